@@ -1,0 +1,164 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{ArgAction, Args, Parser, Subcommand};
+
+/// Grows a planet on a hex grid from plate tectonics, erosion and water.
+#[derive(Parser)]
+#[command(
+    name = "hexterra",
+    version,
+    after_help = "Start with `hexterra run`, which writes out/relief.png."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Show what is being done and how long it takes; twice for more
+    #[arg(short, long, global = true, action = ArgAction::Count, display_order = 100)]
+    pub verbose: u8,
+    /// Show no progress and no summary
+    #[arg(short, long, global = true, display_order = 100)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Grow a world and write its exports, rerunning only what changed
+    Run(Run),
+    /// Write one layer as a GeoTIFF, a picture, a hex table or a time-lapse
+    Export(Export),
+    /// Write a commented pipeline to edit
+    Init {
+        /// The file to create
+        #[arg(default_value = "world.toml")]
+        file: PathBuf,
+        /// The built-in pipeline to start from
+        #[arg(long, value_name = "BUILTIN", default_value = "earthlike")]
+        from: String,
+    },
+    /// Say what a run would compute, and why
+    Plan(Plan),
+    /// List the stages, or show one's parameters, units and defaults
+    Stages {
+        /// A stage, or `grid` or `export` for the keys of those tables
+        name: Option<String>,
+    },
+    /// Look after the cache
+    Cache {
+        #[command(flatten)]
+        place: CachePlace,
+        #[command(subcommand)]
+        action: CacheAction,
+    },
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A pipeline file, or a built-in's name
+    #[arg(default_value = "earthlike")]
+    pub pipeline: PathBuf,
+    /// The folder for the exports
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    pub out: PathBuf,
+    /// Stop after this step, and export the world as it is then
+    #[arg(long, value_name = "STEP")]
+    pub until: Option<String>,
+    /// Print one JSON object in place of the table
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub world: World,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    /// A pipeline file, or a built-in's name
+    #[arg(default_value = "earthlike")]
+    pub pipeline: PathBuf,
+    /// Print one JSON object in place of the table
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub world: World,
+}
+
+/// The values stay text here: the engine reads them as it reads an `[[export]]` table.
+#[derive(Args)]
+pub struct Export {
+    /// A pipeline file, or a built-in's name
+    pub source: PathBuf,
+    /// Its extension gives the format: .tif, .png, .csv or .gif
+    pub file: PathBuf,
+    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse [default: elevation]
+    #[arg(long, value_name = "NAME")]
+    pub layer: Option<String>,
+    /// [default: enough for every hex]
+    #[arg(long, value_name = "PIXELS")]
+    pub width: Option<String>,
+    /// [default: in proportion to the width]
+    #[arg(long, value_name = "PIXELS")]
+    pub height: Option<String>,
+    /// A window, in degrees, or on a flat map in metres from its middle
+    #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true)]
+    pub bounds: Option<String>,
+    /// Leave the legend off a picture
+    #[arg(long)]
+    pub no_legend: bool,
+    /// The most frames of a time-lapse [default: 60]
+    #[arg(long, value_name = "N")]
+    pub frames: Option<String>,
+    /// For a globe's GeoTIFF: `epsg` is EPSG:4326, and `sphere` has the true radius [default: epsg]
+    #[arg(long, value_name = "NAME")]
+    pub crs: Option<String>,
+    #[command(flatten)]
+    pub world: World,
+}
+
+/// What every command that grows a world takes.
+#[derive(Args)]
+#[command(next_help_heading = "World")]
+pub struct World {
+    /// Use this seed in place of the pipeline's
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Change grid.NAME or STEP.NAME, as in thermal.passes=5; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub place: CachePlace,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct CachePlace {
+    /// The cache's folder [default: $HEXTERRA_CACHE, or else cache]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub cache: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum CacheAction {
+    /// Show where the cache is and how much it holds
+    Info,
+    /// Read everything, and delete what is damaged
+    Verify,
+    /// Drop the least recently used results
+    Prune {
+        /// Such as 500MB [default: $HEXTERRA_CACHE_MAX_SIZE, or else 10GB]
+        #[arg(long, value_name = "SIZE", value_parser = crate::size::parse)]
+        max_size: Option<u64>,
+    },
+    /// Delete all that hexterra has cached, and nothing else
+    Clear,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in thermal.passes=5")?;
+    Ok((key.into(), value.into()))
+}

@@ -1,0 +1,96 @@
+//! The `[grid]` table.
+
+use hexterra_grid::{GridSpec, Rotation};
+use hexterra_stage::{Angle, Length, Parameter, Parameters, Settings, choice, parameters};
+
+use super::node::Node;
+use super::settings;
+use crate::{Mistake, Origin};
+
+choice! {
+    enum Shape { Globe = "globe", Flat = "flat" }
+}
+
+parameters! {
+    struct Params {
+        /// A whole planet, or a flat map.
+        shape: Shape = "globe";
+        /// Between the centres of neighbouring hexes.
+        spacing: Length = "20 mi", "1 cm" ..= "10000 km";
+        /// Globe: of the planet.
+        radius: Length = "6371 km", "100 m" ..= "100000 km";
+        /// Globe: moves the whole world east.
+        rotate_east: Angle = "0 deg", "-360 deg" ..= "360 deg";
+        /// Globe: then moves the middle of the map north, so that other ground lies at the poles.
+        rotate_north: Angle = "0 deg", "-360 deg" ..= "360 deg";
+        /// Globe: then turns the world about the middle of the map.
+        rotate_clockwise: Angle = "0 deg", "-360 deg" ..= "360 deg";
+        /// Flat: hexes from west to east.
+        columns: u32 = "512", "3" ..= "10000000";
+        /// Flat: hexes from north to south.
+        rows: u32 = "512", "3" ..= "10000000";
+        /// Flat: whether the east edge joins the west.
+        wrap: bool = "false";
+    }
+}
+
+const GLOBE_KEYS: [&str; 4] = ["radius", "rotate_east", "rotate_north", "rotate_clockwise"];
+const FLAT_KEYS: [&str; 3] = ["columns", "rows", "wrap"];
+
+/// The keys of `[grid]`.
+pub fn grid_parameters() -> &'static [Parameter] {
+    Params::DECLARED
+}
+
+/// The grid, the settings that apply to its shape, and the metres that `1 hex` stands for.
+pub fn read(table: &Node) -> Result<(GridSpec, Settings, f64), Mistake> {
+    let mut settings = settings::read(table, "grid", Params::DECLARED, &[], None)?;
+    let params = Params::from_settings(&settings).expect("settings follow the declaration");
+    let (spacing, radius) = (params.spacing.metres, params.radius.metres);
+
+    let (idle, their_shape) = match params.shape {
+        Shape::Globe => (&FLAT_KEYS[..], "flat"),
+        Shape::Flat => (&GLOBE_KEYS[..], "globe"),
+    };
+    // `--set grid.shape` cannot remove the file's keys for the other shape, so it excuses them.
+    let on_command_line = |key: &str| matches!(table.origin_of(key), Origin::Argument(_));
+    let misplaced = |key: &&&str| {
+        table.get(key).is_some() && (on_command_line(key) || !on_command_line("shape"))
+    };
+    if let Some(key) = idle.iter().find(misplaced) {
+        let problem = format!("grid.{key}: only a {their_shape} grid has this");
+        let remedy = format!("remove it, or set shape = \"{their_shape}\"");
+        return Err(Mistake::new(problem, remedy).at(table.origin_of(key)));
+    }
+    settings.0.retain(|(key, _)| !idle.contains(key));
+
+    let spec = match params.shape {
+        Shape::Globe if spacing > radius / 2.0 => {
+            let problem = "grid.spacing: hexes this large do not make a globe";
+            let key = if on_command_line("radius") { "radius" } else { "spacing" };
+            return Err(
+                Mistake::new(problem, "use at most half the radius").at(table.origin_of(key))
+            );
+        }
+        Shape::Globe => GridSpec::globe(radius, spacing).rotated(Rotation {
+            east: params.rotate_east.degrees,
+            north: params.rotate_north.degrees,
+            clockwise: params.rotate_clockwise.degrees,
+        }),
+        Shape::Flat => GridSpec::Flat {
+            columns: params.columns,
+            rows: params.rows,
+            spacing,
+            wrap: params.wrap,
+        },
+    };
+    Ok((spec, settings, spacing))
+}
+
+/// The line most likely to have made a grid too large.
+pub fn origin_of_size(table: &Node) -> Origin {
+    let written =
+        || ["columns", "rows", "spacing", "radius"].into_iter().filter_map(|key| table.get(key));
+    let typed = written().find(|node| matches!(node.origin, Origin::Argument(_)));
+    typed.or(written().next()).unwrap_or(table).origin.clone()
+}

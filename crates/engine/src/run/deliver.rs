@@ -1,0 +1,136 @@
+//! Puts an export in its place, from the cache or made afresh, whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use hexterra_store::{Blob, Hash, KeyBuilder, Partial};
+
+use super::cache::Lookup;
+use super::{Outcome, Run, write};
+use crate::pipeline::Product;
+use crate::{Error, Export, Result};
+
+/// Finds out before any work whether `path` can be written.
+pub fn prepare_place(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    let checked = match path.is_dir() {
+        true => Err(io::ErrorKind::IsADirectory.into()),
+        false => Partial::new(folder).map(|_| Partial::sweep(folder)),
+    };
+    checked.map_err(|error| Error::writing(path, &error))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Has `fill` write a file beside `path`, and then puts that in its place.
+fn replace<T>(path: &Path, fill: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
+    let attempt = || {
+        let partial = Partial::new(folder_of(path))?;
+        let filled = fill(partial.file())?;
+        partial.file().sync_data()?;
+        partial.commit(path).map(|()| filled)
+    };
+    attempt().map_err(|error| Error::writing(path, &error))
+}
+
+impl Run {
+    /// All that an export's bytes depend on. `None` until the steps before it are settled.
+    pub(super) fn export_key(&self, export: &Export) -> Option<Hash> {
+        let meanings: Vec<_> =
+            export.layers.iter().map(|&layer| self.pipeline.info(layer)).collect();
+        let key = KeyBuilder::new("export")
+            .part(&self.pipeline.catalogue.writer_fingerprint)
+            .part(&self.pipeline.steps[export.step].output_grid)
+            .part(&format!("{:?}", (export.product, export.view, &export.options, meanings)))
+            .part(&self.blobs(export.layers.iter().copied())?);
+        Some(match export.product {
+            Product::GeoTiff => key.part(&write::metadata(&self.pipeline, export)).finish(),
+            product if product.is_time_lapse() => {
+                key.part(&self.recipe(export.step)?.key()).finish()
+            }
+            _ => key.finish(),
+        })
+    }
+
+    pub(super) fn has_export(&self, export: &Export) -> bool {
+        self.export_key(export).is_some_and(|key| matches!(self.cache.lookup(&key), Lookup::Hit(_)))
+    }
+
+    /// `index` is the export's place among those of this run.
+    pub(super) fn deliver(
+        &mut self,
+        index: usize,
+        export: &Export,
+        folder: &Path,
+    ) -> Result<(Outcome, Vec<PathBuf>)> {
+        let _span = tracing::info_span!("export", file = %export.file.display()).entered();
+        let started = Instant::now();
+        let path = |part: usize| folder.join(export.part_name(part));
+        let key = self.export_key(export).expect("its steps are settled");
+        let (parts, reason) = match self.copy_cached(&key, path)? {
+            Lookup::Hit(blobs) => (blobs.len(), None),
+            miss => (self.make(index, export, &key, path)?, Some(miss.reason().into())),
+        };
+        Ok((Outcome::of_export(export, reason, started.elapsed()), (0..parts).map(path).collect()))
+    }
+
+    fn copy_cached(&mut self, key: &Hash, path: impl Fn(usize) -> PathBuf) -> Result<Lookup> {
+        let lookup = self.cache.lookup(key);
+        let Lookup::Hit(blobs) = &lookup else { return Ok(lookup) };
+        for (part, blob) in blobs.iter().enumerate() {
+            let mut cached = match self.cache.open(blob) {
+                Ok(file) => file,
+                Err(miss) => return Ok(miss),
+            };
+            // Leaving an equal file alone spares whatever has it open a reload.
+            let path = path(part);
+            let in_place = fs::metadata(&path).is_ok_and(|facts| facts.len() == blob.size)
+                && File::open(&path)
+                    .and_then(|file| Blob::of_file(&file))
+                    .is_ok_and(|found| found == *blob);
+            if !in_place {
+                replace(&path, |mut file| io::copy(&mut cached, &mut file))?;
+            }
+        }
+        self.cache.touch(key, blobs);
+        Ok(lookup)
+    }
+
+    /// Returns the number of files.
+    fn make(
+        &mut self,
+        index: usize,
+        export: &Export,
+        key: &Hash,
+        path: impl Fn(usize) -> PathBuf,
+    ) -> Result<usize> {
+        if export.product.is_time_lapse() && !self.films.contains_key(&index) {
+            self.compute(export.step, "recording its frames".into(), &[(index, export)])?;
+        }
+        let frames = self.films.remove(&index).unwrap_or_default();
+        let layers: Vec<_> =
+            export.layers.iter().map(|&id| self.layer(id)).collect::<Result<_>>()?;
+        self.begin(&export.file.display().to_string())?;
+
+        let parts = match export.product {
+            Product::NumberedFrames => frames.chunks(1).collect(),
+            _ => vec![&frames[..]],
+        };
+        let mut blobs = Vec::new();
+        for (part, frames) in parts.iter().enumerate() {
+            blobs.push(replace(&path(part), |file| {
+                let mut out = BufWriter::new(file);
+                write::export(&mut out, &self.pipeline, export, &layers, frames)?;
+                Ok(self.cache.keep_file(out.into_inner()?))
+            })?);
+        }
+        if let Some(blobs) = blobs.into_iter().collect::<Option<Vec<_>>>() {
+            self.cache.keep_entry(key, &blobs);
+        }
+        Ok(parts.len())
+    }
+}

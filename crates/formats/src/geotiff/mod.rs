@@ -1,0 +1,98 @@
+//! Cloud Optimized GeoTIFF: deflated tiles with overviews, directories first and the full image last.
+
+mod layout;
+mod tags;
+mod tiles;
+
+use std::io::{self, Write};
+
+use hexterra_grid::Bounds;
+
+/// One band, in rows from north to south.
+#[derive(Clone, Debug)]
+pub enum Band {
+    /// Stored as float32. Overviews average.
+    Reals(Vec<f32>),
+    /// Stored as uint32, with [`hexterra_grid::NONE`] as nodata. Overviews pick.
+    Labels(Vec<u32>),
+}
+
+/// What map coordinates mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crs {
+    /// EPSG:4326. GIS tools refuse to warp between planets, so every globe claims to be Earth.
+    Degrees,
+    /// Degrees on a sphere of this radius in metres.
+    Sphere(f64),
+    /// EPSG:4087, in metres.
+    Metres,
+}
+
+/// All that a GeoTIFF says beside its pixels.
+#[derive(Clone, Debug)]
+pub struct Header<'a> {
+    /// Width and height in pixels.
+    pub size: [usize; 2],
+    /// The outer edges of the pixels.
+    pub bounds: Bounds,
+    /// Of the bounds.
+    pub crs: Crs,
+    /// The band's name.
+    pub name: &'a str,
+    /// The band's unit, or nothing.
+    pub unit: &'a str,
+    /// Further metadata, by name.
+    pub items: &'a [(&'a str, String)],
+}
+
+/// Writes a classic TIFF, or a BigTIFF if it would not fit 4 GB.
+pub fn write(out: impl Write, header: &Header<'_>, band: Band) -> io::Result<()> {
+    let labels = matches!(band, Band::Labels(_));
+    let levels = tiles::pyramid(header.size, band)?;
+    let bytes: usize = levels.iter().flat_map(|level| &level.tiles).map(Vec::len).sum();
+    let room_for_directories = 1 << 26;
+    let big = bytes + room_for_directories > u32::MAX as usize;
+    layout::write(out, &levels, big, |index| {
+        tags::describe(header, labels, levels[index].size, index)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use tiff::decoder::{Decoder, DecodingResult};
+
+    use super::*;
+
+    #[test]
+    fn both_kinds_of_tiff_read_back_with_their_overviews() {
+        let size = [700, 300];
+        let bounds = Bounds { west: -180.0, south: -90.0, east: 180.0, north: 90.0 };
+        let items = [("NOTE", "<Ærø> & \"co\"".to_owned())];
+        let header =
+            Header { size, bounds, crs: Crs::Degrees, name: "h", unit: "m", items: &items };
+        let heights: Vec<f32> = (0..700 * 300).map(|i| (i % 977) as f32 * 1.5 - 400.0).collect();
+        let levels = tiles::pyramid(size, Band::Reals(heights.clone())).unwrap();
+        for big in [false, true] {
+            let mut file = Vec::new();
+            let describe = |index: usize| tags::describe(&header, false, levels[index].size, index);
+            layout::write(&mut file, &levels, big, describe).unwrap();
+
+            let mut decoder = Decoder::new(Cursor::new(file)).unwrap();
+            let metadata = decoder.get_tag_ascii_string(tags::GDAL_METADATA).unwrap();
+            assert!(
+                metadata.contains("&amp;lt;&amp;#198;r&amp;#248;&amp;gt; &amp;amp;"),
+                "{metadata}"
+            );
+            assert!(
+                matches!(decoder.read_image().unwrap(), DecodingResult::F32(read) if read == heights)
+            );
+            for overview in [(350, 150), (175, 75)] {
+                decoder.next_image().unwrap();
+                assert_eq!(decoder.dimensions().unwrap(), overview);
+            }
+            assert!(!decoder.more_images());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The tags that describe an image and place it on the map.
+
+use hexterra_grid::NONE;
+use tiff::encoder::TiffValue;
+use tiff::tags::{
+    CompressionMethod, PhotometricInterpretation, Predictor, SampleFormat, Tag, Type,
+};
+
+use super::tiles::TILE;
+use super::{Crs, Header};
+
+pub const GDAL_METADATA: Tag = Tag::Unknown(42112);
+
+/// A tag and its value, in the file's byte order.
+pub struct Field {
+    pub tag: Tag,
+    pub kind: Type,
+    pub count: usize,
+    pub bytes: Vec<u8>,
+}
+
+impl Field {
+    pub fn new<T: TiffValue>(tag: Tag, value: T) -> Self {
+        Self { tag, kind: T::FIELD_TYPE, count: value.count(), bytes: value.data().into() }
+    }
+}
+
+/// All tags of a level but where its tiles are. Level 0 is the full image.
+pub fn describe(header: &Header<'_>, labels: bool, size: [usize; 2], level: usize) -> Vec<Field> {
+    let (format, predictor) = match labels {
+        true => (SampleFormat::Uint, Predictor::Horizontal),
+        false => (SampleFormat::IEEEFP, Predictor::FloatingPoint),
+    };
+    let mut fields = vec![
+        Field::new(Tag::NewSubfileType, u32::from(level > 0)),
+        Field::new(Tag::ImageWidth, size[0] as u32),
+        Field::new(Tag::ImageLength, size[1] as u32),
+        Field::new(Tag::BitsPerSample, 32_u16),
+        Field::new(Tag::Compression, CompressionMethod::Deflate.to_u16()),
+        Field::new(Tag::PhotometricInterpretation, PhotometricInterpretation::BlackIsZero.to_u16()),
+        Field::new(Tag::SamplesPerPixel, 1_u16),
+        Field::new(Tag::PlanarConfiguration, 1_u16),
+        Field::new(Tag::Predictor, predictor.to_u16()),
+        Field::new(Tag::TileWidth, TILE as u16),
+        Field::new(Tag::TileLength, TILE as u16),
+        Field::new(Tag::SampleFormat, format.to_u16()),
+    ];
+    if labels {
+        fields.push(Field::new(Tag::GdalNodata, NONE.to_string().as_str()));
+    }
+    if level == 0 {
+        let (bounds, extent) = (header.bounds, header.bounds.size());
+        let pixel = [extent.x / size[0] as f64, extent.y / size[1] as f64, 0.0];
+        fields.push(Field::new(Tag::ModelPixelScaleTag, &pixel[..]));
+        let corner = [0.0, 0.0, 0.0, bounds.west, bounds.north, 0.0];
+        fields.push(Field::new(Tag::ModelTiepointTag, &corner[..]));
+        fields.push(Field::new(GDAL_METADATA, metadata(header).as_str()));
+        fields.extend(geo_keys(header.crs));
+    }
+    fields
+}
+
+/// The keys of OGC GeoTIFF 1.1. Each is an id, the tag that holds its value, a count and a value.
+fn geo_keys(crs: Crs) -> Vec<Field> {
+    const MODEL: u16 = 1024;
+    const PIXEL_IS_AREA: [u16; 4] = [1025, 0, 1, 1];
+    const USER_DEFINED: u16 = 32767;
+    const CITATION: &str = "hexterra sphere|";
+    let (doubles, ascii) = (Tag::GeoDoubleParamsTag, Tag::GeoAsciiParamsTag);
+    let mut fields = Vec::new();
+    let keys = match crs {
+        Crs::Degrees => vec![[MODEL, 0, 1, 2], PIXEL_IS_AREA, [2048, 0, 1, 4326]],
+        Crs::Metres => vec![[MODEL, 0, 1, 1], PIXEL_IS_AREA, [3072, 0, 1, 4087]],
+        Crs::Sphere(radius) => {
+            fields.extend([
+                Field::new(doubles, &[radius, radius, 0.0][..]),
+                Field::new(ascii, CITATION),
+            ]);
+            vec![
+                [MODEL, 0, 1, 2],
+                PIXEL_IS_AREA,
+                [2048, 0, 1, USER_DEFINED], // geographic system
+                [2049, ascii.to_u16(), CITATION.len() as u16, 0], // its name
+                [2050, 0, 1, USER_DEFINED], // datum
+                [2054, 0, 1, 9102],         // degrees
+                [2056, 0, 1, USER_DEFINED], // ellipsoid
+                [2057, doubles.to_u16(), 1, 0], // semi-major axis
+                [2058, doubles.to_u16(), 1, 1], // semi-minor axis
+                [2061, doubles.to_u16(), 1, 2], // prime meridian
+            ]
+        }
+    };
+    let directory = [&[[1, 1, 0, keys.len() as u16]], &keys[..]].concat();
+    fields.push(Field::new(Tag::GeoKeyDirectoryTag, directory.as_flattened()));
+    fields
+}
+
+fn metadata(header: &Header<'_>) -> String {
+    // GDAL unescapes each value once more after parsing the XML.
+    let item = |attributes: &str, text: &str| {
+        format!("<Item {attributes}>{}</Item>", escape(&escape(text)))
+    };
+    let mut items: Vec<String> =
+        header.items.iter().map(|(name, text)| item(&format!("name=\"{name}\""), text)).collect();
+    items.push(item(r#"name="DESCRIPTION" sample="0" role="description""#, header.name));
+    if !header.unit.is_empty() {
+        items.push(item(r#"name="UNITTYPE" sample="0" role="unittype""#, header.unit));
+    }
+    format!("<GDALMetadata>{}</GDALMetadata>", items.concat())
+}
+
+/// To XML in ASCII, which is all that a TIFF's text may hold.
+fn escape(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '&' => "&amp;".into(),
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '"' => "&quot;".into(),
+        ' '..='~' | '\n' => c.to_string(),
+        _ => format!("&#{};", u32::from(c)),
+    });
+    escaped.collect()
+}

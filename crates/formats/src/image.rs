@@ -1,0 +1,55 @@
+//! Pictures and animations, from rows of 8-bit RGB.
+
+use std::io::{self, Write};
+
+use rayon::prelude::*;
+
+/// How long a frame of an animation stays, and how long the last does, in hundredths of a second.
+const FRAME_TIME: u16 = 10;
+const LAST_FRAME_TIME: u16 = 150;
+
+/// The largest side that a GIF can have.
+pub const GIF_MAX_SIDE: usize = u16::MAX as usize;
+
+/// Writes a PNG, which is animated if there are several frames.
+pub fn write_png(out: impl Write, [width, height]: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(out, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    if frames.len() > 1 {
+        encoder.set_animated(frames.len() as u32, 0)?;
+    }
+    let mut writer = encoder.write_header()?;
+    for (index, frame) in frames.iter().enumerate() {
+        if frames.len() > 1 {
+            writer.set_frame_delay(frame_time(index, frames.len()), 100)?;
+        }
+        writer.write_image_data(frame)?;
+    }
+    Ok(writer.finish()?)
+}
+
+/// Writes a GIF that loops. Neither side may exceed [`GIF_MAX_SIDE`].
+pub fn write_gif(out: impl Write, size: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
+    /// The quantiser looks at every so many pixels.
+    const SAMPLING: i32 = 10;
+    let [width, height] = size.map(|side| side as u16);
+    let compress = |(index, rgb): (usize, &&[u8])| {
+        let mut frame = gif::Frame::from_rgb_speed(width, height, rgb, SAMPLING);
+        frame.delay = frame_time(index, frames.len());
+        frame.make_lzw_pre_encoded();
+        frame
+    };
+    let compressed: Vec<_> = frames.par_iter().enumerate().map(compress).collect();
+    let write = || {
+        let mut encoder = gif::Encoder::new(out, width, height, &[])?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        compressed.iter().try_for_each(|frame| encoder.write_lzw_pre_encoded_frame(frame))?;
+        encoder.into_inner().map(drop)
+    };
+    write().map_err(io::Error::other)
+}
+
+fn frame_time(index: usize, count: usize) -> u16 {
+    if index + 1 == count { LAST_FRAME_TIME } else { FRAME_TIME }
+}

@@ -1,0 +1,60 @@
+//! The hex table: a CSV with a row for each cell. It holds only numbers, so nothing needs quoting.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use hexterra_grid::{Grid, NONE, Surface};
+use hexterra_stage::{LayerInfo, Value};
+use rayon::prelude::*;
+
+/// The layers that a table has, in this order, where the world has them.
+pub const USUAL_LAYERS: [&str; 5] =
+    ["elevation", "plate", "receiver", "drainage_area", "lake_depth"];
+
+const ROWS_PER_TASK: usize = 2048;
+/// Bounds the text held in memory.
+const ROWS_PER_WRITE: usize = 64 * ROWS_PER_TASK;
+
+/// Writes each cell's id, place, area and neighbours, and then its value in each of `layers`.
+pub fn write(mut out: impl Write, grid: &Grid, layers: &[(LayerInfo, Value)]) -> io::Result<()> {
+    let globe = matches!(grid.surface(), Surface::Sphere { .. });
+    write!(out, "id,{},area_km2,neighbours", if globe { "lon,lat" } else { "x,y" })?;
+    for (info, _) in layers {
+        let unit = if info.unit.is_empty() { String::new() } else { format!("_{}", info.unit) };
+        write!(out, ",{}{}", info.name, unit.replace('/', "_"))?;
+    }
+    writeln!(out)?;
+
+    let decimals = if globe { 7 } else { 3 };
+    let row = |text: &mut String, cell: usize| -> std::fmt::Result {
+        let place = grid.surface().to_map(grid.position(cell));
+        write!(
+            text,
+            "{cell},{:.decimals$},{:.decimals$},{},",
+            place.x,
+            place.y,
+            grid.area(cell) / 1e6
+        )?;
+        for (index, neighbour) in grid.neighbours(cell).enumerate() {
+            write!(text, "{}{neighbour}", if index == 0 { "" } else { " " })?;
+        }
+        for (_, value) in layers {
+            match value {
+                Value::Reals(reals) => write!(text, ",{}", reals[cell])?,
+                Value::Labels(labels) if labels[cell] != NONE => write!(text, ",{}", labels[cell])?,
+                _ => text.push(','),
+            }
+        }
+        writeln!(text)
+    };
+    for first in (0..grid.cells()).step_by(ROWS_PER_WRITE) {
+        let cells = (first..grid.cells().min(first + ROWS_PER_WRITE)).into_par_iter();
+        let append = |mut text: String, cell| {
+            row(&mut text, cell).expect("a string takes any text");
+            text
+        };
+        let parts: Vec<String> = cells.fold_chunks(ROWS_PER_TASK, String::new, append).collect();
+        parts.iter().try_for_each(|part| out.write_all(part.as_bytes()))?;
+    }
+    out.flush()
+}

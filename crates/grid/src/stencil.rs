@@ -1,0 +1,139 @@
+//! Stencils over contiguous rows.
+//!
+//! A [`Span`] is a run of cells whose neighbours lie at the same offsets, so a kernel sees seven
+//! plain slices and the compiler can vectorise it. A rim cell is a span of one: kernels need no
+//! special case for seams, poles or edges.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use crate::Grid;
+use crate::tables::{Offsets, Tables};
+
+/// Cells in the smallest task worth sending to another thread.
+const LEAST_TASK: usize = 4096;
+
+/// Consecutive cells of one row, whose neighbours across each side are consecutive too.
+#[derive(Clone, Copy, Debug)]
+pub struct Span<'grid> {
+    tables: &'grid Tables,
+    offsets: &'grid Offsets,
+    first: usize,
+    first_shape: usize,
+    len: usize,
+}
+
+impl<'grid> Span<'grid> {
+    /// The ids of the span's cells.
+    #[inline]
+    pub fn cells(&self) -> Range<usize> {
+        self.first..self.first + self.len
+    }
+
+    /// The span's own values in `layer`.
+    #[inline]
+    pub fn own<'a, T>(&self, layer: &'a [T]) -> &'a [T] {
+        &layer[self.first..][..self.len]
+    }
+
+    /// The values across each side, as in [`Grid::ring`].
+    #[inline]
+    pub fn around<'a, T>(&self, layer: &'a [T]) -> [&'a [T]; 6] {
+        from_fn(|side| {
+            &layer[self.first.wrapping_add_signed(self.offsets[side] as isize)..][..self.len]
+        })
+    }
+
+    /// In square metres.
+    #[inline]
+    pub fn areas(&self) -> &'grid [f32] {
+        self.shape(&self.tables.shapes.areas)
+    }
+
+    /// To the centre across each side, in metres.
+    #[inline]
+    pub fn distances(&self) -> [&'grid [f32]; 6] {
+        from_fn(|side| self.shape(&self.tables.shapes.distances[side]))
+    }
+
+    /// Each side's length over the distance across it. Differences weighted by these and divided
+    /// by the area give the Laplacian, without bias where hexes are stretched.
+    #[inline]
+    pub fn couplings(&self) -> [&'grid [f32]; 6] {
+        from_fn(|side| self.shape(&self.tables.shapes.couplings[side]))
+    }
+
+    #[inline]
+    fn shape(&self, table: &'grid [f32]) -> &'grid [f32] {
+        &table[self.first_shape..][..self.len]
+    }
+}
+
+impl Grid {
+    /// Fills `out` in parallel. The kernel gets each span and its part of `out`.
+    pub fn stencil<T: Send>(&self, out: &mut [T], kernel: impl Fn(Span<'_>, &mut [T]) + Sync) {
+        let mut nothing = vec![(); out.len()];
+        self.stencil_pair(out, &mut nothing, |span, out, _| kernel(span, out));
+    }
+
+    /// As [`Self::stencil`], for a kernel that fills two layers.
+    pub fn stencil_pair<A: Send, B: Send>(
+        &self,
+        first: &mut [A],
+        second: &mut [B],
+        kernel: impl Fn(Span<'_>, &mut [A], &mut [B]) + Sync,
+    ) {
+        assert!(first.len() == self.cells() && second.len() == self.cells());
+        let tables = &self.tables;
+        let rows = first.par_chunks_mut(tables.width).zip(second.par_chunks_mut(tables.width));
+        let rows = rows.enumerate().with_min_len(LEAST_TASK.div_ceil(tables.width));
+        rows.for_each(|(row, (first, second))| {
+            let interior = tables.rows[row].interior.is_some();
+            let mut column = 0;
+            while column < first.len() {
+                let len = if interior && column == 1 { tables.width - 2 } else { 1 };
+                let span = Span {
+                    tables,
+                    offsets: tables.offsets(row, column),
+                    first: row * tables.width + column,
+                    first_shape: tables.rows[row].first_shape + column,
+                    len,
+                };
+                kernel(span, &mut first[column..][..len], &mut second[column..][..len]);
+                column += len;
+            }
+        });
+    }
+}
+
+/// A few neighbouring cells and a ball that holds them, against which far things are ruled out once.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    /// Consecutive ids.
+    pub cells: Range<usize>,
+    /// Of the ball.
+    pub centre: DVec3,
+    /// Of the ball, in metres.
+    pub radius: f64,
+}
+
+impl Grid {
+    /// Fills `out` in parallel. The kernel gets each cluster and its part of `out`.
+    pub fn by_cluster<T: Send>(&self, out: &mut [T], kernel: impl Fn(&Cluster, &mut [T]) + Sync) {
+        const SIZE: usize = 24;
+        let width = self.tables.width;
+        out.par_chunks_mut(width).enumerate().for_each(|(row, out)| {
+            for (index, out) in out.chunks_mut(SIZE).enumerate() {
+                let first = row * width + index * SIZE;
+                let (cells, centre) =
+                    (first..first + out.len(), self.position(first + out.len() / 2));
+                let reach = |cell: usize| self.position(cell).distance(centre);
+                let radius = reach(first).max(reach(cells.end - 1));
+                kernel(&Cluster { cells, centre, radius }, out);
+            }
+        });
+    }
+}

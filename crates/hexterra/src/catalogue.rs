@@ -1,0 +1,56 @@
+//! The stages and the built-in pipelines.
+
+use std::path::Path;
+
+use hexterra_engine::{Catalogue, Draft, Mistake, did_you_mean};
+use hexterra_stage::Definition;
+
+macro_rules! stages {
+    ($($package:ident::$stage:ident,)*) => {
+        &[$(Definition::of::<$package::$stage>(env!(concat!("FINGERPRINT_", stringify!($package)))),)*]
+    };
+}
+
+/// Every stage, in the order in which a pipeline would use them.
+pub const CATALOGUE: Catalogue = Catalogue {
+    stages: stages![
+        hexterra_poisson::Poisson,
+        hexterra_plates::Plates,
+        hexterra_jagged::Jagged,
+        hexterra_uplift::Uplift,
+        hexterra_ripple::Ripple,
+        hexterra_blur::Blur,
+        hexterra_hypsometry::Hypsometry,
+        hexterra_droplet::Droplet,
+        hexterra_thermal::Thermal,
+        hexterra_rescale::Rescale,
+    ],
+    writer_fingerprint: env!("FINGERPRINT_hexterra_engine"),
+};
+
+macro_rules! builtins {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../../../pipelines/", $name, ".toml")))),*]
+    };
+}
+
+/// Each built-in pipeline's name and text.
+pub const BUILTINS: &[(&str, &str)] = builtins!["earthlike", "draft", "classic", "grown", "island"];
+
+/// The text of the built-in called `name`.
+pub fn builtin(name: &str) -> Result<&'static str, Mistake> {
+    let found = BUILTINS.iter().find(|builtin| builtin.0.eq_ignore_ascii_case(name));
+    found.map(|builtin| builtin.1).ok_or_else(|| {
+        let names = BUILTINS.iter().map(|builtin| builtin.0);
+        Mistake::new(format!("there is no built-in pipeline `{name}`"), did_you_mean(name, names))
+    })
+}
+
+/// The pipeline in the file `source`, or else the built-in of that name.
+pub fn draft(source: &Path) -> Result<Draft, Mistake> {
+    let name = source.to_string_lossy();
+    if source.is_file() || name.contains(['.', '/', '\\']) {
+        return Draft::open(source);
+    }
+    Draft::parse(&name.to_lowercase(), builtin(&name)?)
+}

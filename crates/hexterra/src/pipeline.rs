@@ -1,0 +1,83 @@
+//! A pipeline to run, and the world that it gives.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hexterra_engine::{CacheSettings, Draft, Run, Silent};
+
+use crate::catalogue::{CATALOGUE, draft};
+use crate::{Error, Layer};
+
+/// A grid, a seed and a list of steps.
+#[derive(Clone, Debug)]
+pub struct Pipeline {
+    draft: Draft,
+    cache: Option<PathBuf>,
+}
+
+impl Pipeline {
+    /// Reads a pipeline file, or takes the built-in pipeline of that name.
+    pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self { draft: draft(source.as_ref()).map_err(Error::new)?, cache: None })
+    }
+
+    /// Reads the text of a pipeline file.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Ok(Self { draft: Draft::parse("pipeline", text).map_err(Error::new)?, cache: None })
+    }
+
+    /// Replaces the seed.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.draft.set_seed(seed);
+        self
+    }
+
+    /// Replaces `grid.NAME` or `STEP.NAME`, as `--set` does. [`Self::run`] checks the value.
+    pub fn set(mut self, key: &str, value: &str) -> Result<Self, Error> {
+        self.draft.set(key, value).map_err(Error::new)?;
+        Ok(self)
+    }
+
+    /// Keeps results in `folder`, and reuses those that are there. Without this nothing is cached.
+    #[must_use]
+    pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache = Some(folder.into());
+        self
+    }
+
+    /// Checks the pipeline and runs its steps. It writes none of its exports.
+    pub fn run(&self) -> Result<World, Error> {
+        let pipeline = self.draft.check(CATALOGUE).map_err(Error::new)?;
+        let layers = pipeline.final_layers();
+        let cache = self
+            .cache
+            .clone()
+            .map(|folder| CacheSettings { folder, max_bytes: CacheSettings::DEFAULT_MAX_BYTES });
+        let mut run = Run::new(pipeline, cache, Arc::new(Silent));
+        run.prepare(&layers).map_err(Error::new)?;
+        Ok(World(run))
+    }
+}
+
+/// What a pipeline made. A layer that is not in memory is read from the cache, or computed again,
+/// when it is asked for.
+pub struct World(Run);
+
+impl World {
+    /// The last layer called `NAME`, or with `STEP.NAME` the one that a step made.
+    pub fn layer(&mut self, name: &str) -> Result<Layer, Error> {
+        let id = self.0.pipeline().layer(name).map_err(Error::new)?;
+        self.0.layer(id).map(Layer).map_err(Error::new)
+    }
+
+    /// Writes a layer as a GeoTIFF, a picture or a hex table, by the extension of `file`.
+    pub fn export(&mut self, layer: &str, file: impl AsRef<Path>) -> Result<(), Error> {
+        let export = self
+            .0
+            .pipeline()
+            .export_to(file.as_ref(), &[("layer", layer.into())])
+            .map_err(Error::new)?;
+        self.0.export(&export).map(drop).map_err(Error::new)
+    }
+}

@@ -1,0 +1,14 @@
+//! Numerics that several stages share: noise, blur, distance, regions and rank remapping.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+pub mod blur;
+pub mod distance;
+pub mod earth;
+pub mod hash;
+pub mod noise;
+pub mod rank;
+pub mod regions;
+pub mod shape;
+pub mod slope;
+pub mod waves;

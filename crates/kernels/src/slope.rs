@@ -1,0 +1,32 @@
+//! How steep the ground is, whichever way it faces.
+
+use hexterra_grid::Grid;
+
+/// Rise over run at each cell, from the falls to its lower neighbours.
+///
+/// The steepest of six falls reads 13% low between two lattice directions. The root of their
+/// summed squares is exact on any plane.
+pub fn downhill(grid: &Grid, heights: &[f32]) -> Vec<f32> {
+    let mut slopes = vec![0.0; grid.cells()];
+    grid.stencil(&mut slopes, |span, out| {
+        let (own, around, distances) = (span.own(heights), span.around(heights), span.distances());
+        for i in 0..own.len() {
+            let falls = (0..6).map(|s| (own[i] - around[s][i]).max(0.0) / distances[s][i]);
+            out[i] = (falls.map(|fall| fall * fall).sum::<f32>() / 1.5).sqrt();
+        }
+    });
+    slopes
+}
+
+/// Up to this spacing in metres, a grid resolves single hillsides.
+const HILLSIDE: f64 = 100.0;
+/// How fast measured slopes fall with spacing: 33 degrees becomes 4 degrees at 32 km, a step of
+/// 2.3 km, which only the steepest mountain fronts on Earth exceed.
+const SLOPE_DECAY: f64 = 0.38;
+
+/// The rise over run between cells `spacing` metres apart, where hillsides stand at `slope`.
+///
+/// Across a 32 km hex, 33 degrees would be a step of 21 km, and no literal limit would ever bind.
+pub fn at_spacing(slope: f64, spacing: f64) -> f32 {
+    (slope * libm::pow((HILLSIDE / spacing).min(1.0), SLOPE_DECAY)) as f32
+}

@@ -1,0 +1,105 @@
+//! An RGB picture, and the few things that are drawn on one.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, ScaleFont};
+use hexterra_grid::DVec2;
+use rayon::prelude::*;
+
+use crate::colour::Colour;
+
+static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
+    FontRef::try_from_slice(dejavu::sans::regular()).expect("the built-in font is valid")
+});
+
+/// Rows of 8-bit RGB, from the top.
+#[derive(Clone, Debug)]
+pub struct Canvas {
+    /// Width and height in pixels.
+    pub size: [usize; 2],
+    /// Three bytes for each pixel.
+    pub rgb: Vec<u8>,
+}
+
+impl Canvas {
+    /// Paints each pixel by its column and row, in parallel.
+    pub(crate) fn paint(size: [usize; 2], colour: impl Fn(usize, usize) -> Colour + Sync) -> Self {
+        let mut rgb = vec![0; 3 * size[0] * size[1]];
+        rgb.par_chunks_mut(3 * size[0]).enumerate().for_each(|(y, row)| {
+            for (x, pixel) in row.chunks_exact_mut(3).enumerate() {
+                pixel.copy_from_slice(&bytes(colour(x, y)));
+            }
+        });
+        Self { size, rgb }
+    }
+
+    /// Pixels beyond the edge are ignored, here and in all that follows.
+    pub(crate) fn blend(&mut self, x: usize, y: usize, colour: Colour, opacity: f32) {
+        if x < self.size[0] && y < self.size[1] {
+            let pixel = &mut self.rgb[3 * (y * self.size[0] + x)..][..3];
+            let under = Colour::new(pixel[0].into(), pixel[1].into(), pixel[2].into());
+            pixel.copy_from_slice(&bytes(under.lerp(colour, opacity)));
+        }
+    }
+
+    pub(crate) fn rectangle(&mut self, corner: DVec2, size: DVec2, colour: Colour, opacity: f32) {
+        let (from, to) = (corner.round(), (corner + size).round());
+        for y in from.y as usize..to.y as usize {
+            (from.x as usize..to.x as usize).for_each(|x| self.blend(x, y, colour, opacity));
+        }
+    }
+
+    pub(crate) fn line(&mut self, from: DVec2, to: DVec2, width: f64, colour: Colour) {
+        stroke(self.size, from, to, width, |x, y, cover| self.blend(x, y, colour, cover));
+    }
+
+    /// Writes a line of text `height` pixels high, with its top left corner at `corner`.
+    pub(crate) fn text(&mut self, text: &str, corner: DVec2, height: f64, colour: Colour) {
+        let font = FONT.as_scaled(height as f32);
+        let mut pen =
+            ab_glyph::point(corner.x.round() as f32, (corner.y as f32 + font.ascent()).round());
+        for character in text.chars() {
+            let glyph = font.glyph_id(character).with_scale_and_position(font.scale(), pen);
+            pen.x += font.h_advance(glyph.id);
+            let Some(outline) = font.outline_glyph(glyph) else { continue };
+            let origin = outline.px_bounds().min;
+            outline.draw(|x, y, cover| {
+                let shifted = |by: u32, from: f32| (by as usize).wrapping_add_signed(from as isize);
+                self.blend(shifted(x, origin.x), shifted(y, origin.y), colour, cover.min(1.0));
+            });
+        }
+    }
+}
+
+/// The width in pixels that [`Canvas::text`] takes.
+pub(crate) fn text_width(text: &str, height: f64) -> f64 {
+    let font = FONT.as_scaled(height as f32);
+    text.chars().map(|character| f64::from(font.h_advance(font.glyph_id(character)))).sum()
+}
+
+/// Visits the pixels under a line with round ends, giving the share of each that it covers.
+pub(crate) fn stroke(
+    size: [usize; 2],
+    from: DVec2,
+    to: DVec2,
+    width: f64,
+    mut visit: impl FnMut(usize, usize, f32),
+) {
+    let reach = width.max(1.0) / 2.0 + 0.5;
+    let (least, most) = (from.min(to) - reach, (from.max(to) + reach).ceil());
+    let along = to - from;
+    for y in least.y as usize..size[1].min(most.y as usize) {
+        for x in least.x as usize..size[0].min(most.x as usize) {
+            let offset = DVec2::new(x as f64 + 0.5, y as f64 + 0.5) - from;
+            let share = (offset.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
+            let cover = (reach - offset.distance(along * share)).min(1.0) * width.min(1.0);
+            if cover > 0.0 {
+                visit(x, y, cover as f32);
+            }
+        }
+    }
+}
+
+fn bytes(colour: Colour) -> [u8; 3] {
+    colour.to_array().map(|channel| (channel + 0.5) as u8)
+}

@@ -1,0 +1,18 @@
+//! Rasters and pictures of layers.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+mod canvas;
+mod chart;
+mod colour;
+mod legend;
+mod picture;
+mod plates;
+mod relief;
+mod view;
+mod water;
+
+pub use canvas::Canvas;
+pub use chart::hypsometric_chart;
+pub use picture::{Subject, companions, frame, picture};
+pub use view::View;

@@ -1,0 +1,108 @@
+//! Rivers and lakes, drawn over the relief.
+
+use hexterra_grid::{DVec2, Grid, NONE};
+
+use crate::canvas::stroke;
+use crate::colour::FRESH_WATER;
+use crate::relief::Terrain;
+use crate::{Canvas, View};
+
+/// The share of the land's cells that are drawn as river where a hex is one pixel, and at most.
+const RIVER_SHARE: f64 = 0.04;
+const MAX_RIVER_SHARE: f64 = 0.14;
+/// Width grows as discharge to this power, a little under the 0.5 of real channels.
+const WIDTH_EXPONENT: f64 = 0.42;
+/// Straight pieces in the bend through one hex.
+const BEND_PIECES: usize = 4;
+
+/// The layers of a `drainage` step.
+pub struct Waters<'a> {
+    pub receiver: &'a [u32],
+    pub discharge: &'a [f32],
+    pub lake_depth: &'a [f32],
+}
+
+impl Waters<'_> {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        view: &View,
+        grid: &Grid,
+        elevation: &[f32],
+        terrain: &Terrain,
+    ) {
+        let rivers = self.rivers(view, grid);
+        let lakes = view.smooth(grid, &self.shores(grid, elevation));
+        let sharpness = view.pixels_per_hex(grid).max(1.0) as f32;
+        for (pixel, (river, lake)) in rivers.into_iter().zip(lakes).enumerate() {
+            let cover = river.max((0.5 + lake * sharpness).min(1.0));
+            if cover > 0.0 {
+                let (x, y) = (pixel % view.size[0], pixel / view.size[0]);
+                canvas.blend(x, y, FRESH_WATER, cover * terrain.land(x, y));
+            }
+        }
+    }
+
+    /// A layer that passes through 0 at the shores of lakes, nearer to the cells that barely flood.
+    fn shores(&self, grid: &Grid, elevation: &[f32]) -> Vec<f32> {
+        grid.map(|cell| {
+            let wet = self.lake_depth[cell] > 0.0;
+            let across =
+                grid.neighbours(cell).filter(|&other| (self.lake_depth[other] > 0.0) != wet);
+            let share = |other: usize| {
+                let (lake, bank) = if wet { (cell, other) } else { (other, cell) };
+                let climb = (elevation[bank] - elevation[lake]).max(self.lake_depth[lake]);
+                let flooded = (self.lake_depth[lake] / climb).clamp(0.35, 0.65);
+                if wet { flooded } else { 1.0 - flooded }
+            };
+            across.map(share).fold(1.0, f32::min) * if wet { 1.0 } else { -1.0 }
+        })
+    }
+
+    /// How much of each pixel the rivers cover.
+    fn rivers(&self, view: &View, grid: &Grid) -> Vec<f32> {
+        let mut cover = vec![0.0_f32; view.size[0] * view.size[1]];
+        let zoom = view.pixels_per_hex(grid);
+        let Some(least) = self.least_discharge((RIVER_SHARE * zoom).min(MAX_RIVER_SHARE)) else {
+            return cover;
+        };
+        let thinnest = 0.3 * libm::pow(zoom.max(1.0), 0.4);
+        let next = |cell: usize| Some(self.receiver[cell] as usize).filter(|&to| to < grid.cells());
+        let surface = grid.surface();
+        for cell in (0..grid.cells()).filter(|&cell| self.discharge[cell] > least) {
+            let Some(bend) = next(cell) else { continue };
+            let a = view.place(surface, grid.position(cell));
+            let b = view.pixel(surface, grid.position(bend), a.x);
+            let c = next(bend).map_or(b, |after| view.pixel(surface, grid.position(after), b.x));
+            // From side to side of the next hex, curving past its centre.
+            let along = |piece: usize| -> DVec2 {
+                let t = piece as f64 / BEND_PIECES as f64;
+                a.midpoint(b).lerp(b, t).lerp(b.lerp(b.midpoint(c), t), t)
+            };
+            let width =
+                thinnest * libm::pow(f64::from(self.discharge[cell] / least), WIDTH_EXPONENT);
+            for piece in 0..BEND_PIECES {
+                stroke(
+                    view.size,
+                    along(piece),
+                    along(piece + 1),
+                    width.min(9.0 * thinnest),
+                    |x, y, share| {
+                        let pixel = &mut cover[y * view.size[0] + x];
+                        *pixel = pixel.max(share);
+                    },
+                );
+            }
+        }
+        cover
+    }
+
+    /// The discharge that `share` of the flowing cells exceed.
+    fn least_discharge(&self, share: f64) -> Option<f32> {
+        let flowing =
+            self.discharge.iter().zip(self.receiver).filter(|(q, to)| **q > 0.0 && **to != NONE);
+        let mut flows: Vec<f32> = flowing.map(|(&discharge, _)| discharge).collect();
+        let rank = ((1.0 - share) * flows.len().checked_sub(1)? as f64) as usize;
+        Some(*flows.select_nth_unstable_by(rank, f32::total_cmp).1)
+    }
+}

@@ -1,0 +1,89 @@
+//! What a running stage may ask of its surroundings. Only the grid and the seed affect results.
+
+use hexterra_grid::Grid;
+
+use crate::{Error, Result, Seed};
+
+/// Whoever runs a stage.
+pub trait Monitor: Sync {
+    /// Hears what share of the work is done, and answers whether to go on.
+    fn proceed(&self, done: f64) -> bool;
+
+    /// Whether a time-lapse wants the state after `done` of `total` iterations.
+    fn wants_frame(&self, _done: u32, _total: u32) -> bool {
+        false
+    }
+
+    /// Takes a frame that it asked for.
+    fn frame(&self, _done: u32, _total: u32, _scene: &Scene<'_>) {}
+}
+
+/// A moment of an iterating stage, for a time-lapse. All layers are in metres.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scene<'a> {
+    /// The top of the solid ground.
+    pub elevation: &'a [f32],
+    /// How much of the ground is loose.
+    pub dirt: Option<&'a [f32]>,
+    /// Depth of water on the ground.
+    pub water: Option<&'a [f32]>,
+    /// Depth of snow on the ground.
+    pub snow: Option<&'a [f32]>,
+}
+
+impl<'a> Scene<'a> {
+    /// Bare ground.
+    pub fn of(elevation: &'a [f32]) -> Self {
+        Self { elevation, ..Self::default() }
+    }
+}
+
+/// The grid, the seed, and a line back to whoever runs the stage.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    /// The grid of the step's inputs.
+    pub grid: &'a Grid,
+    /// The same in every world, unless the stage declares itself [seeded](crate::Stage::SEEDED).
+    pub seed: Seed,
+    monitor: Option<&'a dyn Monitor>,
+}
+
+impl<'a> Context<'a> {
+    /// A context that nobody watches.
+    pub fn new(grid: &'a Grid, seed: Seed) -> Self {
+        Self { grid, seed, monitor: None }
+    }
+
+    /// The same, reporting to `monitor`.
+    pub fn watched_by(self, monitor: &'a dyn Monitor) -> Self {
+        Self { monitor: Some(monitor), ..self }
+    }
+
+    /// Reports that `done` of `total` parts are finished. Fails once the run is cancelled.
+    pub fn progress(&self, done: u32, total: u32) -> Result<()> {
+        match self.monitor {
+            Some(monitor) if !monitor.proceed(f64::from(done) / f64::from(total.max(1))) => {
+                Err(Error::Cancelled)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// As [`Self::progress`], and offers the state to a time-lapse. Call it from 0 to `total`.
+    pub fn iteration(&self, done: u32, total: u32, scene: Scene<'_>) -> Result<()> {
+        self.iteration_with(done, total, |record| record(scene))
+    }
+
+    /// As [`Self::iteration`], for a scene that takes work to prepare.
+    pub fn iteration_with(
+        &self,
+        done: u32,
+        total: u32,
+        show: impl FnOnce(&dyn Fn(Scene<'_>)),
+    ) -> Result<()> {
+        if let Some(monitor) = self.monitor.filter(|monitor| monitor.wants_frame(done, total)) {
+            show(&|scene| monitor.frame(done, total, &scene));
+        }
+        self.progress(done, total)
+    }
+}

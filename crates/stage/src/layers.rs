@@ -1,0 +1,41 @@
+//! The layers that stages hand to one another. A stage may declare further ones of its own.
+
+use hexterra_kernels::rank::Target;
+
+use crate::{Look, PlateTable, Port, Sites};
+
+macro_rules! layers {
+    ($(#[doc = $doc:literal] $constant:ident: $type:ty = $name:literal, $unit:literal, $look:ident;)*) => {$(
+        #[doc = $doc]
+        pub const $constant: Port<$type> = Port::new($name, $unit, Look::$look, $doc.trim_ascii());
+    )*};
+}
+
+layers! {
+    /// Evenly scattered points, from which plates grow.
+    SITES: Sites = "sites", "", Sites;
+    /// The plate that a cell belongs to, numbered from 0 by falling size.
+    PLATE: Vec<u32> = "plate", "", Plates;
+    /// Each plate's motion and buoyancy.
+    PLATE_TABLE: PlateTable = "plate_table", "", Motions;
+    /// From 0, old ocean floor, to 1, the heart of a continent. Above 0.5 the crust is continental.
+    CRUST: Vec<f32> = "crust", "", Amount;
+    /// The height that tectonics alone would give.
+    UPLIFT: Vec<f32> = "uplift", "m", Relief;
+    /// Distance to the nearest closing boundary.
+    FAULT_DISTANCE: Vec<f32> = "fault_distance", "km", Amount;
+    /// From 0, level sediments, to 1, a young range.
+    RUGGEDNESS: Vec<f32> = "ruggedness", "", Amount;
+    /// Height above sea level. Every cell above 0 is land, and every other is sea.
+    ELEVATION: Vec<f32> = "elevation", "m", Relief;
+    /// The land share, peak and curve that every later rescale restores.
+    TARGET: Target = "target", "", Curve;
+    /// The neighbour that takes most of a cell's water. There is none where water stops.
+    RECEIVER: Vec<u32> = "receiver", "", Direction;
+    /// The land that drains through a cell, itself included.
+    DRAINAGE_AREA: Vec<f32> = "drainage_area", "km2", Flow;
+    /// The mean flow of water through a cell.
+    DISCHARGE: Vec<f32> = "discharge", "m3/s", Flow;
+    /// Depth of standing water above `elevation`.
+    LAKE_DEPTH: Vec<f32> = "lake_depth", "m", Amount;
+}

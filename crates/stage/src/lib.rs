@@ -1,0 +1,22 @@
+//! What a stage is: a pure function from parameters and layers to layers.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+mod context;
+mod data;
+pub mod layers;
+mod parameter;
+mod plates;
+mod port;
+mod seed;
+mod stage;
+mod units;
+
+pub use context::{Context, Monitor, Scene};
+pub use data::{Data, Form, Inputs, Outputs, Record, Sites, Value};
+pub use parameter::{Kind, LayerName, Parameter, Parameters, Settable, Setting, Settings};
+pub use plates::{Motion, Plate, PlateTable, crust_at, inland_at, landform_scale};
+pub use port::{Input, LayerInfo, Look, Need, Output, Port};
+pub use seed::{Random, Seed};
+pub use stage::{Definition, Error, Objection, Ports, Result, Stage};
+pub use units::{Angle, Area, Complaint, Dimension, Duration, Length, Share, Speed};

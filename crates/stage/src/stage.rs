@@ -1,0 +1,136 @@
+//! The `Stage` trait, and the form in which the engine holds one.
+
+use hexterra_grid::GridSpec;
+
+use crate::{Complaint, Context, Input, Inputs, Output, Outputs, Parameter, Parameters, Settings};
+
+/// A pure function from parameters and layers to layers. All that it reads is in its cache key.
+pub trait Stage {
+    /// Its name in pipelines.
+    const NAME: &str;
+    /// What it does, for users. The first sentence stands alone in lists.
+    const ABOUT: &str;
+    /// Whether it draws on [`Context::seed`].
+    const SEEDED: bool = false;
+    /// Whether it calls [`Context::iteration`], so that a time-lapse can record it.
+    const ITERATES: bool = false;
+    /// The memory that it needs beside its inputs, outputs included.
+    const BYTES_PER_CELL: u32;
+
+    /// Declared with [`parameters!`](crate::parameters).
+    type Params: Parameters;
+
+    /// What it reads and writes.
+    fn ports(params: &Self::Params) -> Ports;
+
+    /// Refuses, before any work, parameters that suit neither each other nor the grid.
+    fn check(_params: &Self::Params, _grid: &GridSpec) -> Result<(), Objection> {
+        Ok(())
+    }
+
+    /// The grid of its outputs, where that is not the grid of its inputs.
+    fn output_grid(_params: &Self::Params, grid: &GridSpec) -> GridSpec {
+        *grid
+    }
+
+    /// Gives the same bytes for the same arguments, on any machine and any number of threads.
+    fn run(params: &Self::Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs>;
+}
+
+/// What a stage reads and writes.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "see the types")]
+pub struct Ports {
+    pub reads: Vec<Input>,
+    pub writes: Vec<Output>,
+}
+
+/// Why a stage refuses its parameters.
+#[derive(Clone, Debug)]
+pub struct Objection {
+    /// The one to change.
+    pub parameter: &'static str,
+    /// What is wrong with it.
+    pub complaint: Complaint,
+}
+
+impl Objection {
+    /// See [`Complaint::new`].
+    pub fn new(
+        parameter: &'static str,
+        problem: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self { parameter, complaint: Complaint::new(problem, remedy) }
+    }
+}
+
+/// Why a stage stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// Someone asked it to.
+    #[error("cancelled")]
+    Cancelled,
+    /// Its inputs cannot give what its parameters ask for.
+    #[error("{}", .0.problem)]
+    Unsuitable(Complaint),
+    /// A fault in the stage.
+    #[error("it reads `{0}`, which it does not declare")]
+    Undeclared(String),
+}
+
+impl Error {
+    /// See [`Complaint::new`].
+    pub fn unsuitable(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::Unsuitable(Complaint::new(problem, remedy))
+    }
+}
+
+/// The result of running a stage.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A [`Stage`] without its type. The functions take settings that were read by `parameters`.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "see `Stage`")]
+pub struct Definition {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// A hash of all the code that can affect its results.
+    pub fingerprint: &'static str,
+    pub seeded: bool,
+    pub iterates: bool,
+    pub bytes_per_cell: u32,
+    pub parameters: &'static [Parameter],
+    pub ports: fn(&Settings) -> Ports,
+    pub check: fn(&Settings, &GridSpec) -> Result<(), Objection>,
+    pub output_grid: fn(&Settings, &GridSpec) -> GridSpec,
+    pub run: fn(&Settings, &Inputs, &Context<'_>) -> Result<Outputs>,
+}
+
+impl Definition {
+    /// What it reads and writes with its default parameters.
+    pub fn usual_ports(&self) -> Ports {
+        let default = |p: &'static Parameter| Some((p.name, p.read(p.default?, Some(1.0)).ok()?));
+        (self.ports)(&Settings(self.parameters.iter().filter_map(default).collect()))
+    }
+
+    /// Describes `S`.
+    pub const fn of<S: Stage>(fingerprint: &'static str) -> Self {
+        fn typed<S: Stage>(settings: &Settings) -> S::Params {
+            S::Params::from_settings(settings).expect("settings follow the declaration")
+        }
+        Self {
+            name: S::NAME,
+            about: S::ABOUT,
+            fingerprint,
+            seeded: S::SEEDED,
+            iterates: S::ITERATES,
+            bytes_per_cell: S::BYTES_PER_CELL,
+            parameters: S::Params::DECLARED,
+            ports: |settings| S::ports(&typed::<S>(settings)),
+            check: |settings, grid| S::check(&typed::<S>(settings), grid),
+            output_grid: |settings, grid| S::output_grid(&typed::<S>(settings), grid),
+            run: |settings, inputs, cx| S::run(&typed::<S>(settings), inputs, cx),
+        }
+    }
+}

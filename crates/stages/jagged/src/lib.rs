@@ -1,0 +1,62 @@
+//! Crooked boundaries at every scale, with each plate still in one piece.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
+//! Each cell looks its plate and crust up through a displacement of its position, which gives the
+//! same outlines at any spacing.
+
+use hexterra_kernels::noise::Warp;
+use hexterra_kernels::regions::keep_largest_pieces;
+use hexterra_stage::layers::{CRUST, PLATE};
+use hexterra_stage::{Context, Inputs, Length, Outputs, Ports, Result, Share, Stage, parameters};
+
+parameters! {
+    /// See [`Jagged`].
+    pub struct Params {
+        /// Of the longest bends. On a small map it is cut down to fit.
+        wavelength: Length = "5000 km", "1 m" ..= "100000 km";
+        /// How far outlines move, as a share of the wavelength.
+        amount: Share = "4%", "0%" ..= "15%";
+        /// How deep each bend is against the bends of twice its length.
+        roughness: Share = "52%", "0%" ..= "80%";
+    }
+}
+
+/// The `jagged` stage.
+pub struct Jagged;
+
+impl Stage for Jagged {
+    const NAME: &str = "jagged";
+    const ABOUT: &str = "Bends the outlines of plates and continents, at every scale.";
+    const SEEDED: bool = true;
+    const BYTES_PER_CELL: u32 = 20;
+    type Params = Params;
+
+    fn ports(_: &Params) -> Ports {
+        Ports {
+            reads: vec![PLATE.required(), CRUST.required()],
+            writes: vec![PLATE.output(), CRUST.output()],
+        }
+    }
+
+    fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
+        let (grid, plates, crust) = (cx.grid, inputs.get(&PLATE)?, inputs.get(&CRUST)?);
+        let wavelength = params.wavelength.metres.min(grid.surface().area().sqrt() / 2.0);
+        let warp = Warp::new(
+            cx.seed.key("warp"),
+            wavelength,
+            2.0 * grid.spacing(),
+            params.roughness.fraction as f32,
+        );
+        let reach = params.amount.fraction * wavelength;
+        let looked_up = grid.map(|cell| {
+            let point = grid.position(cell);
+            let source = grid.locate(point + grid.surface().level(point, warp.at(point)) * reach);
+            (plates[source.nearest()], source.blend(crust))
+        });
+        cx.progress(3, 4)?;
+        let (mut plates, crust): (Vec<u32>, Vec<f32>) = looked_up.into_iter().unzip();
+        keep_largest_pieces(grid, &mut plates);
+        Ok(Outputs::of(&PLATE, plates).and(&CRUST, crust))
+    }
+}

@@ -1,0 +1,134 @@
+//! Plates, their motion, and the continents that they carry.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
+//! Every choice is made on an atlas, a coarse grid of fixed size, so that the world's own spacing
+//! changes none of them.
+
+mod continents;
+mod motion;
+mod partition;
+
+use hexterra_grid::{Grid, GridSpec, ROW_PITCH};
+use hexterra_kernels::regions::keep_largest_pieces;
+use hexterra_stage::layers::{CRUST, PLATE, PLATE_TABLE, SITES};
+use hexterra_stage::{
+    Angle, Context, Error, Inputs, Outputs, Ports, Result, Share, Speed, Stage, choice, parameters,
+};
+
+/// On Earth these are 160 km apart.
+const ATLAS_CELLS: f64 = 23_000.0;
+
+choice! {
+    /// How continental crust is laid out.
+    pub enum Layout { Continents = "continents", WholePlates = "whole-plates" }
+}
+
+choice! {
+    /// What a plate is made of.
+    pub enum Crust { Oceanic = "oceanic", Continental = "continental" }
+}
+
+parameters! {
+    /// A user's choice for one plate.
+    pub struct Override {
+        /// Its number, as in the picture of the `plate` layer.
+        plate: u32;
+        /// Makes all of it this crust.
+        crust: Option<Crust>;
+        /// Where its centre moves, clockwise from north.
+        heading: Option<Angle>, "-360 deg" ..= "360 deg";
+        /// How fast its centre moves.
+        speed: Option<Speed>, "0 cm/yr" ..= "50 cm/yr";
+        /// How far it turns clockwise about its centre in a million years.
+        spin: Option<Angle>, "-10 deg" ..= "10 deg";
+    }
+}
+
+parameters! {
+    /// See [`Plates`].
+    pub struct Params {
+        /// Neighbouring sites are grouped into this many plates, of unequal size. With 0, or too few
+        /// sites, each site is a plate.
+        count: u32 = "13", "0" ..= "1000";
+        /// The share of the area whose crust is oceanic. Leave about 8 points between the rest and
+        /// `hypsometry.land`, for the shelves.
+        oceanic: Share = "63%", "0%" ..= "100%";
+        /// `continents` ride on plates that carry sea floor too. With `whole-plates`, each plate is
+        /// all land or all sea.
+        crust: Layout = "continents";
+        /// How many continents there are. Arcs and ranges may join two of them.
+        continents: u32 = "6", "1" ..= "200";
+        /// How much larger the largest continent is than the smallest.
+        size_spread: f64 = "6", "1" ..= "100";
+        /// The share of continental crust in splinters, such as Madagascar.
+        fragments: Share = "5%", "0%" ..= "50%";
+        /// The typical speed of a plate. Faster plates raise higher, wider ranges.
+        speed: Speed = "4.5 cm/yr", "0.1 cm/yr" ..= "50 cm/yr";
+        /// Changes to single plates, as in `[{ plate = 3, crust = "oceanic" }]`.
+        overrides: Vec<Override>;
+    }
+}
+
+/// The `plates` stage.
+pub struct Plates;
+
+impl Stage for Plates {
+    const NAME: &str = "plates";
+    const ABOUT: &str = "Divides the world into moving plates, and lays continents on them. \
+        Continents gather against closing boundaries, and keep away from opening ones.";
+    const SEEDED: bool = true;
+    const BYTES_PER_CELL: u32 = 16;
+    type Params = Params;
+
+    fn ports(_: &Params) -> Ports {
+        Ports {
+            reads: vec![SITES.required()],
+            writes: vec![PLATE.output(), CRUST.output(), PLATE_TABLE.output()],
+        }
+    }
+
+    fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
+        let sites = &inputs.get(&SITES)?.0;
+        let atlas = atlas(cx.grid.spec());
+        let plate_of_site = partition::group(&atlas, sites, params.count as usize, cx.seed);
+        let plates_on = |grid: &Grid| -> Vec<u32> {
+            partition::voronoi(grid, sites)
+                .iter()
+                .map(|&site| plate_of_site[site as usize])
+                .collect()
+        };
+        let charted = plates_on(&atlas);
+        let mut table =
+            motion::random(&atlas, &charted, sites, &plate_of_site, params.speed, cx.seed);
+        if let Some(change) =
+            params.overrides.iter().find(|change| change.plate as usize >= table.0.len())
+        {
+            let remedy = format!("this world has plates 0 to {}", table.0.len() - 1);
+            return Err(Error::unsuitable(
+                format!("there is no plate {} to override", change.plate),
+                remedy,
+            ));
+        }
+        cx.progress(1, 3)?;
+
+        let mut plates = plates_on(cx.grid);
+        keep_largest_pieces(cx.grid, &mut plates);
+        // Before the overrides of motion, so that steering a plate leaves the continents in place.
+        let crust = match params.crust {
+            Layout::Continents => continents::grown(&atlas, &charted, &table, params, cx),
+            Layout::WholePlates => {
+                continents::whole_plates(&atlas, &charted, &plates, table.0.len(), params, cx.seed)
+            }
+        };
+        params
+            .overrides
+            .iter()
+            .for_each(|change| motion::steer(atlas.surface(), &mut table, change));
+        Ok(Outputs::of(&PLATE, plates).and(&CRUST, crust).and(&PLATE_TABLE, table))
+    }
+}
+
+fn atlas(world: GridSpec) -> Grid {
+    Grid::new(world.with_spacing((world.surface().area() / ATLAS_CELLS / ROW_PITCH).sqrt()))
+}

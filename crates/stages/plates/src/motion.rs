@@ -1,0 +1,67 @@
+//! Gives each plate a rigid motion.
+
+use std::f64::consts::TAU;
+
+use hexterra_grid::{DVec2, DVec3, Grid, Surface};
+use hexterra_kernels::distance;
+use hexterra_stage::{Motion, Plate, PlateTable, Seed, Speed};
+
+use crate::Override;
+
+/// A plate's spin moves its rim at up to this share of its typical speed.
+const SPIN_SHARE: f64 = 0.6;
+
+/// `charted` is the plate of each cell of the atlas.
+pub fn random(
+    atlas: &Grid,
+    charted: &[u32],
+    sites: &[DVec3],
+    plate_of_site: &[u32],
+    speed: Speed,
+    seed: Seed,
+) -> PlateTable {
+    let surface = atlas.surface();
+    let count = plate_of_site.iter().max().map_or(0, |&last| last as usize + 1);
+    let mut centres = vec![(DVec3::ZERO, -1.0); count];
+    sites.iter().zip(plate_of_site).for_each(|(&site, &plate)| centres[plate as usize].0 = site);
+    let on_rim = |cell| {
+        atlas.on_edge(cell) || atlas.neighbours(cell).any(|other| charted[other] != charted[cell])
+    };
+    for (cell, depth) in distance::nearest(atlas, on_rim).distance.into_iter().enumerate() {
+        let deepest = &mut centres[charted[cell] as usize];
+        if depth > deepest.1 {
+            *deepest = (atlas.position(cell), depth);
+        }
+    }
+
+    let typical_radius = (surface.area() / count as f64).sqrt() / 2.0;
+    let plate = |(index, &(centre, _)): (usize, &(DVec3, f32))| {
+        let mut random = seed.stream("motion", index);
+        let ((x, y), way) =
+            (surface.up(centre).any_orthonormal_pair(), DVec2::from_angle(random.unit() * TAU));
+        let velocity = (x * way.x + y * way.y) * speed.metres_per_year * random.within(0.4..1.6);
+        let spin = random.within(-1.0..1.0) * SPIN_SHARE * speed.metres_per_year / typical_radius;
+        Plate {
+            motion: Motion::new(surface, centre, velocity, spin),
+            buoyancy: random.unit() as f32,
+        }
+    };
+    PlateTable(centres.iter().enumerate().map(plate).collect())
+}
+
+/// Changes the parts of a plate's motion that `change` names.
+pub fn steer(surface: &Surface, table: &mut PlateTable, change: &Override) {
+    if change.heading.is_none() && change.speed.is_none() && change.spin.is_none() {
+        return;
+    }
+    let motion = &mut table.0[change.plate as usize].motion;
+    let (centre, velocity) = (motion.centre, motion.velocity_at(surface, motion.centre));
+    let (east, north) = surface.compass(centre);
+    let way = change.heading.map_or(velocity.normalize_or(north), |heading| {
+        let turn = DVec2::from_angle(heading.degrees.to_radians());
+        north * turn.x + east * turn.y
+    });
+    let speed = change.speed.map_or(velocity.length(), |speed| speed.metres_per_year);
+    let spin = change.spin.map_or(motion.spin(surface), |spin| -spin.degrees.to_radians() / 1e6);
+    *motion = Motion::new(surface, centre, way * speed, spin);
+}

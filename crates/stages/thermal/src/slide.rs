@@ -1,0 +1,115 @@
+//! One pass of landslides (Musgrave, Kolb and Mace 1989; Olsen 2004).
+//!
+//! A cell sheds half of its largest excess, since the mean converges far more slowly, and shares
+//! that among its neighbours by their excess. Each shed is computed once, and then gathered.
+
+use hexterra_grid::Grid;
+
+pub struct Slopes<'a> {
+    grid: &'a Grid,
+    /// 0 where a cell is fixed and otherwise 1, so that the stencils need no branch.
+    loose: Vec<f32>,
+    /// Rise over run.
+    limit: f32,
+    pub heights: Vec<f32>,
+    pub scree: Vec<f32>,
+    /// The volume that each cell sheds for a metre of excess.
+    shed: Vec<f32>,
+    next: Vec<f32>,
+}
+
+impl<'a> Slopes<'a> {
+    pub fn new(grid: &'a Grid, heights: Vec<f32>, fixed: &[bool], limit: f32) -> Self {
+        let zeros = || vec![0.0; grid.cells()];
+        let loose = grid.map(|cell| f32::from(!fixed[cell]));
+        Self { grid, loose, limit, heights, scree: zeros(), shed: zeros(), next: zeros() }
+    }
+
+    pub fn slide(&mut self) {
+        let Self { grid, loose, limit, heights, scree, shed, next } = self;
+        let (limit, positive) = (*limit, |x: f32| if x > 0.0 { x } else { 0.0 });
+        grid.stencil(shed, |span, out| {
+            let (own, around, distances) =
+                (span.own(heights), span.around(heights), span.distances());
+            let (loose, areas, out) = (span.own(loose), span.areas(), &mut out[..own.len()]);
+            for i in 0..own.len() {
+                let (mut total, mut largest) = (f32::MIN_POSITIVE, 0.0);
+                for side in 0..6 {
+                    let excess = positive(own[i] - around[side][i] - limit * distances[side][i]);
+                    total += excess;
+                    largest = if excess > largest { excess } else { largest };
+                }
+                out[i] = 0.5 * largest / total * loose[i] * areas[i];
+            }
+        });
+        grid.stencil_pair(next, scree, |span, out, scree| {
+            let (own, around, distances) =
+                (span.own(heights), span.around(heights), span.distances());
+            let (own_shed, shed_around) = (span.own(shed), span.around(shed));
+            let (loose, areas) = (span.own(loose), span.areas());
+            let (out, scree) = (&mut out[..own.len()], &mut scree[..own.len()]);
+            for i in 0..own.len() {
+                let mut volume = 0.0;
+                for side in 0..6 {
+                    let (rise, held) = (around[side][i] - own[i], limit * distances[side][i]);
+                    volume += shed_around[side][i] * positive(rise - held)
+                        - own_shed[i] * positive(-rise - held);
+                }
+                scree[i] += volume / areas[i];
+                out[i] = own[i] + loose[i] * (volume / areas[i]);
+            }
+        });
+        std::mem::swap(heights, next);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_grid::GridSpec;
+    use hexterra_kernels::hash;
+
+    use super::*;
+
+    const LIMIT: f32 = 0.6;
+
+    fn rough_ground() -> impl Iterator<Item = (Grid, Vec<f32>)> {
+        [GridSpec::globe(300.0, 20.0), GridSpec::flat(50, 40, 20.0)].into_iter().map(|spec| {
+            let grid = Grid::new(spec);
+            let heights = grid.map(|cell| 100.0 + 80.0 * hash::unit(7, cell as u64));
+            (grid, heights)
+        })
+    }
+
+    #[test]
+    fn settles_to_the_limit_and_conserves_volume() {
+        for (grid, before) in rough_ground() {
+            let mut slopes = Slopes::new(&grid, before.clone(), &vec![false; grid.cells()], LIMIT);
+            (0..200).for_each(|_| slopes.slide());
+            let after = &slopes.heights;
+            let steepest_from = |cell: usize| {
+                let sides = grid.ring(cell).into_iter().zip(grid.distances(cell));
+                sides.map(|(other, run)| (after[cell] - after[other]) / run).fold(0.0, f32::max)
+            };
+            let steepest = (0..grid.cells()).map(steepest_from).fold(0.0, f32::max);
+            assert!((steepest / LIMIT - 1.0).abs() < 0.001, "{steepest}");
+            let volume = |heights: &[f32]| grid.integrate(|cell| heights[cell].into());
+            assert!((volume(after) / volume(&before) - 1.0).abs() < 1e-6);
+        }
+    }
+
+    #[test]
+    fn fixed_cells_stay_and_account_for_what_they_swallow() {
+        for (grid, before) in rough_ground() {
+            let fixed = grid.map(|cell| cell % 5 == 0);
+            let mut slopes = Slopes::new(&grid, before.clone(), &fixed, LIMIT);
+            (0..20).for_each(|_| slopes.slide());
+            assert!(
+                (0..grid.cells()).all(|cell| !fixed[cell] || slopes.heights[cell] == before[cell])
+            );
+            let lost = grid.integrate(|cell| (before[cell] - slopes.heights[cell]).into());
+            let swallowed =
+                grid.integrate(|cell| if fixed[cell] { slopes.scree[cell].into() } else { 0.0 });
+            assert!(lost > 0.0 && (swallowed / lost - 1.0).abs() < 1e-4);
+        }
+    }
+}

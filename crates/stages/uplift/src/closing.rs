@@ -1,0 +1,180 @@
+//! Cross-sections of closing boundaries: cordilleras, collisions and island arcs.
+//!
+//! `behind` is always kilometres from the fault into the overriding plate. Each section varies
+//! along its length by noise read at the foot, so that no range is a uniform tube.
+
+use hexterra_grid::DVec3;
+use hexterra_kernels::noise::Noise;
+use hexterra_kernels::shape::{bump, lerp, ramp};
+
+use crate::Params;
+use crate::faults::Contact;
+use crate::landscape::{Forces, Noises, Place};
+use crate::line::Bearing;
+
+/// Ridges within a belt are this many times longer than they are wide.
+const GRAIN: f64 = 3.6;
+
+pub struct Closing {
+    width: f32,
+    /// Along the fault: how high, how wide, and how far an arc has rolled out.
+    vigour: Noise,
+    breadth: Noise,
+    rollback: Noise,
+    /// Over the ground: salients and recesses, parallel ridges, sunken blocks, and volcanoes.
+    wobble: Noise,
+    ridges: Noise,
+    blocks: Noise,
+    volcanoes: Noise,
+}
+
+/// One side's view of a closing fault.
+struct Section {
+    behind: f32,
+    /// How fully the landform is there at all.
+    presence: f32,
+    /// From 0 for a slow boundary to 1 for a fast one.
+    drive: f32,
+    /// From 0 to 1.
+    breadth: f32,
+    /// `behind` with salients and recesses, and scaled to the user's width.
+    within: f32,
+    /// A point in which lengths along the fault are shortened.
+    grained: DVec3,
+}
+
+impl Closing {
+    pub fn new(noises: Noises, params: &Params) -> Self {
+        Self {
+            width: params.range_width as f32,
+            vigour: noises.broad("vigour", 3200.0, 0.6),
+            breadth: noises.broad("breadth", 5200.0, 0.42),
+            rollback: Noise::new(noises.seed.key("rollback"), 4600.0, 4600.0, 0.0),
+            wobble: noises.detailed("wobble", 1300.0, 0.52),
+            ridges: noises.detailed("ridges", 330.0, 0.6),
+            blocks: noises.detailed("blocks", 800.0, 0.5),
+            volcanoes: noises.detailed("volcanoes", 520.0, 0.8),
+        }
+    }
+
+    pub fn act(&self, place: Place, bearing: &Bearing, contact: &Contact, forces: &mut Forces) {
+        for (side, sign) in [(0, 1.0), (1, -1.0)] {
+            let presence = bearing.beside
+                * ramp(-0.3, 1.6, contact.closing)
+                * ramp(-0.5, 0.7, sign * contact.polarity);
+            let behind = sign * bearing.across;
+            if presence <= 0.0 || behind < -900.0 {
+                continue;
+            }
+            let wobble = self.wobble.at(place.point) * (22.0 + 0.13 * behind.abs());
+            let section = Section {
+                behind,
+                presence,
+                drive: (ramp(-3.0, 7.0, contact.closing)
+                    * (1.0 + 0.24 * self.vigour.at(bearing.foot)))
+                .max(0.0),
+                breadth: ramp(-1.0, 1.7, self.breadth.at(bearing.foot)),
+                within: (behind + wobble) / self.width,
+                grained: (0.85 * bearing.foot + 0.15 * place.point) / GRAIN
+                    + place.up * f64::from(behind + wobble),
+            };
+            let (over, under) = (contact.continental[side], contact.continental[1 - side]);
+            let kinds = [over * (1.0 - under), over * under, 1.0 - over];
+            if kinds[0] > 0.01 {
+                self.cordillera(&section, kinds[0], forces);
+            }
+            if kinds[1] > 0.01 {
+                self.collision(&section, kinds[1], forces);
+            }
+            if kinds[2] > 0.01 {
+                self.island_arc(place, bearing.foot, &section, kinds[2], forces);
+            }
+        }
+    }
+
+    /// Ocean under continent. Where the slab dips gently the range is wide and lower, like the
+    /// American West; where steeply, narrow and high, like the Andes.
+    fn cordillera(&self, section: &Section, share: f32, forces: &mut Forces) {
+        let Section { behind, drive, breadth, within, grained, .. } = *section;
+        let presence = section.presence * ramp(0.01, 0.8, share);
+        let margin = presence * bump(50.0, 620.0, behind).sqrt();
+        forces.inland = lerp(forces.inland, behind - 55.0, margin);
+        forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
+        forces.trenches.add(presence * (900.0 + 1700.0 * drive) * bump(-25.0, 85.0, behind));
+
+        let back = 330.0 + 950.0 * breadth * breadth;
+        let body = ramp(70.0, 230.0, within) * ramp(back + 170.0, back - 90.0, within);
+        let crests = bump(235.0, 130.0, within) + 0.8 * breadth * bump(back - 70.0, 170.0, within);
+        let relief = 1.0 + 0.24 * self.ridges.ridged(grained)
+            - 0.5 * breadth * ramp(0.2, 1.3, self.blocks.at(grained));
+        let height = drive * (lerp(2900.0, 1750.0, breadth) * body + 1150.0 * crests) * relief;
+        forces.ranges.add(presence * height);
+        forces.ruggedness.add(presence * (0.35 + 0.5 * drive) * body.max(crests));
+
+        // A narrow load bends a basin into the plate behind it; a wide one tilts the plains up to it.
+        let tilt = 520.0 * breadth * bump(back, 1100.0, within) * ramp(100.0, 400.0, within);
+        forces.warping +=
+            presence * drive * (tilt - 90.0 * (1.0 - breadth) * bump(back + 450.0, 480.0, within));
+    }
+
+    /// Continent into continent: a steep front, a plateau, and ranges and basins far behind it.
+    fn collision(&self, section: &Section, share: f32, forces: &mut Forces) {
+        let Section { behind, drive, breadth, within, grained, .. } = *section;
+        let presence = section.presence * ramp(0.01, 0.8, share);
+        forces.inland =
+            lerp(forces.inland, forces.inland.max(500.0), presence * bump(150.0, 600.0, behind));
+
+        let back = 170.0 + 1050.0 * drive.min(1.1) * (0.25 + 0.75 * breadth);
+        let plateau = ramp(-70.0, 110.0, within) * ramp(back + 130.0, back - 70.0, within);
+        let rims = bump(80.0, 130.0, within) + 0.5 * bump(back - 50.0, 120.0, within);
+        let (ridges, blocks) = (self.ridges.ridged(grained), self.blocks.at(grained));
+        let sunken = 0.55 * ramp(0.7, 1.3, blocks) * ramp(150.0, 400.0, within);
+        let main = 4300.0 * plateau * (1.0 + 0.09 * ridges - sunken)
+            + 1100.0 * rims * (1.0 + 0.4 * ridges);
+        forces.ranges.add(presence * drive * main);
+
+        let hinterland = ramp(0.0, back, within) * ramp(back + 1350.0, back + 200.0, within);
+        let raised = ramp(0.15, -1.3, blocks);
+        forces
+            .ranges
+            .add(presence * drive * hinterland * (520.0 + 2500.0 * raised * (1.0 + 0.3 * ridges)));
+        forces.ruggedness.add(
+            presence * (0.4 + 0.5 * drive) * rims.max(0.55 * plateau).max(hinterland * raised),
+        );
+        forces.warping -= presence * drive * 130.0 * bump(-240.0, 300.0, within);
+    }
+
+    /// Ocean under ocean. The sinking slab rolls back in festoons, and opens a basin behind the arc.
+    fn island_arc(
+        &self,
+        place: Place,
+        foot: DVec3,
+        section: &Section,
+        share: f32,
+        forces: &mut Forces,
+    ) {
+        let presence = section.presence * ramp(0.01, 0.8, share);
+        let festoon = self.rollback.at(foot).abs();
+        let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
+        let behind = section.behind + bulge;
+        forces
+            .trenches
+            .add(presence * (1300.0 + 2300.0 * section.drive) * bump(-10.0, 90.0, behind));
+
+        // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.
+        let maturity = section.breadth;
+        let crest = bump(190.0 + 30.0 * maturity, 135.0 + 150.0 * maturity, behind);
+        let volcanoes = self.volcanoes.at(place.point);
+        let arc = lerp(crest, crest.sqrt(), 0.6)
+            * (3750.0 + 1350.0 * maturity + 520.0 * section.drive + 640.0 * volcanoes);
+        let remnant = ramp(200.0, 450.0, bulge)
+            * bump(260.0 + 0.85 * bulge, 130.0, behind)
+            * (2300.0 + 500.0 * volcanoes);
+        let basin = 1300.0 * ramp(0.0, 160.0, behind) * ramp(1400.0, 500.0, behind);
+        let outer_rise = 330.0 * bump(-210.0, 190.0, behind);
+        [arc, remnant, basin, outer_rise]
+            .into_iter()
+            .for_each(|height| forces.arcs.add(presence * height));
+        forces.ruggedness.add(presence * 0.6 * crest);
+    }
+}

@@ -1,0 +1,98 @@
+//! The height that tectonics gives: buoyant crust, and what the plates do at their boundaries.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
+//! Landforms are drawn in kilometres at Earth's scale, and their heights in metres. Only the order
+//! of the heights reaches the final map, since `hypsometry` remaps them by rank.
+
+mod closing;
+mod faults;
+mod hotspots;
+mod interior;
+mod landscape;
+mod line;
+mod opening;
+mod seafloor;
+mod summed;
+
+use hexterra_stage::layers::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS, UPLIFT};
+use hexterra_stage::{
+    Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Stage, choice, parameters,
+};
+
+use crate::faults::{BOUNDARY_KINDS, Tectonics};
+
+const BOUNDARY: Port<Vec<u32>> = Port::new(
+    "boundary",
+    "",
+    Look::Classes(BOUNDARY_KINDS),
+    "For cells on a plate boundary: 0 opening, 1 sliding, 2 overriding, 3 going under.",
+);
+
+choice! {
+    /// How boundaries become heights.
+    pub enum Model { Landforms = "landforms", Summed = "summed" }
+}
+
+parameters! {
+    /// See [`Uplift`].
+    pub struct Params {
+        /// `landforms` lays a cross-section along each kind of boundary, knowing which side overrides.
+        /// `summed` adds each fault's closing speed to the cells on it, and wants a `blur` after it.
+        model: Model = "landforms";
+        /// The width of young ranges and plateaus, against Earth's.
+        range_width: f64 = "1", "0.2" ..= "2";
+        /// How ragged the coasts are, against Earth's: more gulfs, peninsulas and offshore islands.
+        ragged: f64 = "1", "0" ..= "4";
+        /// Worn-down ranges of past collisions, on a world of Earth's size.
+        old_ranges: u32 = "22", "0" ..= "200";
+        /// Plumes that leave chains of volcanoes, on a world of Earth's size.
+        hotspots: u32 = "26", "0" ..= "300";
+        /// `summed`: how much higher continental crust floats than oceanic.
+        buoyancy: Length = "4500 m", "0 m" ..= "50 km";
+        /// `summed`: the uplift of a cell on a fault that closes at 1 cm a year.
+        fault_uplift: Length = "4000 m", "0 m" ..= "100 km";
+    }
+}
+
+/// The `uplift` stage.
+pub struct Uplift;
+
+impl Stage for Uplift {
+    const NAME: &str = "uplift";
+    const ABOUT: &str = "Raises the landforms that the plates cause. \
+        Trenches, cordilleras, plateaus and island arcs lie where they close, ridges and rifts where they \
+        open, and old ranges, shields, basins and hotspot chains within them.";
+    const SEEDED: bool = true;
+    const BYTES_PER_CELL: u32 = 28;
+    type Params = Params;
+
+    fn ports(_: &Params) -> Ports {
+        Ports {
+            reads: vec![PLATE.required(), CRUST.required(), PLATE_TABLE.required()],
+            writes: vec![
+                UPLIFT.output(),
+                RUGGEDNESS.output(),
+                FAULT_DISTANCE.output(),
+                BOUNDARY.output(),
+            ],
+        }
+    }
+
+    fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
+        let (grid, plates, table) = (cx.grid, inputs.get(&PLATE)?, inputs.get(&PLATE_TABLE)?);
+        table.check_covers(plates)?;
+        let tectonics = Tectonics::new(grid, plates, inputs.get(&CRUST)?, table);
+        let faults = tectonics.faults();
+        let boundary = tectonics.boundary_kinds(&faults);
+        cx.progress(1, 10)?;
+        let [uplift, ruggedness, fault_distance] = match params.model {
+            Model::Landforms => landscape::raise(&tectonics, &faults, params, cx.seed),
+            Model::Summed => summed::raise(&tectonics, &boundary, params),
+        };
+        Ok(Outputs::of(&UPLIFT, uplift)
+            .and(&RUGGEDNESS, ruggedness)
+            .and(&FAULT_DISTANCE, fault_distance)
+            .and(&BOUNDARY, boundary))
+    }
+}
