@@ -39,6 +39,8 @@ pub enum Command {
     },
     /// Say what a run would compute, and why
     Plan(Plan),
+    /// Measure a world against Earth
+    Stats(Stats),
     /// List the stages, or show one's parameters, units and defaults
     Stages {
         /// A stage, or `grid` or `export` for the keys of those tables
@@ -79,6 +81,21 @@ pub struct Plan {
     /// Print one JSON object in place of the table
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub world: World,
+}
+
+#[derive(Args)]
+pub struct Stats {
+    /// A pipeline file, or a built-in's name
+    #[arg(default_value = "earthlike")]
+    pub source: PathBuf,
+    /// Print one JSON object in place of the table and the plot
+    #[arg(long)]
+    pub json: bool,
+    /// Also draw the hypsometric plot as a PNG
+    #[arg(long, value_name = "FILE")]
+    pub plot: Option<PathBuf>,
     #[command(flatten)]
     pub world: World,
 }

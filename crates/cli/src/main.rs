@@ -6,6 +6,7 @@ mod init;
 mod run;
 mod size;
 mod stages;
+mod stats;
 mod summary;
 mod terminal;
 
@@ -40,6 +41,7 @@ fn execute(command: Command, terminal: &Terminal) -> Result<String> {
         Command::Run(arguments) => run::run(&arguments, terminal),
         Command::Export(arguments) => run::export(&arguments, terminal),
         Command::Plan(arguments) => run::plan(&arguments, terminal),
+        Command::Stats(arguments) => stats::stats(&arguments, terminal),
         Command::Init { file, from } => {
             init::init(&file, &from).map(|text| terminal.unless_quiet(text))
         }

@@ -8,7 +8,7 @@ mod run;
 
 pub use error::{Error, Mistake, Origin, Result, did_you_mean};
 pub use pipeline::{Draft, Export, LayerId, Pipeline, Step, export_parameters, grid_parameters};
-pub use run::{CacheSettings, Layer, Observer, Outcome, Report, Run, Silent};
+pub use run::{CacheSettings, Layer, Observer, Outcome, Report, Run, Silent, replace_file};
 
 /// What the engine was built with.
 #[derive(Clone, Copy, Debug)]

@@ -32,7 +32,7 @@ pub fn write_png(out: impl Write, [width, height]: [usize; 2], frames: &[&[u8]])
 /// Writes a GIF that loops. Neither side may exceed [`GIF_MAX_SIDE`].
 pub fn write_gif(out: impl Write, size: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
     /// The quantiser looks at every so many pixels.
-    const SAMPLING: i32 = 10;
+    const SAMPLING: i32 = 25;
     let [width, height] = size.map(|side| side as u16);
     let compress = |(index, rgb): (usize, &&[u8])| {
         let mut frame = gif::Frame::from_rgb_speed(width, height, rgb, SAMPLING);

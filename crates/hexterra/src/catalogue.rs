@@ -20,10 +20,16 @@ pub const CATALOGUE: Catalogue = Catalogue {
         hexterra_uplift::Uplift,
         hexterra_ripple::Ripple,
         hexterra_blur::Blur,
+        hexterra_plasma::Plasma,
         hexterra_hypsometry::Hypsometry,
         hexterra_droplet::Droplet,
+        hexterra_stream_power::StreamPower,
+        hexterra_hydraulic::Hydraulic,
+        hexterra_weathering::Weathering,
+        hexterra_coastal::Coastal,
         hexterra_thermal::Thermal,
         hexterra_rescale::Rescale,
+        hexterra_drainage::Drainage,
     ],
     writer_fingerprint: env!("FINGERPRINT_hexterra_engine"),
 };
@@ -35,7 +41,17 @@ macro_rules! builtins {
 }
 
 /// Each built-in pipeline's name and text.
-pub const BUILTINS: &[(&str, &str)] = builtins!["earthlike", "draft", "classic", "grown", "island"];
+pub const BUILTINS: &[(&str, &str)] = builtins![
+    "earthlike",
+    "draft",
+    "pangaea",
+    "archipelago",
+    "classic",
+    "grown",
+    "island",
+    "fluvial",
+    "timelapse"
+];
 
 /// The text of the built-in called `name`.
 pub fn builtin(name: &str) -> Result<&'static str, Mistake> {

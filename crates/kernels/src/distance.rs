@@ -5,6 +5,8 @@
 
 use hexterra_grid::{Grid, NONE};
 
+use crate::Mesh;
+
 /// For each cell, the nearest source ([`NONE`] if there is none) and the way to it.
 pub struct Nearest {
     /// The source's cell.
@@ -14,9 +16,14 @@ pub struct Nearest {
 }
 
 /// Finds the nearest cell that passes `is_source`. Without one, distances are infinite.
-pub fn nearest(grid: &Grid, is_source: impl Fn(usize) -> bool + Sync) -> Nearest {
-    let mut source = grid.map(|cell| if is_source(cell) { cell as u32 } else { NONE });
-    let mut distance = grid.map(|cell| if source[cell] == NONE { f32::INFINITY } else { 0.0 });
+pub fn nearest(grid: &impl Mesh, is_source: impl Fn(usize) -> bool + Sync) -> Nearest {
+    let mut source = (0..grid.cells())
+        .map(|cell| if is_source(cell) { cell as u32 } else { NONE })
+        .collect::<Vec<_>>();
+    let mut distance = source
+        .iter()
+        .map(|&from| if from == NONE { f32::INFINITY } else { 0.0 })
+        .collect::<Vec<_>>();
     let rim = |&cell: &usize| {
         source[cell] != NONE && grid.neighbours(cell).any(|other| source[other] == NONE)
     };

@@ -6,9 +6,12 @@ pub mod blur;
 pub mod distance;
 pub mod earth;
 pub mod hash;
+mod mesh;
 pub mod noise;
 pub mod rank;
 pub mod regions;
 pub mod shape;
 pub mod slope;
 pub mod waves;
+
+pub use mesh::Mesh;

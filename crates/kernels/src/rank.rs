@@ -21,6 +21,15 @@ pub struct Target {
 }
 
 impl Target {
+    /// The height that `share` of the whole surface lies above.
+    pub fn height_exceeded_by(&self, share: f64) -> f64 {
+        if share < self.land || self.land >= 1.0 {
+            through(&self.heights, 1.0 - share / self.land)
+        } else {
+            -through(&self.depths, (share - self.land) / (1.0 - self.land))
+        }
+    }
+
     /// Gives `layer` this distribution. A higher cell stays strictly higher; ties break by cell id.
     pub fn impose(&self, grid: &Grid, layer: &[f32]) -> Vec<f32> {
         let order = ascending(layer);

@@ -2,6 +2,8 @@
 
 use hexterra_grid::{Grid, NONE};
 
+use crate::Mesh;
+
 /// The pieces of a layer, numbered in the order of their lowest cells.
 pub struct Regions {
     /// Each cell's piece.
@@ -13,7 +15,7 @@ pub struct Regions {
 }
 
 /// Joins neighbours that have the same value in `layer`.
-pub fn connected<T: PartialEq>(grid: &Grid, layer: &[T]) -> Regions {
+pub fn connected<T: PartialEq>(grid: &impl Mesh, layer: &[T]) -> Regions {
     let mut regions = Regions { piece: vec![NONE; grid.cells()], first_cell: vec![], area: vec![] };
     let mut pending = Vec::new();
     for first in 0..grid.cells() {
@@ -25,7 +27,7 @@ pub fn connected<T: PartialEq>(grid: &Grid, layer: &[T]) -> Regions {
         pending.push(first);
         while let Some(cell) = pending.pop() {
             area += f64::from(grid.area(cell));
-            for other in grid.ring(cell) {
+            for other in grid.neighbours(cell) {
                 if regions.piece[other] == NONE && layer[other] == layer[first] {
                     regions.piece[other] = number;
                     pending.push(other);

@@ -30,3 +30,9 @@ const SLOPE_DECAY: f64 = 0.38;
 pub fn at_spacing(slope: f64, spacing: f64) -> f32 {
     (slope * libm::pow((HILLSIDE / spacing).min(1.0), SLOPE_DECAY)) as f32
 }
+
+/// The metres that stand, on a grid of this spacing, for one metre on a 30 m grid. Models whose
+/// constants are plain numbers measure heights in this unit, and so behave alike at any scale.
+pub fn height_unit(spacing: f64) -> f32 {
+    at_spacing(spacing / 30.0, spacing)
+}

@@ -5,29 +5,99 @@ use hexterra_grid::Grid;
 use crate::blur;
 use crate::shape::ramp;
 
-/// The waves plane the land down to this many metres below sea level.
-const WAVE_BASE: f32 = 10.0;
+/// Waves plane the land down to this share of their cut below sea level.
+const WAVE_BASE: f32 = 0.5;
+/// Rounds in which the surf hands spoil on to deeper water.
+const SURF_ROUNDS: usize = 3;
 
 /// How much open sea each cell faces within about `fetch` metres: 0 in a bay, 1 on a headland.
 pub fn exposure(grid: &Grid, heights: &[f32], fetch: f64) -> Vec<f32> {
     let sea_share = blur::gaussian(grid, &grid.map(|cell| f32::from(heights[cell] <= 0.0)), fetch);
-    grid.map(|cell| ramp(0.2, 0.8, sea_share[cell]))
+    grid.map(|cell| ramp(0.15, 0.8, sea_share[cell]))
 }
 
 /// Cuts up to `cut` metres from each cell on the shore, as far as the sea beside it has room.
 pub fn attack(grid: &Grid, heights: &[f32], exposure: &[f32], cut: f32) -> Vec<f32> {
-    // A sixth for each neighbour, so that spoil never builds new land.
-    let room = |cell: usize| (-heights[cell]).clamp(0.0, cut) * grid.area(cell) / 6.5;
-    // The share of its neighbours' room that each cell fills.
-    let filled = grid.map(|cell| {
-        let offered: f32 =
-            if heights[cell] > 0.0 { grid.neighbours(cell).map(room).sum() } else { 0.0 };
-        let loosened =
-            (cut * exposure[cell] / 2.0).min(heights[cell] + WAVE_BASE) * grid.area(cell);
-        if offered > 0.0 { (loosened / offered).min(1.0) * exposure[cell] } else { 0.0 }
+    let floor = -WAVE_BASE * cut;
+    let mut heights =
+        hand_down(
+            grid,
+            heights,
+            |cell| if heights[cell] > 0.0 { cut * exposure[cell] } else { 0.0 },
+        );
+    for _ in 0..SURF_ROUNDS {
+        let in_surf = |cell: usize| (floor..=0.0).contains(&heights[cell]);
+        heights = hand_down(grid, &heights, |cell| {
+            if in_surf(cell) { (heights[cell] - floor) * exposure[cell] } else { 0.0 }
+        });
+    }
+    heights
+}
+
+/// Moves up to `loose` metres from each cell to the lower sea cells beside it.
+fn hand_down(grid: &Grid, heights: &[f32], loose: impl Fn(usize) -> f32 + Sync) -> Vec<f32> {
+    // Under a sixth of the room for each neighbour, so that spoil never builds new land.
+    let room = |from: usize, to: usize| {
+        (heights[from].min(0.0) - heights[to]).max(0.0) * grid.area(to) / 6.5
+    };
+    let filled = grid.map(|cell| match loose(cell) {
+        0.0 => 0.0,
+        depth => {
+            let offered: f32 = grid.neighbours(cell).map(|other| room(cell, other)).sum();
+            if offered > 0.0 { (depth * grid.area(cell) / offered).min(1.0) } else { 0.0 }
+        }
     });
-    grid.map(|cell| {
-        let traded = |other: usize| filled[other] * room(cell) - filled[cell] * room(other);
-        heights[cell] + grid.neighbours(cell).map(traded).sum::<f32>() / grid.area(cell)
-    })
+    let mut after = heights.to_vec();
+    grid.stencil(&mut after, |span, out| {
+        let (own, around) = (span.own(&filled), span.around(&filled));
+        for (i, cell) in span
+            .cells()
+            .enumerate()
+            .filter(|&(i, _)| own[i] > 0.0 || around.iter().any(|side| side[i] > 0.0))
+        {
+            let traded =
+                |other: usize| filled[other] * room(other, cell) - filled[cell] * room(cell, other);
+            out[i] += grid.neighbours(cell).map(traded).sum::<f32>() / grid.area(cell);
+        }
+    });
+    after
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_grid::{DVec2, GridSpec};
+
+    use super::*;
+
+    #[test]
+    fn an_islet_goes_a_bay_stays_and_volume_is_conserved() {
+        for spec in [GridSpec::globe(3e4, 1e3), GridSpec::flat(90, 90, 1e3)] {
+            let grid = Grid::new(spec);
+            let at = |share: f64| {
+                grid.surface().point_at(DVec2::X * share * grid.surface().bounds().east)
+            };
+            let within = |cell: usize, share: f64, radius: f64| {
+                grid.position(cell).distance(at(share)) < radius
+            };
+            let (islet, bay) = (|cell| within(cell, 0.6, 2e3), |cell| within(cell, -0.3, 2e3));
+            let before = grid.map(|cell| {
+                if islet(cell) || (within(cell, -0.3, 2e4) && !bay(cell)) { 30.0 } else { -100.0 }
+            });
+            let exposure = exposure(&grid, &before, 4e3);
+            let after =
+                (0..12).fold(before.clone(), |heights, _| attack(&grid, &heights, &exposure, 40.0));
+
+            assert!((0..grid.cells()).filter(|&cell| islet(cell)).all(|cell| after[cell] <= 0.0));
+            assert!(
+                (0..grid.cells())
+                    .filter(|&cell| within(cell, -0.3, 6e3))
+                    .all(|cell| after[cell] == before[cell])
+            );
+            assert!((0..grid.cells()).all(|cell| before[cell] > 0.0 || after[cell] <= 0.0));
+            let moved = grid.integrate(|cell| (after[cell] - before[cell]).abs().into());
+            assert!(
+                grid.integrate(|cell| (after[cell] - before[cell]).into()).abs() < 1e-5 * moved
+            );
+        }
+    }
 }

@@ -2,7 +2,6 @@
 
 use hexterra_grid::DVec2;
 use hexterra_kernels::rank::Target;
-use hexterra_kernels::shape::through;
 
 use crate::canvas::{Canvas, text_width};
 use crate::colour::{self, INK, PAPER, rgb};
@@ -18,7 +17,10 @@ pub fn hypsometric_chart(
     let corner = DVec2::new(4.5 * em, 2.5 * em);
     let plot = (DVec2::new(size[0] as f64, size[1] as f64) - corner - 2.5 * em).max(DVec2::ONE);
     let extreme = |share: f64| {
-        height_at(world, share).abs().max(reference.map_or(0.0, |r| height_at(r.1, share).abs()))
+        world
+            .height_exceeded_by(share)
+            .abs()
+            .max(reference.map_or(0.0, |r| r.1.height_exceeded_by(share).abs()))
     };
     let step = round_step((extreme(0.0) + extreme(1.0)) / 8.0);
     let [above, below] = [0.0, 1.0].map(|share| (extreme(share) / step).ceil().max(1.0));
@@ -27,7 +29,7 @@ pub fn hypsometric_chart(
 
     let mut canvas = Canvas::paint(size, |x, y| {
         let within = (DVec2::new(x as f64, y as f64) + 0.5 - corner) / plot;
-        let (height, ground) = (top - within.y * span, height_at(world, within.x));
+        let (height, ground) = (top - within.y * span, world.height_exceeded_by(within.x));
         match within.min_element() >= 0.0 && within.max_element() <= 1.0 {
             true if height <= ground => colour::hypsometric(ground as f32),
             true if height <= 0.0 => rgb(0xdcecf5),
@@ -51,7 +53,8 @@ pub fn hypsometric_chart(
     );
     if let Some((name, curve)) = reference {
         let line_colour = rgb(0xc62828);
-        let point = |x: usize| place(x as f64 / plot.x, height_at(curve, x as f64 / plot.x));
+        let point =
+            |x: usize| place(x as f64 / plot.x, curve.height_exceeded_by(x as f64 / plot.x));
         (0..plot.x as usize)
             .for_each(|x| canvas.line(point(x), point(x + 1), em / 7.0, line_colour));
         canvas.text(
@@ -62,15 +65,6 @@ pub fn hypsometric_chart(
         );
     }
     canvas
-}
-
-/// The height that `share` of the surface lies above.
-fn height_at(curve: &Target, share: f64) -> f64 {
-    if share < curve.land || curve.land >= 1.0 {
-        through(&curve.heights, 1.0 - share / curve.land)
-    } else {
-        -through(&curve.depths, (share - curve.land) / (1.0 - curve.land))
-    }
 }
 
 /// The next of 1, 2, 5, 10, 20 and so on from `least`.

@@ -9,7 +9,7 @@ use crate::colour::{Colour, INK, PAPER};
 const TEXT_SHARE: f64 = 1.0 / 120.0;
 const TEXT_HEIGHTS: (f64, f64) = (11.0, 64.0);
 /// Widths in text heights.
-const BAR_WIDTH: f64 = 19.0;
+const BAR_WIDTH: f64 = 24.0;
 const SWATCH_WIDTH: f64 = 1.4;
 const LINE_HEIGHT: f64 = 1.2;
 

@@ -29,7 +29,7 @@ pub fn draw(
     let mut canvas = Canvas::paint(view.size, |x, y| {
         let pixel = y * view.size[0] + x;
         let ground = if crust[pixel] > 0.5 { CONTINENTAL } else { OCEANIC };
-        ground.lerp(colour::distinct(ids[pixel]), 0.22)
+        ground.lerp(colour::distinct(ids[pixel]), 0.13)
     });
     let pen = (view.size[0] as f64 / 700.0).max(1.0);
     draw_boundaries(&mut canvas, view, grid, plates, table, 2.0 * pen);

@@ -17,8 +17,6 @@ const SEA_SHADING: f32 = 0.55;
 /// grid, the gentler the slopes that it measures.
 const TRUE_SCALE: f64 = 40.0;
 const EXAGGERATION: f64 = 0.56;
-/// Under 1, gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
-const SLOPE_CONTRAST: f32 = 0.75;
 
 /// Heights in metres under a view, with a margin of one pixel from which slopes are taken.
 pub struct Terrain {
@@ -63,7 +61,8 @@ impl Terrain {
     pub fn shade(&self, x: usize, y: usize, tint: impl FnOnce(f32) -> Colour) -> Colour {
         let (height, rise) = self.at(x, y);
         let slope = (rise * self.gains[y]).as_vec2();
-        let slope = slope * libm::powf(slope.length().max(1e-6), SLOPE_CONTRAST - 1.0);
+        // Gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
+        let slope = slope / slope.length().max(1e-6).sqrt().sqrt();
         let light = (-slope).extend(1.0).normalize().dot(LIGHT) / LIGHT.z - 1.0;
         let land = self.land(x, y);
         let base = SEA.at(height).lerp(tint(height), land);

@@ -30,6 +30,8 @@ layers! {
     ELEVATION: Vec<f32> = "elevation", "m", Relief;
     /// The land share, peak and curve that every later rescale restores.
     TARGET: Target = "target", "", Curve;
+    /// Depth of the water that an erosion model leaves on the ground.
+    WATER: Vec<f32> = "water", "m", Amount;
     /// The neighbour that takes most of a cell's water. There is none where water stops.
     RECEIVER: Vec<u32> = "receiver", "", Direction;
     /// The land that drains through a cell, itself included.

@@ -54,6 +54,16 @@ pub enum Setting {
 pub struct Settings(pub Vec<(&'static str, Setting)>);
 
 impl Settings {
+    /// The valid values among `changes` and the defaults, with a hex of one metre.
+    pub(crate) fn usual(declared: &'static [Parameter], changes: &[(&str, &str)]) -> Self {
+        let setting = |parameter: &'static Parameter| {
+            let changed =
+                changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
+            Some((parameter.name, parameter.read(changed.or(parameter.default)?, Some(1.0)).ok()?))
+        };
+        Self(declared.iter().filter_map(setting).collect())
+    }
+
     /// The value of the parameter called `name`.
     pub fn get(&self, name: &str) -> Option<&Setting> {
         self.0.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
@@ -177,6 +187,15 @@ pub trait Parameters: Sized {
     const DECLARED: &'static [Parameter];
     /// `None` if `settings` were not read by [`Self::DECLARED`].
     fn from_settings(settings: &Settings) -> Option<Self>;
+
+    /// The defaults, except for the first value that `changes` gives a name. It is for tests.
+    ///
+    /// # Panics
+    /// If that leaves a parameter without a valid value.
+    fn with(changes: &[(&str, &str)]) -> Self {
+        Self::from_settings(&Settings::usual(Self::DECLARED, changes))
+            .expect("the values are valid")
+    }
 }
 
 /// The value of a parameter that names a layer.

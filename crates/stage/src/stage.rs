@@ -110,8 +110,7 @@ pub struct Definition {
 impl Definition {
     /// What it reads and writes with its default parameters.
     pub fn usual_ports(&self) -> Ports {
-        let default = |p: &'static Parameter| Some((p.name, p.read(p.default?, Some(1.0)).ok()?));
-        (self.ports)(&Settings(self.parameters.iter().filter_map(default).collect()))
+        (self.ports)(&Settings::usual(self.parameters, &[]))
     }
 
     /// Describes `S`.

@@ -27,7 +27,7 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 /// Has `fill` write a file beside `path`, and then puts that in its place.
-fn replace<T>(path: &Path, fill: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
+pub fn replace_file<T>(path: &Path, fill: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
     let attempt = || {
         let partial = Partial::new(folder_of(path))?;
         let filled = fill(partial.file())?;
@@ -93,7 +93,7 @@ impl Run {
                     .and_then(|file| Blob::of_file(&file))
                     .is_ok_and(|found| found == *blob);
             if !in_place {
-                replace(&path, |mut file| io::copy(&mut cached, &mut file))?;
+                replace_file(&path, |mut file| io::copy(&mut cached, &mut file))?;
             }
         }
         self.cache.touch(key, blobs);
@@ -122,7 +122,7 @@ impl Run {
         };
         let mut blobs = Vec::new();
         for (part, frames) in parts.iter().enumerate() {
-            blobs.push(replace(&path(part), |file| {
+            blobs.push(replace_file(&path(part), |file| {
                 let mut out = BufWriter::new(file);
                 write::export(&mut out, &self.pipeline, export, &layers, frames)?;
                 Ok(self.cache.keep_file(out.into_inner()?))

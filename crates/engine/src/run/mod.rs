@@ -20,6 +20,7 @@ use hexterra_stage::{Context, Inputs, LayerInfo, Outputs, Seed, Value};
 use hexterra_store::Blob;
 
 pub use cache::CacheSettings;
+pub use deliver::replace_file;
 pub use report::{Observer, Outcome, Report, Silent};
 
 use self::cache::{Cache, Lookup};

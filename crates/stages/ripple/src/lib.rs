@@ -82,7 +82,7 @@ impl Stage for Ripple {
                 let fold = libm::cosf(TAU * (waves + 0.6 * stagger.at(point)));
                 value += rugged * fold_height * fold * ramp(FOLDS_DEEP, 0.0, waves);
             }
-            let crests = ramp(0.2, 0.6, rugged);
+            let crests = ruggedness.map_or(0.0, |_| ramp(0.2, 0.6, rugged));
             let grain = if crests > 0.0 {
                 lerp(noise.at(point), noise.ridged(point), crests)
             } else {

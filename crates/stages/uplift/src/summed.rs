@@ -1,6 +1,7 @@
 //! The classic model: a cell's uplift is the effect of the faults on it, plus its crust's buoyancy.
 
 use hexterra_kernels::distance;
+use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::Params;
 use crate::faults::{OVERRIDING, Tectonics};
@@ -10,6 +11,9 @@ const OPENING_EFFECT: f64 = 0.3;
 const SLIDING_EFFECT: f64 = 0.15;
 /// With no faults on it, continental crust stands this share of its buoyancy above sea level.
 const FREEBOARD: f64 = 0.15;
+/// Ruggedness falls to that of a plain within this many kilometres of a closing fault.
+const BELT: f32 = 800.0;
+const PLAIN: f32 = 0.2;
 
 /// Uplift, ruggedness and fault distance.
 pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> [Vec<f32>; 3] {
@@ -37,5 +41,8 @@ pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> [V
     let closing = |cell: usize| (OVERRIDING..=OVERRIDING + 1).contains(&boundary[cell]);
     let farthest = grid.surface().area().sqrt() as f32;
     let distances = distance::nearest(grid, closing).distance;
-    [uplift, vec![1.0; grid.cells()], grid.map(|cell| distances[cell].min(farthest) / 1000.0)]
+    let rugged = |cell: usize| {
+        lerp(1.0, PLAIN, ramp(0.0, BELT, distances[cell] / tectonics.kilometre as f32))
+    };
+    [uplift, grid.map(rugged), grid.map(|cell| distances[cell].min(farthest) / 1000.0)]
 }

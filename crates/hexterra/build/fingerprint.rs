@@ -1,50 +1,51 @@
-//! Fingerprints each crate that this one depends on, for the cache's keys.
+//! Fingerprints of crates, for the cache's keys.
 //!
 //! A fingerprint covers the crate's sources, those of the workspace crates under it, the locked
 //! versions of everything else under it, and the compiler. Nobody has to remember to raise a version.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
 
 use toml::{Table, Value};
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-struct Workspace {
+struct Workspace<'a> {
     root: PathBuf,
     manifest: Table,
     lock: Table,
+    watch: &'a dyn Fn(&Path),
 }
 
-fn main() -> Result<()> {
-    let here = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").ok_or("run by cargo")?);
-    let root = here.join("../..");
-    let workspace = Workspace {
-        manifest: read_toml(&root.join("Cargo.toml"))?,
-        lock: read_toml(&root.join("Cargo.lock"))?,
-        root,
-    };
-    let compiler =
-        Command::new(env::var_os("RUSTC").ok_or("run by cargo")?).arg("--version").output()?.stdout;
-
-    for (name, folder) in workspace.dependencies(&here)? {
+/// The fingerprint of each workspace crate that the one in `folder` uses. `watch` hears of every
+/// path that they depend on.
+pub fn of_dependencies(
+    folder: &Path,
+    compiler: &[u8],
+    watch: &dyn Fn(&Path),
+) -> Result<BTreeMap<String, blake3::Hash>> {
+    let root = folder.join("../..");
+    let [manifest, lock] =
+        ["Cargo.toml", "Cargo.lock"].map(|file| read_toml(&root.join(file), watch));
+    let workspace = Workspace { manifest: manifest?, lock: lock?, root, watch };
+    let mut fingerprints = BTreeMap::new();
+    for (name, folder) in workspace.dependencies(folder)? {
         let Some(folder) = folder else { continue };
         let mut parts = BTreeSet::new();
         workspace.describe_crate(&name, &folder, &mut parts)?;
         let mut hasher = blake3::Hasher::new();
-        hasher.update(&compiler).update(Vec::from_iter(parts).join("\n").as_bytes());
-        println!("cargo::rustc-env=FINGERPRINT_{}={}", name.replace('-', "_"), hasher.finalize());
+        hasher.update(compiler).update(Vec::from_iter(parts).join("\n").as_bytes());
+        fingerprints.insert(name, hasher.finalize());
     }
-    Ok(())
+    Ok(fingerprints)
 }
 
-impl Workspace {
+impl Workspace<'_> {
     /// The names of what the crate in `folder` is built with, and the folders of the workspace's own.
     fn dependencies(&self, folder: &Path) -> Result<Vec<(String, Option<PathBuf>)>> {
-        let manifest = read_toml(&folder.join("Cargo.toml"))?;
+        let manifest = read_toml(&folder.join("Cargo.toml"), self.watch)?;
         let path = |base: &Path, entry: &Value| Some(base.join(entry.get("path")?.as_str()?));
         let inherited =
             |name: &str| path(&self.root, self.manifest["workspace"]["dependencies"].get(name)?);
@@ -64,7 +65,7 @@ impl Workspace {
         {
             return Ok(());
         }
-        println!("cargo::rerun-if-changed={}", folder.join("src").display());
+        (self.watch)(&folder.join("src"));
         describe_files(name, &folder.join("src"), parts)?;
         for (dependency, folder) in self.dependencies(folder)? {
             match folder {
@@ -106,7 +107,7 @@ fn describe_files(label: &str, folder: &Path, parts: &mut BTreeSet<String>) -> R
     Ok(())
 }
 
-fn read_toml(path: &Path) -> Result<Table> {
-    println!("cargo::rerun-if-changed={}", path.display());
+fn read_toml(path: &Path, watch: &dyn Fn(&Path)) -> Result<Table> {
+    watch(path);
     Ok(fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()))?.parse()?)
 }

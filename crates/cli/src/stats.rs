@@ -1,0 +1,120 @@
+//! The `stats` command.
+
+use std::io::BufWriter;
+
+use hexterra_engine::{Mistake, Result, replace_file};
+use hexterra_formats::image::write_png;
+use hexterra_stage::Value;
+use hexterra_stats::Statistics;
+use serde_json::json;
+
+use crate::summary::columns;
+use crate::terminal::Terminal;
+use crate::{arguments, run};
+
+/// The text plot's size in characters, and the metres in one of its lines.
+const PLOT_WIDTH: usize = 72;
+const PLOT_LINES: std::ops::RangeInclusive<i32> = -9..=8;
+const LINE_HEIGHT: f64 = 750.0;
+
+pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String> {
+    if let Some(file) = arguments
+        .plot
+        .as_ref()
+        .filter(|file| !file.extension().is_some_and(|e| e.eq_ignore_ascii_case("png")))
+    {
+        return Err(Mistake::new(
+            format!("the plot cannot be written as {}", file.display()),
+            "end its name in .png",
+        )
+        .into());
+    }
+    let pipeline = run::load(&arguments.source, &arguments.world)?;
+    let elevation = pipeline.layer("elevation")?;
+    let layer = run::start(pipeline, &arguments.world, terminal)?.layer(elevation)?;
+    let Value::Reals(heights) = &layer.value else { unreachable!("elevation is an amount") };
+    let statistics = Statistics::of(&layer.grid, heights);
+    if let Some(file) = &arguments.plot {
+        let plot = statistics.plot();
+        replace_file(file, |file| {
+            let mut out = BufWriter::new(file);
+            write_png(&mut out, plot.size, &[&plot.rgb])?;
+            Ok(out.into_inner().map(drop)?)
+        })?;
+    }
+    Ok(if arguments.json {
+        json(&statistics)
+    } else {
+        format!("{}\n{}", table(&statistics), plot(&statistics))
+    })
+}
+
+fn table(statistics: &Statistics) -> String {
+    let number = |value: f64| {
+        format!("{value:.decimals$}", decimals = if value.abs() < 100.0 { 2 } else { 0 })
+    };
+    let mut rows = vec![["", "", "  world", "  Earth", "like Earth"].map(String::from)];
+    for &(measure, value) in &statistics.readings {
+        let allowed = measure.allowed();
+        rows.push([
+            if allowed.contains(&value) { "ok" } else { "MISS" }.into(),
+            measure.name.into(),
+            format!("{:>7}", number(value)),
+            format!("{:>7}", number(measure.earth)),
+            format!("{} to {}", number(*allowed.start()), number(*allowed.end())),
+        ]);
+    }
+    format!(
+        "{}{} of {} like Earth\n",
+        columns(&rows),
+        statistics.score(),
+        statistics.readings.len()
+    )
+}
+
+fn plot(statistics: &Statistics) -> String {
+    let line = |line: i32| {
+        let mark = |column: usize| {
+            let share = column as f64 / (PLOT_WIDTH - 1) as f64;
+            let passes = [&statistics.curve, &statistics.earth].map(|curve| {
+                let at = (curve.height_exceeded_by(share) / LINE_HEIGHT).round() as i32;
+                at.clamp(*PLOT_LINES.start(), *PLOT_LINES.end()) == line
+            });
+            match passes {
+                [true, _] => '#',
+                [_, true] => 'e',
+                _ if line == 0 => '.',
+                _ => ' ',
+            }
+        };
+        let marks: String = (0..PLOT_WIDTH).map(mark).collect();
+        format!("{:>6} |{}\n", f64::from(line) * LINE_HEIGHT, marks.trim_end())
+    };
+    format!(
+        "Height in metres against the share of the surface above it (# this world, e Earth where it differs)\n{}{:>10}{:>w$}\n",
+        PLOT_LINES.rev().map(line).collect::<String>(),
+        "0%",
+        "100%",
+        w = PLOT_WIDTH - 2
+    )
+}
+
+fn json(statistics: &Statistics) -> String {
+    let measures = statistics.readings.iter().map(|&(measure, value)| {
+        let allowed = measure.allowed();
+        json!({
+            "key": measure.key, "name": measure.name, "value": value, "earth": measure.earth,
+            "least": allowed.start(), "most": allowed.end(), "within": allowed.contains(&value),
+        })
+    });
+    let hypsometry = (0..=100).map(|percent| {
+        let [world, earth] = [&statistics.curve, &statistics.earth]
+            .map(|curve| curve.height_exceeded_by(f64::from(percent) / 100.0).round());
+        json!({ "percent_above": percent, "height_m": world, "earth_m": earth })
+    });
+    let (measures, hypsometry): (Vec<_>, Vec<_>) = (measures.collect(), hypsometry.collect());
+    format!(
+        "{}\n",
+        json!({ "score": statistics.score(), "measures": measures, "hypsometry": hypsometry })
+    )
+}

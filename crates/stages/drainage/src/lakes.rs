@@ -1,0 +1,66 @@
+//! Chooses which hollows stay lakes, and drains the rest.
+//!
+//! Filling them all would put 12% of Earth's land under water, and leave dull flats. Breaching them
+//! all would cut canyons through ranges. So a hollow that is not kept mostly silts up, keeping a
+//! faint copy of its valleys for the rivers to follow, and only what remains of its rim is cut.
+
+use hexterra_flow::Network;
+use hexterra_grid::Grid;
+use hexterra_kernels::regions;
+
+/// The share of its depth that a drained hollow keeps.
+const DEPTH_KEPT: f32 = 0.15;
+/// The largest lake's share of all that is allowed. The Caspian is about a seventh of Earth's.
+const LARGEST_LAKE: f64 = 0.11;
+
+/// Heights on which lakes of at least `smallest` square metres cover at most `share` of the land.
+pub fn keep_the_large(
+    grid: &Grid,
+    network: &Network,
+    heights: &[f32],
+    share: f64,
+    smallest: f64,
+) -> Vec<f32> {
+    let brim = network.filled(heights);
+    let mut left = share * grid.area_where(|cell| heights[cell] > 0.0);
+    let largest = (LARGEST_LAKE * left).max(smallest);
+
+    // What breaching sees: kept lakes as level water, and all else that is flooded as silt.
+    let mut surface = grid.map(|cell| brim[cell] - DEPTH_KEPT * (brim[cell] - heights[cell]));
+    let mut ground = surface.clone();
+    for hollow in deepest_first(grid, heights, &brim) {
+        let mut area = 0.0;
+        let fits = |&&cell: &&usize| {
+            let fits = area + f64::from(grid.area(cell)) <= left.min(largest);
+            area += if fits { f64::from(grid.area(cell)) } else { 0.0 };
+            fits
+        };
+        let bed = &hollow[..hollow.iter().take_while(fits).count()];
+        if area >= smallest && !bed.is_empty() {
+            let level = hollow.get(bed.len()).map_or(brim[bed[0]], |&shore| surface[shore]);
+            bed.iter().for_each(|&cell| (surface[cell], ground[cell]) = (level, heights[cell]));
+            left -= area;
+        }
+    }
+    let mut breached = surface.clone();
+    network.breach(&mut breached, f32::INFINITY);
+    grid.map(|cell| ground[cell].min(breached[cell]))
+}
+
+/// The flooded cells of each hollow from the lowest up, and the hollows by falling volume.
+fn deepest_first(grid: &Grid, heights: &[f32], brim: &[f32]) -> Vec<Vec<usize>> {
+    let levels = grid.map(|cell| (brim[cell] > heights[cell]).then_some(brim[cell]));
+    let pieces = regions::connected(grid, &levels);
+    let mut hollows = vec![(0.0, Vec::new()); pieces.area.len()];
+    for cell in (0..grid.cells()).filter(|&cell| levels[cell].is_some()) {
+        let (volume, cells) = &mut hollows[pieces.piece[cell] as usize];
+        *volume += f64::from((brim[cell] - heights[cell]) * grid.area(cell));
+        cells.push(cell);
+    }
+    hollows.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let lowest_first = |(_, mut cells): (f64, Vec<usize>)| {
+        cells.sort_by(|&a, &b| heights[a].total_cmp(&heights[b]));
+        cells
+    };
+    hollows.into_iter().map(lowest_first).collect()
+}

@@ -1,0 +1,135 @@
+//! Rivers, lakes and basins.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
+//! From every land cell the receivers lead, never uphill on the water's surface, to the sea, to a
+//! flat map's edge, or on a world without either to one closed lake.
+
+mod lakes;
+mod streams;
+
+use hexterra_flow::{Network, Steering, unblock};
+use hexterra_stage::layers::{DISCHARGE, DRAINAGE_AREA, ELEVATION, LAKE_DEPTH, RECEIVER};
+use hexterra_stage::{
+    Area, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage, choice,
+    parameters,
+};
+
+const BASIN: Port<Vec<u32>> = Port::new(
+    "basin",
+    "",
+    Look::Ids,
+    "The last land cell that a cell's water reaches: its river's mouth.",
+);
+const STREAM_ORDER: Port<Vec<u32>> = Port::new(
+    "stream_order",
+    "",
+    Look::Rank,
+    "Strahler's order: 1 at a source, and one more where two equal streams meet.",
+);
+
+const SECONDS_PER_YEAR: f64 = 31_557_600.0;
+/// The depth in metres of the lake that takes all the water of a world without a sea.
+const CLOSED_LAKE_DEPTH: f32 = 10.0;
+
+choice! {
+    /// How a cell's water leaves it.
+    pub enum Flow { Single = "single", Proportional = "proportional" }
+}
+
+choice! {
+    /// What becomes of hollows.
+    pub enum Depressions { Mixed = "mixed", Keep = "keep", Fill = "fill", Breach = "breach", Unblock = "unblock" }
+}
+
+parameters! {
+    /// See [`Drainage`].
+    pub struct Params {
+        /// `single` sends all of a cell's water to its receiver. `proportional` shares it among the
+        /// lower neighbours by slope, which suits hillsides and fans.
+        flow: Flow = "single";
+        /// `mixed` keeps the large hollows as lakes, and silts up and breaches the rest. `keep` makes
+        /// a lake of each and changes no height. `fill` raises each to its rim. `breach` cuts through
+        /// every rim. `unblock` cuts pit by pit, as deep as each river can, and leaves lakes elsewhere.
+        depressions: Depressions = "mixed";
+        /// `mixed`: the most of the land that lakes cover.
+        lakes: Share = "2%", "0%" ..= "100%";
+        /// `mixed`: a smaller hollow is never a lake.
+        smallest_lake: Area = "3 hex", "0 km2" ..= "1e12 km2";
+        /// `unblock`: how deep the water of one hex can cut. It grows with the root of the area drained.
+        cut: Length = "20 m", "0 m" ..= "100 km";
+        /// The depth of rain that runs off the land.
+        runoff: Speed = "300 mm/yr", "0 mm/yr" ..= "100000 mm/yr";
+    }
+}
+
+/// The `drainage` stage.
+pub struct Drainage;
+
+impl Stage for Drainage {
+    const NAME: &str = "drainage";
+    const ABOUT: &str = "Routes rivers to the sea, and makes lakes that have outlets. \
+        Put it after the last step that changes the heights, or that step will dam its rivers.";
+    const BYTES_PER_CELL: u32 = 48;
+    type Params = Params;
+
+    fn ports(params: &Params) -> Ports {
+        let heights = (params.depressions != Depressions::Keep).then(|| ELEVATION.output());
+        let water =
+            [RECEIVER.output(), DRAINAGE_AREA.output(), DISCHARGE.output(), LAKE_DEPTH.output()];
+        let writes =
+            heights.into_iter().chain(water).chain([BASIN.output(), STREAM_ORDER.output()]);
+        Ports { reads: vec![ELEVATION.required()], writes: writes.collect() }
+    }
+
+    fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
+        let (grid, mut heights) = (cx.grid, inputs.get(&ELEVATION)?.clone());
+        let route = |heights: &[f32]| Network::new(grid, heights, Steering::Steepest);
+        let mut network = route(&heights);
+        cx.progress(1, 3)?;
+        match params.depressions {
+            Depressions::Keep => {}
+            // The rivers keep to the valleys that the fill buries.
+            Depressions::Fill => heights = network.filled(&heights),
+            Depressions::Breach => network.breach(&mut heights, f32::INFINITY),
+            Depressions::Unblock => {
+                heights = unblock(grid, heights, params.cut.metres as f32, |done, total| {
+                    cx.progress(done, total)
+                })?;
+            }
+            Depressions::Mixed => {
+                heights = lakes::keep_the_large(
+                    grid,
+                    &network,
+                    &heights,
+                    params.lakes.fraction,
+                    params.smallest_lake.square_metres,
+                );
+            }
+        }
+        if !matches!(params.depressions, Depressions::Keep | Depressions::Fill) {
+            network = route(&heights);
+        }
+        cx.progress(2, 3)?;
+
+        let mut surface = heights.clone();
+        network.sink.into_iter().for_each(|sink| surface[sink] += CLOSED_LAKE_DEPTH);
+        let surface = network.filled(&surface);
+        let land =
+            grid.map(|cell| if heights[cell] > 0.0 { f64::from(grid.area(cell)) } else { 0.0 });
+        let drained = match params.flow {
+            Flow::Single => network.accumulate(land),
+            Flow::Proportional => network.spread(grid, &surface, land),
+        };
+        let on_land = |factor: f64| {
+            grid.map(|cell| if heights[cell] > 0.0 { (drained[cell] * factor) as f32 } else { 0.0 })
+        };
+        Ok(Outputs::of(&DRAINAGE_AREA, on_land(1e-6))
+            .and(&DISCHARGE, on_land(params.runoff.metres_per_year / SECONDS_PER_YEAR))
+            .and(&LAKE_DEPTH, grid.map(|cell| surface[cell] - heights[cell]))
+            .and(&BASIN, streams::basins(grid, &network, &heights))
+            .and(&STREAM_ORDER, streams::orders(grid, &network, &heights))
+            .and(&RECEIVER, network.receivers)
+            .and(&ELEVATION, heights))
+    }
+}

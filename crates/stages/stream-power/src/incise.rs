@@ -1,0 +1,227 @@
+//! One implicit step of the stream power law (Braun and Willett 2013), with deposition by
+//! Gauss-Seidel iteration (Yuan et al. 2019). It sees the grid only through the tree of receivers.
+//!
+//! The steady slope, (U/K)^(1/n) A^(-m/n), has no bound near divides, so landslides act within the step.
+
+use hexterra_flow::Network;
+use hexterra_grid::{Grid, NONE};
+use rayon::prelude::*;
+
+use crate::landslide;
+
+/// Rivers stop this many metres short of the sea's level, so that land stays land.
+const LOWEST_LAND: f64 = 0.01;
+/// Deposition is iterated until no height moves by this share of the largest change.
+const TOLERANCE: f64 = 2e-3;
+const MAX_SWEEPS: usize = 60;
+
+pub struct Law {
+    /// K times the step's length.
+    pub erosion: f64,
+    pub m: f64,
+    pub n: f64,
+    pub deposition: f64,
+    /// Rise over run.
+    pub limit: Option<f32>,
+}
+
+/// A cell that has a receiver, in the network's order, so that sweeps run through memory.
+struct Reach {
+    /// An index among the reaches, or [`NONE`] if it flows to an outlet.
+    below: u32,
+    /// The height of that outlet.
+    base: f32,
+    /// With this step's uplift.
+    raised: f32,
+    /// K dt A^m / L^n.
+    power: f32,
+    /// The most that it can stand above its receiver.
+    steepest: f32,
+    area: f32,
+    /// G / A.
+    settling: f32,
+}
+
+impl Law {
+    /// `rise` is each cell's uplift during the step, in metres.
+    pub fn step(&self, grid: &Grid, network: &Network, heights: &mut [f32], rise: &[f32]) {
+        let reaches = self.reaches(grid, network, heights, rise);
+        let mut solved: Vec<f64> = reaches.iter().map(|reach| reach.raised.into()).collect();
+        let mut inflow = vec![0.0; reaches.len()];
+        // The plain iteration overshoots, and for G above 1 diverges.
+        let damping = 1.0 / (1.0 + self.deposition / 2.0);
+        for sweep in 0..MAX_SWEEPS {
+            let (moved, changed) = self.sweep(&reaches, &inflow, &mut solved);
+            if self.deposition == 0.0 || (sweep > 0 && moved <= TOLERANCE * changed) {
+                break;
+            }
+            for (old, new) in inflow.iter_mut().zip(sediment_inflow(&reaches, &solved)) {
+                *old += damping * (new - *old);
+            }
+        }
+        network.links().zip(solved).for_each(|((cell, _), height)| heights[cell] = height as f32);
+        self.limit.into_iter().for_each(|limit| landslide::collapse(grid, heights, limit));
+    }
+
+    fn reaches(&self, grid: &Grid, network: &Network, heights: &[f32], rise: &[f32]) -> Vec<Reach> {
+        let drained = network.accumulate(grid.map(|cell| grid.area(cell).into()));
+        let mut index = vec![NONE; grid.cells()];
+        network.links().zip(0..).for_each(|((cell, _), at)| index[cell] = at);
+        let reach = |&cell: &u32| {
+            let (cell, receiver) = (cell as usize, network.receivers[cell as usize] as usize);
+            let side = grid.ring(cell).iter().position(|&other| other == receiver).unwrap_or(0);
+            let length = grid.distances(cell)[side];
+            Reach {
+                below: index[receiver],
+                base: heights[receiver].max(0.0),
+                raised: heights[cell] + rise[cell],
+                power: (self.erosion * power(drained[cell], self.m) / power(length.into(), self.n))
+                    .min(1e30) as f32,
+                steepest: self.limit.map_or(f32::MAX, |limit| limit * length),
+                area: grid.area(cell),
+                settling: (self.deposition / drained[cell]) as f32,
+            }
+        };
+        network.order.par_iter().map(reach).collect()
+    }
+
+    /// Solves from the mouths up. Returns the largest move since the last sweep, and since the step began.
+    fn sweep(&self, reaches: &[Reach], inflow: &[f64], solved: &mut [f64]) -> (f64, f64) {
+        let (mut moved, mut changed) = (0.0_f64, 0.0_f64);
+        for (at, reach) in reaches.iter().enumerate().rev() {
+            let below = solved.get(reach.below as usize).copied().unwrap_or(reach.base.into());
+            let raised = f64::from(reach.raised);
+            let supplied = raised + f64::from(reach.settling) * inflow[at];
+            // Where the flow climbs out of a lake, it cuts nothing.
+            let height = match supplied - below {
+                fall if fall > 0.0 => {
+                    below + self.remaining(fall, reach.power.into()).min(reach.steepest.into())
+                }
+                _ => supplied,
+            };
+            let height = height.max(LOWEST_LAND.min(raised));
+            moved = moved.max((height - solved[at]).abs());
+            changed = changed.max((height - raised).abs());
+            solved[at] = height;
+        }
+        (moved, changed)
+    }
+
+    /// The x for which x + power x^n = fall.
+    #[inline]
+    fn remaining(&self, fall: f64, power: f64) -> f64 {
+        if self.n == 1.0 || power == 0.0 {
+            return fall / (1.0 + power);
+        }
+        // Each term alone bounds the root from above, within a factor of 4.
+        let mut x = fall.min(libm::pow(fall / power, 1.0 / self.n));
+        for _ in 0..20 {
+            let cut = power * self::power(x, self.n);
+            let correction = (x + cut - fall) / (1.0 + self.n * cut / x);
+            if correction.is_nan() || correction.abs() <= 1e-7 * x {
+                break;
+            }
+            x = (x - correction).max(x / 4.0);
+        }
+        x
+    }
+}
+
+/// The volume that arrives at each reach from all upstream of it.
+fn sediment_inflow(reaches: &[Reach], solved: &[f64]) -> Vec<f64> {
+    let mut inflow = vec![0.0; reaches.len()];
+    for (at, reach) in reaches.iter().enumerate().filter(|(_, reach)| reach.below != NONE) {
+        let eroded = (f64::from(reach.raised) - solved[at]) * f64::from(reach.area);
+        inflow[reach.below as usize] += (inflow[at] + eroded).max(0.0);
+    }
+    inflow
+}
+
+/// The usual exponents need no logarithm.
+#[inline]
+fn power(base: f64, exponent: f64) -> f64 {
+    match exponent {
+        0.5 => base.sqrt(),
+        1.0 => base,
+        2.0 => base * base,
+        _ => libm::pow(base, exponent),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_flow::Steering;
+    use hexterra_grid::GridSpec;
+    use hexterra_kernels::hash;
+
+    use super::*;
+
+    /// Low, rough land that rises by `rise` a step, until nothing changes. The globe has a polar sea.
+    fn steady_states(law: &Law, rise: f32) -> impl Iterator<Item = (Grid, Network, Vec<f32>)> {
+        [GridSpec::globe(800.0, 100.0), GridSpec::flat(30, 30, 100.0)].into_iter().map(
+            move |spec| {
+                let grid = Grid::new(spec);
+                let mut heights = grid.map(|cell| {
+                    if grid.position(cell).z > 400.0 {
+                        -5.0
+                    } else {
+                        1.0 + hash::unit(1, cell as u64)
+                    }
+                });
+                let route = |heights: &[f32]| Network::new(&grid, heights, Steering::Wandering(1));
+                (0..500).for_each(|_| {
+                    law.step(&grid, &route(&heights), &mut heights, &vec![rise; grid.cells()])
+                });
+                let network = route(&heights);
+                (grid, network, heights)
+            },
+        )
+    }
+
+    fn slope(grid: &Grid, heights: &[f32], from: usize, to: usize) -> f64 {
+        f64::from(heights[from] - heights[to].max(0.0))
+            / grid.surface().distance(grid.position(from), grid.position(to))
+    }
+
+    #[test]
+    fn reaches_the_analytic_steady_slope() {
+        for (m, n, erosion, deposition) in [
+            (0.5, 1.0, 1.0, 0.0),
+            (1.0, 2.0, 0.02, 0.0),
+            (0.4, 0.7, 1.0, 0.0),
+            (0.5, 1.0, 1.0, 1.5),
+        ] {
+            let law = Law { erosion, m, n, deposition, limit: None };
+            for (grid, network, heights) in steady_states(&law, 30.0) {
+                let areas = network.accumulate(grid.map(|cell| grid.area(cell).into()));
+                for (cell, receiver) in network.links() {
+                    // A river must also cut again what it drops of the uplift upstream.
+                    let rise = 30.0
+                        * (1.0 + deposition * (1.0 - f64::from(grid.area(cell)) / areas[cell]));
+                    let expected =
+                        libm::pow(rise / erosion, 1.0 / n) * libm::pow(areas[cell], -m / n);
+                    let found = slope(&grid, &heights, cell, receiver);
+                    assert!(
+                        (found / expected - 1.0).abs() < 0.01,
+                        "n = {n}, G = {deposition}: {found}, not {expected}"
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn with_landslides_ten_times_the_uplift_leaves_no_slope_above_the_limit() {
+        let steepest = |limit| -> Vec<f64> {
+            let law = Law { erosion: 1.0, m: 0.5, n: 1.0, deposition: 0.3, limit };
+            let of_world = |(grid, _, heights): (Grid, Network, Vec<f32>)| {
+                let sides = (0..grid.cells())
+                    .flat_map(|cell| grid.neighbours(cell).map(move |other| (cell, other)));
+                sides.map(|(cell, other)| slope(&grid, &heights, cell, other)).fold(0.0, f64::max)
+            };
+            steady_states(&law, 300.0).map(of_world).collect()
+        };
+        assert!(steepest(None).iter().all(|&slope| slope > 3.0));
+        assert!(steepest(Some(0.65)).iter().all(|&slope| slope < 0.65 * 1.0001));
+    }
+}

@@ -1,0 +1,135 @@
+//! A globe's heights at the stations, and what several measures derive from them.
+
+use hexterra_grid::Grid;
+use hexterra_kernels::shape::lerp;
+use hexterra_kernels::{distance, regions};
+use hexterra_render::View;
+use rayon::prelude::*;
+
+use crate::stations::{AREA_KM2, COUNT, Stations};
+
+/// Earth's heights were averaged over half a degree before they were read.
+const BLOCKS: [usize; 2] = [720, 360];
+/// A smaller body of water is a lake, and makes no coast.
+const SMALLEST_OCEAN_KM2: f64 = 1e6;
+
+pub struct Survey {
+    stations: Stations,
+    pub heights: Vec<f32>,
+    /// To the nearest ocean, and to the nearest land.
+    pub inland_km: Vec<f32>,
+    pub offshore_km: Vec<f32>,
+    /// Of each piece of land.
+    pub landmasses_km2: Vec<f64>,
+}
+
+impl Survey {
+    pub fn new(grid: &Grid, elevation: &[f32]) -> Self {
+        let (stations, blocks) = rayon::join(Stations::new, || half_degree_means(grid, elevation));
+        let [columns, rows] = BLOCKS;
+        let read = |place: &hexterra_grid::DVec2| {
+            let x = (place.x + 180.0) * 2.0 - 0.5 + columns as f64;
+            let y = ((90.0 - place.y) * 2.0 - 0.5).max(0.0);
+            let at = |east: usize, south: usize| {
+                blocks[(y as usize + south).min(rows - 1) * columns + (x as usize + east) % columns]
+            };
+            let along = |south: usize| lerp(at(0, south), at(1, south), x.fract() as f32);
+            lerp(along(0), along(1), y.fract() as f32)
+        };
+        let heights: Vec<f32> = stations.places.iter().map(read).collect();
+
+        let land: Vec<bool> = heights.iter().map(|&height| height > 0.0).collect();
+        let pieces = regions::connected(&stations, &land);
+        let ocean = |station: usize| {
+            !land[station] && pieces.area[pieces.piece[station] as usize] > 1e6 * SMALLEST_OCEAN_KM2
+        };
+        let (inland_km, offshore_km) = rayon::join(
+            || kilometres_to(&stations, ocean),
+            || kilometres_to(&stations, |s| land[s]),
+        );
+        let landmasses =
+            pieces.first_cell.iter().zip(&pieces.area).filter(|(first, _)| land[**first]);
+        let landmasses_km2 = landmasses.map(|(_, area)| area / 1e6).collect();
+        Self { stations, heights, inland_km, offshore_km, landmasses_km2 }
+    }
+
+    pub fn land(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..COUNT).filter(|&station| self.heights[station] > 0.0)
+    }
+
+    /// For each station on land, the range of heights among it and its neighbours.
+    pub fn relief(&self) -> Vec<f32> {
+        let around = |station: usize| {
+            let heights =
+                self.stations.nearest[station].map(|other| self.heights[other as usize].max(0.0));
+            let own = self.heights[station];
+            heights.into_iter().fold(own, f32::max) - heights.into_iter().fold(own, f32::min)
+        };
+        self.land().map(around).collect()
+    }
+
+    /// Area over the square of the greatest width, of each patch above `height`, averaged by area.
+    pub fn elongation(&self, height: f32) -> f64 {
+        const SMALLEST_PATCH_KM2: f64 = 19.5 * AREA_KM2;
+        let high: Vec<bool> = self.heights.iter().map(|&here| here > height).collect();
+        let (patches, depth) = (
+            regions::connected(&self.stations, &high),
+            kilometres_to(&self.stations, |s| !high[s]),
+        );
+        let mut widths = vec![0.0_f64; patches.area.len()];
+        for station in (0..COUNT).filter(|&station| high[station]) {
+            let width = &mut widths[patches.piece[station] as usize];
+            *width = width.max(2.0 * f64::from(depth[station]));
+        }
+        let ranges = patches.area.iter().map(|area| area / 1e6).zip(widths);
+        let ranges = ranges.filter(|&(area, width)| width > 0.0 && area > SMALLEST_PATCH_KM2);
+        let (sum, total) = ranges.fold((0.0, 0.0), |(sum, total), (area, width)| {
+            (sum + area * area / (width * width), total + area)
+        });
+        if total > 0.0 { sum / total } else { 0.0 }
+    }
+
+    /// The coast's length, over its length once features under some 300 km are smoothed away.
+    pub fn coast_detail(&self) -> f64 {
+        const PASSES: usize = 60;
+        let nearest = &self.stations.nearest;
+        let length = |land: &[f32]| {
+            let crossings = |(six, own): (&[u32; 6], &f32)| {
+                six.iter().filter(|&&other| (land[other as usize] > 0.5) != (*own > 0.5)).count()
+            };
+            nearest.iter().zip(land).map(crossings).sum::<usize>() as f64
+        };
+        let land: Vec<f32> = self.heights.iter().map(|&height| f32::from(height > 0.0)).collect();
+        let smooth = (0..PASSES).fold(land.clone(), |land, _| {
+            let mean = |(six, own): (&[u32; 6], &f32)| {
+                (own + six.iter().map(|&other| land[other as usize]).sum::<f32>()) / 7.0
+            };
+            nearest.par_iter().zip(&land).map(mean).collect()
+        });
+        length(&land) / length(&smooth).max(1.0)
+    }
+}
+
+fn half_degree_means(grid: &Grid, elevation: &[f32]) -> Vec<f32> {
+    let [columns, rows] = BLOCKS;
+    let quarters = View { size: [2 * columns, 2 * rows], bounds: grid.surface().bounds() }
+        .smooth(grid, elevation);
+    let mean = |block: usize| {
+        let first = block / columns * 4 * columns + block % columns * 2;
+        [0, 1, 2 * columns, 2 * columns + 1]
+            .map(|offset| quarters[first + offset])
+            .iter()
+            .sum::<f32>()
+            / 4.0
+    };
+    (0..columns * rows).map(mean).collect()
+}
+
+fn kilometres_to(stations: &Stations, is_target: impl Fn(usize) -> bool + Sync) -> Vec<f32> {
+    const DIAMETER_KM: f32 = 12_742.0;
+    distance::nearest(stations, is_target)
+        .distance
+        .iter()
+        .map(|metres| (metres / 1000.0).min(DIAMETER_KM))
+        .collect()
+}

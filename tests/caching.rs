@@ -1,0 +1,120 @@
+//! Only what changed is rerun, and the bytes are the same either way.
+
+use crate::sandbox::{COARSE, Sandbox};
+
+const NOTHING: [&str; 0] = [];
+
+#[test]
+fn one_change_reruns_that_step_and_what_follows() {
+    let sandbox = Sandbox::new();
+    let run = format!("run {COARSE} --set thermal.repose=5deg");
+    assert!(sandbox.computed(&run).contains(&"poisson".into()));
+    assert_eq!(sandbox.computed(&run), NOTHING);
+    let first = sandbox.outputs("out");
+
+    let changed = format!("{run} --set thermal.passes=5");
+    let expected = ["thermal", "rescale", "drainage", "elevation.tif", "relief.png"];
+    assert_eq!(sandbox.computed(&changed.replace("run", "plan")), expected);
+    let report = sandbox.hexterra(&format!("{changed} --json"));
+    assert_eq!(report.computed(), expected);
+    let steps = report.json()["steps"].clone();
+    let thermal = steps.as_array().unwrap().iter().find(|step| step["name"] == "thermal").unwrap();
+    assert_eq!(thermal["reason"], "passes: 20 -> 5");
+    assert_ne!(sandbox.outputs("out")[0], first[0]);
+
+    assert_eq!(sandbox.computed(&run), NOTHING);
+    assert_eq!(sandbox.outputs("out"), first);
+}
+
+#[test]
+fn how_a_pipeline_is_written_changes_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "plain.toml",
+        "[grid]\nshape = 'flat'\ncolumns = 40\nrows = 30\nspacing = '20 mi'\n\
+         [[step]]\nstage = 'plasma'\nrelief = '2 km'\nland = 0.6\n[[step]]\nstage = 'blur'\nsigma = '1 hex'\n",
+    );
+    let otherwise = "\u{feff}# Mine.\nformat = 1\nseed = 1\n[[step]]\nland = \"60 %\" # most\nrelief = \"2000M\"\n\
+         Stage = \"Plasma\"\nisland = false\n[[step]]\nsigma = \"20 Miles\"\nstage = \"blur\"\nname = \"blur\"\n\
+         inputs = { elevation = \"plasma.elevation\" }\n[grid]\nrows = 30\nspacing = \"32.18688km\"\ncolumns = 40\nshape = \"FLAT\"\n";
+    sandbox.write("windows.toml", otherwise.replace('\n', "\r\n"));
+    sandbox.write(
+        "notepad.toml",
+        otherwise.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    assert_eq!(sandbox.computed("run plain.toml").len(), 4);
+    assert_eq!(sandbox.computed("run windows.toml"), NOTHING);
+    assert_eq!(sandbox.computed("run notepad.toml"), NOTHING);
+}
+
+#[test]
+fn a_rerun_that_gives_the_same_bytes_leaves_later_steps_cached() {
+    let sandbox = Sandbox::new();
+    sandbox.hexterra(&format!("run {COARSE}"));
+    // `peak` is idle while `droplet` rescales. The GeoTIFF's metadata does name it.
+    assert_eq!(
+        sandbox.computed(&format!("run {COARSE} --set droplet.peak=1km")),
+        ["droplet", "elevation.tif"]
+    );
+}
+
+#[test]
+fn exports_are_the_same_on_any_number_of_threads_cached_or_not() {
+    let sandbox = Sandbox::new();
+    let flat = "--set grid.columns=120 --set grid.rows=100";
+    for world in ["earthlike --set grid.spacing=150km".into(), format!("island {flat}")] {
+        let outputs =
+            ["--threads 1 --no-cache", "--threads 2", "--threads 7 --no-cache", "--threads 7"].map(
+                |how| {
+                    std::fs::remove_dir_all(sandbox.path("out")).ok();
+                    sandbox.hexterra(&format!("run {world} {how}"));
+                    sandbox.hexterra(&format!("export {world} hexes.csv {how}"));
+                    (sandbox.outputs("out"), blake3::hash(&sandbox.read("hexes.csv")))
+                },
+            );
+        assert!(outputs.iter().all(|output| *output == outputs[0]), "{world}");
+    }
+}
+
+#[test]
+fn plan_and_no_cache_write_no_cache() {
+    let sandbox = Sandbox::new();
+    sandbox.hexterra("plan");
+    assert!(sandbox.files_in("").is_empty());
+    sandbox.hexterra(&format!("run {COARSE} --no-cache"));
+    assert_eq!(sandbox.files_in(""), [sandbox.path("out")]);
+}
+
+#[test]
+fn the_cache_goes_where_it_is_told_and_keeps_under_its_cap() {
+    let sandbox = Sandbox::new();
+    let size = |folder: &str| -> u64 {
+        let shelves = sandbox.files_in(&format!("{folder}/hexterra-v1"));
+        let files = shelves.iter().flat_map(|shelf| sandbox.files_in(shelf.to_str().unwrap()));
+        files.map(|file| file.metadata().unwrap().len()).sum()
+    };
+    let run = |more: &str| {
+        let mut command = sandbox.command(&format!("run {COARSE} {more}"));
+        assert!(
+            command
+                .env("HEXTERRA_CACHE", "far")
+                .env("HEXTERRA_CACHE_MAX_SIZE", "2 MB")
+                .status()
+                .unwrap()
+                .success()
+        );
+    };
+    (1..5).for_each(|seed| run(&format!("--seed {seed}")));
+    assert!((1_000_000..=2_000_000).contains(&size("far")), "{}", size("far"));
+    assert_eq!(sandbox.computed(&format!("plan {COARSE} --seed 4 --cache far")), NOTHING);
+    assert!(
+        sandbox.computed(&format!("plan {COARSE} --seed 1 --cache far")).contains(&"plates".into())
+    );
+
+    run("--cache near");
+    sandbox.write("near/mine.txt", "mine");
+    sandbox.hexterra("cache prune --max-size 300kB --cache near");
+    assert!((1..=300_000).contains(&size("near")));
+    sandbox.hexterra("cache clear --cache near");
+    assert_eq!(sandbox.files_in("near"), [sandbox.path("near/mine.txt")]);
+}

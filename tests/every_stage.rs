@@ -1,0 +1,213 @@
+//! One suite over every stage, on both grids.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
+use hexterra::internal::CATALOGUE;
+use hexterra_grid::{Grid, GridSpec};
+use hexterra_stage::{
+    Context, Definition, Error, Inputs, Kind, Monitor, Outputs, Parameter, Scene, Seed, Settings,
+    Value,
+};
+
+/// Counts that are used as they are would make the suite slow, and add nothing.
+const MOST_ITERATIONS: u32 = 200;
+
+/// A grid, and the latest of each layer after the tectonic stages.
+struct Bench {
+    grid: Grid,
+    layers: Vec<(String, Value)>,
+}
+
+fn benches() -> [Bench; 3] {
+    let flat = |wrap| GridSpec::Flat { columns: 36, rows: 30, spacing: 4e5, wrap };
+    [GridSpec::globe(6.371e6, 6e5), flat(false), flat(true)].map(|spec| {
+        let mut bench = Bench { grid: Grid::new(spec), layers: vec![] };
+        for name in ["poisson", "plates", "uplift", "hypsometry"] {
+            let outputs = bench.run(CATALOGUE.stage(name).unwrap(), &[], 1, None).unwrap().unwrap();
+            bench.layers.extend(outputs.0);
+        }
+        bench
+    })
+}
+
+impl Bench {
+    /// `None` if the stage refuses the parameters.
+    fn run(
+        &self,
+        stage: &Definition,
+        changes: &[(&str, &str)],
+        seed: u64,
+        monitor: Option<&dyn Monitor>,
+    ) -> Option<Result<Outputs, Error>> {
+        let setting = |parameter: &'static Parameter| {
+            let changed =
+                changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
+            Some((
+                parameter.name,
+                parameter.read(changed.or(parameter.default)?, Some(self.grid.spacing())).unwrap(),
+            ))
+        };
+        let settings = Settings(stage.parameters.iter().filter_map(setting).collect());
+        (stage.check)(&settings, &self.grid.spec()).ok()?;
+        let reads = (stage.ports)(&settings).reads;
+        let inputs = Inputs(
+            self.layers
+                .iter()
+                .filter(|layer| reads.iter().any(|input| input.name == layer.0))
+                .cloned()
+                .collect(),
+        );
+        let cx = Context::new(&self.grid, Seed::new(seed, stage.name));
+        Some((stage.run)(&settings, &inputs, &monitor.map_or(cx, |monitor| cx.watched_by(monitor))))
+    }
+
+    fn values(
+        &self,
+        stage: &Definition,
+        seed: u64,
+        monitor: Option<&dyn Monitor>,
+    ) -> Vec<(String, Value)> {
+        self.run(stage, &[], seed, monitor).unwrap().unwrap().0
+    }
+}
+
+fn assert_sound(result: Result<Outputs, Error>, bench: &Bench, case: &str) {
+    match result {
+        Err(Error::Unsuitable(_)) => {}
+        result => {
+            for (name, value) in result.unwrap().0 {
+                assert!(
+                    value.cells().is_none_or(|cells| cells == bench.grid.cells()),
+                    "{name} of {case}"
+                );
+                let finite = |reals: &[f32]| reals.iter().all(|real| real.is_finite());
+                assert!(
+                    !matches!(value, Value::Reals(reals) if !finite(&reals)),
+                    "{name} of {case}"
+                );
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Recorder {
+    frames: AtomicU32,
+    cancels: bool,
+}
+
+impl Monitor for Recorder {
+    fn proceed(&self, done: f64) -> bool {
+        assert!((0.0..=1.0).contains(&done));
+        !self.cancels
+    }
+
+    fn wants_frame(&self, _: u32, _: u32) -> bool {
+        true
+    }
+
+    fn frame(&self, _: u32, _: u32, _: &Scene<'_>) {
+        self.frames.fetch_add(1, Relaxed);
+    }
+}
+
+#[test]
+fn a_stage_is_as_pure_as_it_declares() {
+    let pools =
+        [1, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for bench in benches() {
+        for stage in CATALOGUE.stages {
+            let (name, recorder) = (stage.name, Recorder::default());
+            let plain = pools[0].install(|| bench.values(stage, 1, None));
+            assert!(
+                plain == pools[1].install(|| bench.values(stage, 1, Some(&recorder))),
+                "{name}"
+            );
+            assert_eq!(plain != bench.values(stage, 2, None), stage.seeded, "{name}");
+            assert_eq!(recorder.frames.into_inner() > 1, stage.iterates, "{name}");
+            let cancelled =
+                bench.run(stage, &[], 1, Some(&Recorder { cancels: true, ..Recorder::default() }));
+            assert!(!stage.iterates || matches!(cancelled, Some(Err(Error::Cancelled))), "{name}");
+        }
+    }
+}
+
+/// The ends of a parameter's range, or all its choices.
+fn extremes(parameter: &Parameter) -> Vec<String> {
+    match (parameter.kind, parameter.range) {
+        (Kind::Count, Some((least, most))) => {
+            vec![least.into(), most.parse::<u32>().unwrap().min(MOST_ITERATIONS).to_string()]
+        }
+        (_, Some((least, most))) => vec![least.into(), most.into()],
+        (Kind::Flag, _) => vec!["false".into(), "true".into()],
+        (Kind::Choice(words), _) => words.iter().map(|&word| word.into()).collect(),
+        _ => vec![],
+    }
+}
+
+#[test]
+fn every_parameter_stays_finite_at_its_ends() {
+    for bench in benches() {
+        for stage in CATALOGUE.stages {
+            let ends: Vec<_> = stage
+                .parameters
+                .iter()
+                .map(|p| (p.name, extremes(p)))
+                .filter(|p| !p.1.is_empty())
+                .collect();
+            let singly = ends.iter().flat_map(|(name, values)| {
+                values.iter().map(|value| vec![(*name, value.as_str())])
+            });
+            // Counts stay as they are in the mixtures, since their products would be slow.
+            let mixed = (0..8).map(|trial| {
+                let amounts = ends
+                    .iter()
+                    .zip(0..)
+                    .filter(|((_, values), _)| values[1] != MOST_ITERATIONS.to_string());
+                let pick =
+                    |index, count| hexterra_kernels::hash::mix(trial, index) as usize % count;
+                amounts
+                    .map(|((name, values), index)| {
+                        (*name, values[pick(index, values.len())].as_str())
+                    })
+                    .collect()
+            });
+            for changes in singly.chain(mixed) {
+                if let Some(result) = bench.run(stage, &changes, 1, None) {
+                    assert_sound(result, &bench, &format!("{} with {changes:?}", stage.name));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn all_land_all_sea_and_level_ground_are_survived() {
+    for mut bench in benches() {
+        for level in [-100.0, 0.0, 100.0] {
+            for (_, value) in &mut bench.layers {
+                if let Value::Reals(reals) = value {
+                    *reals = vec![level; bench.grid.cells()].into();
+                }
+            }
+            for stage in CATALOGUE.stages {
+                let choices = stage
+                    .parameters
+                    .iter()
+                    .filter(|p| matches!(p.kind, Kind::Choice(_) | Kind::Flag));
+                let cases =
+                    choices.flat_map(|p| extremes(p).into_iter().map(|word| (p.name, word)));
+                for (name, word) in cases.chain([("", String::new())]) {
+                    if let Some(result) = bench.run(stage, &[(name, &word)], 1, None) {
+                        assert_sound(
+                            result,
+                            &bench,
+                            &format!("{} with {name} = {word} at {level}", stage.name),
+                        );
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! `docs/stages.md` is written from the stages' declarations. `UPDATE_DOCS=1` writes it again.
+
+use std::fs;
+
+use hexterra::internal::CATALOGUE;
+use hexterra_engine::{export_parameters, grid_parameters};
+use hexterra_stage::{Definition, Kind, Need, Output, Parameter};
+
+use crate::sandbox::workspace;
+
+const HEAD: &str = "# Stages
+
+<!-- Generated from the declarations: UPDATE_DOCS=1 cargo test --workspace reference -->
+
+`hexterra stages NAME` prints the same. [Pipelines](pipelines.md) says how to write values, and
+[erosion](erosion.md) which model to choose. Where there are two pictures, they are before and after.
+";
+
+fn rows(parameters: &[Parameter], prefix: &str) -> String {
+    let row = |parameter: &Parameter| {
+        let (name, default) = (
+            parameter.name,
+            parameter.default.map(|value| format!("`{value}`")).unwrap_or_default(),
+        );
+        let keys = if let Kind::List(keys) = parameter.kind {
+            rows(keys, &format!("{name}[]."))
+        } else {
+            String::new()
+        };
+        format!(
+            "| `{prefix}{name}` | {default} | {} | {} |\n{keys}",
+            parameter.accepts(),
+            parameter.help()
+        )
+    };
+    parameters.iter().map(row).collect()
+}
+
+fn table(parameters: &[Parameter]) -> String {
+    match parameters {
+        [] => "It has no parameters.\n".into(),
+        _ => format!(
+            "| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n{}",
+            rows(parameters, "")
+        ),
+    }
+}
+
+fn section(stage: &Definition) -> String {
+    let (name, ports) = (stage.name, stage.usual_ports());
+    assert!(
+        workspace().join(format!("docs/pictures/{name}.png")).exists(),
+        "{name} needs a picture"
+    );
+    let optional = |need: Need| if need == Need::Always { "" } else { " (optional)" };
+    let reads: Vec<_> = ports
+        .reads
+        .iter()
+        .map(|input| format!("`{}`{}", input.name, optional(input.need)))
+        .collect();
+    let writes = ports.writes.iter().map(Output::name).chain(stage.iterates.then_some("frames"));
+    format!(
+        "\n## {name}\n\n{}\n\n![{name}](pictures/{name}.png)\n\nReads {}. Writes {}.\n\n{}",
+        stage.about,
+        if reads.is_empty() { "nothing".into() } else { reads.join(", ") },
+        writes.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", "),
+        table(stage.parameters)
+    )
+}
+
+#[test]
+fn the_reference_is_up_to_date() {
+    let mut layers: Vec<String> = Vec::new();
+    for output in CATALOGUE.stages.iter().flat_map(|stage| stage.usual_ports().writes) {
+        let Output::New(info) = output else { continue };
+        let row = format!("| `{}` | {} | {} |\n", info.name, info.unit, info.doc);
+        layers.extend((!layers.contains(&row)).then_some(row));
+    }
+    let page = format!(
+        "{HEAD}{}\n## Layers\n\n| Layer | Unit | Meaning |\n|---|---|---|\n{}\n## The grid table\n\n{}\n\
+         ## The export table\n\nBeside `file`, `layer` and `bounds`:\n\n{}",
+        CATALOGUE.stages.iter().map(section).collect::<String>(),
+        layers.concat(),
+        table(grid_parameters()),
+        table(export_parameters()),
+    );
+    let path = workspace().join("docs/stages.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == page,
+        "run: UPDATE_DOCS=1 cargo test --workspace reference"
+    );
+}

@@ -1,0 +1,163 @@
+//! Runs the real binary in an empty folder, and grows worlds through the crate.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use hexterra::{Layer, Pipeline, World};
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A globe of 6,252 cells.
+pub const COARSE: &str = "--set grid.spacing=310km";
+
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Cargo tells only a binary's own package where it is. Asking for the same build again finds it
+/// without compiling anything, and never finds a stale one.
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(workspace()).args([
+        "build",
+        "--workspace",
+        "--bins",
+        "--tests",
+        "--message-format=json",
+    ]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    let output = cargo.output().unwrap();
+    let messages = output
+        .stdout
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice::<Value>(line).ok());
+    let mut binaries = messages.filter(|message| {
+        message["target"]["kind"][0] == "bin" && message["profile"]["test"] == false
+    });
+    binaries.next().expect("the binary builds")["executable"].as_str().unwrap().into()
+});
+
+pub struct Sandbox(TempDir);
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn files_in(&self, folder: &str) -> Vec<PathBuf> {
+        let mut files: Vec<_> = fs::read_dir(self.path(folder))
+            .into_iter()
+            .flatten()
+            .map(|file| file.unwrap().path())
+            .collect();
+        files.sort();
+        files
+    }
+
+    /// `arguments` are split at spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&*BINARY);
+        command.current_dir(self.0.path()).args(arguments.split_whitespace());
+        command.env_remove("HEXTERRA_CACHE").env_remove("HEXTERRA_CACHE_MAX_SIZE");
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn attempt(&self, arguments: &str) -> Finished {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    pub fn hexterra(&self, arguments: &str) -> Finished {
+        let finished = self.attempt(arguments);
+        assert_eq!(finished.status, Some(0), "hexterra {arguments}\n{}", finished.stderr);
+        finished
+    }
+
+    /// Runs with `--json`, and names the steps and exports that were not cached.
+    pub fn computed(&self, arguments: &str) -> Vec<String> {
+        self.hexterra(&format!("{arguments} --json")).computed()
+    }
+
+    /// The two files that every built-in writes.
+    pub fn outputs(&self, folder: &str) -> [blake3::Hash; 2] {
+        ["elevation.tif", "relief.png"]
+            .map(|file| blake3::hash(&self.read(&format!("{folder}/{file}"))))
+    }
+}
+
+impl From<std::process::Output> for Finished {
+    fn from(output: std::process::Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code(), stdout, stderr }
+    }
+}
+
+impl Finished {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    pub fn computed(&self) -> Vec<String> {
+        let report = self.json();
+        let all = [("steps", "name"), ("exports", "file")].into_iter().flat_map(|(list, name)| {
+            let missed =
+                report[list].as_array().unwrap().iter().filter(|entry| entry["cached"] == false);
+            missed.map(move |entry| entry[name].as_str().unwrap().to_owned())
+        });
+        all.collect()
+    }
+}
+
+/// Grows a built-in. `changes` are `KEY=VALUE`, split at `;`.
+pub fn grow(builtin: &str, seed: u64, changes: &str) -> World {
+    let changes = changes.split(';').filter_map(|change| change.split_once('='));
+    let set = |pipeline: Pipeline, (key, value): (&str, &str)| pipeline.set(key, value).unwrap();
+    changes.fold(Pipeline::open(builtin).unwrap().seed(seed), set).run().unwrap()
+}
+
+/// The share of the area whose cells pass `test`.
+pub fn share(layer: &Layer, test: impl Fn(usize) -> bool) -> f64 {
+    let area = |only: &dyn Fn(usize) -> bool| {
+        (0..layer.cells()).filter(|&c| only(c)).map(|c| layer.area_km2(c)).sum::<f64>()
+    };
+    area(&test) / area(&|_| true)
+}
+
+/// The areas of the connected pieces of equal `label`, the largest first, each with its label.
+pub fn pieces<T: PartialEq>(layer: &Layer, label: impl Fn(usize) -> T) -> Vec<(f64, T)> {
+    let (mut seen, mut pieces) = (vec![false; layer.cells()], Vec::new());
+    for first in 0..layer.cells() {
+        let (mut pending, mut area) = (vec![first], 0.0);
+        while let Some(cell) = pending.pop() {
+            if !seen[cell] && label(cell) == label(first) {
+                (seen[cell], area) = (true, area + layer.area_km2(cell));
+                pending.extend(layer.neighbours(cell));
+            }
+        }
+        pieces.extend((area > 0.0).then(|| (area, label(first))));
+    }
+    pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
+    pieces
+}

@@ -1,0 +1,151 @@
+//! What the built-in worlds promise.
+
+use hexterra::Layer;
+use hexterra_kernels::shape::range;
+
+use crate::sandbox::{grow, pieces, share};
+
+const PEAK: f32 = 7802.6;
+
+fn land(elevation: &Layer) -> impl Fn(usize) -> bool {
+    |cell| elevation.amounts().unwrap()[cell] > 0.0
+}
+
+fn peak(elevation: &Layer) -> f32 {
+    range(elevation.amounts().unwrap()).1
+}
+
+#[test]
+fn land_share_and_peak_hold() {
+    for (builtin, changes, wanted) in [
+        ("draft", "", 0.29),
+        ("draft", "hypsometry.land=40%", 0.4),
+        ("classic", "grid.spacing=200km;poisson.radius=2000mi", 0.29),
+    ] {
+        let elevation = grow(builtin, 1, changes).layer("elevation").unwrap();
+        assert!(
+            (share(&elevation, land(&elevation)) - wanted).abs() < 0.002,
+            "{builtin} {changes}"
+        );
+        assert!((peak(&elevation) / PEAK - 1.0).abs() < 0.03);
+    }
+}
+
+#[test]
+fn a_grown_world_stops_at_the_peak() {
+    let elevation =
+        grow("grown", 1, "grid.spacing=200km;droplet.cycles=10000").layer("elevation").unwrap();
+    assert!((0.8 * PEAK..=PEAK).contains(&peak(&elevation)), "{}", peak(&elevation));
+    assert!(range(elevation.amounts().unwrap()).0 > -11_000.0);
+}
+
+#[test]
+fn an_island_is_ringed_by_sea() {
+    for seed in 1..4 {
+        let elevation = grow("island", seed, "grid.columns=128;grid.rows=128;grid.spacing=8km")
+            .layer("elevation")
+            .unwrap();
+        let mut edge =
+            (0..elevation.cells()).filter(|&cell| elevation.neighbours(cell).count() < 6);
+        assert!(!edge.any(land(&elevation)), "{seed}");
+    }
+}
+
+#[test]
+fn draft_is_earthlike_with_a_wider_spacing() {
+    let without_spacing = |name: &str| {
+        let lines = hexterra::internal::builtin(name).unwrap().lines();
+        lines
+            .filter(|line| !line.starts_with('#') && !line.starts_with("spacing"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(without_spacing("draft"), without_spacing("earthlike"));
+}
+
+#[test]
+fn erosion_and_rotation_leave_the_continents_as_they_are() {
+    let usual = grow("draft", 2, "").layer("elevation").unwrap();
+    let eroded = grow("draft", 2, "stream-power.erodibility=4e-7;droplet.cycles=6")
+        .layer("elevation")
+        .unwrap();
+    assert!(share(&usual, |cell| land(&usual)(cell) == land(&eroded)(cell)) > 0.98);
+
+    let turned = grow("draft", 2, "grid.rotate_north=90deg").layer("elevation").unwrap();
+    assert!(turned.amounts() == usual.amounts());
+    assert!(turned.position(usual.cell_at([0.0, 0.0]))[1] > 89.0);
+}
+
+#[test]
+fn pangaea_is_one_mass_and_archipelago_is_many() {
+    let largest = |builtin: &str, seed: u64| {
+        let elevation = grow(builtin, seed, "grid.spacing=80km").layer("elevation").unwrap();
+        let masses: Vec<f64> = pieces(&elevation, land(&elevation))
+            .iter()
+            .filter(|piece| piece.1)
+            .map(|piece| piece.0)
+            .collect();
+        masses[0] / masses.iter().sum::<f64>()
+    };
+    for seed in 1..4 {
+        assert!(largest("pangaea", seed) >= 0.8, "{seed}");
+        assert!(largest("archipelago", seed) <= 0.15, "{seed}");
+    }
+}
+
+#[test]
+fn the_controls_do_what_they_say() {
+    let elevation = |changes: &str| grow("draft", 3, changes).layer("elevation").unwrap();
+    let high = |layer: &Layer| share(layer, |cell| layer.amounts().unwrap()[cell] > 2000.0);
+    let coast = |layer: &Layer| {
+        share(layer, |cell| {
+            layer.neighbours(cell).any(|other| land(layer)(other) != land(layer)(cell))
+        })
+    };
+    let usual = elevation("");
+    assert!((high(&elevation("hypsometry.mountains=2")) / high(&usual) - 2.0).abs() < 0.2);
+    assert!(coast(&elevation("uplift.ragged=3")) > 1.2 * coast(&usual));
+    assert!(coast(&elevation("uplift.ragged=0")) < 0.95 * coast(&usual));
+
+    let continents = |changes: &str| {
+        let crust = grow("draft", 3, &format!("plates.fragments=0;{changes}"))
+            .layer("plates.crust")
+            .unwrap();
+        let all = pieces(&crust, |cell| crust.amounts().unwrap()[cell] > 0.5);
+        all.iter().filter(|piece| piece.1 && piece.0 > 2e6).map(|piece| piece.0).collect::<Vec<_>>()
+    };
+    let (even, uneven) = (
+        continents("plates.continents=4;plates.size_spread=1"),
+        continents("plates.continents=3;plates.size_spread=9"),
+    );
+    assert!(even.len() == 4 && even[0] / even[3] < 1.3, "{even:?}");
+    assert!(uneven.len() == 3 && (uneven[0] / uneven[2] - 9.0).abs() < 1.5, "{uneven:?}");
+}
+
+#[test]
+fn thermal_changes_a_globe() {
+    let scree = grow("draft", 1, "").layer("scree").unwrap();
+    assert!(range(scree.amounts().unwrap()).1 > 100.0);
+}
+
+/// The second difference across cells on a line is as large there as on any other ground.
+#[test]
+fn no_crease_runs_along_the_seams() {
+    let (mut on_seams, mut elsewhere) = (Vec::new(), Vec::new());
+    for seed in 1..5 {
+        let layer = grow("draft", seed, "").layer("elevation").unwrap();
+        let (heights, n) = (layer.amounts().unwrap(), (layer.cells() / 10).isqrt());
+        for cell in 0..10 * n * n {
+            let bend = layer
+                .neighbours(cell)
+                .map(|other| heights[other] - heights[cell])
+                .sum::<f32>()
+                .abs();
+            let (row, column) = (cell / n % n, cell % n);
+            if row == 0 || column == 0 || row == column { &mut on_seams } else { &mut elsewhere }
+                .push(bend);
+        }
+    }
+    let [on_seams, elsewhere] =
+        [on_seams, elsewhere].map(|bends| bends.iter().sum::<f32>() / bends.len() as f32);
+    assert!((on_seams / elsewhere - 1.0).abs() < 0.1, "{on_seams} against {elsewhere}");
+}
