@@ -27,7 +27,7 @@ fn run_reports_as_a_table_as_json_or_not_at_all() {
     assert_eq!(quiet.stdout + &quiet.stderr, "");
     assert!(
         sandbox
-            .hexterra(&format!("run classic {COARSE} -v --seed 2"))
+            .hexterra(&format!("run classic {COARSE} -v --no-cache"))
             .stderr
             .contains("step{name=\"blur\"")
     );

@@ -58,7 +58,7 @@ fn every_way_with_depressions_drains_on_both_grids() {
         assert_eq!(run("breach", "85%"), (0.0, false, true));
         assert!(matches!(run("unblock", "85%"), (lakes, false, true) if lakes < all_lakes));
         assert!(
-            matches!(run("mixed", "85%"), (0.005..0.0201, true, true)),
+            matches!(run("mixed", "85%"), (0.005..0.0151, true, true)),
             "{:?}",
             run("mixed", "85%")
         );

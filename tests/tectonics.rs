@@ -162,7 +162,7 @@ fn ranges_stand_on_the_overriding_side_of_closing_boundaries() {
                 |a, b| plates[a] == plates[b],
             );
             let band: Vec<f32> = (0..steps.len())
-                .filter(|&cell| hexes.contains(&steps[cell]))
+                .filter(|&cell| hexes.contains(&steps[cell]) && hexes.contains(&from_closing[cell]))
                 .map(|cell| heights[cell])
                 .collect();
             band.iter().sum::<f32>() / band.len() as f32

@@ -5,11 +5,13 @@
 //! Water ends in the sea, which is every cell at or below 0, and at a flat map's open edges.
 
 mod basins;
+mod edges;
 mod live;
 mod network;
 mod spread;
 mod unblock;
 
+pub use edges::lower_edges;
 pub use live::LiveFlow;
 pub use network::{Network, Steering, is_outlet};
 pub use unblock::unblock;

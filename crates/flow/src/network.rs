@@ -104,7 +104,7 @@ fn descend(grid: &Grid, heights: &[f32], steering: Steering) -> Vec<u32> {
             };
             let (mut steepest, mut receiver) = (0.0, NONE);
             for side in 0..6 {
-                let weight = 64.0 + f32::from((luck >> (8 * side)) as u8);
+                let weight = 16.0 + f32::from((luck >> (8 * side)) as u8);
                 // The sea's surface is what a river runs down to, however deep the sea.
                 let slope = (own[i] - around[side][i].max(0.0)) * weight / distances[side][i];
                 if slope > steepest {

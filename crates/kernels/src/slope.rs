@@ -23,12 +23,16 @@ const HILLSIDE: f64 = 100.0;
 /// How fast measured slopes fall with spacing: 33 degrees becomes 4 degrees at 32 km, a step of
 /// 2.3 km, which only the steepest mountain fronts on Earth exceed.
 const SLOPE_DECAY: f64 = 0.38;
+/// Beyond this spacing a whole mountain front lies within one step, which then hardly grows.
+const MOUNTAIN_FRONT: f64 = 32_000.0;
+const FURTHER_DECAY: f64 = 0.45;
 
 /// The rise over run between cells `spacing` metres apart, where hillsides stand at `slope`.
 ///
 /// Across a 32 km hex, 33 degrees would be a step of 21 km, and no literal limit would ever bind.
 pub fn at_spacing(slope: f64, spacing: f64) -> f32 {
-    (slope * libm::pow((HILLSIDE / spacing).min(1.0), SLOPE_DECAY)) as f32
+    let beyond = |scale: f64, decay: f64| libm::pow((scale / spacing).min(1.0), decay);
+    (slope * beyond(HILLSIDE, SLOPE_DECAY) * beyond(MOUNTAIN_FRONT, FURTHER_DECAY)) as f32
 }
 
 /// The metres that stand, on a grid of this spacing, for one metre on a 30 m grid. Models whose

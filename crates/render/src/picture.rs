@@ -70,12 +70,12 @@ pub fn frame(view: &View, grid: &Grid, scene: &Scene<'_>, with_legend: bool) -> 
     // Each hides what is under it from this depth in metres.
     let covers = [
         ("dirt", scene.dirt, rgb(0xb0914f), 4.0),
-        ("water", scene.water, FRESH_WATER, 1.0),
+        ("water", scene.water, FRESH_WATER, 2.5),
         ("snow", scene.snow, rgb(0xffffff), 0.5),
     ];
     let present = covers.into_iter().filter_map(|(name, depths, colour, opaque)| {
         let depths = depths?;
-        let cover = grid.map(|cell| ramp(0.1 * opaque, opaque, depths[cell]));
+        let cover = grid.map(|cell| ramp(0.2 * opaque, opaque, depths[cell]));
         Some((name, view.smooth(grid, &cover), colour))
     });
     let covers: Vec<_> = present.collect();

@@ -195,7 +195,8 @@ impl Run {
             inputs.0.push((name.clone(), self.value(*id)?));
         }
 
-        let _span = tracing::info_span!("step", name = step.name, reason).entered();
+        let _span = tracing::info_span!("step", name = step.name).entered();
+        tracing::info!(reason, "computing");
         let started = Instant::now();
         self.begin(&step.name)?;
         let grid = self.grid(step.grid);

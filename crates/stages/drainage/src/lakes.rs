@@ -11,7 +11,7 @@ use hexterra_kernels::regions;
 /// The share of its depth that a drained hollow keeps.
 const DEPTH_KEPT: f32 = 0.15;
 /// The largest lake's share of all that is allowed. The Caspian is about a seventh of Earth's.
-const LARGEST_LAKE: f64 = 0.11;
+const LARGEST_LAKE: f64 = 0.08;
 
 /// Heights on which lakes of at least `smallest` square metres cover at most `share` of the land.
 pub fn keep_the_large(
@@ -23,15 +23,16 @@ pub fn keep_the_large(
 ) -> Vec<f32> {
     let brim = network.filled(heights);
     let mut left = share * grid.area_where(|cell| heights[cell] > 0.0);
-    let largest = (LARGEST_LAKE * left).max(smallest);
+    let (largest, mut kept) = (LARGEST_LAKE * left, 0.0_f64);
 
     // What breaching sees: kept lakes as level water, and all else that is flooded as silt.
     let mut surface = grid.map(|cell| brim[cell] - DEPTH_KEPT * (brim[cell] - heights[cell]));
     let mut ground = surface.clone();
     for hollow in deepest_first(grid, heights, &brim) {
-        let mut area = 0.0;
+        // Each lake may be a little smaller than the last, as real ones are.
+        let (room, mut area) = (left.min((largest / (1.0 + kept).sqrt()).max(1.5 * smallest)), 0.0);
         let fits = |&&cell: &&usize| {
-            let fits = area + f64::from(grid.area(cell)) <= left.min(largest);
+            let fits = area + f64::from(grid.area(cell)) <= room;
             area += if fits { f64::from(grid.area(cell)) } else { 0.0 };
             fits
         };
@@ -39,7 +40,7 @@ pub fn keep_the_large(
         if area >= smallest && !bed.is_empty() {
             let level = hollow.get(bed.len()).map_or(brim[bed[0]], |&shore| surface[shore]);
             bed.iter().for_each(|&cell| (surface[cell], ground[cell]) = (level, heights[cell]));
-            left -= area;
+            (left, kept) = (left - area, kept + 1.0);
         }
     }
     let mut breached = surface.clone();

@@ -53,7 +53,7 @@ parameters! {
         /// every rim. `unblock` cuts pit by pit, as deep as each river can, and leaves lakes elsewhere.
         depressions: Depressions = "mixed";
         /// `mixed`: the most of the land that lakes cover.
-        lakes: Share = "2%", "0%" ..= "100%";
+        lakes: Share = "1.5%", "0%" ..= "100%";
         /// `mixed`: a smaller hollow is never a lake.
         smallest_lake: Area = "3 hex", "0 km2" ..= "1e12 km2";
         /// `unblock`: how deep the water of one hex can cut. It grows with the root of the area drained.

@@ -4,7 +4,7 @@
 
 mod shower;
 
-use hexterra_flow::{Network, Steering};
+use hexterra_flow::{Network, Steering, lower_edges};
 use hexterra_grid::Grid;
 use hexterra_kernels::shape::range;
 use hexterra_kernels::waves;
@@ -83,7 +83,7 @@ impl Stage for Droplet {
         let showers = params.cycles * params.droplets;
         for cycle in 0..params.cycles {
             let peaked = uplift.is_some_and(|uplift| raise(grid, &mut heights, uplift, params));
-            let mut random = cx.seed.stream("cycle", cycle as usize);
+            let (before, mut random) = (heights.clone(), cx.seed.stream("cycle", cycle as usize));
             Network::new(grid, &heights, Steering::Wandering(random.word()))
                 .breach(&mut heights, params.carve.metres as f32);
             for shower in 0..params.droplets {
@@ -97,6 +97,7 @@ impl Stage for Droplet {
                     "shower, in cubic metres"
                 );
             }
+            lower_edges(grid, &before, &mut heights);
             if params.waves.metres > 0.0 {
                 let exposure = waves::exposure(grid, &heights, FETCH_HEXES * grid.spacing());
                 heights = waves::attack(grid, &heights, &exposure, params.waves.metres as f32);

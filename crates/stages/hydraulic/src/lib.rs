@@ -18,7 +18,7 @@ parameters! {
     /// See [`Hydraulic`].
     pub struct Params {
         /// Water moves one hex an iteration.
-        iterations: u32 = "150", "0" ..= "100000";
+        iterations: u32 = "300", "0" ..= "100000";
         /// The rain of an iteration. Its unit is a metre on a 30 m grid, and scales with the spacing.
         kr: f64 = "0.1", "0" ..= "10";
         /// Capacity: water can carry kc x sin(ka x slope angle) x speed of its own volume.

@@ -14,7 +14,7 @@ use crate::Params;
 /// water counts as depth, or every valley would drown.
 const STANDING: f32 = 0.1;
 /// The most of its fall to its lowest neighbour that a cell loses in an iteration: it digs no pit.
-const DEEPEST_CUT: f32 = 0.25;
+const DEEPEST_CUT: f32 = 0.05;
 
 pub struct Sheet<'a> {
     grid: &'a Grid,
@@ -98,8 +98,9 @@ impl<'a> Sheet<'a> {
         let surface = grid.map(|cell| {
             bed[cell] + if outlet[cell] { 0.0 } else { STANDING * (columns[cell].water + rain) }
         });
-        // Squared, so that water gathers into rills instead of spreading evenly.
-        let pull = |fall: f32| if fall > 0.0 { (fall / *unit) * (fall / *unit) } else { 0.0 };
+        // More than linear, so that water gathers into rills instead of spreading evenly.
+        let pull =
+            |fall: f32| if fall > 0.0 { (fall / *unit) * (fall / *unit).sqrt() } else { 0.0 };
 
         let mut outflows = vec![Outflow::default(); grid.cells()];
         grid.stencil(&mut outflows, |span, out| {
@@ -145,8 +146,8 @@ impl<'a> Sheet<'a> {
                         .fold((f32::MAX, 0.0_f32), |(a, b), side| (a.min(side[i]), b.max(side[i])));
                     let room = [column.rock - lowest, highest - column.rock]
                         .map(|gap| DEEPEST_CUT * gap.max(0.0));
-                    // Deeper water runs faster, as its root does.
-                    let speed = (leaving * moved / *unit).sqrt();
+                    // A stream's speed grows as about the fourth root of its discharge.
+                    let speed = leaving * (moved / *unit).sqrt().sqrt();
                     column.exchange(params, libm::atanf(slopes[cell] * true_slope), speed, room);
                 }
             }

@@ -16,9 +16,9 @@ parameters! {
         /// Of the longest bends. On a small map it is cut down to fit.
         wavelength: Length = "5000 km", "1 m" ..= "100000 km";
         /// How far outlines move, as a share of the wavelength.
-        amount: Share = "4%", "0%" ..= "15%";
+        amount: Share = "2.8%", "0%" ..= "15%";
         /// How deep each bend is against the bends of twice its length.
-        roughness: Share = "52%", "0%" ..= "80%";
+        roughness: Share = "50%", "0%" ..= "80%";
     }
 }
 

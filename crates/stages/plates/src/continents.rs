@@ -1,8 +1,10 @@
 //! Continental crust.
 //!
-//! A continent grows from a nucleus along the cheapest paths. The ground is a mosaic of terranes,
-//! some quick to accrete and some slow, which gives peninsulas, gulfs and inland seas. Growth stops
-//! at a trench, which makes a long active margin, and short of a ridge, whose own crust is young.
+//! A continent grows from a nucleus along the cheapest paths. The ground is a mosaic of large
+//! blocks, which growth fills quickly and leaves reluctantly, so its edges are long and meet at
+//! corners, as rifted margins do. Within them, small terranes differ in cost, which gives
+//! peninsulas, gulfs and inland seas. Growth runs along the back of a trench and stops at it, which
+//! makes a long active margin, and it stops short of a ridge, whose own crust is young.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -18,18 +20,21 @@ use crate::partition::{least_by, voronoi};
 use crate::{Crust, Params};
 
 /// Lengths here are in spacings of the atlas, which on Earth are 160 km.
-const TERRANE_WIDTH: f64 = 6.5;
+const BLOCK_WIDTH: f64 = 15.0;
+const TERRANE_WIDTH: f64 = 5.0;
+/// What leaving a block costs, typically, as a way over plain ground.
+const BLOCK_TOLL: f32 = 30.0;
 /// The deviation of the logarithm of a terrane's cost.
-const TERRANE_CONTRAST: f32 = 1.0;
+const TERRANE_CONTRAST: f32 = 1.1;
 /// Continents stay this far apart.
 const STRAIT: usize = 4;
 /// The ocean that a ridge has made on each side of it, on average.
 const RIDGE_CLEARANCE: f32 = 8.0;
 /// What crossing a plate boundary costs, as a way over plain ground.
-const BOUNDARY_TOLL: f32 = 45.0;
+const BOUNDARY_TOLL: f32 = 110.0;
 /// How far behind a closing boundary a nucleus would lie.
 const BEHIND_TRENCH: f32 = 5.0;
-const PLACES_TRIED: usize = 60;
+const PLACES_TRIED: usize = 150;
 /// The splinters are about this many cells each.
 const FRAGMENT_CELLS: f64 = 28.0;
 
@@ -87,11 +92,13 @@ pub fn grown(
 
     let limit = 60.0 * atlas.spacing() as f32;
     let outline = |mask: Vec<bool>| {
-        blur::gaussian(atlas, &distance::signed(atlas, &mask, limit), 0.55 * atlas.spacing())
+        blur::gaussian(atlas, &distance::signed(atlas, &mask, limit), 0.7 * atlas.spacing())
     };
     let mut inland = outline(atlas.map(|cell| growth.owner[cell] != NONE));
     // Growth may have run out of room; moving every edge alike makes the share exact.
-    let mut edge = quantile(atlas, &inland, params.oceanic.fraction);
+    let finer = Grid::new(atlas.spec().with_spacing(0.7 * atlas.spacing()));
+    let mut edge =
+        quantile(&finer, &blur::interpolate(atlas, &inland, &finer), params.oceanic.fraction);
     let chosen = |cell: usize| {
         params.overrides.iter().rev().filter(|o| o.plate == charted[cell]).find_map(|o| o.crust)
     };
@@ -123,6 +130,12 @@ struct Ground<'a> {
     atlas: &'a Grid,
     plates: &'a [u32],
     cost: Vec<f32>,
+    block: Vec<u32>,
+    /// From 0 to 1: how far a cell is in the belt behind a trench, where crust accretes.
+    accreting: Vec<f32>,
+    /// How fast, and along how much of a boundary, plates close near each cell.
+    squeeze: Vec<f32>,
+    key: u64,
     to_closing: distance::Nearest,
 }
 
@@ -160,20 +173,27 @@ impl<'a> Ground<'a> {
             distance::nearest(atlas, |cell| on_boundary(cell) && convergence[cell] < -0.15);
 
         let mut random = seed.stream("terranes", 0);
-        let count = (atlas.cells() as f64 / (TERRANE_WIDTH * TERRANE_WIDTH)).ceil() as usize;
-        let middles: Vec<DVec3> =
-            (0..count).map(|_| surface.spread(random.unit(), random.unit())).collect();
-        let terranes = voronoi(atlas, &middles);
-        let (key, bend) =
-            (random.word(), Warp::new(random.word(), 30.0 * spacing, 8.0 * spacing, 0.5));
+        let mut mosaic = |width: f64| {
+            let count = (atlas.cells() as f64 / (width * width)).ceil() as usize;
+            let middles: Vec<DVec3> =
+                (0..count).map(|_| surface.spread(random.unit(), random.unit())).collect();
+            let tiles = voronoi(atlas, &middles);
+            let bend = Warp::new(random.word(), 4.5 * width * spacing, width * spacing, 0.4);
+            let bent = |point: DVec3| point + bend.at(point) * 0.3 * width * spacing;
+            atlas.map(|cell| tiles[atlas.locate(bent(atlas.position(cell))).nearest()])
+        };
+        let (block, terranes, key) = (mosaic(BLOCK_WIDTH), mosaic(TERRANE_WIDTH), random.word());
+        let accreting =
+            atlas.map(|cell| ramp(9.0, 4.0, to_closing.distance[cell] / spacing as f32));
         let provinces = Noise::broad(random.word(), 40.0 * spacing, 0.6);
         let ocean_age = Noise::new(random.word(), 90.0 * spacing, 40.0 * spacing, 0.5);
 
         let cost = atlas.map(|cell| {
             let point = atlas.position(cell);
-            let terrane = terranes[atlas.locate(point + bend.at(point) * 2.0 * spacing).nearest()];
+            let broken = ramp(-0.2, 1.0, provinces.at(point));
             let resistance =
-                TERRANE_CONTRAST * hash::normal(key, terrane.into()) + 0.7 * provinces.at(point);
+                broken * TERRANE_CONTRAST * (hash::normal(key, terranes[cell].into()) + 0.6)
+                    - 0.6 * accreting[cell];
             let young_floor = match to_opening.source[cell] {
                 NONE => 0.0,
                 ridge => {
@@ -186,7 +206,22 @@ impl<'a> Ground<'a> {
             let near_edge = ramp(22.0, 6.0, (surface.distance_to_edge(point) / spacing) as f32);
             libm::expf(resistance + 2.5 * young_floor + 7.0 * near_edge)
         });
-        Self { atlas, plates, cost, to_closing }
+        let squeeze = blur::gaussian(atlas, &convergence, 6.0 * spacing);
+        Self { atlas, plates, cost, block, accreting, squeeze, key, to_closing }
+    }
+
+    /// What it costs `nucleus` to grow from one cell to the next.
+    fn step(&self, nucleus: &Nucleus, from: usize, to: usize) -> f32 {
+        let welded = [self.plates[nucleus.cell], nucleus.partner].contains(&self.plates[to]);
+        let mut cost = self.cost[to];
+        if !welded {
+            cost += if self.plates[to] == self.plates[from] { cost } else { BOUNDARY_TOLL };
+        }
+        if self.block[to] != self.block[from] {
+            let reluctance = libm::expf(0.8 * hash::normal(!self.key, self.block[to].into()));
+            cost += BLOCK_TOLL * reluctance * (1.0 - 0.85 * self.accreting[to]);
+        }
+        cost
     }
 
     /// Nuclei far from one another, on cheap ground, and mostly just behind a closing boundary.
@@ -204,11 +239,12 @@ impl<'a> Ground<'a> {
                     (1.0 - atlas.position(cell).distance(atlas.position(other.cell)) / room)
                         .max(0.0)
                 });
-                let wanted = if collides { 2.0 } else { BEHIND_TRENCH };
+                let wanted = if collides { 1.0 } else { BEHIND_TRENCH };
                 let astray =
                     (self.to_closing.distance[cell] / spacing as f32 - wanted).abs().min(20.0);
-                8.0 * crowding.sum::<f64>()
-                    + f64::from(surroundings[cell] + if active { 0.2 * astray } else { 0.0 })
+                let misfit =
+                    if active { 0.25 * astray - 5.0 * self.squeeze[cell].min(0.5) } else { 0.0 };
+                8.0 * crowding.sum::<f64>() + f64::from(surroundings[cell] + misfit)
             };
             let cell = least_by((0..PLACES_TRIED).map(|_| random.index(atlas.cells())), drawback)
                 .unwrap_or(0);
@@ -246,7 +282,7 @@ const CONTESTED: u32 = NONE - 1;
 impl Growth<'_> {
     /// Grows all of `nuclei` at once, each at the pace of its size, keeping `strait` cells apart.
     fn grow(&mut self, nuclei: &[Nucleus], strait: usize) {
-        let Ground { atlas, plates, cost, .. } = self.ground;
+        let atlas = self.ground.atlas;
         self.claim = atlas.map(|cell| {
             let by_land = atlas.neighbours(cell).any(|other| self.owner[other] != NONE);
             if by_land { CONTESTED } else { NONE }
@@ -271,17 +307,8 @@ impl Growth<'_> {
             };
             taken[index] += 1.0;
             self.take(cell, self.count + index as u32, strait);
-            let Nucleus { cell: home, partner, .. } = nuclei[index];
             for next in atlas.neighbours(cell).filter(|&next| self.owner[next] == NONE) {
-                let welded = [plates[home], partner].contains(&plates[next]);
-                let toll = if welded {
-                    0.0
-                } else if plates[next] == plates[cell] {
-                    cost[next]
-                } else {
-                    BOUNDARY_TOLL
-                };
-                let way = way + cost[next] + toll;
+                let way = way + self.ground.step(&nuclei[index], cell, next);
                 // The bits of a positive float sort as it does.
                 fronts[index].push(Reverse((way.to_bits(), next)));
             }
@@ -317,7 +344,7 @@ impl Growth<'_> {
                     + 0.5 * libm::log(self.ground.cost[cell].into())
             };
             let cell =
-                least_by((0..PLACES_TRIED / 3).map(|_| random.index(atlas.cells())), drawback)
+                least_by((0..PLACES_TRIED / 8).map(|_| random.index(atlas.cells())), drawback)
                     .unwrap_or(0);
             Nucleus { cell, size, partner: NONE }
         };

@@ -50,19 +50,19 @@ parameters! {
     pub struct Params {
         /// Neighbouring sites are grouped into this many plates, of unequal size. With 0, or too few
         /// sites, each site is a plate.
-        count: u32 = "13", "0" ..= "1000";
+        count: u32 = "12", "0" ..= "1000";
         /// The share of the area whose crust is oceanic. Leave about 8 points between the rest and
         /// `hypsometry.land`, for the shelves.
-        oceanic: Share = "63%", "0%" ..= "100%";
+        oceanic: Share = "64%", "0%" ..= "100%";
         /// `continents` ride on plates that carry sea floor too. With `whole-plates`, each plate is
         /// all land or all sea.
         crust: Layout = "continents";
         /// How many continents there are. Arcs and ranges may join two of them.
-        continents: u32 = "6", "1" ..= "200";
+        continents: u32 = "5", "1" ..= "200";
         /// How much larger the largest continent is than the smallest.
         size_spread: f64 = "6", "1" ..= "100";
         /// The share of continental crust in splinters, such as Madagascar.
-        fragments: Share = "5%", "0%" ..= "50%";
+        fragments: Share = "3%", "0%" ..= "50%";
         /// The typical speed of a plate. Faster plates raise higher, wider ranges.
         speed: Speed = "4.5 cm/yr", "0.1 cm/yr" ..= "50 cm/yr";
         /// Changes to single plates, as in `[{ plate = 3, crust = "oceanic" }]`.
@@ -92,12 +92,7 @@ impl Stage for Plates {
         let sites = &inputs.get(&SITES)?.0;
         let atlas = atlas(cx.grid.spec());
         let plate_of_site = partition::group(&atlas, sites, params.count as usize, cx.seed);
-        let plates_on = |grid: &Grid| -> Vec<u32> {
-            partition::voronoi(grid, sites)
-                .iter()
-                .map(|&site| plate_of_site[site as usize])
-                .collect()
-        };
+        let plates_on = |grid: &Grid| partition::plates(grid, sites, &plate_of_site);
         let charted = plates_on(&atlas);
         let mut table =
             motion::random(&atlas, &charted, sites, &plate_of_site, params.speed, cx.seed);

@@ -10,6 +10,8 @@ use hexterra_stage::Seed;
 const SIZE_SPREAD: f64 = 14.0;
 /// Places tried for each plate's first site, of which the loneliest is taken.
 const PLACES_TRIED: usize = 6;
+/// How far a site's vote counts, in mean distances between sites.
+const VOTING_REACH: f64 = 1.7;
 
 /// Each cell's nearest site.
 pub fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
@@ -27,6 +29,39 @@ pub fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
         }
     });
     nearest
+}
+
+/// Each cell's plate. Where sites are grouped, those near a cell vote, which turns the zigzag of
+/// their Voronoi edges into a long curve, as real boundaries are.
+pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
+    let mut plates: Vec<u32> =
+        voronoi(grid, sites).iter().map(|&site| plate_of_site[site as usize]).collect();
+    let count = plate_of_site.iter().max().map_or(0, |&last| last as usize + 1);
+    if count == sites.len() {
+        return plates;
+    }
+    let reach = VOTING_REACH * (grid.surface().area() / sites.len() as f64).sqrt();
+    grid.by_cluster(&mut plates, |cluster, out| {
+        let near = sites
+            .iter()
+            .zip(plate_of_site)
+            .filter(|(site, _)| site.distance(cluster.centre) < reach + cluster.radius);
+        let mut voters: Vec<(u32, DVec3)> = near.map(|(&site, &plate)| (plate, site)).collect();
+        voters.sort_by_key(|voter| voter.0);
+        for (cell, plate) in cluster.cells.clone().zip(out) {
+            let (point, mut most) = (grid.position(cell), 0.0);
+            for party in voters.chunk_by(|a, b| a.0 == b.0) {
+                let nearness = party.iter().map(|voter| {
+                    (1.0 - voter.1.distance_squared(point) / (reach * reach)).max(0.0)
+                });
+                let votes: f64 = nearness.map(|near| near * near * near).sum();
+                if votes > most {
+                    (most, *plate) = (votes, party[0].0);
+                }
+            }
+        }
+    });
+    plates
 }
 
 /// Each site's plate. Plates are numbered by falling area.

@@ -21,7 +21,7 @@ parameters! {
         /// The layer to change.
         layer: LayerName = "uplift";
         /// How far the layer is displaced, which bends what is still straight.
-        bend: Length = "18 km", "0 m" ..= "5000 km";
+        bend: Length = "12 km", "0 m" ..= "5000 km";
         /// Of the longest bends.
         bend_wavelength: Length = "700 km", "1 m" ..= "100000 km";
         /// The height of folds that run parallel to closing boundaries.
@@ -29,7 +29,7 @@ parameters! {
         /// From the crest of one fold to the next.
         fold_wavelength: Length = "170 km", "1 m" ..= "10000 km";
         /// The typical height of the noise in a young range, or everywhere without `ruggedness`.
-        noise: Length = "480 m", "0 m" ..= "20000 m";
+        noise: Length = "420 m", "0 m" ..= "20000 m";
         /// Of the longest noise.
         noise_wavelength: Length = "420 km", "1 m" ..= "100000 km";
         /// How high each wave of noise is against the waves of twice its length.

@@ -1,5 +1,9 @@
-//! One implicit step of the stream power law (Braun and Willett 2013), with deposition by
-//! Gauss-Seidel iteration (Yuan et al. 2019). It sees the grid only through the tree of receivers.
+//! One implicit step of the stream power law (Braun and Willett 2013) with deposition (Yuan et al.
+//! 2019). It sees the grid only through the tree of receivers.
+//!
+//! A cell's height depends on the one below it and on the sediment from all above. On a tree, that
+//! system is solved by one sweep down the rivers and one back up; Newton's method repeats the two
+//! where the law is not linear. Gauss-Seidel iteration would diverge for long steps.
 //!
 //! The steady slope, (U/K)^(1/n) A^(-m/n), has no bound near divides, so landslides act within the step.
 
@@ -11,9 +15,9 @@ use crate::landslide;
 
 /// Rivers stop this many metres short of the sea's level, so that land stays land.
 const LOWEST_LAND: f64 = 0.01;
-/// Deposition is iterated until no height moves by this share of the largest change.
-const TOLERANCE: f64 = 2e-3;
-const MAX_SWEEPS: usize = 60;
+/// Sweeps end once no height moves by this share of the step's largest change.
+const TOLERANCE: f64 = 1e-2;
+const MAX_SWEEPS: usize = 8;
 
 pub struct Law {
     /// K times the step's length.
@@ -42,21 +46,42 @@ struct Reach {
     settling: f32,
 }
 
+impl Reach {
+    /// The height of its receiver.
+    fn below(&self, solved: &[f64]) -> f64 {
+        solved.get(self.below as usize).copied().unwrap_or(self.base.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Linear {
+    constant: f64,
+    slope: f64,
+}
+
+impl Linear {
+    fn at(self, x: f64) -> f64 {
+        self.constant + self.slope * x
+    }
+
+    fn of(self, inner: Self) -> Self {
+        Self { constant: self.at(inner.constant), slope: self.slope * inner.slope }
+    }
+}
+
 impl Law {
     /// `rise` is each cell's uplift during the step, in metres.
     pub fn step(&self, grid: &Grid, network: &Network, heights: &mut [f32], rise: &[f32]) {
         let reaches = self.reaches(grid, network, heights, rise);
         let mut solved: Vec<f64> = reaches.iter().map(|reach| reach.raised.into()).collect();
-        let mut inflow = vec![0.0; reaches.len()];
-        // The plain iteration overshoots, and for G above 1 diverges.
-        let damping = 1.0 / (1.0 + self.deposition / 2.0);
-        for sweep in 0..MAX_SWEEPS {
-            let (moved, changed) = self.sweep(&reaches, &inflow, &mut solved);
-            if self.deposition == 0.0 || (sweep > 0 && moved <= TOLERANCE * changed) {
+        let first_guess =
+            |reach: &Reach| self.response(reach, f64::from(reach.raised) - reach.below(&solved));
+        let mut responses: Vec<Linear> = reaches.iter().map(first_guess).collect();
+        for _ in 0..MAX_SWEEPS {
+            let supplies = supplies(&reaches, &responses);
+            let (moved, changed) = self.climb(&reaches, &supplies, &mut responses, &mut solved);
+            if self.deposition == 0.0 || moved <= TOLERANCE * changed {
                 break;
-            }
-            for (old, new) in inflow.iter_mut().zip(sediment_inflow(&reaches, &solved)) {
-                *old += damping * (new - *old);
             }
         }
         network.links().zip(solved).for_each(|((cell, _), height)| heights[cell] = height as f32);
@@ -85,26 +110,41 @@ impl Law {
         network.order.par_iter().map(reach).collect()
     }
 
-    /// Solves from the mouths up. Returns the largest move since the last sweep, and since the step began.
-    fn sweep(&self, reaches: &[Reach], inflow: &[f64], solved: &mut [f64]) -> (f64, f64) {
+    /// Solves from the mouths up. Returns the largest move since the last sweep, and since the
+    /// step began.
+    fn climb(
+        &self,
+        reaches: &[Reach],
+        supplies: &[Linear],
+        responses: &mut [Linear],
+        solved: &mut [f64],
+    ) -> (f64, f64) {
         let (mut moved, mut changed) = (0.0_f64, 0.0_f64);
         for (at, reach) in reaches.iter().enumerate().rev() {
-            let below = solved.get(reach.below as usize).copied().unwrap_or(reach.base.into());
-            let raised = f64::from(reach.raised);
-            let supplied = raised + f64::from(reach.settling) * inflow[at];
-            // Where the flow climbs out of a lake, it cuts nothing.
-            let height = match supplied - below {
-                fall if fall > 0.0 => {
-                    below + self.remaining(fall, reach.power.into()).min(reach.steepest.into())
-                }
-                _ => supplied,
-            };
-            let height = height.max(LOWEST_LAND.min(raised));
+            let (below, raised) = (reach.below(solved), f64::from(reach.raised));
+            let fall = supplies[at].at(below).max(raised) - below;
+            responses[at] = self.response(reach, fall);
+            let height = (below + responses[at].at(fall)).max(LOWEST_LAND.min(raised));
             moved = moved.max((height - solved[at]).abs());
             changed = changed.max((height - raised).abs());
             solved[at] = height;
         }
         (moved, changed)
+    }
+
+    /// The fall that the step leaves, as a function of the fall before erosion, near `fall`.
+    #[inline]
+    fn response(&self, reach: &Reach, fall: f64) -> Linear {
+        // Where the flow climbs out of a lake, it cuts nothing.
+        if fall <= 0.0 {
+            return Linear { constant: 0.0, slope: 1.0 };
+        }
+        let left = self.remaining(fall, reach.power.into());
+        if left > reach.steepest.into() {
+            return Linear { constant: reach.steepest.into(), slope: 0.0 };
+        }
+        let slope = left / (left + self.n * (fall - left));
+        Linear { constant: left - slope * fall, slope }
     }
 
     /// The x for which x + power x^n = fall.
@@ -127,14 +167,34 @@ impl Law {
     }
 }
 
-/// The volume that arrives at each reach from all upstream of it.
-fn sediment_inflow(reaches: &[Reach], solved: &[f64]) -> Vec<f64> {
-    let mut inflow = vec![0.0; reaches.len()];
-    for (at, reach) in reaches.iter().enumerate().filter(|(_, reach)| reach.below != NONE) {
-        let eroded = (f64::from(reach.raised) - solved[at]) * f64::from(reach.area);
-        inflow[reach.below as usize] += (inflow[at] + eroded).max(0.0);
+/// Each reach's height with its uplift and its deposit, as a function of the height below it.
+fn supplies(reaches: &[Reach], responses: &[Linear]) -> Vec<Linear> {
+    // Until a reach's turn comes, this is the sediment that arrives, as a function of its height.
+    let mut terms = vec![Linear { constant: 0.0, slope: 0.0 }; reaches.len()];
+    for (at, (reach, response)) in reaches.iter().zip(responses).enumerate() {
+        let [raised, area, settling] = [reach.raised, reach.area, reach.settling].map(f64::from);
+        let inflow = terms[at];
+        let supplied = Linear {
+            constant: raised + settling * inflow.constant,
+            slope: settling * inflow.slope,
+        };
+        let feedback = 1.0 - response.slope * supplied.slope;
+        let height = Linear {
+            constant: response.at(supplied.constant) / feedback,
+            slope: (1.0 - response.slope) / feedback,
+        };
+        terms[at] = supplied.of(height);
+        if let Some(below) = terms.get_mut(reach.below as usize) {
+            let outflow =
+                Linear { constant: inflow.constant + raised * area, slope: inflow.slope - area }
+                    .of(height);
+            *below = Linear {
+                constant: below.constant + outflow.constant,
+                slope: below.slope + outflow.slope,
+            };
+        }
     }
-    inflow
+    terms
 }
 
 /// The usual exponents need no logarithm.

@@ -5,7 +5,7 @@
 mod incise;
 mod landslide;
 
-use hexterra_flow::{Network, Steering};
+use hexterra_flow::{Network, Steering, lower_edges};
 use hexterra_kernels::shape::range;
 use hexterra_kernels::slope;
 use hexterra_stage::layers::{ELEVATION, UPLIFT};
@@ -23,7 +23,7 @@ parameters! {
         /// Rivers are routed afresh at each step. Any step is stable, however long.
         steps: u32 = "10", "1" ..= "100000";
         /// K: how easily the rock yields, with lengths in metres and time in years.
-        erodibility: f64 = "1.5e-7", "0" ..= "1";
+        erodibility: f64 = "1.8e-7", "0" ..= "1";
         /// The exponent of the drainage area, A.
         m: f64 = "0.5", "0" ..= "2";
         /// The exponent of the slope, S.
@@ -32,7 +32,7 @@ parameters! {
         /// alike if there is no such layer.
         uplift_rate: Speed = "0.3 mm/yr", "0 mm/yr" ..= "100 mm/yr";
         /// G: how readily a river drops its load again. Real rivers have 0.4 to 1.2.
-        deposition: f64 = "0.3", "0" ..= "2";
+        deposition: f64 = "0.15", "0" ..= "2";
         /// Whether slopes steeper than `repose` collapse at every step.
         landslides: bool = "true";
         /// The steepest slope that a hillside holds. It falls on coarse grids, as `thermal`'s does.
@@ -49,7 +49,7 @@ impl Stage for StreamPower {
         They erode at K A^m S^n, so that large rivers cut deepest, and they deposit where they slow.";
     const SEEDED: bool = true;
     const ITERATES: bool = true;
-    const BYTES_PER_CELL: u32 = 56;
+    const BYTES_PER_CELL: u32 = 84;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {
@@ -82,7 +82,9 @@ impl Stage for StreamPower {
         let steering = Steering::Wandering(cx.seed.key("steering"));
         for step in 0..params.steps {
             cx.iteration(step, params.steps, Scene::of(&heights))?;
+            let before = heights.clone();
             law.step(grid, &Network::new(grid, &heights, steering), &mut heights, &rise);
+            lower_edges(grid, &before, &mut heights);
         }
         cx.iteration(params.steps, params.steps, Scene::of(&heights))?;
         Ok(Outputs::of(&ELEVATION, heights))

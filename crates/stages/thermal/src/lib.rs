@@ -85,7 +85,7 @@ impl Stage for Thermal {
         let mut slopes = Slopes::new(grid, before.clone(), &fixed, limit);
         for pass in 0..params.passes {
             cx.iteration(pass, params.passes, Scene::of(&slopes.heights))?;
-            slopes.slide();
+            slopes.slide(pass);
         }
         cx.iteration(params.passes, params.passes, Scene::of(&slopes.heights))?;
         Ok(Outputs::of(&ELEVATION, slopes.heights).and(&SCREE, slopes.scree))

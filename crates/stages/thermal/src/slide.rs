@@ -25,7 +25,10 @@ impl<'a> Slopes<'a> {
         Self { grid, loose, limit, heights, scree: zeros(), shed: zeros(), next: zeros() }
     }
 
-    pub fn slide(&mut self) {
+    /// `done` passes have gone before.
+    pub fn slide(&mut self, done: u32) {
+        // Halves alone let a washboard ride down a long slope undamped; a quarter cancels it.
+        let share = if done % 4 == 3 { 0.25 } else { 0.5 };
         let Self { grid, loose, limit, heights, scree, shed, next } = self;
         let (limit, positive) = (*limit, |x: f32| if x > 0.0 { x } else { 0.0 });
         grid.stencil(shed, |span, out| {
@@ -39,7 +42,7 @@ impl<'a> Slopes<'a> {
                     total += excess;
                     largest = if excess > largest { excess } else { largest };
                 }
-                out[i] = 0.5 * largest / total * loose[i] * areas[i];
+                out[i] = share * largest / total * loose[i] * areas[i];
             }
         });
         grid.stencil_pair(next, scree, |span, out, scree| {
@@ -84,7 +87,7 @@ mod tests {
     fn settles_to_the_limit_and_conserves_volume() {
         for (grid, before) in rough_ground() {
             let mut slopes = Slopes::new(&grid, before.clone(), &vec![false; grid.cells()], LIMIT);
-            (0..200).for_each(|_| slopes.slide());
+            (0..200).for_each(|done| slopes.slide(done));
             let after = &slopes.heights;
             let steepest_from = |cell: usize| {
                 let sides = grid.ring(cell).into_iter().zip(grid.distances(cell));
@@ -102,7 +105,7 @@ mod tests {
         for (grid, before) in rough_ground() {
             let fixed = grid.map(|cell| cell % 5 == 0);
             let mut slopes = Slopes::new(&grid, before.clone(), &fixed, LIMIT);
-            (0..20).for_each(|_| slopes.slide());
+            (0..20).for_each(|done| slopes.slide(done));
             assert!(
                 (0..grid.cells()).all(|cell| !fixed[cell] || slopes.heights[cell] == before[cell])
             );

@@ -60,18 +60,18 @@ impl Closing {
     pub fn act(&self, place: Place, bearing: &Bearing, contact: &Contact, forces: &mut Forces) {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
             let presence = bearing.beside
-                * ramp(-0.3, 1.6, contact.closing)
+                * ramp(-0.7, 1.0, contact.closing)
                 * ramp(-0.5, 0.7, sign * contact.polarity);
             let behind = sign * bearing.across;
             if presence <= 0.0 || behind < -900.0 {
                 continue;
             }
-            let wobble = self.wobble.at(place.point) * (22.0 + 0.13 * behind.abs());
+            let wobble = self.wobble.at(place.point) * (16.0 + 0.11 * behind.abs());
             let section = Section {
                 behind,
                 presence,
-                drive: (ramp(-3.0, 7.0, contact.closing)
-                    * (1.0 + 0.24 * self.vigour.at(bearing.foot)))
+                drive: (ramp(-5.0, 6.0, contact.closing)
+                    * (1.0 + 0.2 * self.vigour.at(bearing.foot)))
                 .max(0.0),
                 breadth: ramp(-1.0, 1.7, self.breadth.at(bearing.foot)),
                 within: (behind + wobble) / self.width,
@@ -100,21 +100,21 @@ impl Closing {
         let margin = presence * bump(50.0, 620.0, behind).sqrt();
         forces.inland = lerp(forces.inland, behind - 55.0, margin);
         forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
-        forces.trenches.add(presence * (900.0 + 1700.0 * drive) * bump(-25.0, 85.0, behind));
+        forces.trenches.add(presence * (700.0 + 1100.0 * drive) * bump(-25.0, 80.0, behind));
 
-        let back = 330.0 + 950.0 * breadth * breadth;
-        let body = ramp(70.0, 230.0, within) * ramp(back + 170.0, back - 90.0, within);
-        let crests = bump(235.0, 130.0, within) + 0.8 * breadth * bump(back - 70.0, 170.0, within);
-        let relief = 1.0 + 0.24 * self.ridges.ridged(grained)
+        let back = 420.0 + 950.0 * breadth * breadth;
+        let body = ramp(60.0, 290.0, within) * ramp(back + 240.0, back - 110.0, within);
+        let crests = bump(280.0, 160.0, within) + 0.8 * breadth * bump(back - 70.0, 170.0, within);
+        let relief = 1.0 + lerp(0.1, 0.26, breadth) * self.ridges.ridged(grained)
             - 0.5 * breadth * ramp(0.2, 1.3, self.blocks.at(grained));
-        let height = drive * (lerp(2900.0, 1750.0, breadth) * body + 1150.0 * crests) * relief;
+        let height = drive * (lerp(3500.0, 1700.0, breadth) * body + 800.0 * crests) * relief;
         forces.ranges.add(presence * height);
-        forces.ruggedness.add(presence * (0.35 + 0.5 * drive) * body.max(crests));
+        forces.ruggedness.add(presence * (0.3 + 0.4 * drive) * (0.75 * body).max(crests));
 
         // A narrow load bends a basin into the plate behind it; a wide one tilts the plains up to it.
         let tilt = 520.0 * breadth * bump(back, 1100.0, within) * ramp(100.0, 400.0, within);
         forces.warping +=
-            presence * drive * (tilt - 90.0 * (1.0 - breadth) * bump(back + 450.0, 480.0, within));
+            presence * drive * (tilt - 50.0 * (1.0 - breadth) * bump(back + 450.0, 480.0, within));
     }
 
     /// Continent into continent: a steep front, a plateau, and ranges and basins far behind it.
@@ -124,13 +124,13 @@ impl Closing {
         forces.inland =
             lerp(forces.inland, forces.inland.max(500.0), presence * bump(150.0, 600.0, behind));
 
-        let back = 170.0 + 1050.0 * drive.min(1.1) * (0.25 + 0.75 * breadth);
-        let plateau = ramp(-70.0, 110.0, within) * ramp(back + 130.0, back - 70.0, within);
+        let back = 200.0 + 1050.0 * drive.min(1.1) * (0.3 + 0.55 * breadth);
+        let plateau = ramp(-90.0, 130.0, within) * ramp(back + 200.0, back - 90.0, within);
         let rims = bump(80.0, 130.0, within) + 0.5 * bump(back - 50.0, 120.0, within);
         let (ridges, blocks) = (self.ridges.ridged(grained), self.blocks.at(grained));
-        let sunken = 0.55 * ramp(0.7, 1.3, blocks) * ramp(150.0, 400.0, within);
-        let main = 4300.0 * plateau * (1.0 + 0.09 * ridges - sunken)
-            + 1100.0 * rims * (1.0 + 0.4 * ridges);
+        let sunken = 0.55 * ramp(0.9, 1.5, blocks) * ramp(150.0, 400.0, within);
+        let main = lerp(3400.0, 4900.0, breadth) * plateau * (1.0 + 0.04 * ridges - sunken)
+            + 800.0 * rims * (1.0 + 0.4 * ridges);
         forces.ranges.add(presence * drive * main);
 
         let hinterland = ramp(0.0, back, within) * ramp(back + 1350.0, back + 200.0, within);
@@ -138,10 +138,10 @@ impl Closing {
         forces
             .ranges
             .add(presence * drive * hinterland * (520.0 + 2500.0 * raised * (1.0 + 0.3 * ridges)));
-        forces.ruggedness.add(
-            presence * (0.4 + 0.5 * drive) * rims.max(0.55 * plateau).max(hinterland * raised),
-        );
-        forces.warping -= presence * drive * 130.0 * bump(-240.0, 300.0, within);
+        forces
+            .ruggedness
+            .add(presence * (0.4 + 0.5 * drive) * rims.max(0.3 * plateau).max(hinterland * raised));
+        forces.warping -= presence * drive * 70.0 * bump(-240.0, 300.0, within);
     }
 
     /// Ocean under ocean. The sinking slab rolls back in festoons, and opens a basin behind the arc.
@@ -157,16 +157,16 @@ impl Closing {
         let festoon = self.rollback.at(foot).abs();
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
-        forces
-            .trenches
-            .add(presence * (1300.0 + 2300.0 * section.drive) * bump(-10.0, 90.0, behind));
+        // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.
+        let depth = (700.0 + 2700.0 * section.drive) * lerp(1.0, 0.55, section.breadth);
+        forces.trenches.add(presence * depth * bump(-10.0, 80.0, behind));
 
         // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.
         let maturity = section.breadth;
         let crest = bump(190.0 + 30.0 * maturity, 135.0 + 150.0 * maturity, behind);
         let volcanoes = self.volcanoes.at(place.point);
         let arc = lerp(crest, crest.sqrt(), 0.6)
-            * (3750.0 + 1350.0 * maturity + 520.0 * section.drive + 640.0 * volcanoes);
+            * (3750.0 + 1900.0 * maturity + 400.0 * section.drive + 720.0 * volcanoes);
         let remnant = ramp(200.0, 450.0, bulge)
             * bump(260.0 + 0.85 * bulge, 130.0, behind)
             * (2300.0 + 500.0 * volcanoes);
@@ -174,7 +174,7 @@ impl Closing {
         let outer_rise = 330.0 * bump(-210.0, 190.0, behind);
         [arc, remnant, basin, outer_rise]
             .into_iter()
-            .for_each(|height| forces.arcs.add(presence * height));
+            .for_each(|height| forces.arcs.add(ramp(0.0, 0.85, presence) * height));
         forces.ruggedness.add(presence * 0.6 * crest);
     }
 }

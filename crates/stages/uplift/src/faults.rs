@@ -20,8 +20,8 @@ pub const OVERRIDING: u32 = 2;
 /// Slower than this, in cm a year, a boundary only slides.
 pub const SLIDING: f32 = 0.8;
 /// Over these many kilometres a fault's course is smoothed, and what happens along it.
-const COURSE_SMOOTHING: f32 = 330.0;
-const TRAIT_SMOOTHING: f32 = 750.0;
+const COURSE_SMOOTHING: f32 = 400.0;
+const TRAIT_SMOOTHING: f32 = 1300.0;
 /// Each side's crust is read this many kilometres from the fault.
 const CRUST_PROBE: f64 = 330.0;
 

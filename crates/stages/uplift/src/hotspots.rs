@@ -48,7 +48,7 @@ impl Hotspots {
                 volcanoes.push(Volcano {
                     point: point + up.cross(way) * random.within(-35.0..35.0),
                     reach: random.within(70.0..135.0) as f32,
-                    height: 5600.0 * vigour * sunk * random.within(0.55..1.1) as f32,
+                    height: 6600.0 * vigour * sunk * random.within(0.55..1.1) as f32,
                 });
                 let step = random.within(80.0..230.0);
                 point = tectonics.settle(point + way * step);

@@ -43,10 +43,10 @@ impl Interior {
             coast_style: noises.broad("coast style", 7000.0, 0.4),
             edge: noises.detailed("edge", 1500.0, 0.62),
             shelves: noises.broad("shelves", 5200.0, 0.5),
-            swells: noises.detailed("shields", 3600.0, 0.55),
-            tablelands: noises.detailed("tablelands", 5200.0, 0.52),
+            swells: noises.detailed("shields", 6000.0, 0.47),
+            tablelands: noises.detailed("tablelands", 7000.0, 0.5),
             escarpments: noises.broad("escarpments", 4200.0, 0.5),
-            hills: noises.detailed("hills", 900.0, 0.66),
+            hills: noises.detailed("hills", 900.0, 0.7),
             folds: noises.detailed("old folds", 260.0, 0.6),
         }
     }
@@ -61,7 +61,7 @@ impl Interior {
 
     /// From 0 where a coast is smooth, like Africa's, to 1 where it is drowned and shattered.
     fn shattered(&self, place: Place) -> f32 {
-        ramp(-0.3, 1.1, self.coast_style.at(place.point))
+        ramp(-0.35, 0.8, self.coast_style.at(place.point))
     }
 
     /// `inland`, with the blocks and embayments that rifting leaves along a continent's edge.
@@ -73,24 +73,25 @@ impl Interior {
         inland
             + near
                 * self.ragged
-                * lerp(45.0, 170.0, self.shattered(place))
+                * lerp(20.0, 170.0, self.shattered(place))
                 * self.edge.at(place.point)
     }
 
     /// From 0 at the foot of the continental slope to 1 at the shelf's edge.
     pub fn share(&self, forces: &Forces) -> f32 {
-        ramp(lerp(-210.0, -75.0, forces.active), 25.0, forces.inland)
+        ramp(lerp(-150.0, -75.0, forces.active), 25.0, forces.inland)
     }
 
     /// Height and ruggedness.
     pub fn ground(&self, place: Place, forces: &Forces, old_ranges: &[&Line]) -> (f32, f32) {
         let (point, quiet) = (place.point, 1.0 - forces.active);
         let shattered = self.shattered(place);
-        let wide = ramp(-0.6, 1.9, self.shelves.at(point) + 0.6 * shattered);
+        let wide = ramp(-0.3, 1.9, self.shelves.at(point) + 0.6 * shattered);
         let shelf = 35.0 + quiet * 760.0 * wide * wide;
         let ashore = forces.inland - shelf;
         let platform = lerp(SHELF_BREAK, 0.0, (forces.inland / shelf).clamp(0.0, 1.0))
-            + 70.0 * ramp(-100.0, 500.0, ashore);
+            + 55.0 * ramp(-100.0, 250.0, ashore)
+            + 110.0 * ramp(0.0, 1100.0, ashore);
 
         let swell = self.swells.at(point);
         let shield = ramp(-0.3, 1.3, swell);
@@ -119,16 +120,16 @@ impl Interior {
         }
 
         // Hills break a low coast into islands and inlets; far inland they dig no hole to the sea.
-        let coastal = ramp(650.0, 100.0, ashore) * self.ragged * lerp(25.0, 135.0, shattered);
-        let rolling = coastal + onshore * (14.0 + 0.2 * highlands);
+        let coastal = ramp(400.0, -20.0, ashore) * self.ragged * lerp(16.0, 150.0, shattered);
+        let rolling = coastal + onshore * (6.0 + 0.13 * highlands);
         let on_the_shelf = ramp(-40.0, 110.0, forces.inland);
         let height = platform
             + onshore * highlands
             + on_the_shelf * (rolling * hills + ranges.height() + forces.warping);
-        let ruggedness = 0.025
-            + onshore * (0.08 * shield + 0.22 * rim + 0.00006 * tableland)
+        let ruggedness = 0.02
+            + onshore * (0.045 * shield + 0.22 * rim + 0.00005 * tableland)
             + folded
-            + coastal / 1800.0;
+            + coastal / 1500.0;
         (height + 0.25 * (forces.arcs.height() - 2000.0).max(0.0), ruggedness)
     }
 }

@@ -45,7 +45,7 @@ parameters! {
         /// How ragged the coasts are, against Earth's: more gulfs, peninsulas and offshore islands.
         ragged: f64 = "1", "0" ..= "4";
         /// Worn-down ranges of past collisions, on a world of Earth's size.
-        old_ranges: u32 = "22", "0" ..= "200";
+        old_ranges: u32 = "16", "0" ..= "200";
         /// Plumes that leave chains of volcanoes, on a world of Earth's size.
         hotspots: u32 = "26", "0" ..= "300";
         /// `summed`: how much higher continental crust floats than oceanic.

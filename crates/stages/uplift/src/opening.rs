@@ -45,7 +45,7 @@ impl Opening {
         fault: (usize, DVec3),
         forces: &mut Forces,
     ) {
-        let presence = bearing.beside * ramp(0.6, -1.4, contact.closing);
+        let presence = bearing.beside * ramp(1.0, -1.0, contact.closing);
         if presence <= 0.0 {
             return;
         }
@@ -82,8 +82,10 @@ impl Opening {
     ) {
         let from_pole = place.point - pole;
         let outward = from_pole.reject_from_normalized(place.up).normalize_or_zero();
-        let slant = (bearing.normal.dot(outward) as f32).clamp(-0.85, 0.85);
-        let flow_line = (from_pole.length() as f32 + 14.0 * wander) / SEGMENT;
+        let slant = bearing.normal.dot(outward) as f32;
+        // Where the plates mostly slide, the stair would be one long smear of treads.
+        let stepped = ramp(0.97, 0.6, slant.abs());
+        let flow_line = (from_pole.length() as f32 + 5.0 * wander) / SEGMENT;
 
         let key = hash::mix(self.key, fault as u64);
         let transform = |index: i64| index as f32 + 0.9 * (hash::unit(key, index as u64) - 0.5);
@@ -96,29 +98,30 @@ impl Opening {
         let from_axis = |index: i64| {
             let middle = (transform(index) + transform(index + 1)) / 2.0;
             bearing.across
-                + slant * SEGMENT * (middle - flow_line)
-                + 60.0 * hash::normal(!key, index as u64)
+                + stepped
+                    * (slant * SEGMENT * (middle - flow_line)
+                        + 50.0 * hash::normal(!key, index as u64))
         };
         let past_transform = (flow_line - transform(nearest)) * SEGMENT;
         let blend = ramp(-28.0, 28.0, past_transform);
 
         // In kilometres a million years, which is mm a year, on each side.
-        let half_rate = (-5.0 * contact.closing).clamp(11.0, 32.0);
+        let half_rate = (6.0 - 2.6 * contact.closing).clamp(9.0, 26.0);
         let swell =
-            |away: f32| 1.0 - ((away.abs() + 25.0) / half_rate / SETTLED_AGE).min(1.0).sqrt();
+            |away: f32| 1.0 - ((away.abs() + 12.0) / half_rate / SETTLED_AGE).min(1.0).sqrt();
         let (before, after) = (from_axis(nearest - 1), from_axis(nearest));
         let young = lerp(swell(before), swell(after), blend);
-        forces.ridge_swell.add(presence * 1.1 * RIDGE_HEIGHT * young);
+        forces.ridge_swell.add(presence * 1.25 * RIDGE_HEIGHT * young);
 
-        let slow = ramp(30.0, 12.0, half_rate);
+        let slow = ramp(24.0, 11.0, half_rate);
         let away = lerp(before, after, blend);
         let offset = ((before - after).abs() / 200.0).min(1.3);
-        let fracture = 620.0
+        let fracture = 480.0
             * offset
             * bump(0.0, 48.0, past_transform)
-            * ramp(2300.0, 100.0, bearing.across.abs());
+            * ramp(1900.0, -200.0, bearing.across.abs());
         let hills = self.hills.at(bearing.foot / 3.0 + place.up * f64::from(away)) * young.sqrt();
         forces.scars += presence
-            * ((55.0 + 110.0 * slow) * hills - fracture - 450.0 * slow * bump(0.0, 40.0, away));
+            * ((90.0 + 130.0 * slow) * hills - fracture - 300.0 * slow * bump(0.0, 40.0, away));
     }
 }

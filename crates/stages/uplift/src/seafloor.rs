@@ -31,18 +31,18 @@ impl Seafloor {
         // Sediment buries the hills and scars near a quiet margin, and builds a rise against it.
         let buried = ramp(-1000.0, -80.0, forces.inland) * (1.0 - forces.active);
         let plateau = self.plateaus.at(point);
-        let flood_basalt = 1500.0 * ramp(1.65, 2.15, plateau) + 600.0 * ramp(0.9, 2.4, plateau);
+        let flood_basalt = 1500.0 * ramp(1.75, 2.6, plateau) + 800.0 * ramp(0.9, 2.6, plateau);
         let field = ramp(0.0, 1.6, self.seamount_fields.at(point));
-        let cone = (self.seamounts.at(point) - lerp(2.3, 1.15, field)).max(0.0);
+        let cone = (self.seamounts.at(point) - lerp(2.6, 1.2, field)).max(0.0);
 
-        let mut floor = ABYSS + 300.0 * self.swells.at(point) + flood_basalt;
+        let mut floor = ABYSS + 230.0 * self.swells.at(point) + flood_basalt;
         floor += forces.ridge_swell.height() * (1.0 - flood_basalt / 3500.0)
             + forces.scars * (1.0 - buried);
-        floor = lerp(floor, floor.max(-3300.0), 0.8 * buried * buried);
+        floor = lerp(floor, floor.max(-3900.0), 0.8 * buried * buried);
         floor += 1500.0 * cone * (1.0 - buried);
         // An arc builds to its own height, whatever floor it stands on.
         let arcs = forces.arcs.height();
         floor = arcs + lerp(floor, ABYSS + 300.0, ramp(0.0, 4200.0, arcs));
-        (floor, lerp(0.2, 0.04, buried))
+        (floor, lerp(0.13, 0.03, buried))
     }
 }

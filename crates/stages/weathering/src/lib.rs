@@ -41,9 +41,9 @@ parameters! {
         /// The ground holds this much water. The rest leaves for the lowest neighbour.
         saturation: Length = "10 cm", "0 m" ..= "1000 m";
         /// The dirt that water takes down a slope as steep as `repose`, against its own volume.
-        dirt_wash: f64 = "6", "0" ..= "20";
+        dirt_wash: f64 = "3", "0" ..= "20";
         /// The same for bare rock, which becomes dirt as it moves.
-        rock_wash: f64 = "0.6", "0" ..= "20";
+        rock_wash: f64 = "1", "0" ..= "20";
         /// What open water loses in the last step, against the mean rain. It rises to this from a
         /// tenth of it, so that lakes form first, and then hold their level.
         evaporation: f64 = "1.1", "0" ..= "10";

@@ -5,7 +5,7 @@ use crate::Params;
 /// The most of its fall that a cell gives up at once. More would overshoot where streams meet.
 const LEVELLING: f32 = 0.3;
 /// The same for the ground under a stream, which would otherwise dig a chain of pools.
-const DEEPEST_WASH: f32 = 0.12;
+const DEEPEST_WASH: f32 = 0.04;
 
 /// The layers of one cell.
 #[derive(Clone, Copy, Default)]
@@ -43,7 +43,7 @@ impl Column {
     pub fn wash(&self, head: f32, fall: f32, repose: f32, params: &Params) -> Self {
         let free =
             if self.is_frozen(params) { 0.0 } else { self.water - params.saturation.metres as f32 };
-        let water = free.min(head / 2.0).max(0.0);
+        let water = (free / 2.0).min(head / 3.0).max(0.0);
         let (force, room) = (water * (fall / repose).clamp(0.0, 1.0), DEEPEST_WASH * fall.max(0.0));
         let wanted = params.dirt_wash as f32 * force;
         let dirt = wanted.min(self.dirt).min(room);
