@@ -115,7 +115,7 @@ fn fluvial_comes_to_a_steady_state() {
             .unwrap()
     };
     let (usual, later) =
-        (heights(""), heights("stream-power.duration=60Myr;stream-power.steps=300"));
+        (heights(""), heights("stream-power.duration=200Myr;stream-power.steps=500"));
     let pairs = || {
         usual.amounts().unwrap().iter().zip(later.amounts().unwrap()).filter(|pair| *pair.0 > 0.0)
     };

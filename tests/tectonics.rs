@@ -155,19 +155,20 @@ fn ranges_stand_on_the_overriding_side_of_closing_boundaries() {
             };
             near(cell, &deep_ocean) && near(cell, &continent)
         };
-        let mean_height = |kind: u32, hexes: std::ops::RangeInclusive<u32>| {
+        let median_height = |kind: u32, hexes: std::ops::RangeInclusive<u32>| {
             let steps = hexes_from(
                 &elevation,
                 |cell| kinds[cell] == kind && margin(cell),
                 |a, b| plates[a] == plates[b],
             );
-            let band: Vec<f32> = (0..steps.len())
+            let mut band: Vec<f32> = (0..steps.len())
                 .filter(|&cell| hexes.contains(&steps[cell]) && hexes.contains(&from_closing[cell]))
                 .map(|cell| heights[cell])
                 .collect();
-            band.iter().sum::<f32>() / band.len() as f32
+            band.sort_by(f32::total_cmp);
+            band[band.len() / 2]
         };
-        let (range, trench) = (mean_height(OVERRIDING, 3..=5), mean_height(GOING_UNDER, 0..=0));
+        let (range, trench) = (median_height(OVERRIDING, 3..=5), median_height(GOING_UNDER, 0..=0));
         assert!(range > 1000.0 && trench < -4500.0, "{seed}: {range} and {trench}");
     }
 }

@@ -11,7 +11,7 @@ use hexterra_kernels::regions;
 /// The share of its depth that a drained hollow keeps.
 const DEPTH_KEPT: f32 = 0.15;
 /// The largest lake's share of all that is allowed. The Caspian is about a seventh of Earth's.
-const LARGEST_LAKE: f64 = 0.08;
+const LARGEST_LAKE: f64 = 0.1;
 
 /// Heights on which lakes of at least `smallest` square metres cover at most `share` of the land.
 pub fn keep_the_large(

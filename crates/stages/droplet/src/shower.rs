@@ -216,7 +216,9 @@ mod tests {
             let (mut sixfold, mut total) = (DVec2::ZERO, 0.0);
             for seed in 0..6 {
                 let mut after = before.clone();
-                (0..6).for_each(|shower| drop(fall(&grid, &mut after, &RAIN, 6 * seed + shower)));
+                for shower in 0..6 {
+                    fall(&grid, &mut after, &RAIN, 6 * seed + shower);
+                }
                 for cell in
                     (0..grid.cells()).filter(|&cell| (200.0..1600.0).contains(&before[cell]))
                 {

@@ -232,7 +232,9 @@ impl<'a> Ground<'a> {
         let mut nuclei: Vec<Nucleus> = Vec::new();
         for (rank, &size) in sizes.iter().enumerate() {
             let mut random = seed.stream("nucleus", rank);
-            let (collides, active) = (rank % 5 == 0, rank < 3 || random.unit() < 0.5);
+            // Trenches have room for only so many; more would weld into one long land.
+            let active = rank < 3 || random.unit() < (6.0 / sizes.len() as f64).min(0.5);
+            let collides = rank % 5 == 0;
             let drawback = |cell: usize| {
                 let crowding = nuclei.iter().map(|other| {
                     let room = 0.75 * (size.sqrt() + other.size.sqrt()) * spacing;

@@ -229,10 +229,14 @@ mod tests {
                     }
                 });
                 let route = |heights: &[f32]| Network::new(&grid, heights, Steering::Wandering(1));
-                (0..500).for_each(|_| {
-                    law.step(&grid, &route(&heights), &mut heights, &vec![rise; grid.cells()])
-                });
-                let network = route(&heights);
+                let mut network = route(&heights);
+                for step in 0..500 {
+                    law.step(&grid, &network, &mut heights, &vec![rise; grid.cells()]);
+                    // Rivers that deposit never stop changing their courses, so theirs are held at last.
+                    if step < 250 || law.deposition == 0.0 {
+                        network = route(&heights);
+                    }
+                }
                 (grid, network, heights)
             },
         )

@@ -98,8 +98,8 @@ impl<'a> Tectonics<'a> {
             (0..grid.cells()).into_par_iter().flat_map_iter(sides_of).collect();
 
         // The sides within one box of space make a bead. Their normals add up to the line's own.
-        let mut boxes: BTreeMap<[u32; 2], BTreeMap<[i64; 3], (DVec3, DVec3, f64)>> =
-            BTreeMap::new();
+        type Sums = (DVec3, DVec3, f64);
+        let mut boxes: BTreeMap<[u32; 2], BTreeMap<[i64; 3], Sums>> = BTreeMap::new();
         for (cell, other) in sides {
             let (middle, across) = (
                 self.point(cell).midpoint(self.point(other)),
@@ -114,7 +114,7 @@ impl<'a> Tectonics<'a> {
             *sums = (sums.0 + middle, sums.1 + across, sums.2 + 1.0);
         }
         let side_length = grid.spacing() / self.kilometre / 2.0;
-        let bead = |(points, normals, count): (DVec3, DVec3, f64)| Bead {
+        let bead = |(points, normals, count): Sums| Bead {
             point: points / count,
             normal: normals.normalize_or_zero(),
             length: count * side_length,
