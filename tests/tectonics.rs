@@ -137,30 +137,21 @@ fn ranges_stand_on_the_overriding_side_of_closing_boundaries() {
             "{seed}"
         );
 
-        let near = |cell: usize, test: &dyn Fn(usize) -> bool| {
-            (0..3)
-                .fold(vec![cell], |cells, _| {
-                    cells.iter().flat_map(|&c| elevation.neighbours(c)).collect()
-                })
-                .into_iter()
-                .any(test)
-        };
+        // A margin has a continent within 300 km on the upper plate, and none on the lower.
+        let same_plate = |a: usize, b: usize| plates[a] == plates[b];
+        let from_continent = hexes_from(&elevation, |cell| crust[cell] > 0.6, same_plate);
         let margin = |cell: usize| {
-            let deep_ocean = |other: usize| {
-                crust[other] < 0.3
-                    && (plates[other] == plates[cell]) == (kinds[cell] == GOING_UNDER)
-            };
-            let continent = |other: usize| {
-                crust[other] > 0.6 && (plates[other] == plates[cell]) == (kinds[cell] == OVERRIDING)
-            };
-            near(cell, &deep_ocean) && near(cell, &continent)
+            let fits = |cell: usize| (from_continent[cell] <= 5) == (kinds[cell] == OVERRIDING);
+            fits(cell)
+                && elevation.neighbours(cell).any(|other| {
+                    !same_plate(cell, other)
+                        && kinds[other] + kinds[cell] == OVERRIDING + GOING_UNDER
+                        && fits(other)
+                })
         };
         let median_height = |kind: u32, hexes: std::ops::RangeInclusive<u32>| {
-            let steps = hexes_from(
-                &elevation,
-                |cell| kinds[cell] == kind && margin(cell),
-                |a, b| plates[a] == plates[b],
-            );
+            let steps =
+                hexes_from(&elevation, |cell| kinds[cell] == kind && margin(cell), same_plate);
             let mut band: Vec<f32> = (0..steps.len())
                 .filter(|&cell| hexes.contains(&steps[cell]) && hexes.contains(&from_closing[cell]))
                 .map(|cell| heights[cell])

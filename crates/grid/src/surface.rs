@@ -129,6 +129,18 @@ impl Surface {
         }
     }
 
+    /// From 0 in the middle of a flat map to 1 at the middle of each open edge, in ellipses.
+    /// A sphere is all middle.
+    pub fn remoteness(&self, point: DVec3) -> f32 {
+        match *self {
+            Self::Sphere { .. } => 0.0,
+            Self::Plane { width, height } => {
+                (2.0 * point.truncate() / DVec2::new(width, height)).length() as f32
+            }
+            Self::Cylinder { height, .. } => (2.0 * point.z.abs() / height) as f32,
+        }
+    }
+
     /// Longitude and latitude in degrees, or x and y in metres.
     pub fn to_map(&self, point: DVec3) -> DVec2 {
         match *self {

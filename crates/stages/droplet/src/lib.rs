@@ -31,7 +31,7 @@ parameters! {
         /// The most hexes that a droplet crosses.
         lifetime: u32 = "40", "1" ..= "10000";
         /// The depth of rock that a fresh droplet can carry, against its fall over one hex.
-        capacity: f64 = "0.25", "0" ..= "10";
+        capacity: f64 = "0.45", "0" ..= "10";
         /// How much of its free capacity a droplet fills at each hex.
         erosion: Share = "12%", "0%" ..= "100%";
         /// How much of its excess load a droplet drops at each hex.

@@ -52,13 +52,7 @@ impl Stage for Plasma {
         let mut heights =
             fractal(params.size.fraction * width, params.roughness.fraction as f32, cx)?;
         if params.island {
-            let sunk = |cell| {
-                ramp(
-                    0.45,
-                    -0.1,
-                    (grid.surface().distance_to_edge(grid.position(cell)) / width) as f32,
-                )
-            };
+            let sunk = |cell| ramp(0.2, 1.4, grid.surface().remoteness(grid.position(cell)));
             heights = grid.map(|cell| heights[cell] - EDGE_SINK * sunk(cell));
         }
         let (lowest, highest) = range(&heights);

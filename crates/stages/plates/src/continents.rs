@@ -203,7 +203,7 @@ impl<'a> Ground<'a> {
                     ramp(0.0, 3.0, clearance - to_opening.distance[cell] / spacing as f32)
                 }
             };
-            let near_edge = ramp(22.0, 6.0, (surface.distance_to_edge(point) / spacing) as f32);
+            let near_edge = ramp(0.72, 0.98, surface.remoteness(point));
             libm::expf(resistance + 2.5 * young_floor + 7.0 * near_edge)
         });
         let squeeze = blur::gaussian(atlas, &convergence, 6.0 * spacing);

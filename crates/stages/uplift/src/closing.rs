@@ -166,7 +166,7 @@ impl Closing {
         let crest = bump(190.0 + 30.0 * maturity, 135.0 + 150.0 * maturity, behind);
         let volcanoes = self.volcanoes.at(place.point);
         let arc = lerp(crest, crest.sqrt(), 0.6)
-            * (3750.0 + 1900.0 * maturity + 400.0 * section.drive + 720.0 * volcanoes);
+            * (3800.0 + 1400.0 * maturity + 400.0 * section.drive + 800.0 * volcanoes);
         let remnant = ramp(200.0, 450.0, bulge)
             * bump(260.0 + 0.85 * bulge, 130.0, behind)
             * (2300.0 + 500.0 * volcanoes);
