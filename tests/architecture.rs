@@ -13,13 +13,14 @@ use crate::sandbox::workspace;
 mod fingerprint;
 
 /// A crate may use only those on later lines.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 12] = [
     &["cli"],
     &["hexterra"],
     &["stages"],
     &["engine"],
     &["stats"],
     &["formats", "render"],
+    &["vectors"],
     &["store"],
     &["stage"],
     &["flow"],

@@ -36,10 +36,12 @@ fn run_reports_as_a_table_as_json_or_not_at_all() {
 #[test]
 fn init_writes_each_builtin_as_a_valid_pipeline() {
     let sandbox = Sandbox::new();
+    sandbox.write("dem.r16", [7; 512]);
     for (name, text) in BUILTINS {
         sandbox.hexterra(&format!("init mine/{name}.toml --from {name}"));
         assert_eq!(sandbox.read(&format!("mine/{name}.toml")), text.as_bytes());
-        let planned = sandbox.computed(&format!("plan mine/{name}.toml"));
+        let file = if text.contains("\"import\"") { "--set import.file=dem.r16" } else { "" };
+        let planned = sandbox.computed(&format!("plan mine/{name}.toml {file}"));
         assert!(
             ["elevation.tif", "relief.png"].iter().all(|file| planned.contains(&file.to_string())),
             "{name}"

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use hexterra::internal::CATALOGUE;
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_stage::{
-    Context, Definition, Error, Inputs, Kind, Monitor, Outputs, Parameter, Scene, Seed, Settings,
-    Value,
+    Context, Definition, Error, File, Ground, Inputs, Kind, Monitor, Outputs, Parameter, Raster,
+    Scene, Seed, Setting, Settings, Source, Value,
 };
 
 /// Counts that are used as they are would make the suite slow, and add nothing.
@@ -41,6 +41,14 @@ impl Bench {
         monitor: Option<&dyn Monitor>,
     ) -> Option<Result<Outputs, Error>> {
         let setting = |parameter: &'static Parameter| {
+            if let Kind::File([]) = parameter.kind {
+                let values =
+                    (0..40 * 30).map(|pixel| (pixel % 40 / 10 * 60 + pixel / 400) as f32).collect();
+                let raster =
+                    Raster { size: [40, 30], values, full_scale: Some(255.0), ..Raster::default() };
+                let file = File { hash: blake3::hash(&[]), source: Source::Raster(raster).into() };
+                return Some((parameter.name, Setting::File(file)));
+            }
             let changed =
                 changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
             Some((
@@ -50,6 +58,9 @@ impl Bench {
         };
         let settings = Settings(stage.parameters.iter().filter_map(setting).collect());
         (stage.check)(&settings, &self.grid.spec()).ok()?;
+        // As the engine does, for want of memory.
+        ((stage.output_ground)(&settings, &Ground::of(self.grid.spec())).grid.cells() < 50_000)
+            .then_some(())?;
         let reads = (stage.ports)(&settings).reads;
         let inputs = Inputs(
             self.layers
@@ -72,15 +83,11 @@ impl Bench {
     }
 }
 
-fn assert_sound(result: Result<Outputs, Error>, bench: &Bench, case: &str) {
+fn assert_sound(result: Result<Outputs, Error>, case: &str) {
     match result {
         Err(Error::Unsuitable(_)) => {}
         result => {
             for (name, value) in result.unwrap().0 {
-                assert!(
-                    value.cells().is_none_or(|cells| cells == bench.grid.cells()),
-                    "{name} of {case}"
-                );
                 let finite = |reals: &[f32]| reals.iter().all(|real| real.is_finite());
                 assert!(
                     !matches!(value, Value::Reals(reals) if !finite(&reals)),
@@ -175,7 +182,7 @@ fn every_parameter_stays_finite_at_its_ends() {
             });
             for changes in singly.chain(mixed) {
                 if let Some(result) = bench.run(stage, &changes, 1, None) {
-                    assert_sound(result, &bench, &format!("{} with {changes:?}", stage.name));
+                    assert_sound(result, &format!("{} with {changes:?}", stage.name));
                 }
             }
         }
@@ -202,7 +209,6 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                     if let Some(result) = bench.run(stage, &[(name, &word)], 1, None) {
                         assert_sound(
                             result,
-                            &bench,
                             &format!("{} with {name} = {word} at {level}", stage.name),
                         );
                     }

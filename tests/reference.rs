@@ -71,14 +71,16 @@ fn section(stage: &Definition) -> String {
 #[test]
 fn the_reference_is_up_to_date() {
     let mut layers: Vec<String> = Vec::new();
-    for output in CATALOGUE.stages.iter().flat_map(|stage| stage.usual_ports().writes) {
+    let shared = hexterra_stage::layers::ALL.iter().map(|info| Output::New(*info));
+    for output in CATALOGUE.stages.iter().flat_map(|stage| stage.usual_ports().writes).chain(shared)
+    {
         let Output::New(info) = output else { continue };
         let row = format!("| `{}` | {} | {} |\n", info.name, info.unit, info.doc);
         layers.extend((!layers.contains(&row)).then_some(row));
     }
     let page = format!(
         "{HEAD}{}\n## Layers\n\n| Layer | Unit | Meaning |\n|---|---|---|\n{}\n## The grid table\n\n{}\n\
-         ## The export table\n\nBeside `file`, `layer` and `bounds`:\n\n{}",
+         ## The export table\n\nBeside `file`, `layer`, `as` and `bounds`:\n\n{}",
         CATALOGUE.stages.iter().map(section).collect::<String>(),
         layers.concat(),
         table(grid_parameters()),

@@ -31,7 +31,7 @@ fn a_killed_run_resumes_from_its_finished_steps() {
             (report.stderr.as_str(), sandbox.outputs("out")),
             ("", sandbox.outputs("clean"))
         );
-        assert_eq!(sandbox.files_in("out").len(), 2);
+        assert_eq!(sandbox.files_in("out").len(), 3);
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Arguments {
 pub enum Command {
     /// Grow a world and write its exports, rerunning only what changed
     Run(Run),
-    /// Write one layer as a GeoTIFF, a picture, a hex table or a time-lapse
+    /// Write one layer as a raster, a picture, vectors, a mesh or a table, or save the world
     Export(Export),
     /// Write a commented pipeline to edit
     Init {
@@ -87,7 +87,7 @@ pub struct Plan {
 
 #[derive(Args)]
 pub struct Stats {
-    /// A pipeline file, or a built-in's name
+    /// A pipeline file, or a built-in's name, or a .hexworld
     #[arg(default_value = "earthlike")]
     pub source: PathBuf,
     /// Print one JSON object in place of the table and the plot
@@ -103,11 +103,11 @@ pub struct Stats {
 /// The values stay text here: the engine reads them as it reads an `[[export]]` table.
 #[derive(Args)]
 pub struct Export {
-    /// A pipeline file, or a built-in's name
+    /// A pipeline file, a built-in's name, or a .hexworld
     pub source: PathBuf,
-    /// Its extension gives the format: .tif, .png, .csv or .gif
+    /// Its extension gives the format: .tif, .png, .r16, .csv, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld
     pub file: PathBuf,
-    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse [default: elevation]
+    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse. For vectors: hexes, rivers, lakes, coast, plates or boundaries [default: elevation]
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
     /// [default: enough for every hex]
@@ -116,9 +116,24 @@ pub struct Export {
     /// [default: in proportion to the width]
     #[arg(long, value_name = "PIXELS")]
     pub height: Option<String>,
-    /// A window, in degrees, or on a flat map in metres from its middle
+    /// A window, in the map's coordinates
     #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true)]
     pub bounds: Option<String>,
+    /// What a PNG is [default: picture]
+    #[arg(long = "as", value_name = "picture|heightmap")]
+    pub kind: Option<String>,
+    /// equirectangular, equal-earth, mercator or orthographic [default: equirectangular]
+    #[arg(long, value_name = "NAME")]
+    pub projection: Option<String>,
+    /// The longitude in the middle of a projection
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    pub lon: Option<f64>,
+    /// The latitude in the middle of an orthographic picture
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    pub lat: Option<f64>,
+    /// Multiply a mesh's heights by this [default: 1]
+    #[arg(long, value_name = "FACTOR")]
+    pub exaggeration: Option<String>,
     /// Leave the legend off a picture
     #[arg(long)]
     pub no_legend: bool,

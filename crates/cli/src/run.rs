@@ -25,27 +25,22 @@ pub fn run(arguments: &arguments::Run, terminal: &Terminal) -> Result<String> {
 
 pub fn export(arguments: &arguments::Export, terminal: &Terminal) -> Result<String> {
     let started = Instant::now();
-    let arguments::Export {
-        source,
-        file,
-        layer,
-        width,
-        height,
-        bounds,
-        no_legend,
-        frames,
-        crs,
-        world,
-    } = arguments;
-    let legend = &no_legend.then(|| "false".into());
+    let arguments::Export { source, file, world, .. } = arguments;
+    let [lon, lat] =
+        [arguments.lon, arguments.lat].map(|angle| angle.map(|degrees| format!("{degrees} deg")));
     let options = [
-        ("layer", layer),
-        ("width", width),
-        ("height", height),
-        ("bounds", bounds),
-        ("legend", legend),
-        ("frames", frames),
-        ("crs", crs),
+        ("layer", &arguments.layer),
+        ("width", &arguments.width),
+        ("height", &arguments.height),
+        ("bounds", &arguments.bounds),
+        ("as", &arguments.kind),
+        ("projection", &arguments.projection),
+        ("lon", &lon),
+        ("lat", &lat),
+        ("exaggeration", &arguments.exaggeration),
+        ("legend", &arguments.no_legend.then(|| "false".into())),
+        ("frames", &arguments.frames),
+        ("crs", &arguments.crs),
     ];
     let options: Vec<_> =
         options.into_iter().filter_map(|(key, value)| Some((key, value.clone()?))).collect();
@@ -62,6 +57,11 @@ pub fn plan(arguments: &arguments::Plan, terminal: &Terminal) -> Result<String> 
 }
 
 pub fn load(source: &Path, world: &arguments::World) -> Result<Pipeline> {
+    // First, since decoding an imported file already uses them.
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(world.threads.unwrap_or(0).into())
+        .build_global()
+        .map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?;
     let mut draft = draft(source)?;
     world.seed.into_iter().for_each(|seed| draft.set_seed(seed));
     world.set.iter().try_for_each(|(key, value)| draft.set(key, value))?;
@@ -69,10 +69,6 @@ pub fn load(source: &Path, world: &arguments::World) -> Result<Pipeline> {
 }
 
 pub fn start(pipeline: Pipeline, world: &arguments::World, terminal: &Terminal) -> Result<Run> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(world.threads.unwrap_or(0).into())
-        .build_global()
-        .map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?;
     let cache = (!world.no_cache).then(|| cache::settings(&world.place)).transpose()?;
     Ok(Run::new(pipeline, cache, Arc::new(*terminal)))
 }

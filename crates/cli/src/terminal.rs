@@ -91,6 +91,12 @@ impl Observer for Terminal {
         !CANCELLED.load(Relaxed)
     }
 
+    fn note(&self, message: &str) {
+        if !self.quiet {
+            say(&format!("note: {message}"));
+        }
+    }
+
     fn warning(&self, message: &str) {
         current_bar()
             .unwrap_or_else(ProgressBar::hidden)

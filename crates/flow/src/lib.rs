@@ -1,4 +1,4 @@
-//! Where water goes: routing, depressions and accumulation, on any grid.
+//! Where water goes: routing, depressions, accumulation and incision, on any grid.
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 //!
@@ -6,12 +6,15 @@
 
 mod basins;
 mod edges;
+mod incise;
+mod landslide;
 mod live;
 mod network;
 mod spread;
 mod unblock;
 
 pub use edges::lower_edges;
+pub use incise::Law;
 pub use live::LiveFlow;
 pub use network::{Network, Steering, is_outlet};
 pub use unblock::unblock;

@@ -2,7 +2,14 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod crs;
 pub mod geotiff;
+pub mod heightmap;
+pub mod hexworld;
 pub mod image;
+pub mod mesh;
+pub mod qgis;
+pub mod read;
 pub mod table;
 pub mod text;
+pub mod vector;

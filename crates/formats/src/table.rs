@@ -4,30 +4,34 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use hexterra_grid::{Grid, NONE, Surface};
-use hexterra_stage::{LayerInfo, Value};
+use hexterra_stage::{LayerInfo, Placement, Value};
 use rayon::prelude::*;
 
 /// The layers that a table has, in this order, where the world has them.
-pub const USUAL_LAYERS: [&str; 5] =
-    ["elevation", "plate", "receiver", "drainage_area", "lake_depth"];
+pub const USUAL_LAYERS: [&str; 6] =
+    ["elevation", "plate", "receiver", "drainage_area", "lake_depth", "nodata"];
 
 const ROWS_PER_TASK: usize = 2048;
 /// Bounds the text held in memory.
 const ROWS_PER_WRITE: usize = 64 * ROWS_PER_TASK;
 
 /// Writes each cell's id, place, area and neighbours, and then its value in each of `layers`.
-pub fn write(mut out: impl Write, grid: &Grid, layers: &[(LayerInfo, Value)]) -> io::Result<()> {
+pub fn write(
+    mut out: impl Write,
+    grid: &Grid,
+    placement: &Placement,
+    layers: &[(LayerInfo, Value)],
+) -> io::Result<()> {
     let globe = matches!(grid.surface(), Surface::Sphere { .. });
     write!(out, "id,{},area_km2,neighbours", if globe { "lon,lat" } else { "x,y" })?;
     for (info, _) in layers {
-        let unit = if info.unit.is_empty() { String::new() } else { format!("_{}", info.unit) };
-        write!(out, ",{}{}", info.name, unit.replace('/', "_"))?;
+        write!(out, ",{}", info.column_name())?;
     }
     writeln!(out)?;
 
-    let decimals = if globe { 7 } else { 3 };
+    let decimals = if placement.bounds.size().x <= 360.0 { 7 } else { 3 };
     let row = |text: &mut String, cell: usize| -> std::fmt::Result {
-        let place = grid.surface().to_map(grid.position(cell));
+        let place = placement.place(grid.surface(), grid.surface().to_map(grid.position(cell)));
         write!(
             text,
             "{cell},{:.decimals$},{:.decimals$},{},",

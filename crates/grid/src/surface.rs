@@ -17,7 +17,7 @@ pub enum Surface {
 }
 
 /// A rectangle of map coordinates: degrees on a sphere, otherwise metres from the map's middle.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the four edges")]
 pub struct Bounds {
     pub west: f64,
@@ -27,6 +27,23 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// The same with both corners moved by `change`.
+    pub fn map(&self, change: impl Fn(DVec2) -> DVec2) -> Self {
+        let (least, most) =
+            (change(DVec2::new(self.west, self.south)), change(DVec2::new(self.east, self.north)));
+        Self { west: least.x, south: least.y, east: most.x, north: most.y }
+    }
+
+    /// The place in `other` that corresponds to `place` in these. Edges meet exactly.
+    pub fn carry(&self, place: DVec2, other: &Self) -> DVec2 {
+        if self == other {
+            return place;
+        }
+        let share = (place - DVec2::new(self.west, self.south)) / self.size();
+        DVec2::new(other.west, other.south) * (1.0 - share)
+            + DVec2::new(other.east, other.north) * share
+    }
+
     /// Extent from west to east, and from south to north.
     pub fn size(&self) -> DVec2 {
         DVec2::new(self.east - self.west, self.north - self.south)

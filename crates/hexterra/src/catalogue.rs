@@ -14,6 +14,7 @@ macro_rules! stages {
 /// Every stage, in the order in which a pipeline would use them.
 pub const CATALOGUE: Catalogue = Catalogue {
     stages: stages![
+        hexterra_import::Import,
         hexterra_poisson::Poisson,
         hexterra_plates::Plates,
         hexterra_jagged::Jagged,
@@ -30,6 +31,7 @@ pub const CATALOGUE: Catalogue = Catalogue {
         hexterra_thermal::Thermal,
         hexterra_rescale::Rescale,
         hexterra_drainage::Drainage,
+        hexterra_region::Region,
     ],
     writer_fingerprint: env!("FINGERPRINT_hexterra_engine"),
 };
@@ -50,7 +52,11 @@ pub const BUILTINS: &[(&str, &str)] = builtins![
     "grown",
     "island",
     "fluvial",
-    "timelapse"
+    "timelapse",
+    "imported",
+    "erode",
+    "sketch",
+    "region"
 ];
 
 /// The text of the built-in called `name`.
@@ -62,9 +68,12 @@ pub fn builtin(name: &str) -> Result<&'static str, Mistake> {
     })
 }
 
-/// The pipeline in the file `source`, or else the built-in of that name.
+/// The pipeline or the saved world in the file `source`, or else the built-in of that name.
 pub fn draft(source: &Path) -> Result<Draft, Mistake> {
     let name = source.to_string_lossy();
+    if source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hexworld")) {
+        return Ok(Draft::reading("import", source));
+    }
     if source.is_file() || name.contains(['.', '/', '\\']) {
         return Draft::open(source);
     }

@@ -16,7 +16,7 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// Reads a pipeline file, or takes the built-in pipeline of that name.
+    /// Reads a pipeline file or a `.hexworld`, or takes the built-in pipeline of that name.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self { draft: draft(source.as_ref()).map_err(Error::new)?, cache: None })
     }
@@ -71,13 +71,18 @@ impl World {
         self.0.layer(id).map(Layer).map_err(Error::new)
     }
 
-    /// Writes a layer as a GeoTIFF, a picture or a hex table, by the extension of `file`.
+    /// Saves every final layer to a file whose name ends in `.hexworld`.
+    pub fn save(&mut self, file: impl AsRef<Path>) -> Result<(), Error> {
+        self.write(file.as_ref(), &[])
+    }
+
+    /// Writes a layer in the format that the extension of `file` gives, as `hexterra export` does.
     pub fn export(&mut self, layer: &str, file: impl AsRef<Path>) -> Result<(), Error> {
-        let export = self
-            .0
-            .pipeline()
-            .export_to(file.as_ref(), &[("layer", layer.into())])
-            .map_err(Error::new)?;
+        self.write(file.as_ref(), &[("layer", layer.into())])
+    }
+
+    fn write(&mut self, file: &Path, options: &[(&str, String)]) -> Result<(), Error> {
+        let export = self.0.pipeline().export_to(file, options).map_err(Error::new)?;
         self.0.export(&export).map(drop).map_err(Error::new)
     }
 }

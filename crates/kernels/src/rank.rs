@@ -31,9 +31,18 @@ impl Target {
     }
 
     /// Gives `layer` this distribution. A higher cell stays strictly higher; ties break by cell id.
-    pub fn impose(&self, grid: &Grid, layer: &[f32]) -> Vec<f32> {
-        let order = ascending(layer);
-        let (sea, land) = order.split_at(count_within(grid, &order, 1.0 - self.land));
+    ///
+    /// With a `mask`, the land is where that exceeds 0.5, and land and sea are each ranked alone.
+    pub fn impose(&self, grid: &Grid, layer: &[f32], mask: Option<&Vec<f32>>) -> Vec<f32> {
+        let mut order = ascending(layer);
+        let sea_cells = match mask {
+            Some(mask) => {
+                order.sort_by_key(|&cell| mask[cell as usize] > 0.5);
+                order.partition_point(|&cell| mask[cell as usize] <= 0.5)
+            }
+            None => count_within(grid, &order, 1.0 - self.land),
+        };
+        let (sea, land) = order.split_at(sea_cells);
         let mut heights = vec![0.0; layer.len()];
         let (above, below) = rayon::join(
             || follow(grid, layer, land.iter(), &self.heights),
@@ -118,7 +127,7 @@ mod tests {
             let heights = vec![(0.0, 0.0), (0.2, 100.0), (0.6, 100.0), (1.0, 5000.0)];
             let target = Target { land, heights, depths: vec![(0.0, 0.0), (1.0, 4000.0)] };
             let before = grid.map(|cell| hash::normal(key, cell as u64));
-            let after = target.impose(&grid, &before);
+            let after = target.impose(&grid, &before, None);
 
             let share = grid.area_where(|cell| after[cell] > 0.0) / grid.surface().area();
             prop_assert!((share - land).abs() < 0.0005);

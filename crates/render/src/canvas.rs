@@ -33,12 +33,17 @@ impl Canvas {
         Self { size, rgb }
     }
 
+    pub(crate) fn pixel(&self, x: usize, y: usize) -> Colour {
+        Colour::from_array(std::array::from_fn(|channel| {
+            self.rgb[3 * (y * self.size[0] + x) + channel].into()
+        }))
+    }
+
     /// Pixels beyond the edge are ignored, here and in all that follows.
     pub(crate) fn blend(&mut self, x: usize, y: usize, colour: Colour, opacity: f32) {
         if x < self.size[0] && y < self.size[1] {
-            let pixel = &mut self.rgb[3 * (y * self.size[0] + x)..][..3];
-            let under = Colour::new(pixel[0].into(), pixel[1].into(), pixel[2].into());
-            pixel.copy_from_slice(&bytes(under.lerp(colour, opacity)));
+            let blended = bytes(self.pixel(x, y).lerp(colour, opacity));
+            self.rgb[3 * (y * self.size[0] + x)..][..3].copy_from_slice(&blended);
         }
     }
 

@@ -78,3 +78,14 @@ pub fn distinct(id: u32) -> Colour {
     const GOLDEN: f64 = 0.618_033_988_75;
     hue((f64::from(id) * GOLDEN).fract() as f32) * (0.8 + 0.3 * hash::unit(0, id.into()))
 }
+
+/// The tint of a height in metres, as red, green and blue.
+pub fn tint(height: f32) -> [u8; 3] {
+    hypsometric(height).to_array().map(|channel| channel.round() as u8)
+}
+
+/// The heights between which [`tint`] blends, each with its colour as `0xRRGGBB`.
+pub fn height_tints() -> Vec<(f32, u32)> {
+    let just_ashore = |&(height, colour): &(f32, u32)| (height.max(0.01), colour);
+    SEA.0.iter().copied().chain(LAND.0.iter().map(just_ashore)).collect()
+}

@@ -8,11 +8,14 @@ mod colour;
 mod legend;
 mod picture;
 mod plates;
+mod projection;
 mod relief;
 mod view;
 mod water;
 
 pub use canvas::Canvas;
 pub use chart::hypsometric_chart;
-pub use picture::{Subject, companions, frame, picture};
+pub use colour::{height_tints, tint};
+pub use picture::{Style, Subject, companions, frame, picture};
+pub use projection::Projection;
 pub use view::View;

@@ -3,13 +3,13 @@
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::shape::{ramp, range};
 use hexterra_stage::layers::{CRUST, DISCHARGE, LAKE_DEPTH, PLATE, PLATE_TABLE, RECEIVER};
-use hexterra_stage::{Inputs, LayerInfo, Look, Record, Scene, Sites, Value};
+use hexterra_stage::{Inputs, LayerInfo, Look, Placement, Record, Scene, Sites, Value};
 
 use crate::colour::{self, AMOUNT, Colour, FRESH_WATER, INK, NOTHING, rgb};
 use crate::legend::{Legend, label};
 use crate::relief::{self, Terrain};
 use crate::water::Waters;
-use crate::{Canvas, View, hypsometric_chart, plates};
+use crate::{Canvas, Projection, View, hypsometric_chart, plates};
 
 /// A layer to draw.
 pub struct Subject<'a> {
@@ -32,8 +32,21 @@ pub fn companions(info: &LayerInfo) -> &'static [&'static str] {
     }
 }
 
-/// Draws `subject`, with or without its legend.
-pub fn picture(view: &View, subject: &Subject<'_>, with_legend: bool) -> Canvas {
+/// How a picture is finished.
+#[derive(Clone, Copy, Debug)]
+pub struct Style<'a> {
+    /// Whether it has its legend.
+    pub legend: bool,
+    /// For a globe, in place of the view's own longitudes and latitudes.
+    pub projection: Option<Projection>,
+    /// What has no data is left blank.
+    pub placement: &'a Placement,
+}
+
+/// Draws `subject`.
+pub fn picture(view: &View, subject: &Subject<'_>, style: &Style<'_>) -> Canvas {
+    let projection = style.projection.filter(|_| subject.info.look != Look::Curve);
+    let (size, view) = (view.size, &projection.map_or(*view, |projection| projection.source(view)));
     let Subject { grid, info, value, companions } = *subject;
     let title = if info.unit.is_empty() {
         info.name.into()
@@ -58,7 +71,16 @@ pub fn picture(view: &View, subject: &Subject<'_>, with_legend: bool) -> Canvas 
             Record::Target(target) => (hypsometric_chart(view.size, target, None), Legend::new("")),
         },
     });
-    if with_legend && info.look != Look::Curve {
+    if info.look != Look::Curve && !style.placement.voids.is_empty() {
+        let void = |&pixel: &usize| style.placement.is_void(grid.surface(), view.centre(pixel));
+        (0..size[0] * size[1])
+            .filter(void)
+            .for_each(|pixel| canvas.blend(pixel % size[0], pixel / size[0], colour::PAPER, 1.0));
+    }
+    if let Some(projection) = projection {
+        canvas = projection.apply(&canvas, size);
+    }
+    if style.legend && info.look != Look::Curve {
         legend.draw(&mut canvas);
     }
     canvas

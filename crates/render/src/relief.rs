@@ -2,6 +2,7 @@
 
 use hexterra_grid::{DVec2, Grid, Vec3};
 use hexterra_kernels::shape::{lerp, through};
+use hexterra_kernels::slope;
 
 use crate::colour::{self, Colour, LAND, SEA, rgb};
 use crate::legend::{Legend, label};
@@ -17,6 +18,9 @@ const SEA_SHADING: f32 = 0.55;
 /// grid, the gentler the slopes that it measures.
 const TRUE_SCALE: f64 = 40.0;
 const EXAGGERATION: f64 = 0.56;
+/// A map of plains is exaggerated further, until its mean slope is this, but only by so much.
+const FAINTEST: f64 = 0.1;
+const MAX_BOOST: f64 = 6.0;
 
 /// Heights in metres under a view, with a margin of one pixel from which slopes are taken.
 pub struct Terrain {
@@ -30,6 +34,9 @@ impl Terrain {
     pub fn new(view: &View, grid: &Grid, elevation: &[f32]) -> Self {
         let resolved = grid.spacing().max(view.ground(grid.surface(), 0).y);
         let exaggeration = libm::pow(resolved / TRUE_SCALE, EXAGGERATION).max(1.0);
+        let slopes = slope::downhill(grid, elevation);
+        let mean = grid.integrate(|cell| slopes[cell].into()) / grid.surface().area();
+        let exaggeration = exaggeration * (FAINTEST / (mean * exaggeration)).clamp(1.0, MAX_BOOST);
         let gain = |row| exaggeration / view.ground(grid.surface(), row);
         Self {
             heights: view.with_margin().smooth(grid, elevation),

@@ -38,6 +38,19 @@ impl View {
         Self { size, bounds }
     }
 
+    /// A whole globe in pixels of a degree, or a half, a quarter and so on, that resolve every hex.
+    pub fn in_even_degrees(grid: &GridSpec) -> Self {
+        let per_degree = PIXELS_PER_HEX * grid.surface().map_scale(0.0).x / grid.spacing();
+        let height = 180 * (per_degree.ceil() as usize).next_power_of_two();
+        Self { size: [2 * height, height], bounds: grid.surface().bounds() }
+    }
+
+    /// The map coordinates of a pixel's centre, by its index.
+    pub fn centre(&self, pixel: usize) -> DVec2 {
+        let [x, y] = [pixel % self.size[0], pixel / self.size[0]].map(|index| index as f64 + 0.5);
+        DVec2::new(self.easting(x), self.northing(y))
+    }
+
     /// A pixel's extent in map coordinates.
     fn step(&self) -> DVec2 {
         self.bounds.size() / DVec2::new(self.size[0] as f64, self.size[1] as f64)
@@ -92,7 +105,7 @@ impl View {
     /// Each pixel's value: interpolated where hexes are larger than pixels, averaged where smaller.
     pub fn smooth(&self, grid: &Grid, layer: &[f32]) -> Vec<f32> {
         let (surface, smooth) = (grid.surface(), Smooth::new(grid, layer));
-        let samples = ((1.0 / self.pixels_per_hex(grid)).ceil() as usize).clamp(1, MAX_SAMPLES);
+        let samples = ((0.7 / self.pixels_per_hex(grid)).ceil() as usize).clamp(1, MAX_SAMPLES);
         let within = |index: usize| (index as f64 + 0.5) / samples as f64;
         let meridians: Vec<DVec2> = (0..self.size[0] * samples)
             .map(|x| surface.meridian(self.easting(within(x))))

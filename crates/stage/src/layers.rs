@@ -8,10 +8,23 @@ macro_rules! layers {
     ($(#[doc = $doc:literal] $constant:ident: $type:ty = $name:literal, $unit:literal, $look:ident;)*) => {$(
         #[doc = $doc]
         pub const $constant: Port<$type> = Port::new($name, $unit, Look::$look, $doc.trim_ascii());
-    )*};
+    )*
+        /// All of them.
+        pub const ALL: &[crate::LayerInfo] = &[$($constant.info),*];
+    };
 }
 
 layers! {
+    /// How much of a cell the user drew as land. Above 0.5, every rescale keeps it land.
+    LAND_MASK: Vec<f32> = "land_mask", "", Amount;
+    /// The user's plates, numbered from 0 by falling size.
+    PAINTED_PLATES: Vec<u32> = "painted_plates", "", Ids;
+    /// 1 where an imported file has no data, and the heights only continue those beside it.
+    NODATA: Vec<u32> = "nodata", "", Rank;
+    /// The land beyond a region that drains into a cell of it.
+    INFLOW_AREA: Vec<f32> = "inflow_area", "km2", Flow;
+    /// The water that enters a region at a cell.
+    INFLOW: Vec<f32> = "inflow", "m3/s", Flow;
     /// Evenly scattered points, from which plates grow.
     SITES: Sites = "sites", "", Sites;
     /// The plate that a cell belongs to, numbered from 0 by falling size.

@@ -34,6 +34,9 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// The name of a layer.
     Layer,
+    /// One of these words, or else the path of a file. The engine reads it, guided by the
+    /// parameters `columns` and `sample` if the stage has them.
+    File(&'static [&'static str]),
     /// Tables that each have these keys.
     List(&'static [Parameter]),
 }
@@ -46,6 +49,7 @@ pub enum Setting {
     Count(u32),
     Flag(bool),
     Word(String),
+    File(crate::File),
     List(Vec<Settings>),
 }
 
@@ -54,9 +58,16 @@ pub enum Setting {
 pub struct Settings(pub Vec<(&'static str, Setting)>);
 
 impl Settings {
-    /// The valid values among `changes` and the defaults, with a hex of one metre.
+    /// The valid values among `changes` and the defaults, with a hex of one metre and empty files.
     pub(crate) fn usual(declared: &'static [Parameter], changes: &[(&str, &str)]) -> Self {
         let setting = |parameter: &'static Parameter| {
+            if matches!(parameter.kind, Kind::File([])) {
+                let source = crate::Source::Raster(crate::Raster::default()).into();
+                return Some((
+                    parameter.name,
+                    Setting::File(crate::File { hash: blake3::hash(&[]), source }),
+                ));
+            }
             let changed =
                 changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
             Some((parameter.name, parameter.read(changed.or(parameter.default)?, Some(1.0)).ok()?))
@@ -80,6 +91,7 @@ impl fmt::Display for Setting {
             Self::Count(count) => write!(f, "{count}"),
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Word(word) => write!(f, "\"{word}\""),
+            Self::File(file) => write!(f, "\"{file:?}\""),
             Self::List(tables) => {
                 let inline = |table: &Settings| {
                     let pairs: Vec<_> = table.0.iter().map(|(k, v)| format!("{k} = {v}")).collect();
@@ -115,6 +127,8 @@ impl Parameter {
             (Kind::Count, _) => "a whole number".into(),
             (Kind::Flag, _) => "true or false".into(),
             (Kind::Choice(words), _) => format!("one of {}", words.join(", ")),
+            (Kind::File([]), _) => "a file's path".into(),
+            (Kind::File(words), _) => format!("{}, or a file's path", words.join(", ")),
             (Kind::Layer, _) => "a layer's name".into(),
             (Kind::List(keys), _) => {
                 let keys: Vec<_> = keys.iter().map(|key| key.name).collect();
@@ -157,8 +171,10 @@ impl Parameter {
                 "false" | "no" | "off" => Ok(Setting::Flag(false)),
                 _ => refuse("neither true nor false"),
             },
-            Kind::Choice(words) if words.contains(&word.as_str()) => Ok(Setting::Word(word)),
-            Kind::Choice(_) => refuse("not a choice"),
+            Kind::Choice(words) | Kind::File(words) if words.contains(&word.as_str()) => {
+                Ok(Setting::Word(word))
+            }
+            Kind::Choice(_) | Kind::File(_) => refuse("not a choice"),
             Kind::Layer if word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
                 Ok(Setting::Word(word))
             }

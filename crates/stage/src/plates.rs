@@ -44,6 +44,16 @@ impl Motion {
         Self { centre, velocity, rotation: following_the_ground + surface.up(centre) * spin }
     }
 
+    /// Its centre, its velocity there, and its rotation vector.
+    pub fn parts(&self) -> [DVec3; 3] {
+        [self.centre, self.velocity, self.rotation]
+    }
+
+    /// The inverse of [`Self::parts`].
+    pub fn from_parts([centre, velocity, rotation]: [DVec3; 3]) -> Self {
+        Self { centre, velocity, rotation }
+    }
+
     /// The `spin` that it was made with.
     pub fn spin(&self, surface: &Surface) -> f64 {
         self.rotation.dot(surface.up(self.centre))

@@ -19,6 +19,18 @@ pub struct LayerInfo {
     pub look: Look,
 }
 
+impl LayerInfo {
+    /// Its name with its unit, as in `elevation_m`.
+    pub fn column_name(&self) -> String {
+        let unit = if self.unit.is_empty() {
+            String::new()
+        } else {
+            format!("_{}", self.unit.to_lowercase())
+        };
+        format!("{}{}", self.name, unit.replace('/', "_"))
+    }
+}
+
 /// The kind of picture that suits a layer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Look {

@@ -1,8 +1,12 @@
 //! The `Stage` trait, and the form in which the engine holds one.
 
+use std::sync::Arc;
+
 use hexterra_grid::GridSpec;
 
-use crate::{Complaint, Context, Input, Inputs, Output, Outputs, Parameter, Parameters, Settings};
+use crate::{
+    Complaint, Context, Input, Inputs, Output, Outputs, Parameter, Parameters, Placement, Settings,
+};
 
 /// A pure function from parameters and layers to layers. All that it reads is in its cache key.
 pub trait Stage {
@@ -28,13 +32,38 @@ pub trait Stage {
         Ok(())
     }
 
-    /// The grid of its outputs, where that is not the grid of its inputs.
-    fn output_grid(_params: &Self::Params, grid: &GridSpec) -> GridSpec {
-        *grid
+    /// What it has had to assume, for the user to hear before it runs.
+    fn remarks(_params: &Self::Params) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The grid that suits its file, for a pipeline that starts with it and chooses no shape.
+    fn implied_grid(_params: &Self::Params) -> Option<GridSpec> {
+        None
+    }
+
+    /// The ground of its outputs, where that is not the ground of its inputs.
+    fn output_ground(_params: &Self::Params, ground: &Ground) -> Ground {
+        ground.clone()
     }
 
     /// Gives the same bytes for the same arguments, on any machine and any number of threads.
     fn run(params: &Self::Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs>;
+}
+
+/// A grid, and where it lies.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "see the types")]
+pub struct Ground {
+    pub grid: GridSpec,
+    pub placement: Arc<Placement>,
+}
+
+impl Ground {
+    /// A grid that lies where grids usually do.
+    pub fn of(grid: GridSpec) -> Self {
+        Self { grid, placement: Placement::usual(&grid.surface()).into() }
+    }
 }
 
 /// What a stage reads and writes.
@@ -103,7 +132,9 @@ pub struct Definition {
     pub parameters: &'static [Parameter],
     pub ports: fn(&Settings) -> Ports,
     pub check: fn(&Settings, &GridSpec) -> Result<(), Objection>,
-    pub output_grid: fn(&Settings, &GridSpec) -> GridSpec,
+    pub remarks: fn(&Settings) -> Vec<String>,
+    pub implied_grid: fn(&Settings) -> Option<GridSpec>,
+    pub output_ground: fn(&Settings, &Ground) -> Ground,
     pub run: fn(&Settings, &Inputs, &Context<'_>) -> Result<Outputs>,
 }
 
@@ -128,7 +159,9 @@ impl Definition {
             parameters: S::Params::DECLARED,
             ports: |settings| S::ports(&typed::<S>(settings)),
             check: |settings, grid| S::check(&typed::<S>(settings), grid),
-            output_grid: |settings, grid| S::output_grid(&typed::<S>(settings), grid),
+            remarks: |settings| S::remarks(&typed::<S>(settings)),
+            implied_grid: |settings| S::implied_grid(&typed::<S>(settings)),
+            output_ground: |settings, ground| S::output_ground(&typed::<S>(settings), ground),
             run: |settings, inputs, cx| S::run(&typed::<S>(settings), inputs, cx),
         }
     }

@@ -112,15 +112,15 @@ impl Survey {
 
 fn half_degree_means(grid: &Grid, elevation: &[f32]) -> Vec<f32> {
     let [columns, rows] = BLOCKS;
-    let quarters = View { size: [2 * columns, 2 * rows], bounds: grid.surface().bounds() }
+    const SAMPLES: usize = 4;
+    let fine = View { size: BLOCKS.map(|side| SAMPLES * side), bounds: grid.surface().bounds() }
         .smooth(grid, elevation);
     let mean = |block: usize| {
-        let first = block / columns * 4 * columns + block % columns * 2;
-        [0, 1, 2 * columns, 2 * columns + 1]
-            .map(|offset| quarters[first + offset])
-            .iter()
-            .sum::<f32>()
-            / 4.0
+        let row = |y: usize| {
+            &fine[((block / columns * SAMPLES + y) * columns + block % columns) * SAMPLES..]
+                [..SAMPLES]
+        };
+        (0..SAMPLES).flat_map(row).sum::<f32>() / (SAMPLES * SAMPLES) as f32
     };
     (0..columns * rows).map(mean).collect()
 }

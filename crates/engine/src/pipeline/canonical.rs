@@ -1,13 +1,25 @@
 //! The one way to write a pipeline: what exports carry as their provenance.
 
-use hexterra_stage::Settings;
+use hexterra_stage::{Setting, Settings, Source};
 
 use super::draft::FORMAT;
 use super::{Pipeline, latest};
 
 impl Pipeline {
+    /// The seed and the pipeline that made the world. One that is only read from a saved world has
+    /// that world's.
+    pub(crate) fn provenance(&self) -> (u64, String) {
+        if let [step] = &self.steps[..]
+            && let Some(Setting::File(file)) = step.settings.get("file")
+            && let Source::World(world) = &*file.source
+        {
+            return (world.seed, world.pipeline.clone());
+        }
+        (self.seed, self.canonical())
+    }
+
     /// TOML that grows the same world, with every default written out, and no comments or paths.
-    pub fn canonical(&self) -> String {
+    fn canonical(&self) -> String {
         let assignments = |settings: &Settings| -> Vec<String> {
             settings.0.iter().map(|(key, setting)| format!("{key} = {setting}")).collect()
         };

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::files::Files;
 use super::node::{Content, Node};
+use super::settings::Setup;
 use super::{Export, Pipeline, Step, grid, step};
 use crate::{Catalogue, Mistake, Origin, did_you_mean};
 
@@ -19,6 +21,8 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct Draft {
     name: String,
     root: Node,
+    /// The file that it came from.
+    path: Option<PathBuf>,
 }
 
 impl Draft {
@@ -32,7 +36,21 @@ impl Draft {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Mistake::new(format!("{name} is too large to be a pipeline"), remedy));
         }
-        Self::parse(&name, &hexterra_formats::text::decode(&bytes))
+        Ok(Self {
+            path: Some(path.into()),
+            ..Self::parse(&name, &hexterra_formats::text::decode(&bytes))?
+        })
+    }
+
+    /// A pipeline of one step, in which `stage` reads the file at `path`.
+    pub fn reading(stage: &str, path: &Path) -> Self {
+        let name = path.display().to_string();
+        let origin = Origin::Argument(name.clone());
+        let (mut root, mut step) = (Node::table_at(&origin), Node::table_at(&origin));
+        step.set("stage", Node::text_at(stage, &origin));
+        step.set("file", Node::text_at(&name, &origin));
+        root.set("step", Node { origin, content: Content::List(vec![step]) });
+        Self { name, root, path: None }
     }
 
     /// Parses `text`, which messages call `name`.
@@ -55,7 +73,7 @@ impl Draft {
                 }
             }
         }
-        Ok(Self { name: name.into(), root })
+        Ok(Self { name: name.into(), root, path: None })
     }
 
     /// Replaces the seed.
@@ -118,11 +136,18 @@ impl Draft {
             })
         })?;
         let grid_table = self.grid();
-        let (grid, grid_settings, hex) = grid::read(&grid_table)?;
+        let files = Files::new(
+            self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")),
+            &catalogue,
+        );
+        let first = self.tables("step")?.first();
+        let implied =
+            first.map(|table| step::implied_grid(table, &files, &catalogue)).transpose()?;
+        let (grid, grid_settings, hex) = grid::read(&grid_table, implied.flatten())?;
 
         let mut steps: Vec<Step> = Vec::new();
         for table in self.tables("step")? {
-            steps.push(step::read(table, &steps, grid, hex, &catalogue)?);
+            steps.push(step::read(table, &steps, grid, Setup { hex, files: &files }, &catalogue)?);
         }
         if steps.is_empty() {
             let remedy = "add a [[step]]; `hexterra init` writes a pipeline to start from";
@@ -139,6 +164,7 @@ impl Draft {
             grid,
             steps,
             exports,
+            files: files.paths().into_iter().chain(self.path.clone()).collect(),
             catalogue,
             grid_settings,
             grid_origin,

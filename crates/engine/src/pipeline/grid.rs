@@ -43,10 +43,34 @@ pub fn grid_parameters() -> &'static [Parameter] {
 }
 
 /// The grid, the settings that apply to its shape, and the metres that `1 hex` stands for.
-pub fn read(table: &Node) -> Result<(GridSpec, Settings, f64), Mistake> {
+///
+/// An `implied` grid stands unless the table has a `shape`, and the table's other keys adjust it.
+pub fn read(table: &Node, implied: Option<GridSpec>) -> Result<(GridSpec, Settings, f64), Mistake> {
     let mut settings = settings::read(table, "grid", Params::DECLARED, &[], None)?;
     let params = Params::from_settings(&settings).expect("settings follow the declaration");
     let (spacing, radius) = (params.spacing.metres, params.radius.metres);
+
+    let rotation = Rotation {
+        east: params.rotate_east.degrees,
+        north: params.rotate_north.degrees,
+        clockwise: params.rotate_clockwise.degrees,
+    };
+    if let Some(mut spec) = implied.filter(|_| table.get("shape").is_none()) {
+        let given = |key: &str| table.get(key).is_some();
+        match &mut spec {
+            GridSpec::Globe { radius: implied, .. } if given("radius") => *implied = radius,
+            GridSpec::Flat { columns, rows, wrap, .. } => {
+                *columns = if given("columns") { params.columns } else { *columns };
+                *rows = if given("rows") { params.rows } else { *rows };
+                *wrap |= params.wrap;
+            }
+            GridSpec::Globe { .. } => {}
+        }
+        spec = if given("spacing") { spec.with_spacing(spacing) } else { spec };
+        spec = if rotation == Rotation::default() { spec } else { spec.rotated(rotation) };
+        settings.0.retain(|(key, _)| given(key));
+        return Ok((spec, settings, spec.spacing()));
+    }
 
     let (idle, their_shape) = match params.shape {
         Shape::Globe => (&FLAT_KEYS[..], "flat"),
@@ -72,11 +96,7 @@ pub fn read(table: &Node) -> Result<(GridSpec, Settings, f64), Mistake> {
                 Mistake::new(problem, "use at most half the radius").at(table.origin_of(key))
             );
         }
-        Shape::Globe => GridSpec::globe(radius, spacing).rotated(Rotation {
-            east: params.rotate_east.degrees,
-            north: params.rotate_north.degrees,
-            clockwise: params.rotate_clockwise.degrees,
-        }),
+        Shape::Globe => GridSpec::globe(radius, spacing).rotated(rotation),
         Shape::Flat => GridSpec::Flat {
             columns: params.columns,
             rows: params.rows,

@@ -3,16 +3,19 @@
 mod canonical;
 mod draft;
 mod export;
+mod files;
 mod grid;
 mod node;
 mod settings;
 mod step;
 
+use std::path::PathBuf;
+
 use hexterra_grid::GridSpec;
-use hexterra_stage::{Definition, LayerInfo, Settings};
+use hexterra_stage::{Definition, Ground, LayerInfo, Settings};
 
 pub use draft::Draft;
-pub(crate) use export::{Crs, Product};
+pub(crate) use export::Product;
 pub use export::{Export, export_parameters};
 pub use grid::grid_parameters;
 
@@ -31,6 +34,8 @@ pub struct Pipeline {
     pub steps: Vec<Step>,
     /// What a run writes.
     pub exports: Vec<Export>,
+    /// The files that it reads, which no export may replace.
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) catalogue: Catalogue,
     grid_settings: Settings,
     pub(crate) grid_origin: Origin,
@@ -51,8 +56,8 @@ pub struct Step {
     pub outputs: Vec<LayerInfo>,
     /// The grid of its inputs.
     pub grid: GridSpec,
-    /// The grid of its outputs.
-    pub output_grid: GridSpec,
+    /// The grid of its outputs, and where that lies.
+    pub output: Ground,
     pub(crate) origin: Origin,
 }
 
@@ -85,11 +90,15 @@ impl Pipeline {
 
     /// The last version of every layer.
     pub fn final_layers(&self) -> Vec<LayerId> {
-        let all = layers(&self.steps);
-        all.filter(|&(id, info)| latest(&self.steps, info.name) == Some(id))
-            .map(|(id, _)| id)
-            .collect()
+        final_layers(&self.steps)
     }
+}
+
+fn final_layers(steps: &[Step]) -> Vec<LayerId> {
+    layers(steps)
+        .filter(|&(id, info)| latest(steps, info.name) == Some(id))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 fn layers(steps: &[Step]) -> impl DoubleEndedIterator<Item = (LayerId, &LayerInfo)> {
@@ -100,9 +109,9 @@ fn layers(steps: &[Step]) -> impl DoubleEndedIterator<Item = (LayerId, &LayerInf
 
 /// The last layer called `name` that lies on the last step's grid.
 fn latest(steps: &[Step], name: &str) -> Option<LayerId> {
-    let grid = steps.last()?.output_grid;
+    let grid = steps.last()?.output.grid;
     let fits = |(id, info): &(LayerId, &LayerInfo)| {
-        info.name == name && steps[id.step].output_grid == grid
+        info.name == name && steps[id.step].output.grid == grid
     };
     layers(steps).rfind(fits).map(|(id, _)| id)
 }

@@ -2,18 +2,27 @@
 
 use hexterra_stage::{Kind, Parameter, Setting, Settings};
 
+use super::files::Files;
 use super::node::Node;
 use crate::Mistake;
 
-/// Reads `table`, which may also have the keys in `reserved`. `subject` names it in messages, and
-/// `hex` is the grid's spacing.
+/// What a step's parameters are read against.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    /// The grid's spacing.
+    pub hex: f64,
+    pub files: &'a Files<'a>,
+}
+
+/// Reads `table`, which may also have the keys in `reserved`. `subject` names it in messages.
 pub fn read(
     table: &Node,
     subject: &str,
     declared: &[Parameter],
     reserved: &[&str],
-    hex: Option<f64>,
+    setup: Option<Setup<'_>>,
 ) -> Result<Settings, Mistake> {
+    let hex = setup.map(|setup| setup.hex);
     let known: Vec<&str> =
         declared.iter().map(|p| p.name).chain(reserved.iter().copied()).collect();
     table.allow_only(&known).map_err(|mistake| mistake.about(subject))?;
@@ -29,9 +38,27 @@ pub fn read(
                 let items = node.tables(parameter.name)?.iter();
                 Setting::List(
                     items
-                        .map(|item| read(item, &subject, keys, &[], hex))
+                        .map(|item| read(item, &subject, keys, &[], setup))
                         .collect::<Result<_, _>>()?,
                 )
+            }
+            (Some(node), Kind::File(_), _)
+                if let Some(setup) = setup
+                    && single(node.text()).is_err() =>
+            {
+                Setting::File(
+                    setup
+                        .files
+                        .load(node, table)
+                        .map_err(|mistake| mistake.at(&node.origin).about(&subject))?,
+                )
+            }
+            (None, Kind::File([]), _) => {
+                let remedy = format!(
+                    "add --set {subject}=PATH, or {} = \"PATH\" to the step",
+                    parameter.name
+                );
+                return Err(table.mistake(format!("{subject}: no file is named"), remedy));
             }
             (Some(node), ..) => single(node.text())?,
             (None, _, Some(default)) => single(Ok(default))?,

@@ -1,9 +1,11 @@
 //! Reads a `[[step]]` table, and wires its inputs to the steps before it.
 
 use hexterra_grid::GridSpec;
-use hexterra_stage::{Definition, Form, Input, Need, Output};
+use hexterra_stage::{Definition, Form, Ground, Input, Kind, Need, Output};
 
+use super::files::Files;
 use super::node::Node;
+use super::settings::Setup;
 use super::{LayerId, Step, find_layer, latest, layers, settings};
 use crate::{Catalogue, Mistake, did_you_mean};
 
@@ -14,25 +16,51 @@ pub fn name(table: &Node) -> Option<String> {
     Some(table.get("name").or(table.get("stage"))?.text().ok()?.trim().to_lowercase())
 }
 
-/// `grid` is the pipeline's own, and `hex` its spacing as it was written.
+/// The grid that a first step's file implies.
+pub fn implied_grid(
+    table: &Node,
+    files: &Files<'_>,
+    catalogue: &Catalogue,
+) -> Result<Option<GridSpec>, Mistake> {
+    let stage = stage(table, catalogue)?.0;
+    if !stage.parameters.iter().any(|parameter| matches!(parameter.kind, Kind::File([]))) {
+        return Ok(None);
+    }
+    let name = name(table).unwrap_or_default();
+    Ok((stage.implied_grid)(&settings::read(
+        table,
+        &name,
+        stage.parameters,
+        &RESERVED,
+        Some(Setup { hex: 1.0, files }),
+    )?))
+}
+
+fn stage<'a>(
+    table: &'a Node,
+    catalogue: &Catalogue,
+) -> Result<(&'static Definition, &'a Node), Mistake> {
+    let remedy = "add `stage = \"NAME\"`; `hexterra stages` lists the names";
+    let node =
+        table.get("stage").ok_or_else(|| table.mistake("this step names no stage", remedy))?;
+    Ok((catalogue.stage(node.text()?).map_err(|mistake| mistake.at(&node.origin))?, node))
+}
+
+/// `grid` is the pipeline's own, and `setup` has its spacing as it was written.
 pub fn read(
     table: &Node,
     earlier: &[Step],
     grid: GridSpec,
-    hex: f64,
+    setup: Setup<'_>,
     catalogue: &Catalogue,
 ) -> Result<Step, Mistake> {
-    let Some(stage_node) = table.get("stage") else {
-        let remedy = "add `stage = \"NAME\"`; `hexterra stages` lists the names";
-        return Err(table.mistake("this step names no stage", remedy));
-    };
-    let stage =
-        catalogue.stage(stage_node.text()?).map_err(|mistake| mistake.at(&stage_node.origin))?;
+    let (stage, stage_node) = stage(table, catalogue)?;
     let name = checked_name(table.get("name").unwrap_or(stage_node), earlier)?;
-    let step_grid = earlier.last().map_or(grid, |step| step.output_grid);
-    let hex = if step_grid == grid { hex } else { step_grid.spacing() };
+    let ground = earlier.last().map_or_else(|| Ground::of(grid), |step| step.output.clone());
+    let step_grid = ground.grid;
+    let setup = if step_grid == grid { setup } else { Setup { hex: step_grid.spacing(), ..setup } };
 
-    let settings = settings::read(table, &name, stage.parameters, &RESERVED, Some(hex))?;
+    let settings = settings::read(table, &name, stage.parameters, &RESERVED, Some(setup))?;
     (stage.check)(&settings, &step_grid).map_err(|objection| {
         let subject = format!("{name}.{}", objection.parameter);
         Mistake::from(objection.complaint).about(&subject).at(table.origin_of(objection.parameter))
@@ -51,7 +79,7 @@ pub fn read(
     };
     Ok(Step {
         outputs: ports.writes.into_iter().map(describe).collect(),
-        output_grid: (stage.output_grid)(&settings, &step_grid),
+        output: (stage.output_ground)(&settings, &ground),
         grid: step_grid,
         origin: stage_node.origin.clone(),
         name,
@@ -114,7 +142,7 @@ fn wire(
 fn suitable(input: &Input, id: LayerId, earlier: &[Step]) -> Result<LayerId, Mistake> {
     let (maker, wanted) = (&earlier[id.step], &input.name);
     let info = &maker.outputs[id.output];
-    let remedy = if Some(maker.output_grid) != earlier.last().map(|step| step.output_grid) {
+    let remedy = if Some(maker.output.grid) != earlier.last().map(|step| step.output.grid) {
         "choose a layer on this step's grid".into()
     } else if input.form == Form::Reals && info.form != Form::Reals {
         "choose a layer of amounts, such as `elevation`".into()
@@ -132,7 +160,12 @@ fn missing(name: &str, earlier: &[Step], catalogue: &Catalogue) -> Mistake {
         ports.writes.iter().any(|output| output.name() == name)
             && !ports.reads.iter().any(|input| input.name == name && input.need == Need::Always)
     };
-    let remedy = match catalogue.stages.iter().find(first_makes_it) {
+    let remedy = match catalogue
+        .stages
+        .iter()
+        .filter(first_makes_it)
+        .min_by_key(|stage| stage.parameters.iter().any(|p| p.default.is_none() && !p.optional))
+    {
         Some(maker) => format!("put a step that makes it first, such as `{}`", maker.name),
         None => did_you_mean(name, layers(earlier).map(|(_, info)| info.name)),
     };

@@ -5,15 +5,28 @@ use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use hexterra_formats::qgis;
+use hexterra_stage::Placement;
 use hexterra_store::{Blob, Hash, KeyBuilder, Partial};
 
 use super::cache::Lookup;
 use super::{Outcome, Run, write};
 use crate::pipeline::Product;
-use crate::{Error, Export, Result};
+use crate::{Error, Export, Mistake, Pipeline, Result};
 
-/// Finds out before any work whether `path` can be written.
-pub fn prepare_place(path: &Path) -> Result<()> {
+/// Finds out before any work whether an export can be written.
+pub fn prepare_place(pipeline: &Pipeline, export: &Export, out: &Path) -> Result<()> {
+    let path = &out.join(&export.file);
+    let parts =
+        if export.product == Product::NumberedFrames { export.options.frames as usize } else { 2 };
+    let existing =
+        (0..parts).filter_map(|part| out.join(export.part_name(part)).canonicalize().ok());
+    let inputs: Vec<PathBuf> =
+        pipeline.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+    if let Some(input) = existing.into_iter().find(|part| inputs.contains(part)) {
+        let problem = format!("{} is read by this run, and would be overwritten", input.display());
+        return Err(Mistake::new(problem, "export to another name or folder").into());
+    }
     let folder = folder_of(path);
     let checked = match path.is_dir() {
         true => Err(io::ErrorKind::IsADirectory.into()),
@@ -42,13 +55,22 @@ impl Run {
     pub(super) fn export_key(&self, export: &Export) -> Option<Hash> {
         let meanings: Vec<_> =
             export.layers.iter().map(|&layer| self.pipeline.info(layer)).collect();
+        let Placement { crs, bounds, pixels, nodata, voids } = &export.placement;
         let key = KeyBuilder::new("export")
             .part(&self.pipeline.catalogue.writer_fingerprint)
-            .part(&self.pipeline.steps[export.step].output_grid)
-            .part(&format!("{:?}", (export.product, export.view, &export.options, meanings)))
+            .part(&self.pipeline.steps[export.step].output.grid)
+            .part(&format!(
+                "{:?}",
+                (export.product, export.theme, export.view, &export.options, meanings)
+            ))
+            .part(&(
+                format!("{:?}", (crs, bounds, pixels, nodata)),
+                Blob::of(bytemuck::cast_slice(voids)),
+            ))
             .part(&self.blobs(export.layers.iter().copied())?);
         Some(match export.product {
             Product::GeoTiff => key.part(&write::metadata(&self.pipeline, export)).finish(),
+            Product::World => key.part(&self.pipeline.provenance()).finish(),
             product if product.is_time_lapse() => {
                 key.part(&self.recipe(export.step)?.key()).finish()
             }
@@ -75,6 +97,14 @@ impl Run {
             Lookup::Hit(blobs) => (blobs.len(), None),
             miss => (self.make(index, export, &key, path)?, Some(miss.reason().into())),
         };
+        let style = path(0).with_extension("qml");
+        // One that is there already may be the user's own.
+        if export.product == Product::GeoTiff
+            && self.pipeline.info(export.layers[0]).name == "elevation"
+            && !style.exists()
+        {
+            replace_file(&style, |file| qgis::write_style(file, &hexterra_render::height_tints()))?;
+        }
         Ok((Outcome::of_export(export, reason, started.elapsed()), (0..parts).map(path).collect()))
     }
 
@@ -116,21 +146,19 @@ impl Run {
             export.layers.iter().map(|&id| self.layer(id)).collect::<Result<_>>()?;
         self.begin(&export.file.display().to_string())?;
 
-        let parts = match export.product {
-            Product::NumberedFrames => frames.chunks(1).collect(),
-            _ => vec![&frames[..]],
-        };
-        let mut blobs = Vec::new();
-        for (part, frames) in parts.iter().enumerate() {
+        let pipeline = self.pipeline.clone();
+        let parts = write::parts(&pipeline, export, &layers, &frames);
+        let (count, mut blobs) = (parts.len(), Vec::new());
+        for (part, write) in parts.into_iter().enumerate() {
             blobs.push(replace_file(&path(part), |file| {
                 let mut out = BufWriter::new(file);
-                write::export(&mut out, &self.pipeline, export, &layers, frames)?;
+                write(&mut out)?;
                 Ok(self.cache.keep_file(out.into_inner()?))
             })?);
         }
         if let Some(blobs) = blobs.into_iter().collect::<Option<Vec<_>>>() {
             self.cache.keep_entry(key, &blobs);
         }
-        Ok(parts.len())
+        Ok(count)
     }
 }

@@ -21,9 +21,9 @@ pub fn read_after(pipeline: &Pipeline, index: usize, layer: LayerId) -> bool {
 
 /// `kept` are the layers that stay in memory to the end.
 pub fn check(pipeline: &Pipeline, exports: &[Export], kept: &[LayerId]) -> Result<(), Mistake> {
-    let grids = pipeline.steps.iter().map(|step| step.output_grid).chain([pipeline.grid]);
+    let grids = pipeline.steps.iter().map(|step| step.output.grid).chain([pipeline.grid]);
     let cells = grids.map(|grid| grid.cells()).max().unwrap_or(0);
-    let needed = cells as f64 * bytes_per_cell(pipeline, kept);
+    let needed = peak(pipeline, kept);
     let excess = excess(needed).or_else(|| {
         (cells > MAX_CELLS).then(|| {
             format!("about {} of memory, and no grid can exceed {MAX_CELLS} cells", size(needed))
@@ -52,25 +52,29 @@ pub fn check(pipeline: &Pipeline, exports: &[Export], kept: &[LayerId]) -> Resul
 }
 
 /// At the peak: the hungriest step, with the layers that are held while it runs.
-fn bytes_per_cell(pipeline: &Pipeline, kept: &[LayerId]) -> f64 {
+fn peak(pipeline: &Pipeline, kept: &[LayerId]) -> f64 {
+    let cells = |step: usize| pipeline.steps[step].output.grid.cells() as f64;
     let (mut held, mut peak): (Vec<LayerId>, f64) = (Vec::new(), 0.0);
     for (index, step) in pipeline.steps.iter().enumerate() {
-        peak = peak
-            .max(LAYER_BYTES_PER_CELL * held.len() as f64 + f64::from(step.stage.bytes_per_cell));
+        let layers: f64 = held.iter().map(|layer| LAYER_BYTES_PER_CELL * cells(layer.step)).sum();
+        peak = peak.max(
+            layers + (GRID_BYTES_PER_CELL + f64::from(step.stage.bytes_per_cell)) * cells(index),
+        );
         let made = (0..step.outputs.len()).map(|output| LayerId { step: index, output });
         held.extend(made.filter(|&id| pipeline.info(id).form != Form::Record));
         held.retain(|id| kept.contains(id) || read_after(pipeline, index, *id));
     }
-    GRID_BYTES_PER_CELL + peak
+    peak
 }
 
 fn bytes_per_pixel(export: &Export) -> f64 {
     const PICTURE: f64 = 16.0;
     match export.product {
-        Product::Table => 0.0,
-        Product::GeoTiff => 9.0,
+        Product::Picture if export.projection.is_some() => 5.0 * PICTURE,
         Product::Picture => PICTURE,
-        _ => PICTURE + 4.0 * f64::from(export.options.frames),
+        product if product.is_time_lapse() => PICTURE + 4.0 * f64::from(export.options.frames),
+        product if product.has_pixels() => 9.0,
+        _ => 0.0,
     }
 }
 

@@ -99,7 +99,7 @@ impl Run {
             self.prepare(&[id])?;
         }
         let (value, info) = (self.value(id)?, *self.pipeline.info(id));
-        Ok(Layer { grid: self.grid(self.pipeline.steps[id.step].output_grid), info, value })
+        Ok(Layer { grid: self.grid(self.pipeline.steps[id.step].output.grid), info, value })
     }
 
     /// Which steps are among `last`, or come before them through their inputs.
@@ -125,7 +125,12 @@ impl Run {
         let kept = kept.iter().chain(exports.iter().flat_map(|export| &export.layers));
         let kept: Vec<LayerId> = kept.chain(self.held.keys()).copied().collect();
         memory::check(&pipeline, exports, &kept)?;
-        exports.iter().try_for_each(|export| deliver::prepare_place(&folder.join(&export.file)))?;
+        exports.iter().try_for_each(|export| deliver::prepare_place(&pipeline, export, folder))?;
+        for step in pipeline.steps.iter().filter(|_| self.settled.iter().all(Option::is_none)) {
+            (step.stage.remarks)(&step.settings)
+                .iter()
+                .for_each(|remark| self.observer.note(&format!("{}: {remark}", step.name)));
+        }
 
         for index in (0..needed.len()).filter(|&index| needed[index]) {
             if self.settled[index].is_none() {
@@ -270,7 +275,7 @@ fn blame(step: &Step, error: hexterra_stage::Error) -> Error {
 
 /// A step's outputs in their declared order. Nothing else, and nothing infinite, is let through.
 fn declared_values(step: &Step, outputs: Outputs) -> Result<Vec<Value>> {
-    let cells = step.output_grid.cells() as usize;
+    let cells = step.output.grid.cells() as usize;
     let find = |info: &LayerInfo| {
         let found = outputs.0.iter().find(|output| output.0 == info.name).map(|output| &output.1);
         match found {

@@ -15,6 +15,11 @@ pub trait Observer: Send + Sync {
         true
     }
 
+    /// Something was assumed that the user may want to correct.
+    fn note(&self, message: &str) {
+        tracing::info!("{message}");
+    }
+
     /// Something went wrong that the run gets past.
     fn warning(&self, message: &str) {
         tracing::warn!("{message}");
@@ -64,7 +69,7 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(pipeline: &Pipeline) -> Self {
-        let cells = pipeline.steps.last().map_or(pipeline.grid, |step| step.output_grid).cells();
+        let cells = pipeline.steps.last().map_or(pipeline.grid, |step| step.output.grid).cells();
         Self { cells, steps: vec![], exports: vec![], files: vec![] }
     }
 }

@@ -1,27 +1,39 @@
 //! The bytes of an export: a pure function of what its key covers.
 
 use std::io::{self, Write};
+use std::rc::Rc;
 
 use hexterra_formats::geotiff::{self, Band, Header};
-use hexterra_formats::{image, table};
-use hexterra_grid::Surface;
-use hexterra_render::{Canvas, Subject};
-use hexterra_stage::{Inputs, Look, Value};
+use hexterra_formats::heightmap::Heightmap;
+use hexterra_formats::{hexworld, image, mesh, table, vector};
+use hexterra_grid::{Grid, Surface};
+use hexterra_kernels::blur;
+use hexterra_render::{Canvas, Style, Subject};
+use hexterra_stage::{Inputs, LayerInfo, Look, Placement, SavedWorld, Value};
+use hexterra_vectors::Mesh;
 
 use super::Layer;
-use crate::pipeline::{Crs, Product};
+use crate::pipeline::Product;
 use crate::{Export, Pipeline};
+
+/// Writes one file.
+type Part<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
 
 /// What a GeoTIFF says of where it came from.
 pub fn metadata(pipeline: &Pipeline, export: &Export) -> Vec<(&'static str, String)> {
     let (step, info) = (&pipeline.steps[export.step], pipeline.info(export.layers[0]));
+    let is_last = pipeline.final_layers().contains(&export.layers[0]);
+    let (seed, canonical) = pipeline.provenance();
     let mut items = vec![
         ("HEXTERRA_VERSION", env!("CARGO_PKG_VERSION").into()),
-        ("HEXTERRA_LAYER", format!("{}.{}", step.name, info.name)),
-        ("HEXTERRA_SEED", pipeline.seed.to_string()),
-        ("HEXTERRA_PIPELINE", pipeline.canonical()),
+        (
+            "HEXTERRA_LAYER",
+            if is_last { info.name.into() } else { format!("{}.{}", step.name, info.name) },
+        ),
+        ("HEXTERRA_SEED", seed.to_string()),
+        ("HEXTERRA_PIPELINE", canonical),
     ];
-    if let Surface::Sphere { radius, .. } = step.output_grid.surface() {
+    if let Surface::Sphere { radius, .. } = step.output.grid.surface() {
         items.push(("HEXTERRA_RADIUS_M", radius.to_string()));
     }
     if let Look::Classes(classes) = info.look {
@@ -33,60 +45,162 @@ pub fn metadata(pipeline: &Pipeline, export: &Export) -> Vec<(&'static str, Stri
     items
 }
 
-/// `layers` are the export's own. A time-lapse has `frames` instead.
-pub fn export(
-    out: impl Write,
+/// The export's files, in the order of [`Export::part_name`]. `layers` are its own; a time-lapse
+/// has `frames` instead.
+pub fn parts<'a>(
+    pipeline: &'a Pipeline,
+    export: &'a Export,
+    layers: &'a [Layer],
+    frames: &'a [Canvas],
+) -> Vec<Part<'a>> {
+    let size = export.view.size;
+    match export.product {
+        Product::NumberedFrames => frames
+            .iter()
+            .map(|frame| -> Part<'a> {
+                Box::new(move |out| image::write_png(out, size, &[&frame.rgb]))
+            })
+            .collect(),
+        Product::HeightmapPng | Product::HeightmapRaw => {
+            let (grid, bounds) = (&layers[0].grid, export.view.bounds);
+            let map = Rc::new(Heightmap::new(size, &export.view.smooth(grid, heights(&layers[0]))));
+            let extent =
+                bounds.size() * grid.surface().map_scale(bounds.south.midpoint(bounds.north));
+            let (scale, is_png) = (map.clone(), export.product == Product::HeightmapPng);
+            vec![
+                Box::new(move |out| if is_png { map.write_png(out) } else { map.write_raw(out) }),
+                Box::new(move |out| scale.write_sidecar(out, extent.to_array())),
+            ]
+        }
+        _ => vec![Box::new(move |out| single(out, pipeline, export, layers, frames))],
+    }
+}
+
+fn single(
+    out: &mut dyn Write,
     pipeline: &Pipeline,
     export: &Export,
     layers: &[Layer],
     frames: &[Canvas],
 ) -> io::Result<()> {
     let frames: Vec<&[u8]> = frames.iter().map(|frame| &frame.rgb[..]).collect();
+    let mut columns: Vec<(LayerInfo, Value)> =
+        layers.iter().map(|layer| (layer.info, layer.value.clone())).collect();
+    let (ground, placement) = (&pipeline.steps[export.step].output, &export.placement);
     match export.product {
+        Product::AnimatedPng => image::write_png(out, export.view.size, &frames),
+        Product::Gif => image::write_gif(out, export.view.size, &frames),
         Product::GeoTiff => raster(out, pipeline, export, &layers[0]),
         Product::Picture => {
             let Layer { grid, info, value } = &layers[0];
-            let companions =
-                Inputs(layers.iter().map(|l| (l.info.name.into(), l.value.clone())).collect());
+            let companions = Inputs(
+                columns.into_iter().map(|(info, value)| (info.name.into(), value)).collect(),
+            );
             let subject = Subject { grid, info, value, companions: &companions };
-            let canvas = tracing::info_span!("draw").in_scope(|| {
-                hexterra_render::picture(&export.view, &subject, export.options.legend)
-            });
+            let style =
+                Style { legend: export.options.legend, projection: export.projection, placement };
+            let canvas = tracing::info_span!("draw")
+                .in_scope(|| hexterra_render::picture(&export.view, &subject, &style));
             image::write_png(out, canvas.size, &[&canvas.rgb])
         }
         Product::Table => {
-            let mut columns: Vec<_> =
-                layers.iter().map(|layer| (layer.info, layer.value.clone())).collect();
             let usual = table::USUAL_LAYERS;
             columns.sort_by_key(|(info, _)| {
                 usual.iter().position(|name| *name == info.name).unwrap_or(usual.len())
             });
-            table::write(out, &layers[0].grid, &columns)
+            table::write(out, &layers[0].grid, placement, &columns)
         }
-        Product::AnimatedPng | Product::NumberedFrames => {
-            image::write_png(out, export.view.size, &frames)
+        Product::GeoJson | Product::FlatGeobuf => {
+            let grid = layers
+                .first()
+                .map_or_else(|| Grid::new(ground.grid).into(), |layer| layer.grid.clone());
+            let mut collection = hexterra_vectors::features(export.theme, &grid, &columns)
+                .map_err(io::Error::other)?;
+            collection.features = Box::new(collection.features.map(|mut feature| {
+                feature.geometry.transform(|map| placement.place(grid.surface(), map));
+                feature
+            }));
+            let write = if export.product == Product::GeoJson {
+                vector::write_geojson
+            } else {
+                vector::write_flatgeobuf
+            };
+            write(out, collection, &placement.crs)
         }
-        Product::Gif => image::write_gif(out, export.view.size, &frames),
+        Product::World => {
+            let ((seed, pipeline), placement) =
+                (pipeline.provenance(), Placement::clone(&ground.placement));
+            hexworld::write(
+                out,
+                &SavedWorld { grid: ground.grid, placement, seed, pipeline, layers: columns },
+            )
+        }
+        _ => surface(out, export, &layers[0]),
     }
 }
 
-fn raster(out: impl Write, pipeline: &Pipeline, export: &Export, layer: &Layer) -> io::Result<()> {
-    let (view, grid) = (&export.view, &*layer.grid);
-    let band = tracing::info_span!("sample").in_scope(|| match (&layer.value, layer.info.look) {
-        (Value::Reals(flows), Look::Flow) => Band::Reals(view.nearest(grid, flows)),
-        (Value::Reals(reals), _) => Band::Reals(view.smooth(grid, reals)),
-        (Value::Labels(labels), _) => Band::Labels(view.nearest(grid, labels)),
-        (Value::Record(_), _) => unreachable!("a record is refused when the export is read"),
-    });
-    let crs = match (*grid.surface(), export.options.crs) {
-        (Surface::Sphere { .. }, Crs::Epsg) => geotiff::Crs::Degrees,
-        (Surface::Sphere { radius, .. }, Crs::Sphere) => geotiff::Crs::Sphere(radius),
-        _ => geotiff::Crs::Metres,
+fn heights(layer: &Layer) -> &[f32] {
+    let Value::Reals(heights) = &layer.value else {
+        unreachable!("anything else is refused when the export is read")
     };
+    heights
+}
+
+fn surface(out: &mut dyn Write, export: &Export, layer: &Layer) -> io::Result<()> {
+    let (own, surface) = (&*layer.grid, layer.grid.surface());
+    let spacing = export
+        .options
+        .width
+        .map(|across| surface.bounds().size().x * surface.map_scale(0.0).x / f64::from(across));
+    let coarser = spacing
+        .filter(|&spacing| spacing > own.spacing())
+        .map(|spacing| Grid::new(own.spec().with_spacing(spacing)));
+    let heights = match &coarser {
+        Some(grid) => {
+            blur::interpolate(own, &blur::gaussian(own, heights(layer), 0.3 * grid.spacing()), grid)
+        }
+        None => heights(layer).to_vec(),
+    };
+    let mesh = Mesh::new(coarser.as_ref().unwrap_or(own), &heights, export.options.exaggeration);
+    match export.product {
+        Product::Obj => mesh::write_obj(out, &mesh),
+        Product::BlenderRaw => mesh::write_raw(out, &mesh),
+        product => {
+            let tints: Vec<_> = heights.into_iter().map(hexterra_render::tint).collect();
+            mesh::write_gltf(out, &mesh, &tints, product == Product::Glb)
+        }
+    }
+}
+
+fn raster(
+    out: &mut dyn Write,
+    pipeline: &Pipeline,
+    export: &Export,
+    layer: &Layer,
+) -> io::Result<()> {
+    let (view, grid, placement) = (&export.view, &*layer.grid, &export.placement);
+    let mut band =
+        tracing::info_span!("sample").in_scope(|| match (&layer.value, layer.info.look) {
+            (Value::Reals(flows), Look::Flow) => Band::Reals(view.nearest(grid, flows)),
+            (Value::Labels(labels), _) => Band::Labels(view.nearest(grid, labels)),
+            _ => Band::Reals(view.smooth(grid, heights(layer))),
+        });
+    let pixels = if placement.voids.is_empty() { 0 } else { view.size[0] * view.size[1] };
+    for pixel in (0..pixels).filter(|&pixel| placement.is_void(grid.surface(), view.centre(pixel)))
+    {
+        match &mut band {
+            Band::Reals(reals) => reals[pixel] = f32::NAN,
+            Band::Labels(labels) => labels[pixel] = hexterra_grid::NONE,
+        }
+    }
+    // The file's own mark is no height, but it may well be a depth or an area.
+    let nodata =
+        placement.nodata.map(|mark| if layer.info.look == Look::Relief { mark } else { f64::NAN });
+    let bounds = view.bounds.map(|corner| placement.place(grid.surface(), corner));
     let (name, unit, items) = (layer.info.name, layer.info.unit, &metadata(pipeline, export));
     geotiff::write(
         out,
-        &Header { size: view.size, bounds: view.bounds, crs, name, unit, items },
+        &Header { size: view.size, bounds, crs: &placement.crs, nodata, name, unit, items },
         band,
     )
 }

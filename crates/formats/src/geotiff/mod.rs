@@ -7,6 +7,7 @@ mod tiles;
 use std::io::{self, Write};
 
 use hexterra_grid::Bounds;
+use hexterra_stage::Crs;
 
 /// One band, in rows from north to south.
 #[derive(Clone, Debug)]
@@ -17,17 +18,6 @@ pub enum Band {
     Labels(Vec<u32>),
 }
 
-/// What map coordinates mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Crs {
-    /// EPSG:4326. GIS tools refuse to warp between planets, so every globe claims to be Earth.
-    Degrees,
-    /// Degrees on a sphere of this radius in metres.
-    Sphere(f64),
-    /// EPSG:4087, in metres.
-    Metres,
-}
-
 /// All that a GeoTIFF says beside its pixels.
 #[derive(Clone, Debug)]
 pub struct Header<'a> {
@@ -36,7 +26,9 @@ pub struct Header<'a> {
     /// The outer edges of the pixels.
     pub bounds: Bounds,
     /// Of the bounds.
-    pub crs: Crs,
+    pub crs: &'a Crs,
+    /// What a NaN is stored as, if there may be any.
+    pub nodata: Option<f64>,
     /// The band's name.
     pub name: &'a str,
     /// The band's unit, or nothing.
@@ -48,7 +40,7 @@ pub struct Header<'a> {
 /// Writes a classic TIFF, or a BigTIFF if it would not fit 4 GB.
 pub fn write(out: impl Write, header: &Header<'_>, band: Band) -> io::Result<()> {
     let labels = matches!(band, Band::Labels(_));
-    let levels = tiles::pyramid(header.size, band)?;
+    let levels = tiles::pyramid(header.size, band, header.nodata)?;
     let bytes: usize = levels.iter().flat_map(|level| &level.tiles).map(Vec::len).sum();
     let room_for_directories = 1 << 26;
     let big = bytes + room_for_directories > u32::MAX as usize;
@@ -70,10 +62,17 @@ mod tests {
         let size = [700, 300];
         let bounds = Bounds { west: -180.0, south: -90.0, east: 180.0, north: 90.0 };
         let items = [("NOTE", "<Ærø> & \"co\"".to_owned())];
-        let header =
-            Header { size, bounds, crs: Crs::Degrees, name: "h", unit: "m", items: &items };
+        let header = Header {
+            size,
+            bounds,
+            crs: &Crs::Degrees,
+            nodata: None,
+            name: "h",
+            unit: "m",
+            items: &items,
+        };
         let heights: Vec<f32> = (0..700 * 300).map(|i| (i % 977) as f32 * 1.5 - 400.0).collect();
-        let levels = tiles::pyramid(size, Band::Reals(heights.clone())).unwrap();
+        let levels = tiles::pyramid(size, Band::Reals(heights.clone()), None).unwrap();
         for big in [false, true] {
             let mut file = Vec::new();
             let describe = |index: usize| tags::describe(&header, false, levels[index].size, index);

@@ -1,13 +1,15 @@
 //! The tags that describe an image and place it on the map.
 
 use hexterra_grid::NONE;
+use hexterra_stage::GeoKeys;
 use tiff::encoder::TiffValue;
 use tiff::tags::{
     CompressionMethod, PhotometricInterpretation, Predictor, SampleFormat, Tag, Type,
 };
 
+use super::Header;
 use super::tiles::TILE;
-use super::{Crs, Header};
+use crate::crs;
 
 pub const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
@@ -47,6 +49,11 @@ pub fn describe(header: &Header<'_>, labels: bool, size: [usize; 2], level: usiz
     ];
     if labels {
         fields.push(Field::new(Tag::GdalNodata, NONE.to_string().as_str()));
+    } else if let Some(nodata) = header.nodata {
+        fields.push(Field::new(
+            Tag::GdalNodata,
+            format!("{:?}", f64::from(nodata as f32)).to_lowercase().as_str(),
+        ));
     }
     if level == 0 {
         let (bounds, extent) = (header.bounds, header.bounds.size());
@@ -55,44 +62,21 @@ pub fn describe(header: &Header<'_>, labels: bool, size: [usize; 2], level: usiz
         let corner = [0.0, 0.0, 0.0, bounds.west, bounds.north, 0.0];
         fields.push(Field::new(Tag::ModelTiepointTag, &corner[..]));
         fields.push(Field::new(GDAL_METADATA, metadata(header).as_str()));
-        fields.extend(geo_keys(header.crs));
+        fields.extend(geo_fields(&crs::geo_keys(header.crs)));
     }
     fields
 }
 
-/// The keys of OGC GeoTIFF 1.1. Each is an id, the tag that holds its value, a count and a value.
-fn geo_keys(crs: Crs) -> Vec<Field> {
-    const MODEL: u16 = 1024;
-    const PIXEL_IS_AREA: [u16; 4] = [1025, 0, 1, 1];
-    const USER_DEFINED: u16 = 32767;
-    const CITATION: &str = "hexterra sphere|";
-    let (doubles, ascii) = (Tag::GeoDoubleParamsTag, Tag::GeoAsciiParamsTag);
-    let mut fields = Vec::new();
-    let keys = match crs {
-        Crs::Degrees => vec![[MODEL, 0, 1, 2], PIXEL_IS_AREA, [2048, 0, 1, 4326]],
-        Crs::Metres => vec![[MODEL, 0, 1, 1], PIXEL_IS_AREA, [3072, 0, 1, 4087]],
-        Crs::Sphere(radius) => {
-            fields.extend([
-                Field::new(doubles, &[radius, radius, 0.0][..]),
-                Field::new(ascii, CITATION),
-            ]);
-            vec![
-                [MODEL, 0, 1, 2],
-                PIXEL_IS_AREA,
-                [2048, 0, 1, USER_DEFINED], // geographic system
-                [2049, ascii.to_u16(), CITATION.len() as u16, 0], // its name
-                [2050, 0, 1, USER_DEFINED], // datum
-                [2054, 0, 1, 9102],         // degrees
-                [2056, 0, 1, USER_DEFINED], // ellipsoid
-                [2057, doubles.to_u16(), 1, 0], // semi-major axis
-                [2058, doubles.to_u16(), 1, 1], // semi-minor axis
-                [2061, doubles.to_u16(), 1, 2], // prime meridian
-            ]
-        }
-    };
+fn geo_fields(GeoKeys { keys, doubles, text }: &GeoKeys) -> impl Iterator<Item = Field> {
     let directory = [&[[1, 1, 0, keys.len() as u16]], &keys[..]].concat();
-    fields.push(Field::new(Tag::GeoKeyDirectoryTag, directory.as_flattened()));
-    fields
+    let ascii: String =
+        text.chars().map(|c| if c.is_ascii() && c != '\0' { c } else { '?' }).collect();
+    let fields = [
+        (!keys.is_empty()).then(|| Field::new(Tag::GeoKeyDirectoryTag, directory.as_flattened())),
+        (!doubles.is_empty()).then(|| Field::new(Tag::GeoDoubleParamsTag, &doubles[..])),
+        (!text.is_empty()).then(|| Field::new(Tag::GeoAsciiParamsTag, ascii.as_str())),
+    ];
+    fields.into_iter().flatten()
 }
 
 fn metadata(header: &Header<'_>) -> String {

@@ -19,10 +19,17 @@ pub struct Level {
 }
 
 /// The full image, and halvings of it down to one tile.
-pub fn pyramid(size: [usize; 2], band: Band) -> io::Result<Vec<Level>> {
+pub fn pyramid(size: [usize; 2], band: Band, nodata: Option<f64>) -> io::Result<Vec<Level>> {
     match band {
         Band::Reals(reals) => {
-            levels(size, reals, |[a, b, c, d]| (a + b + c + d) / 4.0, predict_floats)
+            let mean = |four: [f32; 4]| {
+                let known = four.into_iter().filter(|value| !value.is_nan());
+                known.clone().sum::<f32>() / known.count() as f32
+            };
+            let nodata = nodata.map_or(f32::NAN, |value| value as f32);
+            levels(size, reals, mean, |row, out| {
+                predict_floats(&row.map(|v| if v.is_nan() { nodata } else { v }), out)
+            })
         }
         Band::Labels(labels) => levels(size, labels, |four| four[0], predict_integers),
     }

@@ -11,7 +11,7 @@ use hexterra_kernels::regions;
 /// The share of its depth that a drained hollow keeps.
 const DEPTH_KEPT: f32 = 0.15;
 /// The largest lake's share of all that is allowed. The Caspian is about a seventh of Earth's.
-const LARGEST_LAKE: f64 = 0.1;
+const LARGEST_LAKE: f64 = 0.08;
 
 /// Heights on which lakes of at least `smallest` square metres cover at most `share` of the land.
 pub fn keep_the_large(
@@ -30,7 +30,8 @@ pub fn keep_the_large(
     let mut ground = surface.clone();
     for hollow in deepest_first(grid, heights, &brim) {
         // Each lake may be a little smaller than the last, as real ones are.
-        let (room, mut area) = (left.min((largest / (1.0 + kept).sqrt()).max(1.5 * smallest)), 0.0);
+        let (room, mut area) =
+            (left.min((largest / (1.0 + kept / 4.0).sqrt()).max(1.5 * smallest)), 0.0);
         let fits = |&&cell: &&usize| {
             let fits = area + f64::from(grid.area(cell)) <= room;
             area += if fits { f64::from(grid.area(cell)) } else { 0.0 };

@@ -9,7 +9,9 @@ mod lakes;
 mod streams;
 
 use hexterra_flow::{Network, Steering, unblock};
-use hexterra_stage::layers::{DISCHARGE, DRAINAGE_AREA, ELEVATION, LAKE_DEPTH, RECEIVER};
+use hexterra_stage::layers::{
+    DISCHARGE, DRAINAGE_AREA, ELEVATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, RECEIVER,
+};
 use hexterra_stage::{
     Area, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage, choice,
     parameters,
@@ -79,7 +81,10 @@ impl Stage for Drainage {
             [RECEIVER.output(), DRAINAGE_AREA.output(), DISCHARGE.output(), LAKE_DEPTH.output()];
         let writes =
             heights.into_iter().chain(water).chain([BASIN.output(), STREAM_ORDER.output()]);
-        Ports { reads: vec![ELEVATION.required()], writes: writes.collect() }
+        Ports {
+            reads: vec![ELEVATION.required(), INFLOW_AREA.optional(), INFLOW.optional()],
+            writes: writes.collect(),
+        }
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
@@ -115,17 +120,29 @@ impl Stage for Drainage {
         let mut surface = heights.clone();
         network.sink.into_iter().for_each(|sink| surface[sink] += CLOSED_LAKE_DEPTH);
         let surface = network.filled(&surface);
-        let land =
-            grid.map(|cell| if heights[cell] > 0.0 { f64::from(grid.area(cell)) } else { 0.0 });
-        let drained = match params.flow {
-            Flow::Single => network.accumulate(land),
-            Flow::Proportional => network.spread(grid, &surface, land),
+        // Each square metre of land gives `yield_per_area`, and `inflow` enters from beyond the map.
+        let gathered = |yield_per_area: f64, inflow: Option<&Vec<f32>>| {
+            let sources = grid.map(|cell| match heights[cell] > 0.0 {
+                true => {
+                    yield_per_area * f64::from(grid.area(cell))
+                        + inflow.map_or(0.0, |inflow| inflow[cell].into())
+                }
+                false => 0.0,
+            });
+            let flow = match params.flow {
+                Flow::Single => network.accumulate(sources),
+                Flow::Proportional => network.spread(grid, &surface, sources),
+            };
+            grid.map(|cell| if heights[cell] > 0.0 { flow[cell] as f32 } else { 0.0 })
         };
-        let on_land = |factor: f64| {
-            grid.map(|cell| if heights[cell] > 0.0 { (drained[cell] * factor) as f32 } else { 0.0 })
-        };
-        Ok(Outputs::of(&DRAINAGE_AREA, on_land(1e-6))
-            .and(&DISCHARGE, on_land(params.runoff.metres_per_year / SECONDS_PER_YEAR))
+        Ok(Outputs::of(&DRAINAGE_AREA, gathered(1e-6, inputs.optional(&INFLOW_AREA)))
+            .and(
+                &DISCHARGE,
+                gathered(
+                    params.runoff.metres_per_year / SECONDS_PER_YEAR,
+                    inputs.optional(&INFLOW),
+                ),
+            )
             .and(&LAKE_DEPTH, grid.map(|cell| surface[cell] - heights[cell]))
             .and(&BASIN, streams::basins(grid, &network, &heights))
             .and(&STREAM_ORDER, streams::orders(grid, &network, &heights))

@@ -8,7 +8,7 @@ use hexterra_flow::{Network, Steering, lower_edges};
 use hexterra_grid::Grid;
 use hexterra_kernels::shape::range;
 use hexterra_kernels::waves;
-use hexterra_stage::layers::{ELEVATION, TARGET, UPLIFT};
+use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 use hexterra_stage::{
     Context, Inputs, Length, Outputs, Ports, Result, Scene, Share, Stage, parameters,
 };
@@ -63,7 +63,7 @@ impl Stage for Droplet {
 
     fn ports(params: &Params) -> Ports {
         let reads = match params.rescale {
-            true => vec![ELEVATION.required(), TARGET.required()],
+            true => vec![ELEVATION.required(), TARGET.required(), LAND_MASK.optional()],
             false => vec![UPLIFT.unless(&ELEVATION), ELEVATION.optional()],
         };
         Ports { reads, writes: vec![ELEVATION.output()] }
@@ -103,7 +103,7 @@ impl Stage for Droplet {
                 heights = waves::attack(grid, &heights, &exposure, params.waves.metres as f32);
             }
             if let Some(target) = inputs.optional(&TARGET) {
-                heights = target.impose(grid, &heights);
+                heights = target.impose(grid, &heights, inputs.optional(&LAND_MASK));
             }
             if peaked {
                 break;

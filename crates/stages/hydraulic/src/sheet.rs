@@ -13,6 +13,8 @@ use crate::Params;
 /// Rain stands for many storms, which never lie on the ground at once. Only this share of the
 /// water counts as depth, or every valley would drown.
 const STANDING: f32 = 0.1;
+/// That holds where the land falls by this many units a hex. On gentler land the share is smaller.
+const HILLY: f32 = 12.0;
 /// The most of its fall to its lowest neighbour that a cell loses in an iteration: it digs no pit.
 const DEEPEST_CUT: f32 = 0.05;
 
@@ -20,6 +22,8 @@ pub struct Sheet<'a> {
     grid: &'a Grid,
     /// The metres in one unit of the parameters.
     unit: f32,
+    /// The share of the water that counts as depth.
+    standing: f32,
     outlet: Vec<bool>,
     columns: Vec<Column>,
 }
@@ -56,9 +60,13 @@ pub struct Budget {
 
 impl<'a> Sheet<'a> {
     pub fn new(grid: &'a Grid, heights: &[f32]) -> Self {
+        let (unit, slopes) = (slope::height_unit(grid.spacing()), slope::downhill(grid, heights));
+        let mean_fall =
+            grid.integrate(|cell| slopes[cell].into()) / grid.surface().area() * grid.spacing();
         Self {
             grid,
-            unit: slope::height_unit(grid.spacing()),
+            unit,
+            standing: STANDING * (mean_fall as f32 / unit / HILLY).clamp(0.01, 1.0),
             outlet: grid.map(|cell| is_outlet(grid, heights, cell)),
             columns: grid.map(|cell| Column { rock: heights[cell], ..Column::default() }),
         }
@@ -69,8 +77,9 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn water(&self) -> Vec<f32> {
-        self.grid
-            .map(|cell| if self.outlet[cell] { 0.0 } else { STANDING * self.columns[cell].water })
+        self.grid.map(|cell| {
+            if self.outlet[cell] { 0.0 } else { self.standing * self.columns[cell].water }
+        })
     }
 
     pub fn sediment(&self) -> Vec<f32> {
@@ -92,11 +101,11 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn iterate(&mut self, params: &Params) {
-        let Self { grid, unit, outlet, columns } = self;
+        let Self { grid, unit, standing, outlet, columns } = self;
         let rain = params.kr as f32 * *unit;
         let bed = grid.map(|cell| columns[cell].rock.max(0.0));
         let surface = grid.map(|cell| {
-            bed[cell] + if outlet[cell] { 0.0 } else { STANDING * (columns[cell].water + rain) }
+            bed[cell] + if outlet[cell] { 0.0 } else { *standing * (columns[cell].water + rain) }
         });
         // More than linear, so that water gathers into rills instead of spreading evenly.
         let pull =
@@ -111,7 +120,7 @@ impl<'a> Sheet<'a> {
                     (falls.map(pull).iter().sum::<f32>(), columns[cell].water + rain);
                 if total > 1e-12 && water > 0.0 {
                     // More would overshoot where several cells pour into one.
-                    let levelling = falls.into_iter().fold(0.0, f32::max) / 3.0 / STANDING;
+                    let levelling = falls.into_iter().fold(0.0, f32::max) / 3.0 / *standing;
                     let share = (levelling / water).min(1.0);
                     let each = share * areas[i] / total;
                     out[i] = Outflow {

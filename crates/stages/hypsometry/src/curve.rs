@@ -2,6 +2,7 @@
 
 use hexterra_kernels::earth;
 use hexterra_kernels::rank::Target;
+use hexterra_stage::{Source, WordOrFile};
 
 use crate::{Curve, Params};
 
@@ -10,16 +11,21 @@ use crate::{Curve, Params};
 const STRETCH_EXPONENT: f64 = 10.0;
 
 pub fn target(params: &Params) -> Target {
-    let (peak, depth) = (params.peak.metres, params.depth.metres);
-    let Target { mut heights, mut depths, .. } = match params.curve {
-        Curve::Earth => earth::target(),
-        Curve::Linear => {
+    let (peak, Target { mut heights, mut depths, .. }) = (params.peak.metres, earth::target());
+    match &params.curve {
+        WordOrFile::Word(Curve::Earth) => {}
+        WordOrFile::Word(Curve::Linear) => {
             let line = |end: f64| {
                 (0..=20).map(|i| f64::from(i) / 20.0).map(|share| (share, share * end)).collect()
             };
-            Target { land: 0.0, heights: line(peak), depths: line(depth) }
+            (heights, depths) = (line(peak), line(depths[depths.len() - 1].1));
         }
-    };
+        WordOrFile::File(file) => {
+            if let Source::Curve(own) = &*file.source {
+                (heights, depths) = (own.heights.clone(), own.depths.clone().unwrap_or(depths));
+            }
+        }
+    }
     let (top, bottom) = (heights[heights.len() - 1].1, depths[depths.len() - 1].1);
     for (share, height) in &mut heights {
         *share = 1.0 - more_of(1.0 - *share, params.mountains);
@@ -28,7 +34,9 @@ pub fn target(params: &Params) -> Target {
             false => *height * peak / top,
         };
     }
-    depths.iter_mut().for_each(|(_, metres)| *metres *= depth / bottom);
+    if let Some(depth) = params.depth {
+        depths.iter_mut().for_each(|(_, metres)| *metres *= depth.metres / bottom);
+    }
     Target { land: params.land.fraction, heights, depths }
 }
 

@@ -4,10 +4,12 @@
 
 mod curve;
 
+use hexterra_grid::GridSpec;
 use hexterra_kernels::shape::range;
-use hexterra_stage::layers::{ELEVATION, TARGET, UPLIFT};
+use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 use hexterra_stage::{
-    Context, Error, Inputs, Length, Outputs, Ports, Result, Share, Stage, choice, parameters,
+    Context, Error, Inputs, Length, Objection, Outputs, Ports, Result, Share, Source, Stage,
+    WordOrFile, choice, parameters,
 };
 
 choice! {
@@ -18,17 +20,17 @@ choice! {
 parameters! {
     /// See [`Hypsometry`].
     pub struct Params {
-        /// The share of the area above sea level.
+        /// The share of the area above sea level. A `land_mask` overrules it.
         land: Share = "29%", "0%" ..= "100%";
         /// The highest cell. Above 6260 m only the top of Earth's curve stretches; below, all of it shrinks.
         peak: Length = "25599 ft", "1 m" ..= "100 km";
-        /// The deepest cell. The sea's curve is scaled to it.
-        depth: Length = "9466 m", "1 m" ..= "100 km";
+        /// The deepest cell. The sea's curve is scaled to it. Earth's ends at 9466 m.
+        depth: Option<Length>, "1 m" ..= "100 km";
         /// How much high ground there is, against Earth: 2 doubles the land above 2 km.
         mountains: f64 = "1", "0.05" ..= "6";
         /// `earth` has wide lowlands, shelves and abyssal plains. `linear` gives each height as much
-        /// area as any other, for a quick mock-up.
-        curve: Curve = "earth";
+        /// area as any other, for a quick mock-up. A CSV file gives your own.
+        curve: WordOrFile<Curve> = "earth";
     }
 }
 
@@ -44,8 +46,21 @@ impl Stage for Hypsometry {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![UPLIFT.unless(&ELEVATION), ELEVATION.optional()],
+            reads: vec![UPLIFT.unless(&ELEVATION), ELEVATION.optional(), LAND_MASK.optional()],
             writes: vec![ELEVATION.output(), TARGET.output()],
+        }
+    }
+
+    fn check(params: &Params, _: &GridSpec) -> Result<(), Objection> {
+        match &params.curve {
+            WordOrFile::File(file) if !matches!(*file.source, Source::Curve(_)) => {
+                Err(Objection::new(
+                    "curve",
+                    "this file holds no curve",
+                    "give a .csv of shares and heights",
+                ))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -59,7 +74,10 @@ impl Stage for Hypsometry {
                 remedy,
             ));
         }
-        let target = curve::target(params);
-        Ok(Outputs::of(&ELEVATION, target.impose(cx.grid, raw)).and(&TARGET, target))
+        let (mut target, mask) = (curve::target(params), inputs.optional(&LAND_MASK));
+        if let Some(mask) = mask {
+            target.land = cx.grid.area_where(|cell| mask[cell] > 0.5) / cx.grid.surface().area();
+        }
+        Ok(Outputs::of(&ELEVATION, target.impose(cx.grid, raw, mask)).and(&TARGET, target))
     }
 }

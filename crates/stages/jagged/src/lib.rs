@@ -7,7 +7,7 @@
 
 use hexterra_kernels::noise::Warp;
 use hexterra_kernels::regions::keep_largest_pieces;
-use hexterra_stage::layers::{CRUST, PLATE};
+use hexterra_stage::layers::{CRUST, LAND_MASK, PLATE};
 use hexterra_stage::{Context, Inputs, Length, Outputs, Ports, Result, Share, Stage, parameters};
 
 parameters! {
@@ -34,7 +34,7 @@ impl Stage for Jagged {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![PLATE.required(), CRUST.required()],
+            reads: vec![PLATE.required(), CRUST.required(), LAND_MASK.optional()],
             writes: vec![PLATE.output(), CRUST.output()],
         }
     }
@@ -49,10 +49,12 @@ impl Stage for Jagged {
             params.roughness.fraction as f32,
         );
         let reach = params.amount.fraction * wavelength;
+        // Continents that the user drew stay under their coasts.
+        let drawn = inputs.optional(&LAND_MASK).is_some();
         let looked_up = grid.map(|cell| {
             let point = grid.position(cell);
             let source = grid.locate(point + grid.surface().level(point, warp.at(point)) * reach);
-            (plates[source.nearest()], source.blend(crust))
+            (plates[source.nearest()], if drawn { crust[cell] } else { source.blend(crust) })
         });
         cx.progress(3, 4)?;
         let (mut plates, crust): (Vec<u32>, Vec<f32>) = looked_up.into_iter().unzip();

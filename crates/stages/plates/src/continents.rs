@@ -17,7 +17,7 @@ use hexterra_kernels::{blur, distance, hash};
 use hexterra_stage::{Context, PlateTable, Seed, crust_at, landform_scale};
 
 use crate::partition::{least_by, voronoi};
-use crate::{Crust, Params};
+use crate::{Crust, Params, motion};
 
 /// Lengths here are in spacings of the atlas, which on Earth are 160 km.
 const BLOCK_WIDTH: f64 = 15.0;
@@ -156,14 +156,8 @@ impl<'a> Ground<'a> {
         seed: Seed,
     ) -> Self {
         let (surface, spacing) = (atlas.surface(), atlas.spacing());
-        let convergence = atlas.map(|cell| {
-            let point = atlas.position(cell);
-            let towards = |other: usize| {
-                let velocity = table.relative_velocity(surface, plates[cell], plates[other], point);
-                velocity.dot((atlas.position(other) - point).normalize())
-            };
-            (atlas.neighbours(cell).map(towards).sum::<f64>() / params.speed.metres_per_year) as f32
-        });
+        let closing = motion::convergence(atlas, plates, table);
+        let convergence = atlas.map(|cell| (closing[cell] / params.speed.metres_per_year) as f32);
         let convergence = blur::gaussian(atlas, &convergence, 2.5 * spacing);
         let on_boundary =
             |cell: usize| atlas.neighbours(cell).any(|other| plates[other] != plates[cell]);

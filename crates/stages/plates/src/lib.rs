@@ -6,12 +6,13 @@
 //! changes none of them.
 
 mod continents;
+mod drawn;
 mod motion;
 mod partition;
 
 use hexterra_grid::{Grid, GridSpec, ROW_PITCH};
 use hexterra_kernels::regions::keep_largest_pieces;
-use hexterra_stage::layers::{CRUST, PLATE, PLATE_TABLE, SITES};
+use hexterra_stage::layers::{CRUST, LAND_MASK, PAINTED_PLATES, PLATE, PLATE_TABLE, SITES};
 use hexterra_stage::{
     Angle, Context, Error, Inputs, Outputs, Ports, Result, Share, Speed, Stage, choice, parameters,
 };
@@ -76,26 +77,47 @@ pub struct Plates;
 impl Stage for Plates {
     const NAME: &str = "plates";
     const ABOUT: &str = "Divides the world into moving plates, and lays continents on them. \
-        Continents gather against closing boundaries, and keep away from opening ones.";
+        Continents gather against closing boundaries, and keep away from opening ones. \
+        It keeps any plates and continents that were imported.";
     const SEEDED: bool = true;
     const BYTES_PER_CELL: u32 = 16;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![SITES.required()],
+            reads: vec![
+                SITES.unless(&PAINTED_PLATES),
+                PAINTED_PLATES.optional(),
+                LAND_MASK.optional(),
+            ],
             writes: vec![PLATE.output(), CRUST.output(), PLATE_TABLE.output()],
         }
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let sites = &inputs.get(&SITES)?.0;
-        let atlas = atlas(cx.grid.spec());
-        let plate_of_site = partition::group(&atlas, sites, params.count as usize, cx.seed);
-        let plates_on = |grid: &Grid| partition::plates(grid, sites, &plate_of_site);
-        let charted = plates_on(&atlas);
-        let mut table =
-            motion::random(&atlas, &charted, sites, &plate_of_site, params.speed, cx.seed);
+        let (atlas, mask) = (atlas(cx.grid.spec()), inputs.optional(&LAND_MASK));
+        let (charted, mut plates) = match inputs.optional(&PAINTED_PLATES) {
+            Some(painted) => (drawn::on_atlas(&atlas, cx.grid, painted), painted.clone()),
+            None => {
+                let sites = &inputs.get(&SITES)?.0;
+                let plate_of_site = partition::group(&atlas, sites, params.count as usize, cx.seed);
+                let plates_on = |grid: &Grid| partition::plates(grid, sites, &plate_of_site);
+                (plates_on(&atlas), plates_on(cx.grid))
+            }
+        };
+        let count = charted.iter().chain(&plates).max().map_or(0, |&last| last as usize + 1);
+        let motions = |attempt: usize| {
+            motion::random(&atlas, &charted, count, params.speed, cx.seed, attempt)
+        };
+        let mut table = match mask {
+            Some(mask) => drawn::most_mountainous(
+                &atlas,
+                &charted,
+                &drawn::on_atlas(&atlas, cx.grid, mask),
+                motions,
+            ),
+            None => motions(0),
+        };
         if let Some(change) =
             params.overrides.iter().find(|change| change.plate as usize >= table.0.len())
         {
@@ -107,13 +129,13 @@ impl Stage for Plates {
         }
         cx.progress(1, 3)?;
 
-        let mut plates = plates_on(cx.grid);
         keep_largest_pieces(cx.grid, &mut plates);
         // Before the overrides of motion, so that steering a plate leaves the continents in place.
-        let crust = match params.crust {
-            Layout::Continents => continents::grown(&atlas, &charted, &table, params, cx),
-            Layout::WholePlates => {
-                continents::whole_plates(&atlas, &charted, &plates, table.0.len(), params, cx.seed)
+        let crust = match (mask, params.crust) {
+            (Some(mask), _) => drawn::crust(cx.grid, mask),
+            (None, Layout::Continents) => continents::grown(&atlas, &charted, &table, params, cx),
+            (None, Layout::WholePlates) => {
+                continents::whole_plates(&atlas, &charted, &plates, count, params, cx.seed)
             }
         };
         params

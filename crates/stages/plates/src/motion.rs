@@ -11,19 +11,17 @@ use crate::Override;
 /// A plate's spin moves its rim at up to this share of its typical speed.
 const SPIN_SHARE: f64 = 0.6;
 
-/// `charted` is the plate of each cell of the atlas.
+/// `charted` is the plate of each cell of the atlas. Each `attempt` gives other motions.
 pub fn random(
     atlas: &Grid,
     charted: &[u32],
-    sites: &[DVec3],
-    plate_of_site: &[u32],
+    count: usize,
     speed: Speed,
     seed: Seed,
+    attempt: usize,
 ) -> PlateTable {
     let surface = atlas.surface();
-    let count = plate_of_site.iter().max().map_or(0, |&last| last as usize + 1);
-    let mut centres = vec![(DVec3::ZERO, -1.0); count];
-    sites.iter().zip(plate_of_site).for_each(|(&site, &plate)| centres[plate as usize].0 = site);
+    let mut centres = vec![(atlas.position(0), -1.0); count];
     let on_rim = |cell| {
         atlas.on_edge(cell) || atlas.neighbours(cell).any(|other| charted[other] != charted[cell])
     };
@@ -36,7 +34,7 @@ pub fn random(
 
     let typical_radius = (surface.area() / count as f64).sqrt() / 2.0;
     let plate = |(index, &(centre, _)): (usize, &(DVec3, f32))| {
-        let mut random = seed.stream("motion", index);
+        let mut random = seed.stream("motion", attempt * count + index);
         let ((x, y), way) =
             (surface.up(centre).any_orthonormal_pair(), DVec2::from_angle(random.unit() * TAU));
         let velocity = (x * way.x + y * way.y) * speed.metres_per_year * random.within(0.4..1.6);
@@ -64,4 +62,17 @@ pub fn steer(surface: &Surface, table: &mut PlateTable, change: &Override) {
     let speed = change.speed.map_or(velocity.length(), |speed| speed.metres_per_year);
     let spin = change.spin.map_or(motion.spin(surface), |spin| -spin.degrees.to_radians() / 1e6);
     *motion = Motion::new(surface, centre, way * speed, spin);
+}
+
+/// For each cell of the atlas, the sum of the closing speeds across its sides, in metres a year.
+pub fn convergence(atlas: &Grid, plates: &[u32], table: &PlateTable) -> Vec<f64> {
+    atlas.map(|cell| {
+        let point = atlas.position(cell);
+        let towards = |other: usize| {
+            let velocity =
+                table.relative_velocity(atlas.surface(), plates[cell], plates[other], point);
+            velocity.dot((atlas.position(other) - point).normalize())
+        };
+        atlas.neighbours(cell).map(towards).sum()
+    })
 }

@@ -2,7 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-use hexterra_stage::layers::{ELEVATION, TARGET};
+use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET};
 use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Stage, parameters};
 
 parameters! {
@@ -22,12 +22,19 @@ impl Stage for Rescale {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![ELEVATION.required(), TARGET.required()],
+            reads: vec![ELEVATION.required(), TARGET.required(), LAND_MASK.optional()],
             writes: vec![ELEVATION.output()],
         }
     }
 
     fn run(_: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        Ok(Outputs::of(&ELEVATION, inputs.get(&TARGET)?.impose(cx.grid, inputs.get(&ELEVATION)?)))
+        Ok(Outputs::of(
+            &ELEVATION,
+            inputs.get(&TARGET)?.impose(
+                cx.grid,
+                inputs.get(&ELEVATION)?,
+                inputs.optional(&LAND_MASK),
+            ),
+        ))
     }
 }

@@ -2,18 +2,13 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-mod incise;
-mod landslide;
-
-use hexterra_flow::{Network, Steering, lower_edges};
+use hexterra_flow::{Law, Network, Steering, lower_edges};
 use hexterra_kernels::shape::range;
 use hexterra_kernels::slope;
 use hexterra_stage::layers::{ELEVATION, UPLIFT};
 use hexterra_stage::{
     Angle, Context, Duration, Inputs, Outputs, Ports, Result, Scene, Speed, Stage, parameters,
 };
-
-use crate::incise::Law;
 
 parameters! {
     /// See [`StreamPower`].
@@ -83,7 +78,7 @@ impl Stage for StreamPower {
         for step in 0..params.steps {
             cx.iteration(step, params.steps, Scene::of(&heights))?;
             let before = heights.clone();
-            law.step(grid, &Network::new(grid, &heights, steering), &mut heights, &rise);
+            law.step(grid, &Network::new(grid, &heights, steering), &mut heights, &rise, None);
             lower_edges(grid, &before, &mut heights);
         }
         cx.iteration(params.steps, params.steps, Scene::of(&heights))?;

@@ -7,11 +7,10 @@
 //!
 //! The steady slope, (U/K)^(1/n) A^(-m/n), has no bound near divides, so landslides act within the step.
 
-use hexterra_flow::Network;
 use hexterra_grid::{Grid, NONE};
 use rayon::prelude::*;
 
-use crate::landslide;
+use crate::{Network, landslide};
 
 /// Rivers stop this many metres short of the sea's level, so that land stays land.
 const LOWEST_LAND: f64 = 0.01;
@@ -19,13 +18,17 @@ const LOWEST_LAND: f64 = 0.01;
 const TOLERANCE: f64 = 1e-2;
 const MAX_SWEEPS: usize = 8;
 
+/// dh/dt = U - K A^m S^n, with deposition and landslides.
 pub struct Law {
     /// K times the step's length.
     pub erosion: f64,
+    /// The exponent of the area.
     pub m: f64,
+    /// The exponent of the slope.
     pub n: f64,
+    /// G.
     pub deposition: f64,
-    /// Rise over run.
+    /// The rise over run at which hillsides collapse.
     pub limit: Option<f32>,
 }
 
@@ -70,9 +73,20 @@ impl Linear {
 }
 
 impl Law {
-    /// `rise` is each cell's uplift during the step, in metres.
-    pub fn step(&self, grid: &Grid, network: &Network, heights: &mut [f32], rise: &[f32]) {
-        let reaches = self.reaches(grid, network, heights, rise);
+    /// `rise` is each cell's uplift during the step, in metres. `inflow` is the area beyond the
+    /// map that drains into each, in square kilometres.
+    pub fn step(
+        &self,
+        grid: &Grid,
+        network: &Network,
+        heights: &mut [f32],
+        rise: &[f32],
+        inflow: Option<&[f32]>,
+    ) {
+        let own =
+            |cell: usize| f64::from(grid.area(cell) + inflow.map_or(0.0, |km2| 1e6 * km2[cell]));
+        let reaches =
+            self.reaches(grid, network, heights, rise, &network.accumulate(grid.map(own)));
         let mut solved: Vec<f64> = reaches.iter().map(|reach| reach.raised.into()).collect();
         let first_guess =
             |reach: &Reach| self.response(reach, f64::from(reach.raised) - reach.below(&solved));
@@ -88,8 +102,14 @@ impl Law {
         self.limit.into_iter().for_each(|limit| landslide::collapse(grid, heights, limit));
     }
 
-    fn reaches(&self, grid: &Grid, network: &Network, heights: &[f32], rise: &[f32]) -> Vec<Reach> {
-        let drained = network.accumulate(grid.map(|cell| grid.area(cell).into()));
+    fn reaches(
+        &self,
+        grid: &Grid,
+        network: &Network,
+        heights: &[f32],
+        rise: &[f32],
+        drained: &[f64],
+    ) -> Vec<Reach> {
         let mut index = vec![NONE; grid.cells()];
         network.links().zip(0..).for_each(|((cell, _), at)| index[cell] = at);
         let reach = |&cell: &u32| {
@@ -210,11 +230,11 @@ fn power(base: f64, exponent: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use hexterra_flow::Steering;
     use hexterra_grid::GridSpec;
     use hexterra_kernels::hash;
 
     use super::*;
+    use crate::Steering;
 
     /// Low, rough land that rises by `rise` a step, until nothing changes. The globe has a polar sea.
     fn steady_states(law: &Law, rise: f32) -> impl Iterator<Item = (Grid, Network, Vec<f32>)> {
@@ -231,7 +251,7 @@ mod tests {
                 let route = |heights: &[f32]| Network::new(&grid, heights, Steering::Wandering(1));
                 let mut network = route(&heights);
                 for step in 0..500 {
-                    law.step(&grid, &network, &mut heights, &vec![rise; grid.cells()]);
+                    law.step(&grid, &network, &mut heights, &vec![rise; grid.cells()], None);
                     // Rivers that deposit never stop changing their courses, so theirs are held at last.
                     if step < 250 || law.deposition == 0.0 {
                         network = route(&heights);

@@ -1,0 +1,10 @@
+//! The same for a saved world whose checksum is right, so that the fuzzer gets past it.
+
+#![no_main]
+
+use hexterra_formats::read::{Hints, decode};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let sealed = [bytes, blake3::hash(bytes).as_bytes()].concat();
+    decode(&sealed, &Hints { layers: hexterra_stage::layers::ALL, ..Hints::default() }).ok();
+});

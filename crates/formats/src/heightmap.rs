@@ -1,0 +1,63 @@
+//! 16-bit heightmaps for game engines, and the sidecar that gives their scale.
+
+use std::io::{self, Write};
+
+use hexterra_kernels::shape::range;
+use serde_json::json;
+
+const WHITE: f64 = u16::MAX as f64;
+
+/// Heights stretched over all 65,536 values, in rows from north to south.
+pub struct Heightmap {
+    size: [usize; 2],
+    values: Vec<u16>,
+    lowest: f64,
+    highest: f64,
+}
+
+impl Heightmap {
+    /// `heights` are in metres.
+    pub fn new(size: [usize; 2], heights: &[f32]) -> Self {
+        let [lowest, highest] = <[f32; 2]>::from(range(heights)).map(f64::from);
+        let highest = if highest > lowest { highest } else { lowest + 1.0 };
+        let value = |&height: &f32| {
+            ((f64::from(height) - lowest) / (highest - lowest) * WHITE).round() as u16
+        };
+        Self { size, values: heights.iter().map(value).collect(), lowest, highest }
+    }
+
+    /// As a grey PNG.
+    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
+        encoder.set_depth(png::BitDepth::Sixteen);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(
+            &self.values.iter().flat_map(|value| value.to_be_bytes()).collect::<Vec<_>>(),
+        )?;
+        Ok(writer.finish()?)
+    }
+
+    /// Little-endian, with no header.
+    pub fn write_raw(&self, mut out: impl Write) -> io::Result<()> {
+        self.values.iter().try_for_each(|value| out.write_all(&value.to_le_bytes()))
+    }
+
+    /// `extent` is the ground that it covers each way, in metres.
+    pub fn write_sidecar(&self, mut out: impl Write, extent: [f64; 2]) -> io::Result<()> {
+        let span = self.highest - self.lowest;
+        let sidecar = json!({
+            "width": self.size[0],
+            "height": self.size[1],
+            "width_m": extent[0],
+            "height_m": extent[1],
+            "lowest_m": self.lowest,
+            "highest_m": self.highest,
+            "metres_per_value": span / WHITE,
+            "sea_level_value": -self.lowest / span * WHITE,
+            // At a Z scale of 100, an Unreal landscape spans 512 m.
+            "unreal_z_scale": span * 100.0 / 512.0,
+        });
+        writeln!(out, "{sidecar:#}")
+    }
+}

@@ -1,0 +1,38 @@
+//! PNG of any depth and colour type.
+
+use std::io::Cursor;
+
+use hexterra_stage::Raster;
+use png::{BitDepth, Decoder, Limits, Transformations};
+
+use super::{Read, checked_size, damaged, from_colours};
+use crate::hexworld::MAX_RATIO;
+
+pub fn read(bytes: &[u8]) -> Read<Raster> {
+    let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: 1 << 28 });
+    decoder.set_transformations(Transformations::EXPAND);
+    let header = decoder.read_header_info().map_err(damaged)?;
+    let size = checked_size(header.width.into(), header.height.into())?;
+    if header.raw_bytes() / MAX_RATIO > bytes.len() {
+        return Err(damaged("it is too short for the size that it claims"));
+    }
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let mut data = vec![0; reader.output_buffer_size().ok_or_else(|| damaged("it is too large"))?];
+    let frame = reader.next_frame(&mut data).map_err(damaged)?;
+
+    let (deep, channels) = (frame.bit_depth == BitDepth::Sixteen, frame.color_type.samples());
+    let white = if deep { 65_535.0 } else { 255.0 };
+    let sample = |at: usize| {
+        f32::from(if deep {
+            u16::from_be_bytes([data[2 * at], data[2 * at + 1]])
+        } else {
+            data[at].into()
+        })
+    };
+    Ok(from_colours(size, white, |pixel| {
+        let channel = |channel: usize| sample(pixel * channels + channel);
+        let [red, green, blue] =
+            [0, 1, 2].map(|colour| channel(if channels < 3 { 0 } else { colour }));
+        [red, green, blue, if channels % 2 == 0 { channel(channels - 1) } else { white }]
+    }))
+}

@@ -1,0 +1,152 @@
+//! Carries the parent's rivers into the window, as winding channels with banks that hold them.
+
+use hexterra_grid::{DVec2, DVec3, Grid, NONE};
+use hexterra_kernels::noise::Warp;
+use hexterra_stage::layers::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
+use hexterra_stage::{Inputs, Seed};
+
+use crate::window::Window;
+
+/// Smaller rivers that rise within the window find their own courses. In parent hexes drained.
+const SMALLEST_KEPT: f32 = 12.0;
+/// How far a channel strays from the line between parent centres, in parent hexes.
+const MEANDER: f64 = 0.14;
+/// A channel falls by at least this share of its height at each cell, and its banks stand ten
+/// times as much above it.
+const FALL: f32 = 1e-4;
+
+pub struct ParentRivers<'a> {
+    grid: &'a Grid,
+    heights: &'a [f32],
+    receivers: &'a [u32],
+    areas: &'a [f32],
+    discharges: &'a [f32],
+    lake_depths: &'a [f32],
+}
+
+impl<'a> ParentRivers<'a> {
+    /// `None` unless `drainage` has run.
+    pub fn of(grid: &'a Grid, heights: &'a [f32], inputs: &'a Inputs) -> Option<Self> {
+        let [areas, discharges, lake_depths] =
+            [&DRAINAGE_AREA, &DISCHARGE, &LAKE_DEPTH].map(|port| inputs.optional(port));
+        let receivers = inputs.optional(&RECEIVER)?;
+        Some(Self {
+            grid,
+            heights,
+            receivers,
+            areas: areas?,
+            discharges: discharges?,
+            lake_depths: lake_depths?,
+        })
+    }
+
+    /// The height of a river's bed, which lies below the mean of its hex, except in a lake.
+    fn bed(&self, cell: usize) -> f32 {
+        let level = (self.heights[cell] + self.lake_depths[cell]).max(0.0);
+        level
+            - if self.lake_depths[cell] > 0.0 { 0.0 } else { (0.2 * level).min(3.5 * level.sqrt()) }
+    }
+}
+
+pub struct Channels {
+    /// Each cell of a channel, and the most that its height may be.
+    beds: Vec<(usize, f32)>,
+    /// The same for the cells of the edge by which channels leave.
+    exits: Vec<(usize, f32)>,
+    pub inflow_area: Vec<f32>,
+    pub inflow: Vec<f32>,
+}
+
+impl Channels {
+    pub fn trace(
+        window: &Window,
+        grid: &Grid,
+        parent: Option<ParentRivers<'_>>,
+        land: &[bool],
+        seed: Seed,
+    ) -> Self {
+        let zeros = || vec![0.0; grid.cells()];
+        let mut channels =
+            Self { beds: vec![], exits: vec![], inflow_area: zeros(), inflow: zeros() };
+        let Some(parent) = parent else { return channels };
+        let hex = parent.grid.spacing();
+        let meander =
+            Warp::new(seed.key("meander"), 2.0 * hex, (4.0 * grid.spacing()).max(hex / 4.0), 0.5);
+        let winding =
+            |point: DVec3| window.to_map(point + meander.at(point) * MEANDER * hex).extend(0.0);
+
+        let reach = grid.surface().bounds().size() / 2.0 + DVec2::splat(3.0 * hex);
+        let near = parent.grid.map(|cell| {
+            parent.receivers[cell] != NONE
+                && window.to_map(parent.grid.position(cell)).abs().cmplt(reach).all()
+        });
+        let mut links: Vec<usize> = (0..near.len()).filter(|&cell| near[cell]).collect();
+        links.sort_by(|&a, &b| parent.areas[a].total_cmp(&parent.areas[b]));
+
+        // From the mouths up, so that no bed lies below the one that it runs into.
+        let pieces = (3.0 * hex / grid.spacing()).ceil() as usize;
+        let mut levels = std::collections::BTreeMap::new();
+        for &cell in links.iter().rev() {
+            let to = parent.receivers[cell] as usize;
+            let below: f32 = *levels.entry(to).or_insert(parent.bed(to).max(0.05));
+            levels.insert(cell, parent.bed(cell).max(below * (1.0 + FALL * pieces as f32)));
+        }
+        let mut fed = vec![false; near.len()];
+        for cell in links {
+            let to = parent.receivers[cell] as usize;
+            let share = |piece: usize| piece as f64 / pieces as f64;
+            let course = (0..=pieces).map(|piece| {
+                winding(parent.grid.position(cell).lerp(parent.grid.position(to), share(piece)))
+            });
+            let cells: Vec<usize> = course.map(|point| grid.locate(point).nearest()).collect();
+            let course: Vec<Option<usize>> =
+                cells.iter().map(|&at| (!grid.on_edge(at)).then_some(at)).collect();
+            // A river may wind across the edge. It enters where it does so last.
+            let entry = course
+                .iter()
+                .rposition(Option::is_none)
+                .filter(|&outside| outside < pieces)
+                .map(|outside| outside + 1);
+            if let Some(first) = entry.and_then(|entry| course[entry]).filter(|&first| land[first])
+            {
+                channels.inflow_area[first] += parent.areas[cell];
+                channels.inflow[first] += parent.discharges[cell];
+            }
+            if entry.is_some()
+                || fed[cell]
+                || parent.areas[cell] * 1e6 >= SMALLEST_KEPT * parent.grid.area(cell)
+            {
+                fed[to] = true;
+                let bed = |piece: usize| {
+                    levels[&cell] + (levels[&to] - levels[&cell]) * share(piece) as f32
+                };
+                let wet = course
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(piece, at)| Some((at.filter(|&at| land[at])?, bed(piece))));
+                channels.beds.extend(wet);
+                if let Some(last) =
+                    course.iter().rposition(Option::is_some).filter(|&last| last < pieces)
+                {
+                    channels.exits.push((cells[last + 1], bed(last + 1)));
+                }
+            }
+        }
+        channels
+    }
+
+    /// Lowers the channels to their beds. Where a channel runs beside the window's edge, over which
+    /// its water would leave, the edge is raised into a bank.
+    pub fn carve(&self, grid: &Grid, heights: &mut [f32]) {
+        self.beds.iter().for_each(|&(cell, bed)| heights[cell] = heights[cell].min(bed));
+        for &(cell, bed) in &self.beds {
+            let nearby = grid.neighbours(cell).flat_map(|other| grid.ring(other));
+            for bank in nearby.filter(|&bank| grid.on_edge(bank)) {
+                if heights[bank] > 0.0 {
+                    heights[bank] = heights[bank].max(bed * (1.0 + 10.0 * FALL));
+                }
+            }
+        }
+        self.exits.iter().for_each(|&(cell, bed)| heights[cell] = heights[cell].min(bed));
+    }
+}

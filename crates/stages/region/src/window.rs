@@ -1,0 +1,86 @@
+//! Where a window lies on its parent. On a globe its map is azimuthal equidistant, which has no
+//! trouble at the poles or at 180 degrees.
+
+use hexterra_grid::{DVec2, DVec3, GridSpec, ROW_PITCH, Surface};
+use hexterra_stage::{Crs, Ground, Placement};
+
+use crate::Params;
+
+pub struct Window {
+    pub grid: GridSpec,
+    parent: Surface,
+    /// In the parent's map coordinates.
+    centre: DVec2,
+    /// On a globe: up, east and north at the centre.
+    axes: [DVec3; 3],
+}
+
+impl Window {
+    pub fn new(params: &Params, parent: &GridSpec) -> Self {
+        let spacing = params.spacing.map_or(parent.spacing() / 8.0, |spacing| spacing.metres);
+        let count = |metres: f64| ((metres / spacing).round() as u32).max(GridSpec::MIN_SIDE);
+        let rows = count(params.height.unwrap_or(params.width).metres / ROW_PITCH);
+        let (grid, parent) =
+            (GridSpec::flat(count(params.width.metres), rows, spacing), parent.surface());
+        let centre = match parent {
+            Surface::Sphere { .. } => DVec2::new(
+                (params.lon.degrees + 180.0).rem_euclid(360.0) - 180.0,
+                params.lat.degrees,
+            ),
+            _ => DVec2::new(params.x.metres, params.y.metres),
+        };
+        // From longitude and latitude, since at a pole the compass alone says nothing.
+        let axes = [centre, DVec2::new(centre.x + 90.0, 0.0), centre + DVec2::Y * 90.0]
+            .map(|map| parent.up(parent.point_at(map)));
+        Self { grid, parent, centre, axes }
+    }
+
+    pub fn lies_within(&self, flat_parent: &Surface) -> bool {
+        let (reach, whole) = (
+            self.centre.abs() + self.grid.surface().bounds().size() / 2.0 - self.grid.spacing(),
+            flat_parent.bounds(),
+        );
+        reach.y <= whole.north
+            && if flat_parent.wraps() { reach.x - self.centre.x.abs() } else { reach.x }
+                <= whole.east
+    }
+
+    pub fn ground(&self, parent: &Ground) -> Ground {
+        let own = self.grid.surface().bounds();
+        let placement = match self.parent {
+            Surface::Sphere { radius, .. } => {
+                Placement::new(Crs::Azimuthal { centre: self.centre, radius }, own)
+            }
+            _ => {
+                let placed =
+                    own.map(|corner| parent.placement.place(&self.parent, corner + self.centre));
+                Placement::new(parent.placement.crs.clone(), placed)
+            }
+        };
+        Ground { grid: self.grid, placement: placement.into() }
+    }
+
+    /// From the window's map to a point of the parent's surface.
+    pub fn to_parent(&self, map: DVec2) -> DVec3 {
+        let Surface::Sphere { radius, .. } = self.parent else {
+            return self.parent.point_at(self.centre + map);
+        };
+        let ([up, east, north], way) = (self.axes, map.normalize_or_zero());
+        let arc = DVec2::from_angle(map.length() / radius);
+        (up * arc.x + (east * way.x + north * way.y) * arc.y) * radius
+    }
+
+    /// The inverse of [`Self::to_parent`].
+    pub fn to_map(&self, point: DVec3) -> DVec2 {
+        let Surface::Sphere { radius, .. } = self.parent else {
+            let (away, turn) =
+                (self.parent.to_map(point) - self.centre, self.parent.bounds().size().x);
+            return away
+                - DVec2::X
+                    * if self.parent.wraps() { turn * (away.x / turn).round() } else { 0.0 };
+        };
+        let [up, east, north] = self.axes.map(|axis| axis.dot(point));
+        let aside = DVec2::new(east, north);
+        aside.normalize_or(DVec2::X) * radius * libm::atan2(aside.length(), up)
+    }
+}
