@@ -13,7 +13,16 @@ fn one_change_reruns_that_step_and_what_follows() {
     let first = sandbox.outputs("out");
 
     let changed = format!("{run} --set thermal.passes=5");
-    let expected = ["thermal", "rescale", "drainage", "elevation.tif", "relief.png"];
+    let expected = [
+        "thermal",
+        "rescale",
+        "drainage",
+        "climate",
+        "rivers",
+        "biomes",
+        "elevation.tif",
+        "relief.png",
+    ];
     assert_eq!(sandbox.computed(&changed.replace("run", "plan")), expected);
     let report = sandbox.hexterra(&format!("{changed} --json"));
     assert_eq!(report.computed(), expected);

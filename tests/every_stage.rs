@@ -23,7 +23,7 @@ fn benches() -> [Bench; 3] {
     let flat = |wrap| GridSpec::Flat { columns: 36, rows: 30, spacing: 4e5, wrap };
     [GridSpec::globe(6.371e6, 6e5), flat(false), flat(true)].map(|spec| {
         let mut bench = Bench { grid: Grid::new(spec), layers: vec![] };
-        for name in ["poisson", "plates", "uplift", "hypsometry"] {
+        for name in ["poisson", "plates", "uplift", "hypsometry", "climate"] {
             let outputs = bench.run(CATALOGUE.stage(name).unwrap(), &[], 1, None).unwrap().unwrap();
             bench.layers.extend(outputs.0);
         }

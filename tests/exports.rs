@@ -119,7 +119,7 @@ fn the_hex_table_has_the_agreed_columns() {
     assert_eq!(
         rows.next(),
         Some(
-            "id,lon,lat,area_km2,neighbours,elevation_m,plate,receiver,drainage_area_km2,lake_depth_m"
+            "id,lon,lat,area_km2,neighbours,elevation_m,plate,receiver,drainage_area_km2,lake_depth_m,temperature_c,precipitation_mm,koppen,biome,terrain"
         )
     );
     let hexes = grow("earthlike", 1, "grid.spacing=310km").layer("elevation").unwrap();
@@ -132,7 +132,7 @@ fn the_hex_table_has_the_agreed_columns() {
         assert!(
             fields[4].split(' ').map(|id| id.parse::<usize>().unwrap()).eq(hexes.neighbours(cell))
         );
-        assert_eq!(fields[7].is_empty(), height <= 0.0);
+        assert_eq!((fields[12].is_empty(), fields[14] == "sea"), (height <= 0.0, height <= 0.0));
     }
     sandbox
         .hexterra("export timelapse flat.csv --layer dirt --set grid.columns=9 --set grid.rows=9");

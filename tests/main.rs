@@ -4,6 +4,7 @@
 
 mod architecture;
 mod caching;
+mod climate;
 mod commands;
 mod every_stage;
 mod exports;

@@ -43,8 +43,8 @@ fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
             "discharge",
             "inflow",
             "drainage.elevation",
-            "drainage.discharge",
-            "drainage.receiver",
+            "rivers.discharge",
+            "rivers.receiver",
         ]
         .map(|name| world.layer(name).unwrap());
         let value = |layer: &Layer, cell: usize| layer.amounts().unwrap()[cell];

@@ -80,6 +80,9 @@ fn earthlike_rivers_drain_branch_and_wander() {
         (vec![1.0_f64; layer.cells()], Vec::new(), Vec::new());
     for cell in downstream {
         let to = receivers[cell] as usize;
+        if to >= layer.cells() {
+            continue;
+        }
         lengths[to] = lengths[to].max(lengths[cell] + 1.0);
         if f64::from(areas[cell]) >= 20.0 * layer.area_km2(cell) {
             points.push((libm::log(areas[cell].into()), libm::log(lengths[cell])));

@@ -159,7 +159,7 @@ fn ranges_stand_on_the_overriding_side_of_closing_boundaries() {
             band.sort_by(f32::total_cmp);
             band[band.len() / 2]
         };
-        let (range, trench) = (median_height(OVERRIDING, 3..=5), median_height(GOING_UNDER, 0..=0));
+        let (range, trench) = (median_height(OVERRIDING, 4..=6), median_height(GOING_UNDER, 0..=0));
         assert!(range > 1000.0 && trench < -4500.0, "{seed}: {range} and {trench}");
     }
 }

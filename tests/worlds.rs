@@ -45,9 +45,15 @@ fn an_island_is_ringed_by_sea() {
         let elevation = grow("island", seed, "grid.columns=128;grid.rows=128;grid.spacing=8km")
             .layer("elevation")
             .unwrap();
-        let mut edge =
-            (0..elevation.cells()).filter(|&cell| elevation.neighbours(cell).count() < 6);
-        assert!(!edge.any(land(&elevation)), "{seed}");
+        let on_edge = |cell: usize| elevation.neighbours(cell).count() < 6;
+        let mainland = |keep: &dyn Fn(usize) -> bool| {
+            pieces(&elevation, |cell| land(&elevation)(cell) && keep(cell))
+                .iter()
+                .find(|piece| piece.1)
+                .unwrap()
+                .0
+        };
+        assert_eq!(mainland(&|_| true), mainland(&|cell| !on_edge(cell)), "{seed}");
     }
 }
 

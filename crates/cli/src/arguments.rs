@@ -105,7 +105,7 @@ pub struct Stats {
 pub struct Export {
     /// A pipeline file, a built-in's name, or a .hexworld
     pub source: PathBuf,
-    /// Its extension gives the format: .tif, .png, .r16, .csv, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld
+    /// Its extension gives the format: .tif, .png, .r16, .csv, .svg, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld
     pub file: PathBuf,
     /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse. For vectors: hexes, rivers, lakes, coast, plates or boundaries [default: elevation]
     #[arg(long, value_name = "NAME")]

@@ -11,8 +11,8 @@ use flate2::write::ZlibEncoder;
 use hexterra_grid::{Bounds, DVec2, DVec3, GridSpec, MAX_CELLS, NONE, Rotation};
 use hexterra_kernels::rank::Target;
 use hexterra_stage::{
-    Complaint, Crs, GeoKeys, LayerInfo, Look, Motion, Placement, Plate, PlateTable, Record,
-    SavedWorld, Sites, Value,
+    Climate, Complaint, Crs, GeoKeys, LayerInfo, Look, MONTHS, Motion, Placement, Plate,
+    PlateTable, Record, SavedWorld, Sites, Value, Weather,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -74,6 +74,7 @@ struct SavedLayer {
 enum Contents {
     F32 { block: Block },
     U32 { block: Block, classes: Option<Vec<String>> },
+    Climate { grid: SavedGrid, block: Block },
     Sites { points: Vec<[f64; 3]> },
     Plates { plates: Vec<SavedPlate> },
     Target { land: f64, heights: Vec<(f64, f64)>, depths: Vec<(f64, f64)> },
@@ -94,6 +95,51 @@ struct Block {
     length: usize,
 }
 
+impl SavedGrid {
+    fn of(grid: GridSpec) -> Self {
+        match grid {
+            GridSpec::Globe {
+                radius,
+                divisions,
+                rotation: Rotation { east, north, clockwise },
+            } => SavedGrid::Globe {
+                radius_m: radius,
+                divisions,
+                rotation_deg: [east, north, clockwise],
+            },
+            GridSpec::Flat { columns, rows, spacing, wrap } => {
+                SavedGrid::Flat { columns, rows, spacing_m: spacing, wrap }
+            }
+        }
+    }
+
+    /// `None` if no such grid can be built.
+    fn spec(self) -> Option<GridSpec> {
+        let (grid, shortest_side, length) = match self {
+            SavedGrid::Globe {
+                radius_m: radius,
+                divisions,
+                rotation_deg: [east, north, clockwise],
+            } => (
+                GridSpec::Globe {
+                    radius,
+                    divisions,
+                    rotation: Rotation { east, north, clockwise },
+                },
+                divisions,
+                radius,
+            ),
+            SavedGrid::Flat { columns, rows, spacing_m: spacing, wrap } => {
+                (GridSpec::Flat { columns, rows, spacing, wrap }, columns.min(rows), spacing)
+            }
+        };
+        (shortest_side >= GridSpec::MIN_SIDE
+            && grid.cells() <= MAX_CELLS
+            && (1e-3..=1e9).contains(&length))
+        .then_some(grid)
+    }
+}
+
 /// Writes `world`.
 pub fn write(mut out: impl Write, world: &SavedWorld) -> io::Result<()> {
     let compress = |bytes: &[u8]| {
@@ -103,6 +149,14 @@ pub fn write(mut out: impl Write, world: &SavedWorld) -> io::Result<()> {
     let streams = world.layers.par_iter().map(|(_, value)| match value {
         Value::Reals(reals) => compress(bytemuck::cast_slice(reals)),
         Value::Labels(labels) => compress(bytemuck::cast_slice(labels)),
+        Value::Record(record) if let Record::Climate(climate) = &**record => {
+            let floats = climate
+                .years
+                .as_flattened()
+                .iter()
+                .flat_map(|m| [m.temperature, m.precipitation, m.wind[0], m.wind[1]]);
+            compress(bytemuck::cast_slice(&floats.collect::<Vec<_>>()))
+        }
         Value::Record(_) => Ok(Vec::new()),
     });
     let (streams, mut data) = (streams.collect::<io::Result<Vec<_>>>()?, Vec::new());
@@ -121,20 +175,7 @@ pub fn write(mut out: impl Write, world: &SavedWorld) -> io::Result<()> {
         .then(|| compress(bytemuck::cast_slice(voids)).map(append))
         .transpose()?;
     let header = serde_json::to_vec(&Header {
-        grid: match world.grid {
-            GridSpec::Globe {
-                radius,
-                divisions,
-                rotation: Rotation { east, north, clockwise },
-            } => SavedGrid::Globe {
-                radius_m: radius,
-                divisions,
-                rotation_deg: [east, north, clockwise],
-            },
-            GridSpec::Flat { columns, rows, spacing, wrap } => {
-                SavedGrid::Flat { columns, rows, spacing_m: spacing, wrap }
-            }
-        },
+        grid: SavedGrid::of(world.grid),
         placement: SavedPlacement {
             crs: match crs.clone() {
                 Crs::Degrees => SavedCrs::Epsg4326,
@@ -178,6 +219,9 @@ fn contents(info: &LayerInfo, value: &Value, block: Block) -> Contents {
         }
         (Value::Labels(_), _) => Contents::U32 { block, classes: None },
         (Value::Record(record), _) => match Record::clone(record) {
+            Record::Climate(climate) => {
+                Contents::Climate { grid: SavedGrid::of(climate.grid), block }
+            }
             Record::Sites(sites) => {
                 Contents::Sites { points: sites.0.iter().map(DVec3::to_array).collect() }
             }
@@ -208,33 +252,19 @@ pub(crate) fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Comp
     let (header, data) = parts.ok_or_else(|| damaged("its header is cut short"))?;
     let header: Header = serde_json::from_slice(header).map_err(damaged)?;
 
-    let (grid, shortest_side, length) = match header.grid {
-        SavedGrid::Globe {
-            radius_m: radius,
-            divisions,
-            rotation_deg: [east, north, clockwise],
-        } => (
-            GridSpec::Globe { radius, divisions, rotation: Rotation { east, north, clockwise } },
-            divisions,
-            radius,
-        ),
-        SavedGrid::Flat { columns, rows, spacing_m: spacing, wrap } => {
-            (GridSpec::Flat { columns, rows, spacing, wrap }, columns.min(rows), spacing)
-        }
-    };
-    if shortest_side < GridSpec::MIN_SIDE
-        || grid.cells() > MAX_CELLS
-        || !(1e-3..=1e9).contains(&length)
-    {
-        return Err(damaged("its grid is impossible"));
-    }
+    let grid = header.grid.spec().ok_or_else(|| damaged("its grid is impossible"))?;
     let layer = |saved: SavedLayer| {
         let value = value(saved.contents, data, grid.cells() as usize)?;
         let info =
             known.iter().find(|info| info.name == saved.name && info.form == value.form())?;
-        let in_range = |labels: &[u32]| {
-            labels.iter().all(|&label| label == NONE || u64::from(label) < grid.cells())
+        let limit = match info.look {
+            Look::Classes(classes) => classes.len() as u64,
+            Look::Colours => 1 << 24,
+            Look::Direction => grid.cells(),
+            _ => grid.cells().max(1 << 16),
         };
+        let in_range =
+            |labels: &[u32]| labels.iter().all(|&label| label == NONE || u64::from(label) < limit);
         (!matches!(&value, Value::Labels(labels) if !in_range(labels))).then_some((*info, value))
     };
     if let Some(saved) =
@@ -286,6 +316,23 @@ fn value(contents: Contents, data: &[u8], cells: usize) -> Option<Value> {
             return Some(Value::Labels(
                 bytemuck::pod_collect_to_vec(&inflate(data, block, 4 * cells)?).into(),
             ));
+        }
+        Contents::Climate { grid, block } => {
+            let grid = grid.spec()?;
+            let floats: Vec<[[f32; 4]; MONTHS]> = bytemuck::pod_collect_to_vec(&inflate(
+                data,
+                block,
+                16 * MONTHS * grid.cells() as usize,
+            )?);
+            let month = |[temperature, precipitation, east, north]: [f32; 4]| Weather {
+                temperature,
+                precipitation,
+                wind: [east, north],
+            };
+            Record::Climate(Climate {
+                grid,
+                years: floats.into_iter().map(|year| year.map(month)).collect(),
+            })
         }
         Contents::Sites { points } if !points.is_empty() => {
             Record::Sites(Sites(points.into_iter().map(DVec3::from_array).collect()))

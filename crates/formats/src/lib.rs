@@ -10,6 +10,7 @@ pub mod image;
 pub mod mesh;
 pub mod qgis;
 pub mod read;
+pub mod sheet;
 pub mod table;
 pub mod text;
 pub mod vector;

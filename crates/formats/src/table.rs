@@ -1,15 +1,26 @@
-//! The hex table: a CSV with a row for each cell. It holds only numbers, so nothing needs quoting.
+//! The hex table: a CSV with a row for each cell. It holds only numbers and our own words, so nothing needs quoting.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use hexterra_grid::{Grid, NONE, Surface};
-use hexterra_stage::{LayerInfo, Placement, Value};
+use hexterra_stage::{LayerInfo, Look, Placement, Value};
 use rayon::prelude::*;
 
 /// The layers that a table has, in this order, where the world has them.
-pub const USUAL_LAYERS: [&str; 6] =
-    ["elevation", "plate", "receiver", "drainage_area", "lake_depth", "nodata"];
+pub const USUAL_LAYERS: [&str; 11] = [
+    "elevation",
+    "plate",
+    "receiver",
+    "drainage_area",
+    "lake_depth",
+    "temperature",
+    "precipitation",
+    "koppen",
+    "biome",
+    "terrain",
+    "nodata",
+];
 
 const ROWS_PER_TASK: usize = 2048;
 /// Bounds the text held in memory.
@@ -42,9 +53,12 @@ pub fn write(
         for (index, neighbour) in grid.neighbours(cell).enumerate() {
             write!(text, "{}{neighbour}", if index == 0 { "" } else { " " })?;
         }
-        for (_, value) in layers {
+        for (info, value) in layers {
             match value {
                 Value::Reals(reals) => write!(text, ",{}", reals[cell])?,
+                Value::Labels(labels) if let Some(name) = class_name(info, labels[cell]) => {
+                    write!(text, ",{name}")?
+                }
                 Value::Labels(labels) if labels[cell] != NONE => write!(text, ",{}", labels[cell])?,
                 _ => text.push(','),
             }
@@ -61,4 +75,9 @@ pub fn write(
         parts.iter().try_for_each(|part| out.write_all(part.as_bytes()))?;
     }
     out.flush()
+}
+
+pub(crate) fn class_name(info: &LayerInfo, label: u32) -> Option<&'static str> {
+    let Look::Classes(classes) = info.look else { return None };
+    classes.get(label as usize).map(|class| class.0)
 }

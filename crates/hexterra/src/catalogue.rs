@@ -31,6 +31,8 @@ pub const CATALOGUE: Catalogue = Catalogue {
         hexterra_thermal::Thermal,
         hexterra_rescale::Rescale,
         hexterra_drainage::Drainage,
+        hexterra_climate::Climate,
+        hexterra_biomes::Biomes,
         hexterra_region::Region,
     ],
     writer_fingerprint: env!("FINGERPRINT_hexterra_engine"),
@@ -56,7 +58,8 @@ pub const BUILTINS: &[(&str, &str)] = builtins![
     "imported",
     "erode",
     "sketch",
-    "region"
+    "region",
+    "hexcrawl"
 ];
 
 /// The text of the built-in called `name`.

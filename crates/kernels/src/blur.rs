@@ -37,6 +37,18 @@ pub fn interpolate(from: &Grid, layer: &[f32], to: &Grid) -> Vec<f32> {
     values
 }
 
+/// Carries `layer` to a coarser grid over the same ground, averaging by area.
+pub fn average(from: &Grid, layer: &[f32], to: &Grid) -> Vec<f32> {
+    let [amounts, covers] = share_out(from, layer, to);
+    to.map(|cell| {
+        if covers[cell] > 1e-3 {
+            amounts[cell] / covers[cell]
+        } else {
+            from.locate(to.position(cell)).blend(layer)
+        }
+    })
+}
+
 /// Shares each cell among the coarser cells round it. Returns what each of those received of
 /// `layer` and of area, both over its own area.
 fn share_out(from: &Grid, layer: &[f32], to: &Grid) -> [Vec<f32>; 2] {

@@ -2,6 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod arrows;
 mod canvas;
 mod chart;
 mod colour;
@@ -12,6 +13,7 @@ mod projection;
 mod relief;
 mod view;
 mod water;
+mod weather;
 
 pub use canvas::Canvas;
 pub use chart::hypsometric_chart;

@@ -2,14 +2,16 @@
 
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::shape::{ramp, range};
-use hexterra_stage::layers::{CRUST, DISCHARGE, LAKE_DEPTH, PLATE, PLATE_TABLE, RECEIVER};
+use hexterra_stage::layers::{
+    CRUST, DISCHARGE, ELEVATION, LAKE_DEPTH, PLATE, PLATE_TABLE, RECEIVER,
+};
 use hexterra_stage::{Inputs, LayerInfo, Look, Placement, Record, Scene, Sites, Value};
 
 use crate::colour::{self, AMOUNT, Colour, FRESH_WATER, INK, NOTHING, rgb};
 use crate::legend::{Legend, label};
 use crate::relief::{self, Terrain};
 use crate::water::Waters;
-use crate::{Canvas, Projection, View, hypsometric_chart, plates};
+use crate::{Canvas, Projection, View, hypsometric_chart, plates, weather};
 
 /// A layer to draw.
 pub struct Subject<'a> {
@@ -27,6 +29,7 @@ pub struct Subject<'a> {
 pub fn companions(info: &LayerInfo) -> &'static [&'static str] {
     match info.look {
         Look::Relief if info.name == "elevation" => &["receiver", "discharge", "lake_depth"],
+        Look::Colours => &["elevation"],
         Look::Plates | Look::Motions => &["plate", "crust", "plate_table"],
         _ => &[],
     }
@@ -61,9 +64,16 @@ pub fn picture(view: &View, subject: &Subject<'_>, style: &Style<'_>) -> Canvas 
     let (mut canvas, legend) = tectonics().unwrap_or_else(|| match (value, info.look) {
         (Value::Reals(heights), Look::Relief) => terrain(view, grid, heights, companions, title),
         (Value::Reals(flows), Look::Flow) => logarithmic(view, grid, flows, title),
+        (Value::Reals(degrees), Look::Temperature) => {
+            weather::temperature(view, grid, degrees, title)
+        }
+        (Value::Labels(colours), Look::Colours) => {
+            weather::natural(view, grid, colours, companions.optional(&ELEVATION))
+        }
         (Value::Reals(amounts), _) => linear(view, grid, amounts, title),
         (Value::Labels(labels), look) => categories(view, grid, labels, look, title),
         (Value::Record(record), _) => match &**record {
+            Record::Climate(climate) => weather::winds(view, climate),
             Record::Sites(sites) => points(view, grid, sites, title),
             Record::Plates(table) => {
                 points(view, grid, &Sites(table.0.iter().map(|p| p.motion.centre).collect()), title)

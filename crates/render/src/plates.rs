@@ -6,7 +6,7 @@ use hexterra_stage::PlateTable;
 use crate::canvas::text_width;
 use crate::colour::{self, Colour, INK, PAPER, rgb};
 use crate::legend::Legend;
-use crate::{Canvas, View};
+use crate::{Canvas, View, arrows};
 
 const CONTINENTAL: Colour = rgb(0xe6d7ac);
 const OCEANIC: Colour = rgb(0x8fb4d4);
@@ -16,7 +16,6 @@ const BOUNDARIES: [(&str, Colour); 3] =
 const GLANCING: f64 = 0.35;
 /// How far a boundary's direction is averaged, in metres.
 const STRIKE_LENGTH: f64 = 4e5;
-const ARROWS_ACROSS: usize = 28;
 
 pub fn draw(
     view: &View,
@@ -33,7 +32,14 @@ pub fn draw(
     });
     let pen = (view.size[0] as f64 / 700.0).max(1.0);
     draw_boundaries(&mut canvas, view, grid, plates, table, 2.0 * pen);
-    let fastest = draw_motion(&mut canvas, view, grid, plates, table, pen);
+    let surface = grid.surface();
+    let fastest = arrows::draw(&mut canvas, view, surface, |point| {
+        let velocity = table.0[plates[grid.locate(point).nearest()] as usize]
+            .motion
+            .velocity_at(surface, point);
+        let (east, north) = surface.compass(point);
+        DVec2::new(velocity.dot(east), velocity.dot(north))
+    });
     for (id, plate) in table.0.iter().enumerate() {
         let (name, height) = (id.to_string(), 13.0 * pen);
         let size = DVec2::new(text_width(&name, height) + 4.0, height);
@@ -83,37 +89,4 @@ fn draw_boundaries(
             canvas.line(from, to, width, BOUNDARIES[kind].1);
         }
     }
-}
-
-/// Draws a field of arrows, and returns the speed of the longest in metres a year.
-fn draw_motion(
-    canvas: &mut Canvas,
-    view: &View,
-    grid: &Grid,
-    plates: &[u32],
-    table: &PlateTable,
-    pen: f64,
-) -> f64 {
-    let surface = grid.surface();
-    let gap = view.size[0].max(view.size[1]) as f64 / ARROWS_ACROSS as f64;
-    let [across, down] = view.size.map(|side| (side as f64 / gap).round() as usize);
-    let arrow = |index: usize| {
-        let pixel = (DVec2::new((index % across) as f64, (index / across) as f64) + 0.5) * gap;
-        let point = view.point(surface, pixel);
-        let plate = &table.0[plates[grid.locate(point).nearest()] as usize];
-        let (velocity, (east, north)) =
-            (plate.motion.velocity_at(surface, point), surface.compass(point));
-        (pixel, DVec2::new(velocity.dot(east), -velocity.dot(north)))
-    };
-    let arrows: Vec<_> = (0..across * down).map(arrow).collect();
-    let fastest = arrows.iter().map(|arrow| arrow.1.length()).fold(0.0, f64::max);
-    for (middle, velocity) in arrows.into_iter().filter(|arrow| arrow.1 != DVec2::ZERO) {
-        let half = velocity / fastest * 0.4 * gap;
-        let (tip, barb) = (middle + half, half.clamp_length_max(0.12 * gap));
-        for tail in [middle - half, tip - barb + barb.perp() / 2.0, tip - barb - barb.perp() / 2.0]
-        {
-            canvas.line(tail, tip, 0.8 * pen, INK);
-        }
-    }
-    fastest
 }

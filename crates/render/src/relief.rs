@@ -64,13 +64,17 @@ impl Terrain {
         }
     }
 
-    /// `tint` on the land, or the sea's own, under the light.
-    pub fn shade(&self, x: usize, y: usize, tint: impl FnOnce(f32) -> Colour) -> Colour {
-        let (height, rise) = self.at(x, y);
-        let slope = (rise * self.gains[y]).as_vec2();
+    /// How much more light a pixel gets than level ground does, from -1 up.
+    pub fn light(&self, x: usize, y: usize) -> f32 {
+        let slope = (self.at(x, y).1 * self.gains[y]).as_vec2();
         // Gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
         let slope = slope / slope.length().max(1e-6).sqrt().sqrt();
-        let light = (-slope).extend(1.0).normalize().dot(LIGHT) / LIGHT.z - 1.0;
+        (-slope).extend(1.0).normalize().dot(LIGHT) / LIGHT.z - 1.0
+    }
+
+    /// `tint` on the land, or the sea's own, under the light.
+    pub fn shade(&self, x: usize, y: usize, tint: impl FnOnce(f32) -> Colour) -> Colour {
+        let (height, light) = (self.at(x, y).0, self.light(x, y));
         let land = self.land(x, y);
         let base = SEA.at(height).lerp(tint(height), land);
         let strength = lerp(SEA_SHADING, 1.0, land);

@@ -6,7 +6,7 @@ use hexterra_grid::DVec3;
 use hexterra_kernels::rank::Target;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, LayerName, PlateTable, Port, Result};
+use crate::{Climate, Error, LayerName, PlateTable, Port, Result};
 
 /// How a layer is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,7 @@ pub enum Record {
     Sites(Sites),
     Plates(PlateTable),
     Target(Target),
+    Climate(Climate),
 }
 
 /// Points on the ground. There is at least one.
@@ -94,6 +95,7 @@ data! {
     Sites: Record(Sites);
     PlateTable: Record(Plates);
     Target: Record(Target);
+    Climate: Record(Climate);
 }
 
 /// The layers that a stage declared, and nothing else.

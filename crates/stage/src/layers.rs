@@ -2,7 +2,7 @@
 
 use hexterra_kernels::rank::Target;
 
-use crate::{Look, PlateTable, Port, Sites};
+use crate::{Climate, Look, PlateTable, Port, Sites};
 
 macro_rules! layers {
     ($(#[doc = $doc:literal] $constant:ident: $type:ty = $name:literal, $unit:literal, $look:ident;)*) => {$(
@@ -45,6 +45,16 @@ layers! {
     TARGET: Target = "target", "", Curve;
     /// Depth of the water that an erosion model leaves on the ground.
     WATER: Vec<f32> = "water", "m", Amount;
+    /// The yearly mean at the ground.
+    TEMPERATURE: Vec<f32> = "temperature", "C", Temperature;
+    /// Rain and snow in a year.
+    PRECIPITATION: Vec<f32> = "precipitation", "mm", Amount;
+    /// What would evaporate in a year if the ground stayed wet.
+    EVAPORATION: Vec<f32> = "evaporation", "mm", Amount;
+    /// Each month's temperature at sea level, precipitation and wind, on a coarse grid.
+    CLIMATE: Climate = "climate", "", Winds;
+    /// The parent's `climate` over a region, for the region's own `climate` step to refine.
+    PARENT_CLIMATE: Climate = "parent_climate", "", Winds;
     /// The neighbour that takes most of a cell's water. There is none where water stops.
     RECEIVER: Vec<u32> = "receiver", "", Direction;
     /// The land that drains through a cell, itself included.

@@ -2,6 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod climate;
 mod context;
 mod data;
 pub mod layers;
@@ -14,6 +15,7 @@ mod source;
 mod stage;
 mod units;
 
+pub use climate::{Climate, MONTHS, Weather, Year};
 pub use context::{Context, Monitor, Scene};
 pub use data::{Data, Form, Inputs, Outputs, Record, Sites, Value};
 pub use parameter::{Kind, LayerName, Parameter, Parameters, Settable, Setting, Settings};

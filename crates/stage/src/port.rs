@@ -50,6 +50,12 @@ pub enum Look {
     Rank,
     /// Named classes, numbered from 0, each with its colour as `0xRRGGBB`.
     Classes(&'static [(&'static str, u32)]),
+    /// Degrees about freezing.
+    Temperature,
+    /// Colours as `0xRRGGBB`.
+    Colours,
+    /// The winds of a climate.
+    Winds,
     /// Points on the map.
     Sites,
     /// The motion of plates.
@@ -139,6 +145,8 @@ pub enum Need {
 pub enum Output {
     /// A layer that the stage describes.
     New(LayerInfo),
+    /// The same, written only if the stage has the input of this name.
+    Following(LayerInfo, &'static str),
     /// A new version of the input of this name.
     Revised(String),
 }
@@ -147,7 +155,7 @@ impl Output {
     /// The layer's name.
     pub fn name(&self) -> &str {
         match self {
-            Self::New(info) => info.name,
+            Self::New(info) | Self::Following(info, _) => info.name,
             Self::Revised(name) => name,
         }
     }

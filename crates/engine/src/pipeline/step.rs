@@ -70,15 +70,16 @@ pub fn read(
     let inputs = wire(&ports.reads, table.get("inputs"), earlier, catalogue)
         .map_err(|mistake| mistake.about(&name).at(&stage_node.origin))?;
     let describe = |output: Output| match output {
-        Output::New(info) => info,
+        Output::New(info) => Some(info),
+        Output::Following(info, name) => inputs.iter().any(|input| input.0 == name).then_some(info),
         Output::Revised(name) => {
             let (_, id) =
                 inputs.iter().find(|input| input.0 == name).expect("a stage reads what it revises");
-            earlier[id.step].outputs[id.output]
+            Some(earlier[id.step].outputs[id.output])
         }
     };
     Ok(Step {
-        outputs: ports.writes.into_iter().map(describe).collect(),
+        outputs: ports.writes.into_iter().filter_map(describe).collect(),
         output: (stage.output_ground)(&settings, &ground),
         grid: step_grid,
         origin: stage_node.origin.clone(),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use hexterra_formats::geotiff::{self, Band, Header};
 use hexterra_formats::heightmap::Heightmap;
-use hexterra_formats::{hexworld, image, mesh, table, vector};
+use hexterra_formats::{hexworld, image, mesh, sheet, table, vector};
 use hexterra_grid::{Grid, Surface};
 use hexterra_kernels::blur;
 use hexterra_render::{Canvas, Style, Subject};
@@ -127,6 +127,8 @@ fn single(
             };
             write(out, collection, &placement.crs)
         }
+        Product::Sheet => sheet::write_map(out, &layers[0].grid, &columns),
+        Product::SheetKey => sheet::write_key(out, &layers[0].grid, &columns),
         Product::World => {
             let ((seed, pipeline), placement) =
                 (pipeline.provenance(), Placement::clone(&ground.placement));

@@ -9,7 +9,7 @@ const EXAMPLE: &str = "write rows such as `0.5,394,4089`: a share, a height and 
 pub fn read(text: &str) -> Read<HeightCurve> {
     let with_digits = || {
         text.lines().filter(|line| {
-            line.trim_start_matches(['"', ' ']).starts_with(|c: char| c.is_ascii_digit())
+            line.trim_start_matches(['"', ' ', '-']).starts_with(|c: char| c.is_ascii_digit())
         })
     };
     let splits_most = |delimiter: &u8| {

@@ -3,14 +3,16 @@
 //! Internal to hexterra: use the `hexterra` crate.
 //!
 //! From every land cell the receivers lead, never uphill on the water's surface, to the sea, to a
-//! flat map's edge, or on a world without either to one closed lake.
+//! flat map's edge, or to a closed lake.
 
+mod balance;
 mod lakes;
 mod streams;
 
 use hexterra_flow::{Network, Steering, unblock};
 use hexterra_stage::layers::{
-    DISCHARGE, DRAINAGE_AREA, ELEVATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, RECEIVER,
+    DISCHARGE, DRAINAGE_AREA, ELEVATION, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH,
+    PRECIPITATION, RECEIVER,
 };
 use hexterra_stage::{
     Area, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage, choice,
@@ -60,7 +62,7 @@ parameters! {
         smallest_lake: Area = "3 hex", "0 km2" ..= "1e12 km2";
         /// `unblock`: how deep the water of one hex can cut. It grows with the root of the area drained.
         cut: Length = "20 m", "0 m" ..= "100 km";
-        /// The depth of rain that runs off the land.
+        /// The depth of rain that runs off the land, unless `climate` has run.
         runoff: Speed = "300 mm/yr", "0 mm/yr" ..= "100000 mm/yr";
     }
 }
@@ -82,7 +84,13 @@ impl Stage for Drainage {
         let writes =
             heights.into_iter().chain(water).chain([BASIN.output(), STREAM_ORDER.output()]);
         Ports {
-            reads: vec![ELEVATION.required(), INFLOW_AREA.optional(), INFLOW.optional()],
+            reads: vec![
+                ELEVATION.required(),
+                INFLOW_AREA.optional(),
+                INFLOW.optional(),
+                PRECIPITATION.optional(),
+                EVAPORATION.optional(),
+            ],
             writes: writes.collect(),
         }
     }
@@ -120,30 +128,36 @@ impl Stage for Drainage {
         let mut surface = heights.clone();
         network.sink.into_iter().for_each(|sink| surface[sink] += CLOSED_LAKE_DEPTH);
         let surface = network.filled(&surface);
-        // Each square metre of land gives `yield_per_area`, and `inflow` enters from beyond the map.
-        let gathered = |yield_per_area: f64, inflow: Option<&Vec<f32>>| {
-            let sources = grid.map(|cell| match heights[cell] > 0.0 {
+        let lake_depths = grid.map(|cell| surface[cell] - heights[cell]);
+        // What each cell adds to the flow: its yield over its area, and what enters from beyond the map.
+        let sources = |yield_at: &(dyn Fn(usize) -> f64 + Sync), inflow: Option<&Vec<f32>>| {
+            grid.map(|cell| match heights[cell] > 0.0 {
                 true => {
-                    yield_per_area * f64::from(grid.area(cell))
+                    yield_at(cell) * f64::from(grid.area(cell))
                         + inflow.map_or(0.0, |inflow| inflow[cell].into())
                 }
                 false => 0.0,
-            });
+            })
+        };
+        let runoff = inputs
+            .optional(&PRECIPITATION)
+            .map(|rain| balance::runoff(grid, rain, inputs.optional(&EVAPORATION), &lake_depths));
+        let per_second = |cell: usize| {
+            runoff.as_ref().map_or(params.runoff.metres_per_year, |layer| layer[cell])
+                / SECONDS_PER_YEAR
+        };
+        let water = sources(&per_second, inputs.optional(&INFLOW));
+        balance::close_dry_lakes(&mut network, &lake_depths, water.clone());
+        let gathered = |sources: Vec<f64>| {
             let flow = match params.flow {
                 Flow::Single => network.accumulate(sources),
                 Flow::Proportional => network.spread(grid, &surface, sources),
             };
-            grid.map(|cell| if heights[cell] > 0.0 { flow[cell] as f32 } else { 0.0 })
+            grid.map(|cell| if heights[cell] > 0.0 { flow[cell].max(0.0) as f32 } else { 0.0 })
         };
-        Ok(Outputs::of(&DRAINAGE_AREA, gathered(1e-6, inputs.optional(&INFLOW_AREA)))
-            .and(
-                &DISCHARGE,
-                gathered(
-                    params.runoff.metres_per_year / SECONDS_PER_YEAR,
-                    inputs.optional(&INFLOW),
-                ),
-            )
-            .and(&LAKE_DEPTH, grid.map(|cell| surface[cell] - heights[cell]))
+        Ok(Outputs::of(&DRAINAGE_AREA, gathered(sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA))))
+            .and(&DISCHARGE, gathered(water))
+            .and(&LAKE_DEPTH, lake_depths)
             .and(&BASIN, streams::basins(grid, &network, &heights))
             .and(&STREAM_ORDER, streams::orders(grid, &network, &heights))
             .and(&RECEIVER, network.receivers)

@@ -15,10 +15,12 @@ use hexterra_grid::{Grid, GridSpec, Smooth, Surface};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::{blur, slope};
 use hexterra_stage::layers::{
-    DISCHARGE, DRAINAGE_AREA, ELEVATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, RECEIVER,
+    CLIMATE, DISCHARGE, DRAINAGE_AREA, ELEVATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PARENT_CLIMATE,
+    RECEIVER,
 };
 use hexterra_stage::{
-    Angle, Context, Ground, Inputs, Length, Objection, Outputs, Ports, Result, Stage, parameters,
+    Angle, Context, Ground, Inputs, Length, Objection, Output, Outputs, Ports, Result, Stage,
+    parameters,
 };
 
 use crate::anchor::Anchor;
@@ -78,8 +80,13 @@ impl Stage for Region {
             LAKE_DEPTH.optional(),
         ];
         Ports {
-            reads: [ELEVATION.required()].into_iter().chain(rivers).collect(),
-            writes: vec![ELEVATION.output(), INFLOW_AREA.output(), INFLOW.output()],
+            reads: [ELEVATION.required(), CLIMATE.optional()].into_iter().chain(rivers).collect(),
+            writes: vec![
+                ELEVATION.output(),
+                INFLOW_AREA.output(),
+                INFLOW.output(),
+                Output::Following(PARENT_CLIMATE.info, CLIMATE.info.name),
+            ],
         }
     }
 
@@ -177,9 +184,13 @@ impl Stage for Region {
             anchor.restore(&mut heights);
             channels.carve(grid, &mut heights);
         }
-        Ok(Outputs::of(&ELEVATION, heights)
+        let outputs = Outputs::of(&ELEVATION, heights)
             .and(&INFLOW_AREA, channels.inflow_area)
-            .and(&INFLOW, channels.inflow))
+            .and(&INFLOW, channels.inflow);
+        Ok(match inputs.optional(&CLIMATE) {
+            Some(climate) => outputs.and(&PARENT_CLIMATE, window.climate(climate)),
+            None => outputs,
+        })
     }
 }
 

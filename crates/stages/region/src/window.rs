@@ -1,8 +1,8 @@
 //! Where a window lies on its parent. On a globe its map is azimuthal equidistant, which has no
 //! trouble at the poles or at 180 degrees.
 
-use hexterra_grid::{DVec2, DVec3, GridSpec, ROW_PITCH, Surface};
-use hexterra_stage::{Crs, Ground, Placement};
+use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, ROW_PITCH, Surface};
+use hexterra_stage::{Climate, Crs, Ground, Placement};
 
 use crate::Params;
 
@@ -58,6 +58,27 @@ impl Window {
             }
         };
         Ground { grid: self.grid, placement: placement.into() }
+    }
+
+    /// The parent's climate over the window, with its winds turned to the window's own north.
+    pub fn climate(&self, parent: &Climate) -> Climate {
+        let (from, extent) = (parent.grid(), self.grid.surface().bounds().size());
+        let spacing = (from.spacing() / 4.0)
+            .min(extent.min_element() / 8.0)
+            .max(extent.max_element() / 100.0);
+        let grid = Grid::new(self.grid.with_spacing(spacing));
+        let years = grid.map(|cell| {
+            let map = grid.position(cell).truncate();
+            let point = self.to_parent(map);
+            let east = (self.to_map(point + self.parent.compass(point).0) - self.to_map(point))
+                .normalize_or(DVec2::X)
+                .as_vec2();
+            parent.at(&from.locate(point)).map(|mut month| {
+                month.wind = east.rotate(month.wind.into()).to_array();
+                month
+            })
+        });
+        Climate { grid: grid.spec(), years }
     }
 
     /// From the window's map to a point of the parent's surface.

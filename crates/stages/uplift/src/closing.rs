@@ -158,7 +158,7 @@ impl Closing {
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
         // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.
-        let depth = (700.0 + 2700.0 * section.drive) * lerp(1.0, 0.45, section.breadth);
+        let depth = (700.0 + 2700.0 * section.drive) * lerp(1.05, 0.4, section.breadth);
         forces.trenches.add(presence * depth * bump(-10.0, 80.0, behind));
 
         // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.
@@ -166,7 +166,7 @@ impl Closing {
         let crest = bump(190.0 + 30.0 * maturity, 135.0 + 150.0 * maturity, behind);
         let volcanoes = self.volcanoes.at(place.point);
         let arc = lerp(crest, crest.sqrt(), 0.6)
-            * (3800.0 + 1400.0 * maturity + 400.0 * section.drive + 800.0 * volcanoes);
+            * (3500.0 + 1750.0 * maturity + 400.0 * section.drive + 800.0 * volcanoes);
         let remnant = ramp(200.0, 450.0, bulge)
             * bump(260.0 + 0.85 * bulge, 130.0, behind)
             * (2300.0 + 500.0 * volcanoes);

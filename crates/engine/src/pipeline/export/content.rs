@@ -1,6 +1,8 @@
 //! The layers that go into an export.
 
+use hexterra_formats::sheet;
 use hexterra_formats::table::USUAL_LAYERS;
+use hexterra_grid::GridSpec;
 use hexterra_render::companions;
 use hexterra_stage::{Form, Look};
 use hexterra_vectors::Theme;
@@ -33,6 +35,7 @@ pub fn choose(steps: &[Step], asked: Option<&str>, product: Product) -> Result<C
         Product::World if asked.is_some() => {
             return Err(Mistake::new("a saved world has every layer", "leave `layer` out"));
         }
+        Product::Sheet | Product::SheetKey => sheet_layers(steps)?,
         Product::World => final_layers(steps),
         _ if product.is_vector() => {
             let (name, names) = (asked.unwrap_or("hexes"), Theme::ALL.map(|theme| theme.1));
@@ -63,6 +66,24 @@ pub fn choose(steps: &[Step], asked: Option<&str>, product: Product) -> Result<C
         _ => shown_layers(steps, asked, product)?,
     };
     Ok(Content { step: layers.first().map_or(steps.len() - 1, |layer| layer.step), layers, theme })
+}
+
+fn sheet_layers(steps: &[Step]) -> Result<Vec<LayerId>, Mistake> {
+    let grid = steps[steps.len() - 1].output.grid;
+    if !matches!(grid, GridSpec::Flat { .. }) || grid.cells() > sheet::MAX_CELLS {
+        let problem = format!("a hex map needs a flat grid of at most {} hexes", sheet::MAX_CELLS);
+        return Err(Mistake::new(problem, "add a `region` step, as the `hexcrawl` pipeline does"));
+    }
+    let lacking = || {
+        Mistake::new(
+            "a hex map needs `terrain` on its own grid",
+            "end with `climate` and `biomes` steps",
+        )
+    };
+    let needed = sheet::NEEDED_LAYERS.iter().map(|name| latest(steps, name).ok_or_else(lacking));
+    needed
+        .chain(sheet::OTHER_LAYERS.iter().filter_map(|name| latest(steps, name)).map(Ok))
+        .collect()
 }
 
 fn filmed_step(steps: &[Step], layer: &str) -> Result<usize, Mistake> {

@@ -169,6 +169,11 @@ impl Export {
         };
         let product = Product::of(&file, filmed, heightmap)
             .map_err(|mistake| mistake.at(table.origin_of("file")))?;
+        let product = if product == Product::Table && asked.as_deref() == Some("key") {
+            Product::SheetKey
+        } else {
+            product
+        };
         let content::Content { step, layers, theme } =
             content::choose(steps, asked.as_deref(), product)
                 .map_err(|mistake| mistake.at(table.origin_of("layer")))?;

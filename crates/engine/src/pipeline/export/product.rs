@@ -12,6 +12,8 @@ pub enum Product {
     HeightmapPng,
     HeightmapRaw,
     Table,
+    Sheet,
+    SheetKey,
     GeoJson,
     FlatGeobuf,
     Glb,
@@ -54,6 +56,7 @@ impl Product {
             ("tif" | "tiff", _) => Self::GeoTiff,
             ("r16", _) => Self::HeightmapRaw,
             ("csv", _) => Self::Table,
+            ("svg", _) => Self::Sheet,
             ("geojson" | "json", _) => Self::GeoJson,
             ("fgb", _) => Self::FlatGeobuf,
             ("glb", _) => Self::Glb,
@@ -62,7 +65,7 @@ impl Product {
             ("raw", _) => Self::BlenderRaw,
             ("hexworld", _) => Self::World,
             _ => {
-                let remedy = "end it in .tif, .png, .r16, .csv, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld";
+                let remedy = "end it in .tif, .png, .r16, .csv, .svg, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld";
                 return refuse(
                     format!("the name `{}` gives no known format", file.display()),
                     remedy,

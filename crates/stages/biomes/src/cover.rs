@@ -1,0 +1,147 @@
+//! What covers a cell: its biome (after Whittaker 1975), its terrain, and its colour from space.
+//!
+//! A saved world holds indices into these lists, so a new class goes at the end of its own.
+
+use hexterra_grid::{NONE, Vec3};
+use hexterra_kernels::shape::ramp;
+
+macro_rules! classes {
+    ($list:ident, $enum:ident { $($variant:ident = $name:literal, $colour:literal;)* }) => {
+        pub const $list: &[(&str, u32)] = &[$(($name, $colour)),*];
+
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum $enum { $($variant),* }
+    };
+}
+
+classes!(BIOMES, Biome {
+    Ocean = "ocean", 0x9cc3e0;
+    Lake = "lake", 0x5b9bd0;
+    Ice = "ice", 0xffffff;
+    Tundra = "tundra", 0xc1e1dd;
+    Boreal = "boreal forest", 0xa5c790;
+    Grassland = "temperate grassland", 0xfcd57a;
+    Woodland = "woodland and shrubland", 0xd16e3f;
+    TemperateForest = "temperate seasonal forest", 0x97b669;
+    TemperateRainForest = "temperate rain forest", 0x75a95e;
+    Desert = "desert", 0xdcbb50;
+    Savanna = "savanna and seasonal forest", 0xa09700;
+    RainForest = "tropical rain forest", 0x317a22;
+});
+
+classes!(TERRAINS, Terrain {
+    Sea = "sea", 0xb5d6ea;
+    Lake = "lake", 0x9cc7e6;
+    Glacier = "glacier", 0xf7fafc;
+    Mountains = "mountains", 0xbfb2a6;
+    Hills = "hills", 0xdcc79a;
+    WoodedHills = "wooded hills", 0xa9bd85;
+    Forest = "forest", 0x9fc48a;
+    Jungle = "jungle", 0x74b07c;
+    Marsh = "marsh", 0xa9ccba;
+    Plains = "plains", 0xdde6ae;
+    Scrub = "scrub", 0xd9d79c;
+    Desert = "desert", 0xf3e3b0;
+    Tundra = "tundra", 0xd6dfd8;
+});
+
+pub const ICE_KINDS: &[(&str, u32)] = &[("sea ice", 0xb9dcf2), ("ice sheet", 0xffffff)];
+
+/// Steepness, as the rise over run of the hillsides within a hex, from which ground is each of these.
+const MOUNTAINOUS: f32 = 0.19;
+const HILLY: f32 = 0.07;
+const WATERLOGGED: f32 = 0.004;
+
+/// Heights are in metres, temperatures in degrees Celsius, and water in millimetres a year.
+pub struct Site {
+    pub height: f32,
+    pub lake: bool,
+    pub steepness: f32,
+    pub temperature: f32,
+    /// Of the warmest month.
+    pub warmest: f32,
+    pub precipitation: f32,
+    /// Potential.
+    pub evaporation: f32,
+}
+
+impl Site {
+    pub fn ice(&self) -> u32 {
+        const SEA_FREEZES: f32 = -1.8;
+        match self.height > 0.0 {
+            false if self.warmest < SEA_FREEZES => 0,
+            true if self.warmest < 0.0 => 1,
+            _ => NONE,
+        }
+    }
+
+    /// Rain against what could evaporate.
+    fn moisture(&self) -> f32 {
+        self.precipitation / self.evaporation.max(100.0)
+    }
+
+    pub fn biome(&self) -> Biome {
+        let (warmth, moisture) = (self.temperature, self.moisture());
+        match () {
+            () if self.ice() != NONE => Biome::Ice,
+            () if self.height <= 0.0 => Biome::Ocean,
+            () if self.lake => Biome::Lake,
+            () if self.warmest < 10.0 => Biome::Tundra,
+            () if moisture < 0.27 => Biome::Desert,
+            () if warmth >= 20.0 && self.precipitation >= 1900.0 => Biome::RainForest,
+            () if warmth >= 20.0 => Biome::Savanna,
+            () if moisture < 0.6 => Biome::Grassland,
+            () if warmth < 3.0 => Biome::Boreal,
+            () if moisture < 0.95 => Biome::Woodland,
+            () if self.precipitation >= 1700.0 => Biome::TemperateRainForest,
+            () => Biome::TemperateForest,
+        }
+    }
+
+    pub fn terrain(&self) -> Terrain {
+        let biome = self.biome();
+        let wooded = self.moisture() >= 0.95 && biome != Biome::Tundra;
+        match biome {
+            _ if self.height <= 0.0 => Terrain::Sea,
+            Biome::Lake => Terrain::Lake,
+            Biome::Ice => Terrain::Glacier,
+            _ if self.steepness * (1.0 + self.height / 4000.0) >= MOUNTAINOUS => Terrain::Mountains,
+            _ if self.steepness >= HILLY && wooded => Terrain::WoodedHills,
+            _ if self.steepness >= HILLY => Terrain::Hills,
+            Biome::Tundra => Terrain::Tundra,
+            Biome::Desert => Terrain::Desert,
+            _ if wooded && self.steepness < WATERLOGGED => Terrain::Marsh,
+            Biome::RainForest => Terrain::Jungle,
+            _ if wooded => Terrain::Forest,
+            _ if self.moisture() < 0.45 => Terrain::Scrub,
+            _ => Terrain::Plains,
+        }
+    }
+
+    /// As `0xRRGGBB`. It shades from one cover into the next, as real ones do.
+    pub fn colour(&self) -> u32 {
+        let rgb = |hex: u32| Vec3::from_array([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32));
+        let (tropical, moisture) = (ramp(2.0, 22.0, self.temperature), self.moisture());
+        let ground = if self.height <= 0.0 {
+            rgb(0x2b6f8f).lerp(rgb(0x0e2a55), ramp(0.0, -1200.0, self.height))
+        } else if self.lake {
+            rgb(0x1f4f75)
+        } else {
+            let bare = rgb(0xa8977a).lerp(rgb(0xe3c592), tropical);
+            let grass = rgb(0x85855a).lerp(rgb(0x9a9150), tropical);
+            let forest = rgb(0x3c5835).lerp(rgb(0x2c5a22), tropical);
+            let green = bare
+                .lerp(grass, ramp(0.1, 0.55, moisture))
+                .lerp(forest, ramp(0.45, 1.35, moisture));
+            green.lerp(rgb(0x85806b), ramp(13.0, 6.0, self.warmest))
+        };
+        let snow = if self.height > 0.0 {
+            ramp(3.0, -1.0, self.warmest)
+        } else {
+            ramp(-0.8, -2.8, self.warmest)
+        };
+        let [red, green, blue] =
+            ground.lerp(rgb(0xf4f7fa), snow).to_array().map(|level| level.round() as u32);
+        red << 16 | green << 8 | blue
+    }
+}

@@ -1,0 +1,108 @@
+//! Names what the climate and the ground make of each cell.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+mod cover;
+mod koppen;
+
+use hexterra_grid::NONE;
+use hexterra_kernels::slope;
+use hexterra_stage::layers::{
+    CLIMATE, ELEVATION, EVAPORATION, LAKE_DEPTH, PRECIPITATION, TEMPERATURE,
+};
+use hexterra_stage::{
+    Context, Inputs, Look, MONTHS, Outputs, Port, Ports, Result, Stage, parameters,
+};
+
+use crate::cover::{BIOMES, ICE_KINDS, Site, TERRAINS};
+
+const KOPPEN: Port<Vec<u32>> =
+    Port::new("koppen", "", Look::Classes(koppen::CLASSES), "The Köppen-Geiger class of the land.");
+const BIOME: Port<Vec<u32>> =
+    Port::new("biome", "", Look::Classes(BIOMES), "Whittaker's biome, or water or ice.");
+const ICE: Port<Vec<u32>> =
+    Port::new("ice", "", Look::Classes(ICE_KINDS), "Ice that lasts through the summer, if any.");
+const TERRAIN: Port<Vec<u32>> = Port::new(
+    "terrain",
+    "",
+    Look::Classes(TERRAINS),
+    "A plain word for the ground, as a traveller meets it.",
+);
+const NATURAL_COLOUR: Port<Vec<u32>> = Port::new(
+    "natural_colour",
+    "",
+    Look::Colours,
+    "The ground's colour from space, as 65536 x red + 256 x green + blue.",
+);
+
+parameters! {
+    /// None: the classes have fixed definitions.
+    pub struct Params {}
+}
+
+/// The `biomes` stage.
+pub struct Biomes;
+
+impl Stage for Biomes {
+    const NAME: &str = "biomes";
+    const ABOUT: &str = "Gives each cell its Köppen-Geiger class, its biome, its ice, a plain terrain word and a natural colour.";
+    const BYTES_PER_CELL: u32 = 44;
+    type Params = Params;
+
+    fn ports(_: &Params) -> Ports {
+        let climate = [
+            TEMPERATURE.required(),
+            PRECIPITATION.required(),
+            EVAPORATION.required(),
+            CLIMATE.required(),
+        ];
+        Ports {
+            reads: [ELEVATION.required()]
+                .into_iter()
+                .chain(climate)
+                .chain([LAKE_DEPTH.optional()])
+                .collect(),
+            writes: vec![
+                KOPPEN.output(),
+                BIOME.output(),
+                ICE.output(),
+                TERRAIN.output(),
+                NATURAL_COLOUR.output(),
+            ],
+        }
+    }
+
+    fn run(_: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
+        let (grid, climate, lakes) = (cx.grid, inputs.get(&CLIMATE)?, inputs.optional(&LAKE_DEPTH));
+        let (heights, temperature) = (inputs.get(&ELEVATION)?, inputs.get(&TEMPERATURE)?);
+        let (precipitation, evaporation) = (inputs.get(&PRECIPITATION)?, inputs.get(&EVAPORATION)?);
+        let (coarse, hillside) = (climate.grid(), slope::at_spacing(1.0, grid.spacing()));
+        let classes = grid.map(|cell| {
+            // The coarse months give the seasons, and the fine yearly layers their level.
+            let year = climate.at(&coarse.locate(grid.position(cell)));
+            let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
+            let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
+            let warmth = year.map(|month| month.temperature - mean + temperature[cell]);
+            let rain = year.map(|month| month.precipitation / total * precipitation[cell]);
+
+            let around = grid.ring(cell).map(|other| heights[other].max(0.0));
+            let relief = around.into_iter().fold(heights[cell], f32::max)
+                - around.into_iter().fold(heights[cell], f32::min);
+            let site = Site {
+                height: heights[cell],
+                lake: lakes.is_some_and(|depths| depths[cell] > 0.0),
+                steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
+                temperature: temperature[cell],
+                warmest: warmth.into_iter().fold(f32::MIN, f32::max),
+                precipitation: precipitation[cell],
+                evaporation: evaporation[cell],
+            };
+            let class = if site.height > 0.0 { koppen::classify(&warmth, &rain) } else { NONE };
+            [class, site.biome() as u32, site.ice(), site.terrain() as u32, site.colour()]
+        });
+        let ports = [&KOPPEN, &BIOME, &ICE, &TERRAIN, &NATURAL_COLOUR].into_iter().enumerate();
+        Ok(ports.fold(Outputs::default(), |outputs, (index, port)| {
+            outputs.and(port, grid.map(|cell| classes[cell][index]))
+        }))
+    }
+}

@@ -1,0 +1,122 @@
+//! Temperature, wind and precipitation for each month, from the terrain and the planet's tilt and spin.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
+//! It knows nothing of Earth's geography. It is solved on a coarse grid, and only the yearly means
+//! are refined by the fine elevation.
+
+mod air;
+mod heat;
+mod rain;
+mod refine;
+mod sunlight;
+mod terrain;
+mod wind;
+
+use hexterra_grid::{GridSpec, Surface};
+use hexterra_stage::layers::{
+    CLIMATE, ELEVATION, EVAPORATION, PARENT_CLIMATE, PRECIPITATION, TEMPERATURE,
+};
+use hexterra_stage::{
+    self as stage, Angle, Context, Inputs, MONTHS, Objection, Outputs, Ports, Result, Stage,
+    Weather, choice, parameters,
+};
+use rayon::prelude::*;
+
+use crate::heat::Heat;
+use crate::terrain::Terrain;
+
+choice! {
+    /// Which way the ground turns.
+    pub enum Spin { East = "east", West = "west" }
+}
+
+parameters! {
+    /// See [`Climate`].
+    pub struct Params {
+        /// Of the axis. With none there are no seasons.
+        tilt: Angle = "23.44 deg", "0 deg" ..= "90 deg";
+        /// Of the whole planet at sea level, in degrees Celsius.
+        mean_temperature: f64 = "15", "-60" ..= "60";
+        /// All precipitation is multiplied by this.
+        wetness: f64 = "1", "0" ..= "10";
+        /// The way that the ground turns. Earth's turns `east`; `west` mirrors the winds and currents.
+        spin: Spin = "east";
+        /// On a flat map: the latitude of its north edge. Without either edge, its middle is at 45 degrees.
+        north: Option<Angle>, "-90 deg" ..= "90 deg";
+        /// On a flat map: the latitude of its south edge. A missing edge follows from Earth's size.
+        south: Option<Angle>, "-90 deg" ..= "90 deg";
+    }
+}
+
+/// The `climate` stage.
+pub struct Climate;
+
+impl Stage for Climate {
+    const NAME: &str = "climate";
+    const ABOUT: &str = "Works out each month's temperature, wind and precipitation. \
+        Winds follow the sun and carry the sea's moisture and mildness inland, and ranges cast rain shadows. \
+        In a region it only refines the parent's climate, and its parameters do nothing.";
+    const BYTES_PER_CELL: u32 = 32;
+    type Params = Params;
+
+    fn ports(_: &Params) -> Ports {
+        Ports {
+            reads: vec![ELEVATION.required(), PARENT_CLIMATE.optional()],
+            writes: vec![
+                TEMPERATURE.output(),
+                PRECIPITATION.output(),
+                EVAPORATION.output(),
+                CLIMATE.output(),
+            ],
+        }
+    }
+
+    fn check(params: &Params, grid: &GridSpec) -> Result<(), Objection> {
+        let given = if params.north.is_some() { "north" } else { "south" };
+        match (grid.surface(), params.north, params.south) {
+            (Surface::Sphere { .. }, north, south) if north.or(south).is_some() => {
+                Err(Objection::new(given, "a globe has its own latitudes", "leave it out"))
+            }
+            (_, Some(north), Some(south)) if north < south => {
+                Err(Objection::new(given, "it is less than `south`", "swap them"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
+        let elevation = inputs.get(&ELEVATION)?;
+        let climate = match inputs.optional(&PARENT_CLIMATE) {
+            Some(inherited) => inherited.clone(),
+            None => solve(&Terrain::new(cx.grid, elevation, params), params),
+        };
+        cx.progress(1, 2)?;
+        let [temperature, precipitation, evaporation] =
+            refine::yearly(cx.grid, elevation, &climate);
+        Ok(Outputs::of(&TEMPERATURE, temperature)
+            .and(&PRECIPITATION, precipitation)
+            .and(&EVAPORATION, evaporation)
+            .and(&CLIMATE, climate))
+    }
+}
+
+fn solve(terrain: &Terrain, params: &Params) -> stage::Climate {
+    let heat = Heat::new(terrain, params);
+    let flank = rain::moist_flanks(terrain);
+    let month = |month: usize| {
+        let warmth = heat.month(terrain, month);
+        let circulation = wind::circulation(terrain, &warmth, heat.sun_latitude(month));
+        let precipitation = rain::fall(terrain, &warmth, &heat.currents, &flank, &circulation);
+        terrain.grid.map(|cell| Weather {
+            temperature: warmth.temperature[cell],
+            precipitation: params.wetness as f32 * precipitation[cell],
+            wind: circulation.wind[cell],
+        })
+    };
+    let months: Vec<Vec<Weather>> = (0..MONTHS).into_par_iter().map(month).collect();
+    stage::Climate {
+        grid: terrain.grid.spec(),
+        years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),
+    }
+}

@@ -1,0 +1,186 @@
+//! The climate follows from the terrain alone, and the rivers and the hex map follow from it.
+
+use hexterra::{Pipeline, World};
+use hexterra_grid::{DVec2, Grid, GridSpec};
+use hexterra_stage::layers::{CLIMATE, ELEVATION, PRECIPITATION, TEMPERATURE};
+use hexterra_stage::{Context, Data, Inputs, Parameter, Seed, Settings};
+
+use crate::sandbox::{COARSE, Sandbox, grow, share};
+
+/// The outputs of the stage on a globe whose heights are a function of longitude and latitude.
+fn simulate(
+    changes: &[(&str, &str)],
+    height: impl Fn(DVec2) -> f64 + Sync + Send,
+) -> (Grid, Inputs) {
+    let (grid, stage) = (
+        Grid::new(GridSpec::globe(6.371e6, 1.5e5)),
+        hexterra::internal::CATALOGUE.stage("climate").unwrap(),
+    );
+    let setting = |parameter: &'static Parameter| {
+        let changed =
+            changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
+        Some((parameter.name, parameter.read(changed.or(parameter.default)?, None).unwrap()))
+    };
+    let heights = grid.map(|cell| height(grid.surface().to_map(grid.position(cell))) as f32);
+    let inputs = Inputs(vec![(ELEVATION.info.name.into(), heights.into_value())]);
+    let outputs = (stage.run)(
+        &Settings(stage.parameters.iter().filter_map(setting).collect()),
+        &inputs,
+        &Context::new(&grid, Seed::default()),
+    );
+    (grid, Inputs(outputs.unwrap().0))
+}
+
+/// Temperature and precipitation.
+fn at((grid, layers): &(Grid, Inputs), lon: f64, lat: f64) -> [f32; 2] {
+    let triangle = grid.locate(grid.surface().point_at(DVec2::new(lon, lat)));
+    [&TEMPERATURE, &PRECIPITATION].map(|port| triangle.blend(layers.get(port).unwrap()))
+}
+
+/// A continent 80 degrees wide about `lon`, with a ridge down its middle.
+fn continent(lon: f64) -> impl Fn(DVec2) -> f64 {
+    move |place| {
+        let east = (place.x - lon + 180.0).rem_euclid(360.0) - 180.0;
+        let inland = (40.0 - east.abs()).min(68.0 - place.y.abs());
+        (100.0 * inland).clamp(-500.0, 200.0)
+            + if inland > 0.0 { (3000.0 - 500.0 * east.abs()).max(0.0) } else { 0.0 }
+    }
+}
+
+#[test]
+fn it_moves_with_the_map_and_mirrors_with_the_spin() {
+    let usual = simulate(&[], continent(0.0));
+    // The shifted continent lies across 180 degrees.
+    let (shifted, mirrored) =
+        (simulate(&[], continent(167.0)), simulate(&[("spin", "west")], continent(0.0)));
+    let places = || {
+        (-8..=8).flat_map(|row| {
+            (-12..12).map(move |column| (15.0 * f64::from(column), 11.0 * f64::from(row)))
+        })
+    };
+    let mean_errors = |other: &dyn Fn(f64, f64) -> [f32; 2]| {
+        [0, 1].map(|field| {
+            places()
+                .map(|(lon, lat)| (at(&usual, lon, lat)[field] - other(lon, lat)[field]).abs())
+                .sum::<f32>()
+                / 408.0
+        })
+    };
+    for [degrees, millimetres] in [
+        mean_errors(&|lon, lat| at(&shifted, lon + 167.0, lat)),
+        mean_errors(&|lon, lat| at(&mirrored, -lon, lat)),
+    ] {
+        assert!(degrees < 0.2 && millimetres < 30.0, "{degrees} {millimetres}");
+    }
+    assert!(mean_errors(&|lon, lat| at(&usual, -lon, lat))[1] > 80.0);
+}
+
+#[test]
+fn coasts_ridges_and_belts_have_their_known_climates() {
+    let world = simulate(&[], continent(0.0));
+    let (warmth, rain) = (|lon, lat| at(&world, lon, lat)[0], |lon, lat| at(&world, lon, lat)[1]);
+    assert!(rain(-3.0, 50.0) > 2.0 * rain(4.0, 50.0), "the westerlies' shadow");
+    assert!(rain(-30.0, 25.0) < 250.0 && rain(25.0, 0.0) > 1500.0, "desert and rain forest");
+    assert!(rain(36.0, 31.0) > 3.0 * rain(-36.0, 31.0), "the humid side of the subtropics");
+    assert!(warmth(-37.0, 55.0) > warmth(37.0, 55.0) + 4.0, "the mild west coast");
+    assert!(warmth(0.0, 10.0) < warmth(15.0, 10.0) - 12.0, "the heights");
+    assert!(
+        [90.0, -90.0]
+            .iter()
+            .all(|&pole| (warmth(0.0, pole) - warmth(100.0, 0.97 * pole)).abs() < 1.5)
+    );
+}
+
+#[test]
+fn seasons_come_from_the_tilt_and_the_parameters_set_the_levels() {
+    let swing = |world: &(Grid, Inputs)| {
+        let years = &world.1.get(&CLIMATE).unwrap().years;
+        let differences = years.iter().flat_map(|year| {
+            year.iter().map(|month| {
+                (month.temperature - year[0].temperature).abs()
+                    + (month.precipitation - year[0].precipitation).abs()
+            })
+        });
+        differences.fold(0.0, f32::max)
+    };
+    let usual = simulate(&[], continent(0.0));
+    assert!(swing(&usual) > 100.0 && swing(&simulate(&[("tilt", "0 deg")], continent(0.0))) < 0.01);
+    let [warmth, rain] = at(&usual, 120.0, 5.0);
+    assert!(
+        (at(&simulate(&[("mean_temperature", "10")], continent(0.0)), 120.0, 5.0)[0]
+            - (warmth - 5.0))
+            .abs()
+            < 0.01
+    );
+    assert!(
+        (at(&simulate(&[("wetness", "2")], continent(0.0)), 120.0, 5.0)[1] / rain - 2.0).abs()
+            < 0.001
+    );
+}
+
+fn mean(world: &mut World, name: &str) -> f32 {
+    let layer = world.layer(name).unwrap();
+    layer.amounts().unwrap().iter().sum::<f32>() / layer.cells() as f32
+}
+
+#[test]
+fn a_flat_map_lies_at_the_latitudes_given_and_a_region_at_its_parents() {
+    let flat = |north: u32| {
+        let text = format!(
+            "[grid]\nshape = 'flat'\ncolumns = 30\nrows = 30\n[[step]]\nstage = 'plasma'\nrelief = '100 m'\n\
+             [[step]]\nstage = 'climate'\nnorth = '{north} deg'\nsouth = '{} deg'",
+            north - 8
+        );
+        mean(&mut Pipeline::parse(&text).unwrap().run().unwrap(), "temperature")
+    };
+    assert!(flat(10) > 24.0 && flat(70) < 3.0);
+    for lat in [0, 70] {
+        let window = format!(
+            "grid.spacing=200km;region.spacing=50km;region.width=600km;region.height=600km;region.lon=-40deg;region.lat={lat}deg"
+        );
+        let mut world = grow("region", 1, &window);
+        let parent = world.layer("climate.temperature").unwrap();
+        assert!(
+            (mean(&mut world, "temperature")
+                - parent.amounts().unwrap()[parent.cell_at([-40.0, lat.into()])])
+            .abs()
+                < 1.5
+        );
+    }
+}
+
+#[test]
+fn rain_feeds_the_rivers_and_dry_basins_hold_closed_lakes() {
+    let closed_and_flow = |wetness: &str| {
+        let mut world = grow("draft", 1, &format!("climate.wetness={wetness}"));
+        let [depths, receivers] = ["lake_depth", "receiver"].map(|name| world.layer(name).unwrap());
+        let closed = share(&depths, |cell| {
+            depths.amounts().unwrap()[cell] > 0.0 && receivers.labels().unwrap()[cell] == u32::MAX
+        });
+        (closed, mean(&mut world, "discharge"))
+    };
+    let (dry, usual) = (closed_and_flow("0.3"), closed_and_flow("1"));
+    assert!(dry.0 > usual.0 && usual.0 > 0.0 && dry.1 < 0.3 * usual.1, "{dry:?} {usual:?}");
+}
+
+#[test]
+fn a_change_of_climate_reruns_no_terrain() {
+    let sandbox = Sandbox::new();
+    sandbox.hexterra(&format!("run {COARSE}"));
+    let rerun = sandbox.computed(&format!("run {COARSE} --set climate.tilt=10deg"));
+    assert_eq!(rerun, ["climate", "rivers", "biomes", "elevation.tif", "relief.png"]);
+}
+
+#[test]
+fn the_hex_map_and_its_key_have_the_same_numbers() {
+    let sandbox = Sandbox::new();
+    sandbox.hexterra("run hexcrawl --set grid.spacing=100km");
+    let [map, key] = ["svg", "csv"]
+        .map(|kind| String::from_utf8(sandbox.read(&format!("out/hexcrawl.{kind}"))).unwrap());
+    let rows: Vec<Vec<&str>> = key.lines().skip(1).map(|row| row.split(',').collect()).collect();
+    assert_eq!((rows.len(), rows[0][0], rows[1][0], rows[979][0]), (980, "0101", "0102", "2835"));
+    assert!(rows.iter().all(|row| {
+        [row[0], row[1]].iter().all(|text| map.matches(&format!(">{text}</text>")).count() == 1)
+    }));
+    assert!(map.contains("1 hex = 6 miles"));
+}
