@@ -107,14 +107,14 @@ fn the_cache_goes_where_it_is_told_and_keeps_under_its_cap() {
         assert!(
             command
                 .env("HEXTERRA_CACHE", "far")
-                .env("HEXTERRA_CACHE_MAX_SIZE", "2 MB")
+                .env("HEXTERRA_CACHE_MAX_SIZE", "6 MB")
                 .status()
                 .unwrap()
                 .success()
         );
     };
     (1..5).for_each(|seed| run(&format!("--seed {seed}")));
-    assert!((1_000_000..=2_000_000).contains(&size("far")), "{}", size("far"));
+    assert!((4_000_000..=6_000_000).contains(&size("far")), "{}", size("far"));
     assert_eq!(sandbox.computed(&format!("plan {COARSE} --seed 4 --cache far")), NOTHING);
     assert!(
         sandbox.computed(&format!("plan {COARSE} --seed 1 --cache far")).contains(&"plates".into())

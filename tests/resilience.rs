@@ -70,6 +70,9 @@ fn damage_gives_a_warning_and_the_same_result() {
             assert_eq!(report.computed().contains(&"poisson".into()), shelf != "notes");
             assert_eq!(sandbox.outputs("out"), sandbox.outputs("clean"));
             assert!(sandbox.computed(&run).is_empty());
+            // Layers that nothing needed are still damaged, until `verify` reads them.
+            sandbox.attempt("cache verify");
+            sandbox.hexterra(&run);
             sandbox.hexterra("cache verify");
         }
     }

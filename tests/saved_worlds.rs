@@ -32,6 +32,9 @@ fn a_world_saved_in_version_1_still_opens_whole() {
         "discharge",
         "stream_order",
         "scree",
+        "climate",
+        "koppen",
+        "natural_colour",
     ] {
         world.export(layer, sandbox.path("layer.png")).unwrap();
     }

@@ -27,7 +27,7 @@ pub enum Command {
     /// Grow a world and write its exports, rerunning only what changed
     Run(Run),
     /// Write one layer as a raster, a picture, vectors, a mesh or a table, or save the world
-    Export(Export),
+    Export(Box<Export>),
     /// Write a commented pipeline to edit
     Init {
         /// The file to create

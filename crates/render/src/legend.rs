@@ -53,7 +53,8 @@ impl Legend {
             text_width(&self.title, em).max(if self.bar.is_some() { BAR_WIDTH * em } else { 0.0 });
 
         // Swatches flow along lines, under the title and the bar.
-        let wrap_at = width.max(BAR_WIDTH * em);
+        let widest = (1.6 * self.swatches.len() as f64 * em).min(picture_width - 4.0 * padding);
+        let wrap_at = width.max(BAR_WIDTH * em).max(widest);
         let mut pen = DVec2::new(0.0, if self.bar.is_some() { 3.0 * line } else { line });
         let mut height = pen.y;
         let mut places = Vec::new();

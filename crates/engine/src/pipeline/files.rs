@@ -11,12 +11,15 @@ use hexterra_store::{Blob, KeyBuilder};
 use super::node::Node;
 use crate::{Catalogue, Mistake, Origin};
 
+/// A path, and the step's `columns` and `sample`.
+type Request = (PathBuf, [Option<String>; 2]);
+
 pub struct Files<'a> {
     /// The pipeline's folder.
     folder: &'a Path,
     layers: Vec<LayerInfo>,
-    /// By path and hints. The first step is read twice, since it may imply the grid.
-    loaded: RefCell<Vec<((PathBuf, [Option<String>; 2]), File)>>,
+    /// The first step is read twice, since it may imply the grid.
+    loaded: RefCell<Vec<(Request, File)>>,
 }
 
 impl<'a> Files<'a> {

@@ -52,6 +52,9 @@ const MOUNTAINOUS: f32 = 0.19;
 const HILLY: f32 = 0.07;
 const WATERLOGGED: f32 = 0.004;
 
+/// Below this yearly mean in degrees, more of the sea freezes in winter than thaws in summer.
+const PACK_ICE: f32 = -7.0;
+
 /// Heights are in metres, temperatures in degrees Celsius, and water in millimetres a year.
 pub struct Site {
     pub height: f32,
@@ -67,9 +70,8 @@ pub struct Site {
 
 impl Site {
     pub fn ice(&self) -> u32 {
-        const SEA_FREEZES: f32 = -1.8;
         match self.height > 0.0 {
-            false if self.warmest < SEA_FREEZES => 0,
+            false if self.temperature < PACK_ICE => 0,
             true if self.warmest < 0.0 => 1,
             _ => NONE,
         }
@@ -138,7 +140,7 @@ impl Site {
         let snow = if self.height > 0.0 {
             ramp(3.0, -1.0, self.warmest)
         } else {
-            ramp(-0.8, -2.8, self.warmest)
+            ramp(PACK_ICE + 0.7, PACK_ICE - 0.7, self.temperature)
         };
         let [red, green, blue] =
             ground.lerp(rgb(0xf4f7fa), snow).to_array().map(|level| level.round() as u32);
