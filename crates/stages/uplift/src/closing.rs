@@ -100,14 +100,14 @@ impl Closing {
         let margin = presence * bump(50.0, 620.0, behind).sqrt();
         forces.inland = lerp(forces.inland, behind - 55.0, margin);
         forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
-        forces.trenches.add(presence * (700.0 + 950.0 * drive) * bump(-25.0, 80.0, behind));
+        forces.trenches.add(presence * (1100.0 + 650.0 * drive) * bump(-25.0, 80.0, behind));
 
         let back = 420.0 + 950.0 * breadth * breadth;
         let body = ramp(60.0, 290.0, within) * ramp(back + 240.0, back - 110.0, within);
         let crests = bump(280.0, 160.0, within) + 0.8 * breadth * bump(back - 70.0, 170.0, within);
         let relief = 1.0 + lerp(0.1, 0.26, breadth) * self.ridges.ridged(grained)
             - 0.5 * breadth * ramp(0.2, 1.3, self.blocks.at(grained));
-        let height = drive * (lerp(3500.0, 1700.0, breadth) * body + 800.0 * crests) * relief;
+        let height = drive * (lerp(3700.0, 1850.0, breadth) * body + 800.0 * crests) * relief;
         forces.ranges.add(presence * height);
         forces.ruggedness.add(presence * (0.3 + 0.4 * drive) * (0.75 * body).max(crests));
 
@@ -158,7 +158,7 @@ impl Closing {
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
         // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.
-        let depth = (700.0 + 2700.0 * section.drive) * lerp(1.05, 0.4, section.breadth);
+        let depth = (1700.0 + 1500.0 * section.drive) * lerp(1.02, 0.48, section.breadth);
         forces.trenches.add(presence * depth * bump(-10.0, 80.0, behind));
 
         // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.

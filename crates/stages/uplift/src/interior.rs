@@ -91,7 +91,7 @@ impl Interior {
         let ashore = forces.inland - shelf;
         let platform = lerp(SHELF_BREAK, 0.0, (forces.inland / shelf).clamp(0.0, 1.0))
             + 55.0 * ramp(-100.0, 250.0, ashore)
-            + 110.0 * ramp(0.0, 1100.0, ashore);
+            + 85.0 * ramp(0.0, 900.0, ashore);
 
         let swell = self.swells.at(point);
         let shield = ramp(-0.3, 1.3, swell);
@@ -102,7 +102,7 @@ impl Interior {
             * ramp(0.1, 1.4, self.escarpments.at(point))
             * (1.0 - wide)
             * ramp(750.0, 130.0, ashore);
-        let highlands = 175.0 * soft_max(swell + 0.75, 0.0, 1.3) + tableland + 850.0 * rim;
+        let highlands = 175.0 * soft_max(swell + 0.75, 0.0, 1.3) + tableland + 1000.0 * rim;
         let onshore = ramp(-30.0 - 0.35 * shelf, 170.0 + 350.0 * wide, ashore);
 
         let (mut ranges, mut folded) = (Prevailing::default(), 0.0_f32);
