@@ -91,14 +91,14 @@ fn every_layer_of_every_step_has_a_picture_with_a_legend_and_a_raster() {
     {
         let export = |file: &str| {
             sandbox.hexterra(&format!(
-                "export earthlike {file} {COARSE} --layer {}.{} --width 400",
+                "export earthlike {file} {COARSE} --layer {}.{} --width 640",
                 step.name, info.name
             ))
         };
         export("with.png");
         export("without.png --no-legend");
         let (with, without) = (png(&sandbox, "with.png"), png(&sandbox, "without.png"));
-        assert_eq!(with.0, (400, 200));
+        assert_eq!(with.0, (640, 320));
         assert!(without.1[0].chunks(3).collect::<HashSet<_>>().len() > 1, "{} is blank", info.name);
         assert_eq!(with == without, info.name == "target", "{}", info.name);
         if info.form != Form::Record {

@@ -14,6 +14,9 @@ const MEANDER: f64 = 0.14;
 /// A channel falls by at least this share of its height at each cell, and its banks stand ten
 /// times as much above it.
 const FALL: f32 = 1e-4;
+/// Along this many parent hexes each way, the edge is held above a river that enters, which on
+/// level ground would otherwise turn and leave again.
+const BANK_LENGTH: f64 = 3.0;
 
 pub struct ParentRivers<'a> {
     grid: &'a Grid,
@@ -53,6 +56,8 @@ pub struct Channels {
     beds: Vec<(usize, f32)>,
     /// The same for the cells of the edge by which channels leave.
     exits: Vec<(usize, f32)>,
+    /// Cells of the edge beside an entering river, and the least that their heights may be.
+    banks: Vec<(usize, f32)>,
     pub inflow_area: Vec<f32>,
     pub inflow: Vec<f32>,
 }
@@ -66,8 +71,13 @@ impl Channels {
         seed: Seed,
     ) -> Self {
         let zeros = || vec![0.0; grid.cells()];
-        let mut channels =
-            Self { beds: vec![], exits: vec![], inflow_area: zeros(), inflow: zeros() };
+        let mut channels = Self {
+            beds: vec![],
+            exits: vec![],
+            banks: vec![],
+            inflow_area: zeros(),
+            inflow: zeros(),
+        };
         let Some(parent) = parent else { return channels };
         let hex = parent.grid.spacing();
         let meander =
@@ -75,7 +85,9 @@ impl Channels {
         let winding =
             |point: DVec3| window.to_map(point + meander.at(point) * MEANDER * hex).extend(0.0);
 
-        let reach = grid.surface().bounds().size() / 2.0 + DVec2::splat(3.0 * hex);
+        let half = grid.surface().bounds().size() / 2.0;
+        let inner = (half - 1.6 * grid.spacing()).max(DVec2::ZERO);
+        let reach = half + DVec2::splat(3.0 * hex);
         let near = parent.grid.map(|cell| {
             parent.receivers[cell] != NONE
                 && window.to_map(parent.grid.position(cell)).abs().cmplt(reach).all()
@@ -91,6 +103,8 @@ impl Channels {
             let below: f32 = *levels.entry(to).or_insert(parent.bed(to).max(0.05));
             levels.insert(cell, parent.bed(cell).max(below * (1.0 + FALL * pieces as f32)));
         }
+        let edge: Vec<usize> =
+            (0..grid.cells()).filter(|&cell| grid.on_edge(cell) && land[cell]).collect();
         let mut fed = vec![false; near.len()];
         for cell in links {
             let to = parent.receivers[cell] as usize;
@@ -98,7 +112,29 @@ impl Channels {
             let course = (0..=pieces).map(|piece| {
                 winding(parent.grid.position(cell).lerp(parent.grid.position(to), share(piece)))
             });
-            let cells: Vec<usize> = course.map(|point| grid.locate(point).nearest()).collect();
+            // A river that only grazes the edge is kept off it, or it would leave there.
+            let [from_inside, to_inside] = [cell, to]
+                .map(|hex| window.to_map(parent.grid.position(hex)).abs().cmplt(half).all());
+            let kept_in = |(point, piece): (DVec3, usize)| {
+                let held =
+                    (from_inside && (to_inside || piece == 0)) || (to_inside && piece == pieces);
+                if held { point.truncate().clamp(-inner, inner).extend(0.0) } else { point }
+            };
+            let mut cells: Vec<usize> =
+                course.zip(0..).map(kept_in).map(|point| grid.locate(point).nearest()).collect();
+            // And one that crosses it does so from the very cell where the next link ends or starts.
+            if from_inside != to_inside {
+                let [start, end] = [(cell, 0), (to, pieces)]
+                    .map(|(hex, piece)| kept_in((winding(parent.grid.position(hex)), piece)));
+                let outside = if from_inside { end } else { start };
+                let beyond = outside * (half / outside.truncate().abs()).min_element().max(1.0);
+                let (start, end) = if from_inside { (start, beyond) } else { (beyond, end) };
+                cells = (0..=pieces)
+                    .map(|piece| grid.locate(start.lerp(end, share(piece))).nearest())
+                    .collect();
+            } else if !from_inside {
+                continue;
+            }
             let course: Vec<Option<usize>> =
                 cells.iter().map(|&at| (!grid.on_edge(at)).then_some(at)).collect();
             // A river may wind across the edge. It enters where it does so last.
@@ -111,6 +147,16 @@ impl Channels {
             {
                 channels.inflow_area[first] += parent.areas[cell];
                 channels.inflow[first] += parent.discharges[cell];
+                if parent.areas[cell] * 1e6 >= SMALLEST_KEPT * parent.grid.area(cell) {
+                    let close = |&&bank: &&usize| {
+                        grid.position(bank).distance(grid.position(first)) < BANK_LENGTH * hex
+                    };
+                    channels.banks.extend(
+                        edge.iter()
+                            .filter(close)
+                            .map(|&bank| (bank, levels[&cell] * (1.0 + 10.0 * FALL))),
+                    );
+                }
             }
             if entry.is_some()
                 || fed[cell]
@@ -147,6 +193,7 @@ impl Channels {
                 }
             }
         }
+        self.banks.iter().for_each(|&(cell, least)| heights[cell] = heights[cell].max(least));
         self.exits.iter().for_each(|&(cell, bed)| heights[cell] = heights[cell].min(bed));
     }
 }
