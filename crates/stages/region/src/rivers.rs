@@ -17,6 +17,8 @@ const FALL: f32 = 1e-4;
 /// Along this many parent hexes each way, the edge is held above a river that enters, which on
 /// level ground would otherwise turn and leave again.
 const BANK_LENGTH: f64 = 3.0;
+/// A river steeper than this slope finds its own way in, and a bank at its height would be a wall.
+const LEVEL_GROUND: f32 = 2e-3;
 
 pub struct ParentRivers<'a> {
     grid: &'a Grid,
@@ -147,7 +149,8 @@ impl Channels {
             {
                 channels.inflow_area[first] += parent.areas[cell];
                 channels.inflow[first] += parent.discharges[cell];
-                if parent.areas[cell] * 1e6 >= SMALLEST_KEPT * parent.grid.area(cell) {
+                let sluggish = levels[&cell] - levels[&to] < LEVEL_GROUND * hex as f32;
+                if sluggish && parent.areas[cell] * 1e6 >= SMALLEST_KEPT * parent.grid.area(cell) {
                     let close = |&&bank: &&usize| {
                         grid.position(bank).distance(grid.position(first)) < BANK_LENGTH * hex
                     };
