@@ -3,15 +3,21 @@
 //! The passes that water takes form the minimum spanning tree of the graph of basins, which
 //! Borůvka's algorithm finds without sorting, and without a priority queue over cells.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::hash;
 use hexterra_kernels::rank::sortable;
 use rayon::prelude::*;
 
-use crate::network::upstream_first;
-
 /// The basin of all that drains to an outlet. Pits' basins count on from it.
 const DRAINED: u32 = 0;
+
+/// Cells that one task takes. It is fixed, so that ties break alike on any number of threads.
+const PART: usize = 1 << 14;
+/// The pairs of basins whose lowest pass a task keeps at hand, as a power of two.
+const RECENT_BITS: u32 = 10;
 
 /// Two neighbours in different basins.
 #[derive(Clone, Copy)]
@@ -25,20 +31,23 @@ struct Pass {
 
 /// Gives each of `pits` a way out, by reversing the receivers from it up to its pass.
 pub fn connect(grid: &Grid, heights: &[f32], pits: &[usize], receivers: &mut [u32]) {
-    let mut basin = vec![DRAINED; grid.cells()];
-    pits.iter().zip(1..).for_each(|(&pit, number)| basin[pit] = number);
-    for &cell in upstream_first(receivers).iter().rev() {
-        basin[cell as usize] = basin[receivers[cell as usize] as usize];
-    }
+    let basin = label(receivers, pits);
+    let tree = spanning_tree(passes(grid, heights, &basin), pits.len() + 1);
+    // Each basin's crossings, as a list that is linked through `later`.
+    let crossing =
+        |index: u32| [index & 1, !index & 1].map(|end| tree[index as usize / 2][end as usize]);
+    let mut first = vec![NONE; pits.len() + 1];
+    let link = |index: u32| {
+        std::mem::replace(&mut first[basin[crossing(index)[0] as usize] as usize], index)
+    };
+    let later: Vec<u32> = (0..2 * tree.len() as u32).map(link).collect();
 
-    let mut crossings: Vec<Vec<[u32; 2]>> = vec![Vec::new(); pits.len() + 1];
-    for [a, b] in spanning_tree(passes(grid, heights, &basin), pits.len() + 1) {
-        crossings[basin[a as usize] as usize].push([a, b]);
-        crossings[basin[b as usize] as usize].push([b, a]);
-    }
     let mut pending = vec![(DRAINED, DRAINED)];
     while let Some((here, came_from)) = pending.pop() {
-        for &[below, above] in &crossings[here as usize] {
+        let mut index = first[here as usize];
+        while index != NONE {
+            let [below, above] = crossing(index);
+            index = later[index as usize];
             if basin[above as usize] != came_from {
                 pending.push((basin[above as usize], here));
                 let (mut cell, mut receiver) = (above, below);
@@ -51,24 +60,98 @@ pub fn connect(grid: &Grid, heights: &[f32], pits: &[usize], receivers: &mut [u3
     }
 }
 
+/// Each cell's basin. In every round a cell looks twice as far downstream, until it sees a basin.
+/// Threads may see one another's progress early or late, but the end is the same.
+fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
+    // Basins are numbered after the cells here, and each leads to itself.
+    let cells = receivers.len() as u32;
+    let downstream =
+        receivers.par_iter().with_min_len(PART).map(|&receiver| receiver.min(cells + DRAINED));
+    let ahead: Vec<AtomicU32> =
+        downstream.chain(cells..cells + 1 + pits.len() as u32).map(AtomicU32::new).collect();
+    pits.iter().zip(cells + 1..).for_each(|(&pit, basin)| ahead[pit].store(basin, Relaxed));
+
+    let look_further = |mut looking: Vec<u32>| {
+        let mut kept = 0;
+        for index in 0..looking.len() {
+            let seen = &ahead[looking[index] as usize];
+            let further = ahead[seen.load(Relaxed) as usize].load(Relaxed);
+            seen.store(further, Relaxed);
+            looking[kept] = looking[index];
+            kept += usize::from(further < cells);
+        }
+        looking.truncate(kept);
+        (kept > 0).then_some(looking)
+    };
+    let flowing = |(part, receivers): (usize, &[u32])| {
+        ((part * PART) as u32..)
+            .zip(receivers)
+            .filter(|link| *link.1 != NONE)
+            .map(|link| link.0)
+            .collect()
+    };
+    let mut unfinished: Vec<Vec<u32>> =
+        receivers.par_chunks(PART).enumerate().map(flowing).filter_map(look_further).collect();
+    while !unfinished.is_empty() {
+        unfinished = unfinished.into_par_iter().filter_map(look_further).collect();
+    }
+    ahead.into_iter().take(receivers.len()).map(|basin| basin.into_inner() - cells).collect()
+}
+
+/// The lowest pass between each two basins that touch, and a few higher ones.
 fn passes(grid: &Grid, heights: &[f32], basin: &[u32]) -> Vec<Pass> {
-    let from = |cell: usize| {
-        let lower_basins =
-            grid.ring(cell).into_iter().filter(move |&other| basin[other] < basin[cell]);
-        lower_basins.map(move |other| {
-            let height = sortable(heights[cell].max(heights[other]));
-            Pass {
-                rank: u64::from(height) << 32 | hash::mix(cell as u64, other as u64) >> 32,
+    let mut sides_to_lower_basins = vec![0_u8; grid.cells()];
+    grid.stencil(
+        &mut sides_to_lower_basins,
+        #[inline(always)]
+        |span, out| {
+            let (own, around) = (span.own(basin), span.around(basin));
+            let out = &mut out[..own.len()];
+            for i in 0..own.len() {
+                let mut sides = 0;
+                for side in 0..6 {
+                    sides |= u32::from(around[side][i] < own[i]) << side;
+                }
+                out[i] = sides as u8;
+            }
+        },
+    );
+    let within = |(part, sides): (usize, &[u8])| {
+        let unused = Pass { rank: u64::MAX, cells: [NONE; 2], groups: [NONE; 2] };
+        let (mut recent, mut found) = (vec![unused; 1 << RECENT_BITS], Vec::new());
+        for (cell, side) in set_bits(sides).map(|(i, side)| (part * PART + i, side)) {
+            let other = grid.across(cell, side);
+            let pass = Pass {
+                rank: u64::from(sortable(heights[cell].max(heights[other]))) << 32
+                    | u64::from(hash::mix_narrow(cell as u64, side as u32)),
                 cells: [cell as u32, other as u32],
                 groups: [basin[cell], basin[other]],
+            };
+            let slot = (pass.groups[0] ^ pass.groups[1].rotate_left(16)).wrapping_mul(0x9e37_79b9);
+            let held = &mut recent[(slot >> (32 - RECENT_BITS)) as usize];
+            if held.groups != pass.groups {
+                found
+                    .extend(Some(std::mem::replace(held, pass)).filter(|old| old.cells[0] != NONE));
+            } else if pass.rank < held.rank {
+                *held = pass;
             }
-        })
+        }
+        found.extend(recent.into_iter().filter(|pass| pass.cells[0] != NONE));
+        found
     };
-    (0..grid.cells())
-        .into_par_iter()
-        .filter(|&cell| basin[cell] != DRAINED)
-        .flat_map_iter(from)
-        .collect()
+    sides_to_lower_basins.par_chunks(PART).enumerate().map(within).collect::<Vec<_>>().concat()
+}
+
+/// The byte and the bit of each bit that is set, read eight bytes at a time.
+fn set_bits(bytes: &[u8]) -> impl Iterator<Item = (usize, usize)> {
+    bytes.chunks(8).enumerate().flat_map(|(index, eight)| {
+        let mut word = eight.iter().rev().fold(0_u64, |word, &byte| word << 8 | u64::from(byte));
+        std::iter::from_fn(move || {
+            let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+            word &= word - 1;
+            Some((8 * index + bit / 8, bit % 8))
+        })
+    })
 }
 
 /// Each round, every group of basins joins the one across its lowest pass.

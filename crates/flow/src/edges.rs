@@ -5,7 +5,7 @@ use hexterra_grid::Grid;
 /// Lowers each edge cell as far as the ground inside it has been lowered since `before`, unless that
 /// ground drains over it.
 pub fn lower_edges(grid: &Grid, before: &[f32], after: &mut [f32]) {
-    for cell in (0..grid.cells()).filter(|&cell| before[cell] > 0.0 && grid.on_edge(cell)) {
+    for cell in grid.edge().filter(|&cell| before[cell] > 0.0) {
         let inside =
             grid.neighbours(cell).filter(|&other| !grid.on_edge(other) && after[other] > 0.0);
         let followed = inside.map(|other| after[other] + (before[cell] - before[other]).max(0.0));

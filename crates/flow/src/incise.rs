@@ -7,7 +7,10 @@
 //!
 //! The steady slope, (U/K)^(1/n) A^(-m/n), has no bound near divides, so landslides act within the step.
 
+use std::hint::select_unpredictable;
+
 use hexterra_grid::{Grid, NONE};
+use hexterra_kernels::exponential::power;
 use rayon::prelude::*;
 
 use crate::{Network, landslide};
@@ -87,16 +90,13 @@ impl Law {
             |cell: usize| f64::from(grid.area(cell) + inflow.map_or(0.0, |km2| 1e6 * km2[cell]));
         let reaches =
             self.reaches(grid, network, heights, rise, &network.accumulate(grid.map(own)));
-        let mut solved: Vec<f64> = reaches.iter().map(|reach| reach.raised.into()).collect();
-        let first_guess =
-            |reach: &Reach| self.response(reach, f64::from(reach.raised) - reach.below(&solved));
-        let mut responses: Vec<Linear> = reaches.iter().map(first_guess).collect();
-        for _ in 0..MAX_SWEEPS {
-            let supplies = supplies(&reaches, &responses);
-            let (moved, changed) = self.climb(&reaches, &supplies, &mut responses, &mut solved);
-            if self.deposition == 0.0 || moved <= TOLERANCE * changed {
-                break;
+        let mut solved: Vec<f64> = reaches.par_iter().map(|reach| reach.raised.into()).collect();
+        if self.deposition == 0.0 {
+            for (at, reach) in reaches.iter().enumerate().rev() {
+                solved[at] = self.settle(reach, reach.below(&solved), reach.raised.into()).0;
             }
+        } else {
+            self.solve_with_deposition(&reaches, &mut solved);
         }
         network.links().zip(solved).for_each(|((cell, _), height)| heights[cell] = height as f32);
         self.limit.into_iter().for_each(|limit| landslide::collapse(grid, heights, limit));
@@ -114,8 +114,7 @@ impl Law {
         network.links().zip(0..).for_each(|((cell, _), at)| index[cell] = at);
         let reach = |&cell: &u32| {
             let (cell, receiver) = (cell as usize, network.receivers[cell as usize] as usize);
-            let side = grid.ring(cell).iter().position(|&other| other == receiver).unwrap_or(0);
-            let length = grid.distances(cell)[side];
+            let length = grid.distance(cell, receiver);
             Reach {
                 below: index[receiver],
                 base: heights[receiver].max(0.0),
@@ -130,51 +129,62 @@ impl Law {
         network.order.par_iter().map(reach).collect()
     }
 
-    /// Solves from the mouths up. Returns the largest move since the last sweep, and since the
-    /// step began.
-    fn climb(
-        &self,
-        reaches: &[Reach],
-        supplies: &[Linear],
-        responses: &mut [Linear],
-        solved: &mut [f64],
-    ) -> (f64, f64) {
-        let (mut moved, mut changed) = (0.0_f64, 0.0_f64);
-        for (at, reach) in reaches.iter().enumerate().rev() {
-            let (below, raised) = (reach.below(solved), f64::from(reach.raised));
-            let fall = supplies[at].at(below).max(raised) - below;
-            responses[at] = self.response(reach, fall);
-            let height = (below + responses[at].at(fall)).max(LOWEST_LAND.min(raised));
-            moved = moved.max((height - solved[at]).abs());
-            changed = changed.max((height - raised).abs());
-            solved[at] = height;
+    fn solve_with_deposition(&self, reaches: &[Reach], solved: &mut [f64]) {
+        let first_guess =
+            |reach: &Reach| self.response(reach, f64::from(reach.raised) - reach.below(solved));
+        let mut responses: Vec<Linear> = reaches.par_iter().map(first_guess).collect();
+        for _ in 0..MAX_SWEEPS {
+            let supplies = supplies(reaches, &responses);
+            // The largest move since the last sweep, and since the step began.
+            let (mut moved, mut changed) = (0.0_f64, 0.0_f64);
+            for (at, reach) in reaches.iter().enumerate().rev() {
+                let height;
+                let below = reach.below(solved);
+                (height, responses[at]) = self.settle(reach, below, supplies[at].at(below));
+                moved = moved.max((height - solved[at]).abs());
+                changed = changed.max((height - f64::from(reach.raised)).abs());
+                solved[at] = height;
+            }
+            if moved <= TOLERANCE * changed {
+                break;
+            }
         }
-        (moved, changed)
+    }
+
+    /// A reach's height and its response, given the height below it and its own before erosion.
+    #[inline(always)]
+    fn settle(&self, reach: &Reach, below: f64, supplied: f64) -> (f64, Linear) {
+        let raised = f64::from(reach.raised);
+        let fall = supplied.max(raised) - below;
+        let response = self.response(reach, fall);
+        ((below + response.at(fall)).max(LOWEST_LAND.min(raised)), response)
     }
 
     /// The fall that the step leaves, as a function of the fall before erosion, near `fall`.
-    #[inline]
+    #[inline(always)]
     fn response(&self, reach: &Reach, fall: f64) -> Linear {
-        // Where the flow climbs out of a lake, it cuts nothing.
-        if fall <= 0.0 {
-            return Linear { constant: 0.0, slope: 1.0 };
+        let power = f64::from(reach.power);
+        let tangent = if self.n == 1.0 || power == 0.0 || fall <= 0.0 {
+            // Where the flow climbs out of a lake, it cuts nothing.
+            Linear {
+                constant: 0.0,
+                slope: select_unpredictable(fall > 0.0, 1.0 / (1.0 + power), 1.0),
+            }
+        } else {
+            let left = self.remaining(fall, power);
+            let slope = left / (left + self.n * (fall - left));
+            Linear { constant: left - slope * fall, slope }
+        };
+        match tangent.at(fall) > reach.steepest.into() {
+            true => Linear { constant: reach.steepest.into(), slope: 0.0 },
+            false => tangent,
         }
-        let left = self.remaining(fall, reach.power.into());
-        if left > reach.steepest.into() {
-            return Linear { constant: reach.steepest.into(), slope: 0.0 };
-        }
-        let slope = left / (left + self.n * (fall - left));
-        Linear { constant: left - slope * fall, slope }
     }
 
     /// The x for which x + power x^n = fall.
-    #[inline]
     fn remaining(&self, fall: f64, power: f64) -> f64 {
-        if self.n == 1.0 || power == 0.0 {
-            return fall / (1.0 + power);
-        }
         // Each term alone bounds the root from above, within a factor of 4.
-        let mut x = fall.min(libm::pow(fall / power, 1.0 / self.n));
+        let mut x = fall.min(self::power(fall / power, 1.0 / self.n));
         for _ in 0..20 {
             let cut = power * self::power(x, self.n);
             let correction = (x + cut - fall) / (1.0 + self.n * cut / x);
@@ -215,17 +225,6 @@ fn supplies(reaches: &[Reach], responses: &[Linear]) -> Vec<Linear> {
         }
     }
     terms
-}
-
-/// The usual exponents need no logarithm.
-#[inline]
-fn power(base: f64, exponent: f64) -> f64 {
-    match exponent {
-        0.5 => base.sqrt(),
-        1.0 => base,
-        2.0 => base * base,
-        _ => libm::pow(base, exponent),
-    }
 }
 
 #[cfg(test)]

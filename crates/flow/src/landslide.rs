@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hexterra_grid::Grid;
-use rayon::prelude::*;
 
 /// `limit` is rise over run. A flat map's edges are base level, and stay.
 pub fn collapse(grid: &Grid, heights: &mut [f32], limit: f32) {
@@ -17,9 +16,28 @@ pub fn collapse(grid: &Grid, heights: &mut [f32], limit: f32) {
             .fold(f32::MAX, f32::min);
         (heights[cell] > held && !grid.on_edge(cell)).then_some(Reverse((held.to_bits(), cell)))
     };
-    let land = (0..grid.cells()).into_par_iter().filter(|&cell| heights[cell] > 0.0);
-    let mut lowest_first =
-        BinaryHeap::from(land.filter_map(|cell| stable_height(heights, cell)).collect::<Vec<_>>());
+    let mut too_steep = vec![false; grid.cells()];
+    grid.stencil(
+        &mut too_steep,
+        #[inline(always)]
+        |span, out| {
+            let (own, around, distances) =
+                (span.own(heights), span.around(heights), span.distances());
+            let out = &mut out[..own.len()];
+            for i in 0..own.len() {
+                let mut any = false;
+                for side in 0..6 {
+                    any |= own[i] > around[side][i].max(0.0) + limit * distances[side][i];
+                }
+                out[i] = any;
+            }
+        },
+    );
+    let mut lowest_first: BinaryHeap<_> = grid
+        .cells_where(|cell| too_steep[cell])
+        .into_iter()
+        .filter_map(|cell| stable_height(heights, cell))
+        .collect();
     while let Some(Reverse((held, cell))) = lowest_first.pop() {
         if f32::from_bits(held) < heights[cell] {
             heights[cell] = f32::from_bits(held);

@@ -10,6 +10,7 @@ mod incise;
 mod landslide;
 mod live;
 mod network;
+mod order;
 mod spread;
 mod unblock;
 

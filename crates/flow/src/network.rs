@@ -4,6 +4,7 @@ use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::hash;
 
 use crate::basins;
+use crate::order::upstream_first;
 
 /// A breached channel loses this share of its height at each cell, so it falls and never reaches 0.
 pub(crate) const CHANNEL_FALL: f32 = 2e-5;
@@ -41,8 +42,9 @@ impl Network {
     /// [breach](Self::breach).
     pub fn new(grid: &Grid, heights: &[f32], steering: Steering) -> Self {
         let mut receivers = descend(grid, heights, steering);
-        let is_pit = |&cell: &usize| receivers[cell] == NONE && !is_outlet(grid, heights, cell);
-        let mut pits: Vec<usize> = (0..grid.cells()).filter(is_pit).collect();
+        let mut pits = grid.cells_where(|cell| {
+            (receivers[cell] == NONE) & (heights[cell] > 0.0) && !grid.on_edge(cell)
+        });
         let mut sink = None;
         if !(0..grid.cells()).any(|cell| is_outlet(grid, heights, cell)) {
             sink = pits.iter().copied().min_by(|&a, &b| heights[a].total_cmp(&heights[b]));
@@ -51,7 +53,7 @@ impl Network {
         if !pits.is_empty() {
             basins::connect(grid, heights, &pits, &mut receivers);
         }
-        Self { order: upstream_first(&receivers), receivers, sink }
+        Self { order: upstream_first(grid, &receivers), receivers, sink }
     }
 
     /// Each cell that has a receiver, with that receiver, from the sources down.
@@ -90,48 +92,35 @@ impl Network {
 
 /// Each cell's way down, or [`NONE`] at outlets and pits.
 fn descend(grid: &Grid, heights: &[f32], steering: Steering) -> Vec<u32> {
-    let mut receivers = vec![NONE; grid.cells()];
-    grid.stencil(&mut receivers, |span, out| {
-        let (own, around, distances) = (span.own(heights), span.around(heights), span.distances());
-        let (first, ring) = (span.cells().start, grid.ring(span.cells().start));
-        if grid.on_edge(first) {
-            return;
-        }
-        for i in (0..own.len()).filter(|&i| own[i] > 0.0) {
-            let luck = match steering {
-                Steering::Steepest => u64::MAX,
-                Steering::Wandering(key) => hash::mix(key, (first + i) as u64),
-            };
-            let (mut steepest, mut receiver) = (0.0, NONE);
-            for side in 0..6 {
-                let weight = 16.0 + f32::from((luck >> (8 * side)) as u8);
-                // The sea's surface is what a river runs down to, however deep the sea.
-                let slope = (own[i] - around[side][i].max(0.0)) * weight / distances[side][i];
-                if slope > steepest {
-                    (steepest, receiver) = (slope, (ring[side] + i) as u32);
+    let (key, no_luck) = match steering {
+        Steering::Steepest => (0, u32::MAX),
+        Steering::Wandering(key) => (key, 0),
+    };
+    let mut receivers = vec![0; grid.cells()];
+    grid.stencil(
+        &mut receivers,
+        #[inline(always)]
+        |span, out| {
+            let (own, around, distances) =
+                (span.own(heights), span.around(heights), span.distances());
+            let (first, offsets, out) =
+                (span.cells().start as u32, span.offsets(), &mut out[..own.len()]);
+            for i in 0..own.len() {
+                let cell = first + i as u32;
+                let luck = hash::mix_narrow(key, cell) | no_luck;
+                let (mut steepest, mut receiver) = (0.0, NONE);
+                for side in 0..6 {
+                    let weight = 2.5 + ((luck >> (5 * side)) & 31) as i32 as f32;
+                    // The sea's surface is what a river runs down to, however deep the sea.
+                    let slope = (own[i] - around[side][i].max(0.0)) * weight / distances[side][i];
+                    if slope > steepest {
+                        (steepest, receiver) = (slope, cell.wrapping_add_signed(offsets[side]));
+                    }
                 }
+                out[i] = receiver;
             }
-            out[i] = receiver;
-        }
-    });
+        },
+    );
+    grid.edge().for_each(|cell| receivers[cell] = NONE);
     receivers
-}
-
-/// Follows each stream from its source for as long as no other tributary is still to come.
-pub(crate) fn upstream_first(receivers: &[u32]) -> Vec<u32> {
-    const LISTED: u8 = u8::MAX;
-    let mut waiting_for = vec![0_u8; receivers.len()];
-    let flowing = receivers.iter().filter(|&&receiver| receiver != NONE);
-    let mut order =
-        Vec::with_capacity(flowing.map(|&receiver| waiting_for[receiver as usize] += 1).count());
-    for source in 0..receivers.len() {
-        let mut cell = source;
-        while waiting_for[cell] == 0 && receivers[cell] != NONE {
-            order.push(cell as u32);
-            waiting_for[cell] = LISTED;
-            cell = receivers[cell] as usize;
-            waiting_for[cell] -= 1;
-        }
-    }
-    order
 }

@@ -15,7 +15,12 @@ pub const GIF_MAX_SIDE: usize = u16::MAX as usize;
 pub fn write_png(out: impl Write, [width, height]: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    // Deflate proper takes longer than drawing the picture, and saves little on a hillshade.
+    encoder.set_compression(if frames.len() > 1 {
+        png::Compression::Balanced
+    } else {
+        png::Compression::Fast
+    });
     if frames.len() > 1 {
         encoder.set_animated(frames.len() as u32, 0)?;
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 use hexx::{Hex, HexOrientation, OffsetHexMode};
 
-use crate::tables::Tables;
+use crate::tables::{Shape, Shapes, Tables};
 use crate::{ROW_PITCH, Surface, Triangle};
 
 #[derive(Debug)]
@@ -44,10 +44,16 @@ impl Flat {
                 })
             });
         }
-        let area = ROW_PITCH * self.spacing * self.spacing;
-        for _ in 0..width {
-            tables.shapes.push(area, [self.spacing; 6], [0.5 / ROW_PITCH; 6]);
-        }
+        let step = |hex: Hex| {
+            DVec2::new(f64::from(hex.x) + f64::from(hex.y) / 2.0, f64::from(hex.y) * ROW_PITCH)
+        };
+        let shape = Shape {
+            area: ROW_PITCH * self.spacing * self.spacing,
+            distances: [self.spacing; 6],
+            couplings: [0.5 / ROW_PITCH; 6],
+            steps: Hex::NEIGHBORS_COORDS.map(step),
+        };
+        tables.shapes = Shapes::new(&vec![shape; width]);
         tables
     }
 
@@ -76,12 +82,16 @@ impl Flat {
         let q = from_origin.x.clamp(-1.0, f64::from(self.columns)) - r / 2.0;
         let corner = Hex::new(q.floor() as i32, r as i32);
         let (u, v) = ((q - q.floor()) as f32, r.fract() as f32);
-        let (apex, weights) = if u + v <= 1.0 {
-            (Hex::ZERO, [1.0 - u - v, u, v])
+        let (corners, weights, side) = if u + v <= 1.0 {
+            ([Hex::ZERO, Hex::X, Hex::Y], [(1.0 - u - v).max(0.0), u, v], 0)
         } else {
-            (Hex::ONE, [u + v - 1.0, 1.0 - v, 1.0 - u])
+            ([Hex::X, Hex::ONE, Hex::Y], [1.0 - v, u + v - 1.0, 1.0 - u], 1)
         };
-        let cells = [apex, Hex::X, Hex::Y].map(|step| self.nearest_cell(corner + step).0);
-        Triangle { cells, weights: weights.map(|weight| weight.max(0.0)) }
+        let [a, b, c] = corners.map(|step| self.nearest_cell(corner + step));
+        Triangle {
+            cells: [a.0, b.0, c.0],
+            weights,
+            first_side: (a.1 && b.1 && c.1).then_some(side),
+        }
     }
 }

@@ -3,23 +3,18 @@
 //! Rhombi 0 to 4 touch the north pole and 5 to 9 the south. Each has its origin at its western
 //! corner; columns count towards its northern corner and rows towards its southern one. It owns
 //! the two sides that meet at the origin, and its other two sides belong to the next rhombi.
-//!
-//! A face's corners are weighted by `sin(weight x edge angle)`, which keeps the hexes' areas within
-//! a factor of 1.18. Linear weights would give 1.97.
 
 use std::collections::BTreeMap;
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use glam::{DMat3, DVec2, DVec3};
 use hexx::Hex;
 use rayon::prelude::*;
 
-use crate::Triangle;
-use crate::tables::Tables;
-
-/// The angle between neighbouring vertices of an icosahedron: atan 2.
-const EDGE_ANGLE: f64 = 1.107_148_717_794_090_4;
-const ARCSINE_STEPS: usize = 4096;
+use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners};
+use crate::locate::{BATCH, Points};
+use crate::tables::{Shape, Shapes, Tables};
+use crate::{Triangle, widest};
 
 /// A lattice point of a rhombus, its far sides included: row, column.
 type Node = (usize, usize);
@@ -32,10 +27,7 @@ pub(crate) struct Globe {
     frames: [DMat3; 10],
     /// Positions of the (n + 1)² lattice points of rhombus 0.
     template: Vec<DVec3>,
-    /// For each of the 20 faces, two to a rhombus: from a point to its corners' linear weights.
-    faces: [DMat3; 20],
-    /// `asin(x) / EDGE_ANGLE`, tabulated because every pixel of an export needs it several times.
-    arcsine: Vec<f64>,
+    faces: Faces,
 }
 
 impl Globe {
@@ -57,13 +49,7 @@ impl Globe {
             radius,
             frames: corners.map(|rhombus| basis(rhombus) * basis(corners[0]).inverse()),
             template: template.collect(),
-            faces: std::array::from_fn(|face| {
-                let rhombus = corners[face / 2];
-                DMat3::from_cols(rhombus[0], rhombus[1 + face % 2], rhombus[3]).inverse()
-            }),
-            arcsine: (0..=ARCSINE_STEPS)
-                .map(|step| libm::asin(step as f64 / ARCSINE_STEPS as f64) / EDGE_ANGLE)
-                .collect(),
+            faces: Faces::new(),
         }
     }
 
@@ -91,7 +77,7 @@ impl Globe {
     }
 
     /// `row` counts through all the rhombi; the poles follow as a row of two.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, rhombus: usize, row: usize, column: usize) -> DVec3 {
         match self.frames.get(rhombus) {
             Some(frame) => *frame * self.template[(row - rhombus * self.n) * (self.n + 1) + column],
@@ -124,9 +110,7 @@ impl Globe {
                 measure(position(cell), &ring.map(position)[..sides], self.radius)
             })
             .collect();
-        for (area, distances, couplings) in shapes {
-            tables.shapes.push(area, distances, couplings);
-        }
+        tables.shapes = Shapes::new(&shapes);
         tables
     }
 
@@ -172,104 +156,109 @@ impl Globe {
 
     #[inline]
     pub fn locate(&self, point: DVec3) -> Triangle {
-        let (face, linear) = self.face_under(point.normalize_or(DVec3::Z));
-        let weights = self.sine_weights(linear) * self.n as f64;
-        let (most, least) = (weights.y + weights.z, weights.z);
-        let (row, column) = if face % 2 == 0 { (least, most) } else { (most, least) };
-
-        let corner = ((row as usize).min(self.n - 1), (column as usize).min(self.n - 1));
-        let (down, along) = ((row - corner.0 as f64) as f32, (column - corner.1 as f64) as f32);
-        let (side, most, least) =
-            if along >= down { ((0, 1), along, down) } else { ((1, 0), down, along) };
-        let cells = [(0, 0), side, (1, 1)]
-            .map(|(down, along)| self.cell(face / 2, (corner.0 + down, corner.1 + along)));
-        Triangle { cells, weights: [(1.0 - most).max(0.0), most - least, least] }
+        let (face, linear) = self.faces.under(point);
+        let (row, column) = self.place(face, lattice_weights(linear.x, linear.y, linear.z));
+        self.triangle(face / 2, self.split(row), self.split(column))
     }
 
-    /// The face that a unit vector passes through, and the linear weights of its corners.
-    #[inline]
-    fn face_under(&self, direction: DVec3) -> (usize, DVec3) {
-        // The northern rhombus of the point's sector holds it, or a southern one on either side.
-        let sector = sector(direction.truncate());
-        let (north, east, west) = (2 * sector, 2 * sector + 10, 2 * ((sector + 4) % 5) + 10);
-        let mut best = (f64::NEG_INFINITY, 0, DVec3::ZERO);
-        for face in [north + 1, east, west, north, east + 1, west + 1] {
-            let weights = self.faces[face] * direction;
-            let inside = weights.min_element();
-            if inside >= 0.0 {
-                return (face, weights);
-            } else if inside > best.0 {
-                best = (inside, face, weights);
-            }
+    /// Takes each step for all the points in turn, so that the arithmetic vectorises.
+    pub fn locate_batch(&self, [x, y, z]: &Points, out: &mut [Triangle]) {
+        widest(
+            #[inline(always)]
+            || {
+                let (mut faces, mut linear, count) =
+                    ([0; BATCH], [[1.0; BATCH]; 3], out.len().min(BATCH));
+                let mut first = 0;
+                while first < count {
+                    // The points that follow are likely to lie over the same face.
+                    let (face, weights) =
+                        self.faces.under(DVec3::new(x[first], y[first], z[first]));
+                    let (to_weights, mut outside) = (self.faces.to_weights(face), 0_u64);
+                    for i in first..count {
+                        let weights = to_weights * DVec3::new(x[i], y[i], z[i]);
+                        let inside = (weights.x > 0.0) & (weights.y > 0.0) & (weights.z > 0.0);
+                        outside |= u64::from(!inside) << i;
+                        (linear[0][i], linear[1][i], linear[2][i]) = weights.into();
+                    }
+                    [linear[0][first], linear[1][first], linear[2][first]] = weights.to_array();
+                    faces[first..].fill(face);
+                    first = (outside & !(1 << first)).trailing_zeros() as usize;
+                }
+                let (mut whole, mut part) = ([[0; BATCH]; 2], [[0.0; BATCH]; 2]);
+                for i in 0..out.len().next_multiple_of(8).min(BATCH) {
+                    let (row, column) = self
+                        .place(faces[i], lattice_weights(linear[0][i], linear[1][i], linear[2][i]));
+                    ((whole[0][i], part[0][i]), (whole[1][i], part[1][i])) =
+                        (self.split(row), self.split(column));
+                }
+                for i in 0..out.len() {
+                    out[i] = self.triangle(
+                        faces[i] / 2,
+                        (whole[0][i], part[0][i]),
+                        (whole[1][i], part[1][i]),
+                    );
+                }
+            },
+        );
+    }
+
+    /// The row and column in its rhombus of a place on a face.
+    #[inline(always)]
+    fn place(&self, face: usize, [side, far]: [f64; 2]) -> (f64, f64) {
+        let (most, least) = ((side + far) * self.n as f64, far * self.n as f64);
+        if face.is_multiple_of(2) { (least, most) } else { (most, least) }
+    }
+
+    /// A row or column's whole part, and the rest.
+    #[inline(always)]
+    fn split(&self, index: f64) -> (u32, f32) {
+        // Adding this rounds to a whole number, and leaves that number in the low bits.
+        const ROUNDER: f64 = 6_755_399_441_055_744.0;
+        let rounded = (index - 0.5).max(0.0).min(self.n as f64 - 1.0) + ROUNDER;
+        (rounded.to_bits() as u32, (index - (rounded - ROUNDER)).clamp(0.0, 1.0) as f32)
+    }
+
+    #[inline(always)]
+    fn triangle(
+        &self,
+        rhombus: usize,
+        (row, down): (u32, f32),
+        (column, along): (u32, f32),
+    ) -> Triangle {
+        let (n, row, column) = (self.n, row as usize, column as usize);
+        let (lower, positive) = (usize::from(down > along), |x: f32| if x > 0.0 { x } else { 0.0 });
+        let (ahead, behind) = (positive(along - down), positive(down - along));
+        // Only one of the two is not 0, and so no branch is needed.
+        let least = along - ahead;
+        let weights = [
+            positive(1.0 - along - behind),
+            ahead + lower as f32 * least,
+            behind + (1 - lower) as f32 * least,
+        ];
+        if row + 1 < n && column + 1 < n {
+            let first = (rhombus * n + row) * n + column;
+            let cells = [first, first + 1 + lower * n, first + n + 1 - lower];
+            return Triangle { cells, weights, first_side: Some(lower as u8) };
         }
-        (best.1, best.2.max(DVec3::ZERO))
-    }
-
-    /// Inverts the weighting: finds `w` that sums to 1, with `sin(w x edge angle)` along `linear`.
-    #[inline]
-    fn sine_weights(&self, linear: DVec3) -> DVec3 {
-        // Exact at corners and along edges, and within 2% in the middle of a face.
-        let mut scale = 2.0 / 5.0_f64.sqrt();
-        let mut weights = DVec3::ZERO;
-        for _ in 0..2 {
-            let mut slopes = DVec3::ZERO;
-            for corner in 0..3 {
-                let at = linear[corner] * scale * ARCSINE_STEPS as f64;
-                let step = (at as usize).min(ARCSINE_STEPS - 1);
-                let rise = self.arcsine[step + 1] - self.arcsine[step];
-                weights[corner] = self.arcsine[step] + rise * (at - step as f64);
-                slopes[corner] = rise * at;
-            }
-            let newton = (1.0 - weights.element_sum()) / slopes.element_sum();
-            weights += slopes * newton;
-            scale *= 1.0 + newton;
-        }
-        weights
+        let nodes = [(row, column), (row + lower, column + 1), (row + 1, column + 1 - lower)];
+        Triangle { cells: nodes.map(|node| self.cell(rhombus, node)), weights, first_side: None }
     }
 }
 
-/// Which fifth of the longitudes, counted east from 0, holds a direction.
-#[inline]
-fn sector(direction: DVec2) -> usize {
-    const COS_72: f64 = 0.309_016_994_374_947_45;
-    const COS_144: f64 = -0.809_016_994_374_947_5;
-    let length = direction.length();
-    let away =
-        usize::from(direction.x < COS_72 * length) + usize::from(direction.x < COS_144 * length);
-    if direction.y >= 0.0 { away } else { 4 - away }
-}
-
-/// A rhombus's origin, and its northern, southern and far corners, as unit vectors.
-fn rhombus_corners(rhombus: usize) -> [DVec3; 4] {
-    let height = libm::cos(EDGE_ANGLE);
-    let vertex = |tenths: usize| {
-        let z = if tenths.is_multiple_of(2) { height } else { -height };
-        (DVec2::from_angle(tenths as f64 * TAU / 10.0) * libm::sin(EDGE_ANGLE)).extend(z)
-    };
-    let at = 2 * (rhombus % 5);
-    if rhombus < 5 {
-        [vertex(at), DVec3::Z, vertex(at + 1), vertex(at + 2)]
-    } else {
-        [vertex(at + 1), vertex(at + 2), DVec3::NEG_Z, vertex(at + 3)]
-    }
-}
-
-/// A cell's area (a third of each triangle round it), and its distances and cotangent couplings.
-fn measure(centre: DVec3, ring: &[DVec3], radius: f64) -> (f64, [f64; 6], [f64; 6]) {
-    let cotangent = |apex: DVec3, a: DVec3, b: DVec3| {
-        (a - apex).dot(b - apex) / (a - apex).cross(b - apex).length()
-    };
-    let (mut area, mut distances, mut couplings) = (0.0, [PI * radius; 6], [0.0; 6]);
+/// A cell's area is a third of each triangle round it, and its couplings are the cotangent weights.
+fn measure(centre: DVec3, ring: &[DVec3], radius: f64) -> Shape {
+    let (x, y) = (centre / radius).any_orthonormal_pair();
+    let mut shape = Shape { distances: [PI * radius; 6], ..Shape::default() };
     for (side, &here) in ring.iter().enumerate() {
         let next_side = (side + 1) % ring.len();
-        let next = ring[next_side];
-        let [a, b, c] = [centre, here, next].map(|point| point / radius);
-        let volume = a.dot((b - a).cross(c - a)).abs();
-        let excess = 2.0 * libm::atan2(volume, 1.0 + a.dot(b) + b.dot(c) + c.dot(a));
-        area += excess * radius * radius / 3.0;
-        distances[side] = 2.0 * radius * libm::asin(a.distance(b) / 2.0);
-        couplings[side] += cotangent(next, centre, here) / 2.0;
-        couplings[next_side] += cotangent(here, centre, next) / 2.0;
+        let [a, b, c] = [centre, here, ring[next_side]].map(|point| point / radius);
+        let normal = (b - a).cross(c - a);
+        let excess = 2.0 * libm::atan(a.dot(normal).abs() / (1.0 + a.dot(b) + b.dot(c) + c.dot(a)));
+        shape.area += excess * radius * radius / 3.0;
+        shape.distances[side] = 2.0 * radius * libm::asin(a.distance(b) / 2.0);
+        shape.couplings[side] += (a - c).dot(b - c) / normal.length() / 2.0;
+        shape.couplings[next_side] += (a - b).dot(c - b) / normal.length() / 2.0;
+        shape.steps[side] = DVec2::new((b - a).dot(x), (b - a).dot(y));
     }
-    (area, distances, couplings)
+    shape
 }

@@ -5,49 +5,24 @@ use rayon::prelude::*;
 
 use crate::flat::Flat;
 use crate::globe::Globe;
-use crate::tables::Tables;
+use crate::stencil::six;
+use crate::tables::{LEAST_TASK, Tables};
 use crate::{GridSpec, MAX_CELLS, Surface};
-
-/// Cells that one task takes. It is fixed, so that sums do not depend on the number of threads.
-const CHUNK: usize = 4096;
 
 /// A globe or a flat map of hexes. Lengths are in metres.
 #[derive(Debug)]
 pub struct Grid {
     spec: GridSpec,
     surface: Surface,
-    layout: Layout,
+    spacing: f64,
+    pub(crate) layout: Layout,
     pub(crate) tables: Tables,
 }
 
 #[derive(Debug)]
-enum Layout {
+pub(crate) enum Layout {
     Globe(Box<Globe>),
     Flat(Box<Flat>),
-}
-
-/// The three cells whose centres surround a point, and the point's weight on each.
-#[derive(Clone, Copy, Debug)]
-pub struct Triangle {
-    /// Beyond a flat map's outermost centres, a cell may appear twice.
-    pub cells: [usize; 3],
-    /// They add up to 1.
-    pub weights: [f32; 3],
-}
-
-impl Triangle {
-    /// The cell that holds the point.
-    #[inline]
-    pub fn nearest(&self) -> usize {
-        let [a, b, c] = self.weights;
-        self.cells[if a >= b && a >= c { 0 } else { 2 - usize::from(b >= c) }]
-    }
-
-    /// Interpolates `layer` linearly. [`crate::Smooth`] does so without creases.
-    #[inline]
-    pub fn blend(&self, layer: &[f32]) -> f32 {
-        (0..3).map(|corner| self.weights[corner] * layer[self.cells[corner]]).sum()
-    }
 }
 
 impl Grid {
@@ -68,7 +43,7 @@ impl Grid {
                 (flat.tables(), Layout::Flat(Box::new(flat)))
             }
         };
-        Self { spec, surface, layout, tables }
+        Self { spec, surface, spacing: spec.spacing(), layout, tables }
     }
 
     /// What the grid was built from.
@@ -89,8 +64,9 @@ impl Grid {
     }
 
     /// Mean distance between neighbouring centres.
+    #[inline]
     pub fn spacing(&self) -> f64 {
-        self.spec.spacing()
+        self.spacing
     }
 
     /// The cells across each of the six sides, clockwise. Where there is none, at a pentagon or a
@@ -98,7 +74,21 @@ impl Grid {
     #[inline]
     pub fn ring(&self, cell: usize) -> [usize; 6] {
         let (row, column) = self.tables.row_and_column(cell);
-        self.tables.offsets(row, column).map(|offset| cell.wrapping_add_signed(offset as isize))
+        let offsets = self.tables.offsets(row, column);
+        six(|side| cell.wrapping_add_signed(offsets[side] as isize))
+    }
+
+    /// Every set of [offsets](crate::Span::offsets) that a cell has. There are far fewer than cells.
+    #[inline]
+    pub fn rings(&self) -> &[[i32; 6]] {
+        &self.tables.rings
+    }
+
+    /// One cell of [`Self::ring`].
+    #[inline(always)]
+    pub fn across(&self, cell: usize, side: usize) -> usize {
+        let (row, column) = self.tables.row_and_column(cell);
+        cell.wrapping_add_signed(self.tables.offsets(row, column)[side] as isize)
     }
 
     /// The cells that touch `cell`, clockwise.
@@ -111,7 +101,16 @@ impl Grid {
     #[inline]
     pub fn distances(&self, cell: usize) -> [f32; 6] {
         let shape = self.tables.shape(cell);
-        std::array::from_fn(|side| self.tables.shapes.distances[side][shape])
+        six(|side| self.tables.shapes.distances[side][shape])
+    }
+
+    /// The one of [`Self::distances`] that leads to `neighbour`.
+    #[inline]
+    pub fn distance(&self, cell: usize, neighbour: usize) -> f32 {
+        let (row, column) = self.tables.row_and_column(cell);
+        let (offsets, offset) = (self.tables.offsets(row, column), neighbour as i32 - cell as i32);
+        let side: usize = (1..6).map(|side| side * usize::from(offsets[side] == offset)).sum();
+        self.tables.shapes.distances[side][self.tables.rows[row].first_shape + column]
     }
 
     /// In square metres.
@@ -126,8 +125,28 @@ impl Grid {
         matches!(self.layout, Layout::Flat(_)) && self.ring(cell).contains(&cell)
     }
 
+    /// The cells that are [on an edge](Self::on_edge), in order.
+    pub fn edge(&self) -> impl Iterator<Item = usize> {
+        let (width, flat) = (self.tables.width, matches!(self.layout, Layout::Flat(_)));
+        let rims = self.tables.rows.iter().enumerate().filter(move |_| flat).flat_map(
+            move |(index, row)| {
+                let step = if row.on_rim { 1 } else { width - 1 };
+                (index * width..(index + 1) * width).step_by(step)
+            },
+        );
+        rims.filter(|&cell| self.on_edge(cell))
+    }
+
+    /// The cells that pass `test`, in order, found in parallel.
+    pub fn cells_where(&self, test: impl Fn(usize) -> bool + Sync) -> Vec<usize> {
+        let part = |first: usize| -> Vec<usize> {
+            (first..self.cells().min(first + LEAST_TASK)).filter(|&cell| test(cell)).collect()
+        };
+        (0..self.cells()).into_par_iter().step_by(LEAST_TASK).map(part).collect::<Vec<_>>().concat()
+    }
+
     /// The centre of `cell`, as a point of [`Self::surface`].
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, cell: usize) -> DVec3 {
         let (row, column) = self.tables.row_and_column(cell);
         match &self.layout {
@@ -136,28 +155,21 @@ impl Grid {
         }
     }
 
-    /// The cells round a point. One off the ground or off the map counts as the closest on it.
-    #[inline]
-    pub fn locate(&self, point: DVec3) -> Triangle {
-        match &self.layout {
-            Layout::Globe(globe) => globe.locate(point),
-            Layout::Flat(flat) => flat.locate(point),
-        }
-    }
-
     /// A layer made from each cell's id, in parallel.
     pub fn map<T: Send>(&self, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        (0..self.cells()).into_par_iter().with_min_len(CHUNK / 4).map(value).collect()
+        (0..self.cells()).into_par_iter().with_min_len(LEAST_TASK / 4).map(value).collect()
     }
 
     /// The sum of `value` times area over all cells: the same on any number of threads.
     pub fn integrate(&self, value: impl Fn(usize) -> f64 + Sync) -> f64 {
-        let chunk_sum = |chunk: usize| -> f64 {
-            let cells = chunk * CHUNK..self.cells().min((chunk + 1) * CHUNK);
-            cells.map(|cell| value(cell) * f64::from(self.area(cell))).sum()
+        let tables = &self.tables;
+        let row_sum = |row: usize| -> f64 {
+            let cells = row * tables.width..self.cells().min((row + 1) * tables.width);
+            let areas = &tables.shapes.areas[tables.rows[row].first_shape..];
+            cells.zip(areas).map(|(cell, &area)| value(cell) * f64::from(area)).sum()
         };
-        let sums: Vec<f64> =
-            (0..self.cells().div_ceil(CHUNK)).into_par_iter().map(chunk_sum).collect();
+        let rows = (0..tables.rows.len()).into_par_iter().with_min_len(tables.least_rows());
+        let sums: Vec<f64> = rows.map(row_sum).collect();
         sums.iter().sum()
     }
 

@@ -4,109 +4,167 @@
 //! (the hybrid patch of Foley and Opitz 1992). Slopes are limited so that a peak stays the peak,
 //! and a shelf beside a trench throws up no false island.
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
-use crate::{Grid, Triangle};
+use crate::locate::{BATCH, in_tasks};
+use crate::{Grid, Span, Triangle, widest};
 
 /// A layer that can be read at any point. It passes through every cell's value.
 pub struct Smooth<'a> {
     grid: &'a Grid,
     values: &'a [f32],
-    gradients: Vec<Vec3>,
+    /// For each cell, the rise over a third of the way to each neighbour.
+    controls: Vec<[f32; 6]>,
     range: (f32, f32),
 }
 
-/// The control values of one triangle. Neighbouring points mostly share it.
-struct Patch {
-    cells: [usize; 3],
-    corners: [f32; 3],
-    /// A third of the way from each corner to the next, and to the one before.
-    ahead: [f32; 3],
-    behind: [f32; 3],
-    /// The middle value that makes the side opposite each corner smooth.
-    middles: [f32; 3],
+/// What one corner of a triangle brings to its patch.
+#[derive(Clone, Copy)]
+struct Corner<T> {
+    weight: T,
+    value: T,
+    /// Its controls towards the next corner, and towards the one before.
+    ahead: T,
+    behind: T,
 }
 
 impl<'a> Smooth<'a> {
     /// Prepares `values`, a layer on `grid`.
     pub fn new(grid: &'a Grid, values: &'a [f32]) -> Self {
-        let gradients = grid.map(|cell| limited_gradient(grid, values, cell));
-        let range = values.iter().fold((f32::MAX, f32::MIN), |(a, b), &v| (a.min(v), b.max(v)));
-        Self { grid, values, gradients, range }
+        let mut controls = vec![[0.0; 6]; grid.cells()];
+        grid.stencil(
+            &mut controls,
+            #[inline(always)]
+            |span, out| limited_controls(span, values, out),
+        );
+        Self { grid, values, controls, range: crate::range(values) }
     }
 
     /// The value at `point`.
     pub fn at(&self, point: DVec3) -> f32 {
-        self.reader()(point)
+        let triangle = self.grid.locate(point);
+        self.patch([0, 1, 2].map(|corner| self.corner(&triangle, corner)))
     }
 
-    /// As [`Self::at`], but quicker along a line of close points.
-    pub fn reader(&self) -> impl FnMut(DVec3) -> f32 {
-        let mut last: Option<Patch> = None;
-        move |point| {
-            let Triangle { cells, weights } = self.grid.locate(point);
-            last.take_if(|patch| patch.cells != cells);
-            let value = last.get_or_insert_with(|| self.patch(cells)).at(weights);
-            value.max(self.range.0).min(self.range.1)
-        }
-    }
-
+    /// Sets each item of `out` to the value at `point(index)`. See [`Grid::locate_each`].
     #[inline]
-    fn patch(&self, cells: [usize; 3]) -> Patch {
-        let points = cells.map(|cell| self.grid.position(cell));
-        let corners = cells.map(|cell| self.values[cell]);
-        let towards = |turn: usize| {
-            [0, 1, 2].map(|corner| {
-                let side = (points[(corner + turn) % 3] - points[corner]).as_vec3();
-                corners[corner] + self.gradients[cells[corner]].dot(side) / 3.0
-            })
+    pub fn fill(&self, out: &mut [f32], point: impl Fn(usize) -> DVec3) {
+        self.grid.locate_in_batches(out, point, |_, triangles, out| self.read(triangles, out));
+    }
+
+    /// As [`Self::fill`], for `count` points and in parallel.
+    pub fn at_all(&self, count: usize, point: impl Fn(usize) -> DVec3 + Sync) -> Vec<f32> {
+        in_tasks(count, |first, out| self.fill(out, |i| point(first + i)))
+    }
+
+    fn read(&self, triangles: &[Triangle], out: &mut [f32]) {
+        widest(
+            #[inline(always)]
+            || {
+                let zeros = [0.0; BATCH];
+                let mut lanes =
+                    [Corner { weight: zeros, value: zeros, ahead: zeros, behind: zeros }; 3];
+                for (i, triangle) in triangles.iter().enumerate().take(BATCH) {
+                    for (corner, lane) in lanes.iter_mut().enumerate() {
+                        Corner {
+                            weight: lane.weight[i],
+                            value: lane.value[i],
+                            ahead: lane.ahead[i],
+                            behind: lane.behind[i],
+                        } = self.corner(triangle, corner);
+                    }
+                }
+                for (i, out) in out.iter_mut().enumerate().take(BATCH) {
+                    let of = |lane: &Corner<[f32; BATCH]>| Corner {
+                        weight: lane.weight[i],
+                        value: lane.value[i],
+                        ahead: lane.ahead[i],
+                        behind: lane.behind[i],
+                    };
+                    *out = self.patch([of(&lanes[0]), of(&lanes[1]), of(&lanes[2])]);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn corner(&self, triangle: &Triangle, corner: usize) -> Corner<f32> {
+        let (cell, weight) = (triangle.cells[corner], triangle.weights[corner]);
+        let controls = &self.controls[cell];
+        let [ahead, behind] = match triangle.first_side {
+            Some(first) => {
+                let side = 2 * corner + usize::from(first & 1);
+                [
+                    controls[side],
+                    controls[if corner == 2 { 5 * usize::from(!first & 1) } else { side + 1 }],
+                ]
+            }
+            None => self.controls_on_a_rim(triangle, corner),
         };
-        let (ahead, behind) = (towards(1), towards(2));
-        // Each makes the slope across its side vary linearly, so that both triangles agree on it.
-        let middles = [(1, 2), (2, 0), (0, 1)].map(|(a, b)| {
-            (2.0 * (behind[a] + ahead[b]) + ahead[a] + behind[b] - corners[a] - corners[b]) / 4.0
-        });
-        Patch { cells, corners, ahead, behind, middles }
+        Corner { weight, value: self.values[cell], ahead, behind }
     }
-}
 
-impl Patch {
-    #[inline]
-    fn at(&self, weights: [f32; 3]) -> f32 {
+    #[cold]
+    fn controls_on_a_rim(&self, triangle: &Triangle, corner: usize) -> [f32; 2] {
+        let cell = triangle.cells[corner];
+        [1, 2].map(|turn| {
+            let other = triangle.cells[(corner + turn) % 3];
+            let side = self.grid.ring(cell).iter().position(|&across| across == other);
+            side.map_or(0.0, |side| self.controls[cell][side])
+        })
+    }
+
+    #[inline(always)]
+    fn patch(&self, [a, b, c]: [Corner<f32>; 3]) -> f32 {
         // Relative to one corner, so that level ground stays exactly level.
-        let base = self.corners[0];
+        let base = a.value;
         let (mut rim, mut middle, mut total) = (0.0, 0.0, f32::MIN_POSITIVE);
-        for corner in 0..3 {
-            let [own, next, previous] = [0, 1, 2].map(|turn| weights[(corner + turn) % 3]);
-            let sides =
-                next * (self.ahead[corner] - base) + previous * (self.behind[corner] - base);
-            rim += own * own * (own * (self.corners[corner] - base) + 3.0 * sides);
-            middle += next * previous * (self.middles[corner] - base);
-            total += next * previous;
-        }
-        base + rim + 6.0 * weights[0] * weights[1] * weights[2] * middle / total
+        let mut add = |own: Corner<f32>, next: Corner<f32>, last: Corner<f32>| {
+            let rise = own.value - base;
+            let sides = next.weight * (rise + own.ahead) + last.weight * (rise + own.behind);
+            rim += own.weight * own.weight * (own.weight * rise + 3.0 * sides);
+            // This makes the slope across the far side vary linearly, so that both triangles agree on it.
+            let inner = 0.5
+                * ((next.value - base) + (last.value - base) + next.behind + last.ahead)
+                + 0.25 * (next.ahead + last.behind);
+            middle += next.weight * last.weight * inner;
+            total += next.weight * last.weight;
+        };
+        add(a, b, c);
+        add(b, c, a);
+        add(c, a, b);
+        let value = base + rim + 6.0 * a.weight * b.weight * c.weight * middle / total;
+        value.max(self.range.0).min(self.range.1)
     }
 }
 
-/// The least-squares gradient, shortened until no control value leaves the neighbours' range.
-fn limited_gradient(grid: &Grid, values: &[f32], cell: usize) -> Vec3 {
-    let (centre, ring) = (grid.position(cell), grid.ring(cell));
-    let steps = ring.map(|other| (grid.position(other) - centre).as_vec3());
-    let rises = ring.map(|other| values[other] - values[cell]);
-    let (x, y) = grid.surface().up(centre).as_vec3().any_orthonormal_pair();
-
-    let [mut xx, mut xy, mut yy, mut xz, mut yz] = [0.0_f64; 5];
-    for side in 0..6 {
-        let [dx, dy, dz] = [steps[side].dot(x), steps[side].dot(y), rises[side]].map(f64::from);
-        (xx, xy, yy) = (xx + dx * dx, xy + dx * dy, yy + dy * dy);
-        (xz, yz) = (xz + dx * dz, yz + dy * dz);
+/// From the least-squares gradient, shortened until no control value leaves the neighbours' range.
+#[inline(always)]
+fn limited_controls(span: Span<'_>, values: &[f32], out: &mut [[f32; 6]]) {
+    let (own, around, [xs, ys], present) =
+        (span.own(values), span.around(values), span.steps(), span.present());
+    let out = &mut out[..own.len()];
+    for i in 0..own.len() {
+        let [mut xx, mut xy, mut yy, mut xz, mut yz, mut fall, mut rise] = [0.0_f32; 7];
+        for side in 0..6 {
+            let (x, y, z) = (
+                xs[side][i] * present[side],
+                ys[side][i] * present[side],
+                around[side][i] - own[i],
+            );
+            (xx, xy, yy, xz, yz) = (xx + x * x, xy + x * y, yy + y * y, xz + x * z, yz + y * z);
+            (fall, rise) = (fall.max(-z), rise.max(z));
+        }
+        let third = 1.0 / (3.0 * (xx * yy - xy * xy));
+        let (along_x, along_y) = ((xz * yy - yz * xy) * third, (yz * xx - xz * xy) * third);
+        let (mut controls, mut reach) = ([0.0; 6], f32::MIN_POSITIVE);
+        for side in 0..6 {
+            controls[side] = (along_x * xs[side][i] + along_y * ys[side][i]) * present[side];
+            reach = reach.max(controls[side].abs());
+        }
+        let kept = (rise.min(fall) / reach).min(1.0);
+        for side in 0..6 {
+            out[i][side] = controls[side] * kept;
+        }
     }
-    let determinant = xx * yy - xy * xy;
-    let gradient = x * ((xz * yy - yz * xy) / determinant) as f32
-        + y * ((yz * xx - xz * xy) / determinant) as f32;
-
-    let (fall, rise) = rises.iter().fold((0.0_f32, 0.0_f32), |(a, b), &r| (a.min(r), b.max(r)));
-    let reach = steps.iter().map(|step| gradient.dot(*step).abs() / 3.0).fold(0.0, f32::max);
-    let room = rise.min(-fall);
-    if reach > room { gradient * (room / reach) } else { gradient }
 }

@@ -5,20 +5,25 @@
 //! A layer is one flat array indexed by cell id. Ids run row by row, so that away from a rim the
 //! six neighbours lie at fixed offsets; see [`Span`].
 
+mod faces;
 mod flat;
 mod globe;
 mod grid;
 mod interpolate;
+mod locate;
+mod simd;
 mod spec;
 mod stencil;
 mod surface;
 mod tables;
 
 pub use glam::{DMat3, DQuat, DVec2, DVec3, Vec3};
-pub use grid::{Grid, Triangle};
+pub use grid::Grid;
 pub use interpolate::Smooth;
+pub use locate::Triangle;
+pub use simd::{range, simd_level, widest};
 pub use spec::{GridSpec, MAX_CELLS, Rotation};
-pub use stencil::{Cluster, Span};
+pub use stencil::{Cluster, Span, six};
 pub use surface::{Bounds, Surface};
 
 /// The distance between rows of hexes whose centres are one unit apart, and the area of one.

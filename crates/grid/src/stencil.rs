@@ -4,22 +4,19 @@
 //! plain slices and the compiler can vectorise it. A rim cell is a span of one: kernels need no
 //! special case for seams, poles or edges.
 
-use std::array::from_fn;
 use std::ops::Range;
 
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::Grid;
 use crate::tables::{Offsets, Tables};
-
-/// Cells in the smallest task worth sending to another thread.
-const LEAST_TASK: usize = 4096;
+use crate::{Grid, widest};
 
 /// Consecutive cells of one row, whose neighbours across each side are consecutive too.
 #[derive(Clone, Copy, Debug)]
 pub struct Span<'grid> {
     tables: &'grid Tables,
+    ring: usize,
     offsets: &'grid Offsets,
     first: usize,
     first_shape: usize,
@@ -28,55 +25,99 @@ pub struct Span<'grid> {
 
 impl<'grid> Span<'grid> {
     /// The ids of the span's cells.
-    #[inline]
+    #[inline(always)]
     pub fn cells(&self) -> Range<usize> {
         self.first..self.first + self.len
     }
 
+    /// `len` of its cells, from the one at `start`.
+    #[inline(always)]
+    pub fn part(&self, start: usize, len: usize) -> Self {
+        assert!(start + len <= self.len);
+        Self { first: self.first + start, first_shape: self.first_shape + start, len, ..*self }
+    }
+
     /// The span's own values in `layer`.
-    #[inline]
+    #[inline(always)]
     pub fn own<'a, T>(&self, layer: &'a [T]) -> &'a [T] {
         &layer[self.first..][..self.len]
     }
 
     /// The values across each side, as in [`Grid::ring`].
-    #[inline]
+    #[inline(always)]
     pub fn around<'a, T>(&self, layer: &'a [T]) -> [&'a [T]; 6] {
-        from_fn(|side| {
+        six(|side| {
             &layer[self.first.wrapping_add_signed(self.offsets[side] as isize)..][..self.len]
         })
     }
 
+    /// What is added to a cell's id to get its neighbour's across each side.
+    #[inline(always)]
+    pub fn offsets(&self) -> [i32; 6] {
+        *self.offsets
+    }
+
+    /// Where [`Self::offsets`] stands in [`Grid::rings`].
+    #[inline(always)]
+    pub fn ring_index(&self) -> usize {
+        self.ring
+    }
+
     /// In square metres.
-    #[inline]
+    #[inline(always)]
     pub fn areas(&self) -> &'grid [f32] {
         self.shape(&self.tables.shapes.areas)
     }
 
     /// To the centre across each side, in metres.
-    #[inline]
+    #[inline(always)]
     pub fn distances(&self) -> [&'grid [f32]; 6] {
-        from_fn(|side| self.shape(&self.tables.shapes.distances[side]))
+        six(|side| self.shape(&self.tables.shapes.distances[side]))
     }
 
     /// Each side's length over the distance across it. Differences weighted by these and divided
     /// by the area give the Laplacian, without bias where hexes are stretched.
-    #[inline]
+    #[inline(always)]
     pub fn couplings(&self) -> [&'grid [f32]; 6] {
-        from_fn(|side| self.shape(&self.tables.shapes.couplings[side]))
+        six(|side| self.shape(&self.tables.shapes.couplings[side]))
     }
 
-    #[inline]
+    /// The x and y of the way to each neighbour, in a frame and a unit of the cell's own.
+    #[inline(always)]
+    pub(crate) fn steps(&self) -> [[&'grid [f32]; 6]; 2] {
+        let [xs, ys] = &self.tables.shapes.steps;
+        [six(|side| self.shape(&xs[side])), six(|side| self.shape(&ys[side]))]
+    }
+
+    /// 1 for each side that has a neighbour, and otherwise 0.
+    #[inline(always)]
+    pub(crate) fn present(&self) -> [f32; 6] {
+        six(|side| f32::from(self.offsets[side] != 0))
+    }
+
+    #[inline(always)]
     fn shape(&self, table: &'grid [f32]) -> &'grid [f32] {
         &table[self.first_shape..][..self.len]
     }
 }
 
+/// A value for each side. Unlike `array::from_fn`, it is sure to be inlined, as [`widest`] needs.
+#[inline(always)]
+pub fn six<T>(value: impl Fn(usize) -> T) -> [T; 6] {
+    [value(0), value(1), value(2), value(3), value(4), value(5)]
+}
+
 impl Grid {
-    /// Fills `out` in parallel. The kernel gets each span and its part of `out`.
+    /// Fills `out` in parallel. The kernel gets each span and its part of `out`, and runs within
+    /// [`widest`].
     pub fn stencil<T: Send>(&self, out: &mut [T], kernel: impl Fn(Span<'_>, &mut [T]) + Sync) {
         let mut nothing = vec![(); out.len()];
-        self.stencil_pair(out, &mut nothing, |span, out, _| kernel(span, out));
+        self.stencil_pair(
+            out,
+            &mut nothing,
+            #[inline(always)]
+            |span, out, _| kernel(span, out),
+        );
     }
 
     /// As [`Self::stencil`], for a kernel that fills two layers.
@@ -89,22 +130,28 @@ impl Grid {
         assert!(first.len() == self.cells() && second.len() == self.cells());
         let tables = &self.tables;
         let rows = first.par_chunks_mut(tables.width).zip(second.par_chunks_mut(tables.width));
-        let rows = rows.enumerate().with_min_len(LEAST_TASK.div_ceil(tables.width));
+        let rows = rows.enumerate().with_min_len(tables.least_rows());
         rows.for_each(|(row, (first, second))| {
-            let interior = tables.rows[row].interior.is_some();
-            let mut column = 0;
-            while column < first.len() {
-                let len = if interior && column == 1 { tables.width - 2 } else { 1 };
-                let span = Span {
-                    tables,
-                    offsets: tables.offsets(row, column),
-                    first: row * tables.width + column,
-                    first_shape: tables.rows[row].first_shape + column,
-                    len,
-                };
-                kernel(span, &mut first[column..][..len], &mut second[column..][..len]);
-                column += len;
-            }
+            widest(
+                #[inline(always)]
+                || {
+                    let interior = !tables.rows[row].on_rim;
+                    let mut column = 0;
+                    while column < first.len() {
+                        let len = if interior && column == 1 { tables.width - 2 } else { 1 };
+                        let span = Span {
+                            tables,
+                            ring: tables.ring_index(row, column),
+                            offsets: tables.offsets(row, column),
+                            first: row * tables.width + column,
+                            first_shape: tables.rows[row].first_shape + column,
+                            len,
+                        };
+                        kernel(span, &mut first[column..][..len], &mut second[column..][..len]);
+                        column += len;
+                    }
+                },
+            )
         });
     }
 }
@@ -120,10 +167,15 @@ pub struct Cluster {
     pub radius: f64,
 }
 
+impl Cluster {
+    /// The most that one has.
+    pub const MAX_CELLS: usize = 24;
+}
+
 impl Grid {
     /// Fills `out` in parallel. The kernel gets each cluster and its part of `out`.
     pub fn by_cluster<T: Send>(&self, out: &mut [T], kernel: impl Fn(&Cluster, &mut [T]) + Sync) {
-        const SIZE: usize = 24;
+        const SIZE: usize = Cluster::MAX_CELLS;
         let width = self.tables.width;
         out.par_chunks_mut(width).enumerate().for_each(|(row, out)| {
             for (index, out) in out.chunks_mut(SIZE).enumerate() {

@@ -1,17 +1,34 @@
 //! Who is next to whom, and how large and far apart they are, in the form that both grids share.
 
+use std::array::from_fn;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+/// Cells in the smallest task worth sending to another thread.
+pub(crate) const LEAST_TASK: usize = 4096;
+
 /// From a cell's id to its neighbours', clockwise. A missing neighbour is the cell itself.
 pub(crate) type Offsets = [i32; 6];
 
 /// A run of consecutive ids.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
-    /// Shared by all cells but the first and last. `None` where the whole row is on a rim.
-    pub interior: Option<Offsets>,
-    /// Where the row's other cells start in [`Tables::rim`].
-    pub first_rim: usize,
+    /// Whether the whole row is on a rim. Otherwise all cells but the first and last share a ring.
+    pub on_rim: bool,
+    /// Where the row starts in [`Tables::rings`]: one for each cell, or first, middle and last.
+    pub first_ring: usize,
     /// Where the row starts in [`Tables::shapes`].
     pub first_shape: usize,
+}
+
+/// The size of one cell. See [`crate::Span`] for the fields.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Shape {
+    pub area: f64,
+    pub distances: [f64; 6],
+    pub couplings: [f64; 6],
+    pub steps: [DVec2; 6],
 }
 
 /// Sizes of cells. A globe's ten rhombi are congruent, and so are a flat map's rows, so one of
@@ -21,14 +38,19 @@ pub(crate) struct Shapes {
     pub areas: Vec<f32>,
     pub distances: [Vec<f32>; 6],
     pub couplings: [Vec<f32>; 6],
+    pub steps: [[Vec<f32>; 6]; 2],
 }
 
 impl Shapes {
-    pub fn push(&mut self, area: f64, distances: [f64; 6], couplings: [f64; 6]) {
-        self.areas.push(area as f32);
-        for side in 0..6 {
-            self.distances[side].push(distances[side] as f32);
-            self.couplings[side].push(couplings[side] as f32);
+    pub fn new(shapes: &[Shape]) -> Self {
+        fn column(shapes: &[Shape], field: impl Fn(&Shape) -> f64 + Sync) -> Vec<f32> {
+            shapes.par_iter().with_min_len(1 << 13).map(|shape| field(shape) as f32).collect()
+        }
+        Self {
+            areas: column(shapes, |shape| shape.area),
+            distances: from_fn(|side| column(shapes, |shape| shape.distances[side])),
+            couplings: from_fn(|side| column(shapes, |shape| shape.couplings[side])),
+            steps: from_fn(|axis| from_fn(|side| column(shapes, |shape| shape.steps[side][axis]))),
         }
     }
 }
@@ -41,14 +63,14 @@ pub(crate) struct Tables {
     /// `2^64 / width`, rounded up: a multiplication then divides (Lemire, Kaser and Kurz 2019).
     reciprocal: u64,
     pub rows: Vec<Row>,
-    pub rim: Vec<Offsets>,
+    pub rings: Vec<Offsets>,
     pub shapes: Shapes,
 }
 
 impl Tables {
     pub fn new(cells: usize, width: usize) -> Self {
         let reciprocal = u64::MAX / width as u64 + 1;
-        Self { cells, width, reciprocal, rows: vec![], rim: vec![], shapes: Shapes::default() }
+        Self { cells, width, reciprocal, rows: vec![], rings: vec![], shapes: Shapes::default() }
     }
 
     /// Appends a row, asking `neighbours` about its rim cells and about one interior cell.
@@ -61,32 +83,53 @@ impl Tables {
         let first = self.rows.len() * self.width;
         let last = (first + self.width).min(self.cells) - 1;
         let offsets = |cell: usize| neighbours(cell).map(|other| other as i32 - cell as i32);
-        let interior = (!on_rim).then(|| offsets(first + 1));
-        self.rows.push(Row { interior, first_rim: self.rim.len(), first_shape });
+        let mut first_ring = self.rings.len();
         if on_rim {
-            self.rim.extend((first..=last).map(offsets));
+            self.rings.extend((first..=last).map(offsets));
         } else {
-            self.rim.extend([first, last].map(offsets));
+            // A flat map's rows repeat by twos.
+            let rings = [first, first + 1, last].map(offsets);
+            match self
+                .rows
+                .iter()
+                .nth_back(1)
+                .filter(|row| !row.on_rim && self.rings[row.first_ring..][..3] == rings)
+            {
+                Some(row) => first_ring = row.first_ring,
+                None => self.rings.extend(rings),
+            }
         }
+        self.rows.push(Row { on_rim, first_ring, first_shape });
     }
 
-    #[inline]
+    /// Rows in the smallest task.
+    pub fn least_rows(&self) -> usize {
+        LEAST_TASK.div_ceil(self.width)
+    }
+
+    #[inline(always)]
     pub fn row_and_column(&self, cell: usize) -> (usize, usize) {
         let row = ((cell as u128 * u128::from(self.reciprocal)) >> 64) as usize;
         (row, cell - row * self.width)
     }
 
-    #[inline]
-    pub fn offsets(&self, row: usize, column: usize) -> &Offsets {
-        let row = &self.rows[row];
-        match &row.interior {
-            Some(offsets) if column != 0 && column != self.width - 1 => offsets,
-            Some(_) => &self.rim[row.first_rim + column.min(1)],
-            None => &self.rim[row.first_rim + column],
-        }
+    #[inline(always)]
+    pub fn ring_index(&self, row: usize, column: usize) -> usize {
+        let Row { on_rim, first_ring, .. } = self.rows[row];
+        first_ring
+            + if on_rim {
+                column
+            } else {
+                usize::from(column > 0) + usize::from(column == self.width - 1)
+            }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn offsets(&self, row: usize, column: usize) -> &Offsets {
+        &self.rings[self.ring_index(row, column)]
+    }
+
+    #[inline(always)]
     pub fn shape(&self, cell: usize) -> usize {
         let (row, column) = self.row_and_column(cell);
         self.rows[row].first_shape + column

@@ -1,6 +1,8 @@
 //! Gaussian blur, as diffusion. Its cost does not grow with sigma: a wide blur runs on a coarser grid.
 
-use hexterra_grid::{Grid, Smooth, Triangle};
+use std::array::from_fn;
+
+use hexterra_grid::{Grid, Smooth};
 use rayon::prelude::*;
 
 /// The most variance that one pass adds, in spacings squared. Beyond 0.25 small hexes overshoot.
@@ -21,52 +23,64 @@ pub fn gaussian(grid: &Grid, layer: &[f32], sigma: f64) -> Vec<f32> {
     let coarse = Grid::new(coarse);
     let spent_on_sharing = coarse.spacing() * coarse.spacing() / 4.0;
     // Dividing only after the blur keeps the two lattices from beating against each other.
-    let [amounts, covers] = share_out(grid, layer, &coarse)
-        .map(|shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing));
+    let ([amounts], covers) = share_out(grid, [layer], &coarse);
+    let [amounts, covers] =
+        [amounts, covers].map(|shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing));
     interpolate(&coarse, &coarse.map(|cell| amounts[cell] / covers[cell].max(1e-6)), grid)
 }
 
 /// Carries `layer` to a finer grid over the same ground.
 pub fn interpolate(from: &Grid, layer: &[f32], to: &Grid) -> Vec<f32> {
-    let smooth = Smooth::new(from, layer);
-    let mut values = vec![0.0; to.cells()];
-    to.stencil(&mut values, |span, out| {
-        let mut read = smooth.reader();
-        span.cells().zip(out).for_each(|(cell, value)| *value = read(to.position(cell)));
-    });
-    values
+    Smooth::new(from, layer).at_all(to.cells(), |cell| to.position(cell))
 }
 
-/// Carries `layer` to a coarser grid over the same ground, averaging by area.
-pub fn average(from: &Grid, layer: &[f32], to: &Grid) -> Vec<f32> {
-    let [amounts, covers] = share_out(from, layer, to);
-    to.map(|cell| {
-        if covers[cell] > 1e-3 {
-            amounts[cell] / covers[cell]
-        } else {
-            from.locate(to.position(cell)).blend(layer)
-        }
+/// Carries `layers` to a coarser grid over the same ground, averaging by area.
+pub fn average<const N: usize>(from: &Grid, layers: [&[f32]; N], to: &Grid) -> [Vec<f32>; N] {
+    let (amounts, covers) = share_out(from, layers, to);
+    from_fn(|layer| {
+        to.map(|cell| match covers[cell] > 1e-3 {
+            true => amounts[layer][cell] / covers[cell],
+            false => from.locate(to.position(cell)).blend(layers[layer]),
+        })
     })
 }
 
 /// Shares each cell among the coarser cells round it. Returns what each of those received of
-/// `layer` and of area, both over its own area.
-fn share_out(from: &Grid, layer: &[f32], to: &Grid) -> [Vec<f32>; 2] {
-    const BATCH: usize = 1 << 16;
-    let mut sums = vec![[0.0; 2]; to.cells()];
-    for first in (0..from.cells()).step_by(BATCH) {
-        let cells = first..from.cells().min(first + BATCH);
-        let triangles: Vec<Triangle> =
-            cells.clone().into_par_iter().map(|cell| to.locate(from.position(cell))).collect();
-        for (cell, triangle) in cells.zip(triangles) {
-            for (corner, weight) in triangle.cells.into_iter().zip(triangle.weights) {
-                let area = f64::from(weight * from.area(cell));
-                sums[corner][0] += area * f64::from(layer[cell]);
-                sums[corner][1] += area;
-            }
-        }
-    }
-    [0, 1].map(|which| to.map(|cell| (sums[cell][which] / f64::from(to.area(cell))) as f32))
+/// `layers` and of area, all over its own area.
+fn share_out<const N: usize>(
+    from: &Grid,
+    layers: [&[f32]; N],
+    to: &Grid,
+) -> ([Vec<f32>; N], Vec<f32>) {
+    // Fixed parts, added up in order, so that the sums are the same on any number of threads.
+    let parts = (from.cells() / to.cells() / 4).clamp(1, 16);
+    let share_part = |part: usize| {
+        let (first, end) = (from.cells() * part / parts, from.cells() * (part + 1) / parts);
+        let mut sums = vec![([0.0; N], 0.0); to.cells()];
+        to.locate_each(
+            &mut vec![(); end - first],
+            |i| from.position(first + i),
+            |i, triangle| {
+                for corner in 0..3 {
+                    let area = f64::from(triangle.weights[corner] * from.area(first + i));
+                    let (amounts, cover) = &mut sums[triangle.cells[corner]];
+                    (0..N).for_each(|layer| {
+                        amounts[layer] += area * f64::from(layers[layer][first + i])
+                    });
+                    *cover += area;
+                }
+            },
+        );
+        sums
+    };
+    let parts: Vec<_> = (0..parts).into_par_iter().map(share_part).collect();
+    let total = |of: &(dyn Fn(&([f64; N], f64)) -> f64 + Sync)| {
+        to.map(|cell| {
+            (parts.iter().map(|sums| of(&sums[cell])).sum::<f64>() / f64::from(to.area(cell)))
+                as f32
+        })
+    };
+    (from_fn(|layer| total(&|sums| sums.0[layer])), total(&|sums| sums.1))
 }
 
 fn diffuse(grid: &Grid, mut layer: Vec<f32>, variance: f64) -> Vec<f32> {
@@ -74,14 +88,22 @@ fn diffuse(grid: &Grid, mut layer: Vec<f32>, variance: f64) -> Vec<f32> {
     let rate = (variance / passes / 2.0) as f32;
     let mut next = vec![0.0; grid.cells()];
     for _ in 0..passes as usize {
-        grid.stencil(&mut next, |span, out| {
-            let (own, around) = (span.own(&layer), span.around(&layer));
-            let (areas, couplings) = (span.areas(), span.couplings());
-            for i in 0..own.len() {
-                let inflow: f32 = (0..6).map(|s| couplings[s][i] * (around[s][i] - own[i])).sum();
-                out[i] = own[i] + rate * inflow / areas[i];
-            }
-        });
+        grid.stencil(
+            &mut next,
+            #[inline(always)]
+            |span, out| {
+                let (own, around) = (span.own(&layer), span.around(&layer));
+                let (areas, couplings) = (span.areas(), span.couplings());
+                let out = &mut out[..own.len()];
+                for i in 0..own.len() {
+                    let mut inflow = 0.0;
+                    for side in 0..6 {
+                        inflow += couplings[side][i] * (around[side][i] - own[i]);
+                    }
+                    out[i] = own[i] + rate * inflow / areas[i];
+                }
+            },
+        );
         std::mem::swap(&mut layer, &mut next);
     }
     layer

@@ -9,6 +9,15 @@ pub fn mix(key: u64, index: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
+/// As [`mix`], in 32 bits, which vectorises.
+#[inline(always)]
+pub fn mix_narrow(key: u64, index: u32) -> u32 {
+    let mut bits = (index ^ key as u32).wrapping_mul(0x9e37_79b9);
+    bits = (bits ^ (bits >> 16) ^ (key >> 32) as u32).wrapping_mul(0x85eb_ca6b);
+    bits = (bits ^ (bits >> 13)).wrapping_mul(0xc2b2_ae35);
+    bits ^ (bits >> 16)
+}
+
 /// Even between 0 and 1, and below 1.
 #[inline]
 pub fn unit(key: u64, index: u64) -> f32 {

@@ -5,6 +5,7 @@
 pub mod blur;
 pub mod distance;
 pub mod earth;
+pub mod exponential;
 pub mod hash;
 mod mesh;
 pub mod noise;
@@ -12,6 +13,7 @@ pub mod rank;
 pub mod regions;
 pub mod shape;
 pub mod slope;
+mod sort;
 pub mod waves;
 
 pub use mesh::Mesh;

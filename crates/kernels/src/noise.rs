@@ -1,15 +1,17 @@
 //! Fractal gradient noise as a function of position, so that any grid samples the same pattern.
 //!
 //! Each octave is simplex noise (Perlin 2001) on a lattice turned its own way, so no direction is
-//! favoured. Four octaves are computed abreast, in a form that the compiler vectorises.
+//! favoured. Eight octaves are computed abreast.
 
 use std::array::from_fn;
 
-use hexterra_grid::{DMat3, DQuat, DVec3};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, u32x8};
+use hexterra_grid::{DMat3, DQuat, DVec3, Vec3, simd_level};
 
 use crate::hash;
 
-const ABREAST: usize = 4;
+const ABREAST: usize = 8;
 type Lanes<T> = [T; ABREAST];
 
 /// Not 2, so that the octaves' wavelengths share no multiple.
@@ -72,93 +74,161 @@ impl Noise {
     }
 
     /// The noise at `point`.
-    #[inline]
     pub fn at(&self, point: DVec3) -> f32 {
-        self.sum(point, |wave| wave)
+        dispatch!(simd_level(), simd => total(self.sums::<_, 1>(simd, point).0[0]))
     }
 
     /// Sharp crests between rounded hollows, as in mountains. The mean is near 0.
-    #[inline]
     pub fn ridged(&self, point: DVec3) -> f32 {
-        self.sum(point, |wave| 1.57 * (0.773 / UNIT_DEVIATION - wave.abs()))
+        self.plain_and_ridged(point).1
     }
 
-    #[inline]
-    fn sum(&self, point: DVec3, fold: impl Fn(f32) -> f32) -> f32 {
-        let p = point.as_vec3();
-        let mut total = [0.0; ABREAST];
-        for group in &self.groups {
-            let at = group.transform.each_ref().map(|[x, y, z, shift]| {
-                from_fn(|i| x[i] * p.x + y[i] * p.y + z[i] * p.z + shift[i])
-            });
-            let waves = simplex(&at, &group.salt);
-            for i in 0..ABREAST {
-                total[i] += group.amplitude[i] * fold(waves[i]);
+    /// Both [`Self::at`] and [`Self::ridged`], for the work of one.
+    pub fn plain_and_ridged(&self, point: DVec3) -> (f32, f32) {
+        dispatch!(simd_level(), simd => {
+            let ([plain], ridged) = self.sums(simd, point);
+            (total(plain), 1.57 * total(ridged))
+        })
+    }
+
+    /// The noise at each of `points`, which are given by axis. With points abreast in place of
+    /// octaves no lane is idle, and it is several times as quick as [`Self::at`].
+    pub fn at_each<const COUNT: usize>(&self, [x, y, z]: &[[f32; COUNT]; 3]) -> [f32; COUNT] {
+        const { assert!(COUNT.is_multiple_of(ABREAST)) };
+        let mut sums = [0.0; COUNT];
+        dispatch!(simd_level(), simd => {
+            let load = |axis: &[f32; COUNT], first: usize| f32x8::from_slice(simd, &axis[first..][..ABREAST]);
+            for group in &self.groups {
+                for lane in (0..ABREAST).take_while(|&lane| group.amplitude[lane] > 0.0) {
+                    for first in (0..COUNT).step_by(ABREAST) {
+                        let mut at = [f32x8::splat(simd, 0.0); 3];
+                        for (at, weights) in at.iter_mut().zip(&group.transform) {
+                            *at = (load(x, first) * weights[0][lane] + load(y, first) * weights[1][lane])
+                                + (load(z, first) * weights[2][lane] + weights[3][lane]);
+                        }
+                        let [wave] = simplex(at, u32x8::splat(simd, group.salt[lane]));
+                        (load(&sums, first) + wave * group.amplitude[lane]).store_slice(&mut sums[first..][..ABREAST]);
+                    }
+                }
             }
+        });
+        sums
+    }
+
+    /// The octaves of `N` unrelated noises, and those of the first folded into ridges.
+    #[inline(always)]
+    fn sums<S: Simd, const N: usize>(&self, simd: S, point: DVec3) -> ([f32x8<S>; N], f32x8<S>) {
+        let (mut plain, mut ridged) = ([f32x8::splat(simd, 0.0); N], f32x8::splat(simd, 0.0));
+        for group in &self.groups {
+            let amplitude = f32x8::load_array(simd, group.amplitude);
+            let waves: [_; N] = group.waves(simd, point.as_vec3());
+            for noise in 0..N {
+                plain[noise] += amplitude * waves[noise];
+            }
+            ridged -= amplitude * (waves[0].abs() - 0.773 / UNIT_DEVIATION);
         }
-        (total[0] + total[1]) + (total[2] + total[3])
+        (plain, ridged)
     }
 }
 
 /// A smooth random displacement.
 #[derive(Clone, Debug)]
-pub struct Warp([Noise; 3]);
+pub struct Warp(Noise);
 
 impl Warp {
     /// As [`Noise::new`].
     pub fn new(key: u64, longest: f64, shortest: f64, gain: f32) -> Self {
-        Self(from_fn(|axis| Noise::new(hash::mix(!key, axis as u64), longest, shortest, gain)))
+        Self(Noise::new(!key, longest, shortest, gain))
     }
 
     /// A vector whose components each have a standard deviation of at most 1.
-    #[inline]
     pub fn at(&self, point: DVec3) -> DVec3 {
-        DVec3::from_array(self.0.each_ref().map(|noise| f64::from(noise.at(point))))
+        dispatch!(simd_level(), simd => {
+            let [x, y, z] = self.0.sums(simd, point).0;
+            Vec3::new(total(x), total(y), total(z)).as_dvec3()
+        })
     }
 }
 
-fn simplex([x, y, z]: &[Lanes<f32>; 3], salt: &Lanes<u32>) -> Lanes<f32> {
+/// In an order of its own, since that of `reduce_sum` may vary with the instruction set.
+#[inline(always)]
+fn total<S: Simd>(lanes: f32x8<S>) -> f32 {
+    let (low, high) = lanes.split();
+    let [a, b, c, d] = (low + high).to_array();
+    (a + c) + (b + d)
+}
+
+impl Octaves {
+    /// `N` unrelated noises, which share their lattices.
+    #[inline(always)]
+    fn waves<S: Simd, const N: usize>(&self, simd: S, point: Vec3) -> [f32x8<S>; N] {
+        let zero = f32x8::splat(simd, 0.0);
+        let mut at = [zero; 3];
+        for (axis, [x, y, z, shift]) in self.transform.iter().enumerate() {
+            at[axis] = (f32x8::load_array(simd, *x) * point.x
+                + f32x8::load_array(simd, *y) * point.y)
+                + (f32x8::load_array(simd, *z) * point.z + f32x8::load_array(simd, *shift));
+        }
+        simplex(at, u32x8::load_array(simd, self.salt))
+    }
+}
+
+/// `N` unrelated noises at eight places in the lattice.
+#[inline(always)]
+fn simplex<S: Simd, const N: usize>(at: [f32x8<S>; 3], salt: u32x8<S>) -> [f32x8<S>; N] {
     // Adding this rounds to a whole number, and leaves that number in the low bits.
     const ROUNDER: f32 = 12_582_912.0;
     const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
-    let mut waves = [0.0; ABREAST];
-    for i in 0..ABREAST {
-        let point = [x[i], y[i], z[i]];
-        let skew = (point[0] + point[1] + point[2]) * (1.0 / 3.0) - 0.5;
-        let rounded = point.map(|p| p + skew + ROUNDER);
-        let cube = rounded.map(|r| r - ROUNDER);
-        let unskew = (cube[0] + cube[1] + cube[2]) * (1.0 / 6.0);
-        let [u, v, w]: [f32; 3] = from_fn(|axis| point[axis] - cube[axis] + unskew);
-        let base = (0..3).fold(salt[i], |sum, axis| {
-            sum.wrapping_add(rounded[axis].to_bits().wrapping_mul(STRIDES[axis]))
-        });
-        let corner = |steps: [bool; 3], inset: f32| {
-            let step = |axis: usize| if steps[axis] { 1.0 } else { 0.0 };
-            let offset = [u - step(0) + inset, v - step(1) + inset, w - step(2) + inset];
-            let stride = |axis: usize| if steps[axis] { STRIDES[axis] } else { 0 };
-            ripple(
-                base.wrapping_add(stride(0)).wrapping_add(stride(1)).wrapping_add(stride(2)),
-                offset,
-            )
-        };
-        let (uv, vw, uw) = (u >= v, v >= w, u >= w);
-        waves[i] = corner([false; 3], 0.0)
-            + corner([uv & uw, !uv & vw, !uw & !vw], 1.0 / 6.0)
-            + corner([uv | uw, !uv | vw, !uw | !vw], 2.0 / 6.0)
-            + corner([true; 3], 3.0 / 6.0);
+    let zero = f32x8::splat(salt.simd, 0.0);
+    let skew = (at[0] + at[1] + at[2]) * (1.0 / 3.0) - 0.5;
+    let (mut cube, mut base) = ([zero; 3], salt);
+    for axis in 0..3 {
+        let rounded = at[axis] + skew + ROUNDER;
+        cube[axis] = rounded - ROUNDER;
+        base += rounded.to_bits() * STRIDES[axis];
+    }
+    let unskew = (cube[0] + cube[1] + cube[2]) * (1.0 / 6.0);
+    let [u, v, w] = [at[0] - cube[0] + unskew, at[1] - cube[1] + unskew, at[2] - cube[2] + unskew];
+
+    let mut waves = [zero; N];
+    add_ripples(&mut waves, base, [u, v, w]);
+    let far = STRIDES[0].wrapping_add(STRIDES[1]).wrapping_add(STRIDES[2]);
+    add_ripples(&mut waves, base + far, [u - 0.5, v - 0.5, w - 0.5]);
+    // The two corners between those lie along the axes on which the point is farthest out.
+    let (uv, vw, uw) = (u.simd_ge(v), v.simd_ge(w), u.simd_ge(w));
+    let between = [
+        ([uv & uw, !uv & vw, !(uw | vw)], 1.0 / 6.0),
+        ([uv | uw, !uv | vw, !(uw & vw)], 2.0 / 6.0),
+    ];
+    for (steps, inset) in between {
+        let (mut lattice, mut offset) = (base, [u + inset, v + inset, w + inset]);
+        for axis in 0..3 {
+            let stepped = steps[axis].to_vector().cast_unsigned();
+            lattice += stepped & STRIDES[axis];
+            offset[axis] -= f32x8::from_bits(stepped & 1.0_f32.to_bits());
+        }
+        add_ripples(&mut waves, lattice, offset);
     }
     waves
 }
 
-/// One lattice point's part: a random slope that fades with distance.
+/// Adds one lattice point's part to each noise: a random slope that fades with distance.
 #[inline(always)]
-fn ripple(lattice: u32, [x, y, z]: [f32; 3]) -> f32 {
-    let bits = (lattice ^ (lattice >> 15)).wrapping_mul(0x2c1b_3c6d);
-    let bits = (bits ^ (bits >> 13)).wrapping_mul(0x297a_2d39);
-    let slope = |shift: u32| (bits << shift) as i32 as f32 / 2_147_483_648.0;
-    let inside = 0.5 - (x * x + y * y + z * z);
-    let inside = if inside > 0.0 { inside } else { 0.0 };
-    (inside * inside) * (inside * inside) * (slope(0) * x + slope(9) * y + slope(18) * z)
+fn add_ripples<S: Simd, const N: usize>(
+    waves: &mut [f32x8<S>; N],
+    lattice: u32x8<S>,
+    [x, y, z]: [f32x8<S>; 3],
+) {
+    const STIRS: [u32; 3] = [0x297a_2d39, 0x85eb_ca6b, 0xc2b2_ae35];
+    let stirred = (lattice ^ (lattice >> 15)) * 0x2c1b_3c6d;
+    let outside = (x * x + y * y + (z * z - 0.5)).min(0.0);
+    let fade = (outside * outside) * (outside * outside) * (1.0 / 2_147_483_648.0);
+    for noise in 0..N {
+        let bits = ((stirred ^ (stirred >> 13)) * STIRS[noise]).cast_signed();
+        let slope: [f32x8<S>; 3] =
+            [bits.to_float(), (bits << 9).to_float(), (bits << 18).to_float()];
+        waves[noise] += fade * (slope[0] * x + slope[1] * y + slope[2] * z);
+    }
 }
 
 #[cfg(test)]
@@ -178,6 +248,21 @@ mod tests {
             let power = points().map(|p| read(&noise, p) * read(&noise, p)).sum::<f32>() / 20_000.0;
             assert!(mean.abs() < 0.08 && (power.sqrt() - 1.0).abs() < 0.08, "{mean} {power}");
         }
+    }
+
+    #[test]
+    fn the_parts_of_a_warp_are_unrelated() {
+        let warp = Warp::new(3, 1000.0, 100.0, 0.5);
+        let products = points().map(|p| warp.at(p)).map(|v| v * DVec3::new(v.y, v.z, v.x));
+        assert!((products.sum::<DVec3>() / 20_000.0).abs().max_element() < 0.03);
+    }
+
+    #[test]
+    fn points_abreast_get_what_each_gets_alone() {
+        let (noise, points) = (Noise::new(3, 1000.0, 1.0, 0.5), Vec::from_iter(points().take(16)));
+        let together: [f32; 16] =
+            noise.at_each(&from_fn(|axis| from_fn(|i| points[i][axis] as f32)));
+        assert!(points.iter().zip(together).all(|(&p, value)| (noise.at(p) - value).abs() < 1e-5));
     }
 
     #[test]

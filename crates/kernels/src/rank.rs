@@ -1,10 +1,15 @@
 //! Remaps heights by their area-weighted rank, to a land share, a peak and a hypsometric curve.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use hexterra_grid::Grid;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::shape::through;
+use crate::sort::keyed_cells;
+pub use crate::sort::sortable;
 
 /// The lowest land and the shallowest sea, in metres: room for rivers to fall on the way.
 const SHORE: f32 = 0.25;
@@ -34,77 +39,80 @@ impl Target {
     ///
     /// With a `mask`, the land is where that exceeds 0.5, and land and sea are each ranked alone.
     pub fn impose(&self, grid: &Grid, layer: &[f32], mask: Option<&Vec<f32>>) -> Vec<f32> {
-        let mut order = ascending(layer);
-        let sea_cells = match mask {
-            Some(mask) => {
-                order.sort_by_key(|&cell| mask[cell as usize] > 0.5);
-                order.partition_point(|&cell| mask[cell as usize] <= 0.5)
-            }
-            None => count_within(grid, &order, 1.0 - self.land),
-        };
-        let (sea, land) = order.split_at(sea_cells);
-        let mut heights = vec![0.0; layer.len()];
-        let (above, below) = rayon::join(
-            || follow(grid, layer, land.iter(), &self.heights),
-            || follow(grid, layer, sea.iter().rev(), &self.depths),
+        let mut keys = keyed_cells(layer);
+        let masked_sea = mask.map(|mask| {
+            let is_land = |key: &u64| mask[*key as u32 as usize] > 0.5;
+            keys.par_sort_by_key(is_land);
+            keys.partition_point(|key| !is_land(key))
+        });
+        let mut ranked = areas(grid, &keys);
+        let sea_cells = masked_sea.unwrap_or_else(|| count_within(grid, &ranked, 1.0 - self.land));
+        let ((sea, land), (sea_keys, land_keys)) =
+            (ranked.split_at_mut(sea_cells), keys.split_at(sea_cells));
+        let (sea_area, land_area) = rayon::join(|| total(sea), || total(land));
+        rayon::join(
+            || follow(sea.iter_mut().zip(sea_keys).rev(), sea_area, &self.depths, -1.0),
+            || follow(land.iter_mut().zip(land_keys), land_area, &self.heights, 1.0),
         );
-        land.iter().zip(above).for_each(|(&cell, height)| heights[cell as usize] = height);
-        sea.iter().rev().zip(below).for_each(|(&cell, depth)| heights[cell as usize] = -depth);
-        heights
+        let heights = grid.map(|_| AtomicU32::new(0));
+        keys.par_iter().zip(ranked).with_min_len(1 << 12).for_each(|(&key, height)| {
+            heights[key as u32 as usize].store(height.to_bits(), Relaxed);
+        });
+        heights.into_iter().map(|bits| f32::from_bits(bits.into_inner())).collect()
     }
 }
 
 /// The cells from the lowest value to the highest, ties by id.
 pub fn ascending(layer: &[f32]) -> Vec<u32> {
-    let key = |(cell, &value): (usize, &f32)| u64::from(sortable(value)) << 32 | cell as u64;
-    let mut keys: Vec<u64> = layer.par_iter().enumerate().map(key).collect();
-    keys.par_sort_unstable();
-    keys.par_iter().map(|&key| key as u32).collect()
-}
-
-/// An integer that sorts as `value` does.
-#[inline]
-pub fn sortable(value: f32) -> u32 {
-    // Adding zero turns -0 into 0.
-    let bits = (value + 0.0).to_bits();
-    if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
+    keyed_cells(layer).iter().map(|&key| key as u32).collect()
 }
 
 /// The value that `share` of the area stays below.
 pub fn quantile(grid: &Grid, layer: &[f32], share: f64) -> f32 {
-    let order = ascending(layer);
-    layer[order[count_within(grid, &order, share).min(order.len() - 1)] as usize]
+    let keys = keyed_cells(layer);
+    layer[keys[count_within(grid, &areas(grid, &keys), share).min(keys.len() - 1)] as u32 as usize]
 }
 
-/// How many of `order`'s first cells come closest to `share` of the area.
-fn count_within(grid: &Grid, order: &[u32], share: f64) -> usize {
+fn areas(grid: &Grid, keys: &[u64]) -> Vec<f32> {
+    grid.map(|rank| grid.area(keys[rank] as u32 as usize))
+}
+
+fn total(areas: &[f32]) -> f64 {
+    areas.iter().map(|&area| f64::from(area)).sum()
+}
+
+/// How many of the first `areas` come closest to `share` of the whole.
+fn count_within(grid: &Grid, areas: &[f32], share: f64) -> usize {
     let mut left = share * grid.surface().area();
-    let fits = |&&cell: &&u32| {
-        let area = f64::from(grid.area(cell as usize));
-        left -= area;
-        left > -area / 2.0
+    let fits = |&&area: &&f32| {
+        left -= f64::from(area);
+        left > f64::from(-area / 2.0)
     };
-    if share >= 1.0 { order.len() } else { order.iter().take_while(fits).count() }
+    if share >= 1.0 { areas.len() } else { areas.iter().take_while(fits).count() }
 }
 
-/// Lays `curve` over `cells`, which run away from the shore. The last one reaches its end.
+/// Lays `curve` over `cells`, which run away from the shore, in place of their areas. The last one
+/// reaches its end.
 fn follow<'a>(
-    grid: &Grid,
-    layer: &[f32],
-    cells: impl Iterator<Item = &'a u32> + Clone,
+    cells: impl Iterator<Item = (&'a mut f32, &'a u64)>,
+    total: f64,
     curve: &[(f64, f64)],
-) -> Vec<f32> {
-    let area = |cell: u32| f64::from(grid.area(cell as usize));
-    let total: f64 = cells.clone().map(|&cell| area(cell)).sum();
-    let (mut covered, mut last_input, mut last) = (0.0, f32::NAN, SHORE);
-    let next = |&cell: &u32| {
-        covered += area(cell);
-        let input = layer[cell as usize];
-        let least = if input == last_input { last } else { last.next_up() };
-        (last_input, last) = (input, (through(curve, covered / total) as f32).max(least));
-        last
-    };
-    cells.map(next).collect()
+    sign: f32,
+) {
+    let (mut covered, mut last_input, mut last) = (0.0, u64::MAX, SHORE.to_bits());
+    let mut ahead = curve;
+    for (slot, key) in cells {
+        covered += f64::from(*slot);
+        let share = covered / total;
+        while ahead.len() > 2 && ahead[1].0 < share {
+            ahead = &ahead[1..];
+        }
+        // The next positive float has the next bits.
+        let least = last + u32::from(key >> 32 != last_input);
+        let height = (through(&ahead[..ahead.len().min(2)], share) as f32).max(SHORE);
+        (last_input, last) = (key >> 32, height.to_bits().max(least));
+        *slot = sign * f32::from_bits(last);
+    }
 }
 
 #[cfg(test)]

@@ -1,44 +1,42 @@
 //! Curves for shaping one number by another.
 
+pub use hexterra_grid::range;
+
 /// From `a` at 0 to `b` at 1.
-#[inline]
+#[inline(always)]
 pub fn lerp(a: f32, b: f32, share: f32) -> f32 {
     a + (b - a) * share
 }
 
 /// Rises smoothly from 0 at `from` to 1 at `to`, which may be the lower of the two.
-#[inline]
+#[inline(always)]
 pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
-    let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
+    // The ends are mostly constants, and then this needs no division.
+    let t = ((x - from) * (1.0 / (to - from))).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// A smooth hill: 1 at `centre`, and 0 from `reach` away.
-#[inline]
+#[inline(always)]
 pub fn bump(centre: f32, reach: f32, x: f32) -> f32 {
-    let t = (x - centre) / reach;
+    let t = (x - centre) * (1.0 / reach);
     let inside = (1.0 - t * t).max(0.0);
     inside * inside
 }
 
 /// The greater of two values, with the corner rounded over `softness`.
-#[inline]
+#[inline(always)]
 pub fn soft_max(a: f32, b: f32, softness: f32) -> f32 {
     let overlap = (softness - (a - b).abs()).max(0.0);
     a.max(b) + overlap * overlap / (4.0 * softness)
 }
 
 /// Straight lines through `points`, which rise in x, and level beyond both ends.
-#[inline]
+#[inline(always)]
 pub fn through(points: &[(f64, f64)], x: f64) -> f64 {
     let after = points.partition_point(|point| point.0 < x);
     match (points[after.saturating_sub(1)], points.get(after)) {
         ((x0, y0), Some(&(x1, y1))) if x1 > x0 => y0 + (y1 - y0) * (x - x0) / (x1 - x0),
         ((_, y), _) => y,
     }
-}
-
-/// The least and the greatest of `values`.
-pub fn range(values: &[f32]) -> (f32, f32) {
-    values.iter().fold((f32::MAX, f32::MIN), |(least, most), &v| (least.min(v), most.max(v)))
 }

@@ -8,13 +8,23 @@ use hexterra_grid::Grid;
 /// summed squares is exact on any plane.
 pub fn downhill(grid: &Grid, heights: &[f32]) -> Vec<f32> {
     let mut slopes = vec![0.0; grid.cells()];
-    grid.stencil(&mut slopes, |span, out| {
-        let (own, around, distances) = (span.own(heights), span.around(heights), span.distances());
-        for i in 0..own.len() {
-            let falls = (0..6).map(|s| (own[i] - around[s][i]).max(0.0) / distances[s][i]);
-            out[i] = (falls.map(|fall| fall * fall).sum::<f32>() / 1.5).sqrt();
-        }
-    });
+    grid.stencil(
+        &mut slopes,
+        #[inline(always)]
+        |span, out| {
+            let (own, around, distances) =
+                (span.own(heights), span.around(heights), span.distances());
+            let out = &mut out[..own.len()];
+            for i in 0..own.len() {
+                let mut squares = 0.0;
+                for side in 0..6 {
+                    let fall = (own[i] - around[side][i]).max(0.0) / distances[side][i];
+                    squares += fall * fall;
+                }
+                out[i] = (squares / 1.5).sqrt();
+            }
+        },
+    );
     slopes
 }
 

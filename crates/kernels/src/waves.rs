@@ -1,6 +1,7 @@
 //! Waves cut the land that faces open sea, and leave the spoil on the shelf. Volume is conserved.
 
 use hexterra_grid::Grid;
+use rayon::prelude::*;
 
 use crate::blur;
 use crate::shape::ramp;
@@ -40,26 +41,21 @@ fn hand_down(grid: &Grid, heights: &[f32], loose: impl Fn(usize) -> f32 + Sync) 
     let room = |from: usize, to: usize| {
         (heights[from].min(0.0) - heights[to]).max(0.0) * grid.area(to) / 6.5
     };
-    let filled = grid.map(|cell| match loose(cell) {
-        0.0 => 0.0,
-        depth => {
-            let offered: f32 = grid.neighbours(cell).map(|other| room(cell, other)).sum();
-            if offered > 0.0 { (depth * grid.area(cell) / offered).min(1.0) } else { 0.0 }
-        }
-    });
+
+    let handed = |cell: usize| {
+        let offered: f32 = grid.neighbours(cell).map(|other| room(cell, other)).sum();
+        (offered > 0.0).then(|| (cell, (loose(cell) * grid.area(cell) / offered).min(1.0)))
+    };
+    let givers: Vec<_> =
+        grid.cells_where(|cell| loose(cell) > 0.0).into_par_iter().filter_map(handed).collect();
     let mut after = heights.to_vec();
-    grid.stencil(&mut after, |span, out| {
-        let (own, around) = (span.own(&filled), span.around(&filled));
-        for (i, cell) in span
-            .cells()
-            .enumerate()
-            .filter(|&(i, _)| own[i] > 0.0 || around.iter().any(|side| side[i] > 0.0))
-        {
-            let traded =
-                |other: usize| filled[other] * room(other, cell) - filled[cell] * room(cell, other);
-            out[i] += grid.neighbours(cell).map(traded).sum::<f32>() / grid.area(cell);
+    for (cell, filled) in givers {
+        for other in grid.neighbours(cell) {
+            let volume = filled * room(cell, other);
+            after[cell] -= volume / grid.area(cell);
+            after[other] += volume / grid.area(other);
         }
-    });
+    }
     after
 }
 

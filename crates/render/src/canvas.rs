@@ -33,6 +33,39 @@ impl Canvas {
         Self { size, rgb }
     }
 
+    /// As [`Self::paint`], for a painter that fills the three channels of a whole row.
+    pub(crate) fn paint_rows(
+        size: [usize; 2],
+        paint: impl Fn(usize, [&mut [f32]; 3]) + Sync,
+    ) -> Self {
+        let mut rgb = vec![0; 3 * size[0] * size[1]];
+        rgb.par_chunks_mut(3 * size[0]).enumerate().for_each(|(y, row)| {
+            let [mut red, mut green, mut blue] = [(); 3].map(|()| vec![0.0; size[0]]);
+            paint(y, [&mut red, &mut green, &mut blue]);
+            for (pixel, ((red, green), blue)) in
+                row.as_chunks_mut().0.iter_mut().zip(red.into_iter().zip(green).zip(blue))
+            {
+                *pixel = bytes(Colour::new(red, green, blue));
+            }
+        });
+        Self { size, rgb }
+    }
+
+    /// Lays `colour` over each pixel as thickly as `opacity` says, in parallel.
+    pub(crate) fn wash(&mut self, colour: Colour, opacity: impl Fn(usize, usize) -> f32 + Sync) {
+        self.rgb.par_chunks_mut(3 * self.size[0]).enumerate().for_each(|(y, row)| {
+            for (x, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
+                match opacity(x, y) {
+                    ..=0.0 => {}
+                    opacity => {
+                        *pixel =
+                            bytes(Colour::from_array(pixel.map(f32::from)).lerp(colour, opacity))
+                    }
+                }
+            }
+        });
+    }
+
     pub(crate) fn pixel(&self, x: usize, y: usize) -> Colour {
         Colour::from_array(std::array::from_fn(|channel| {
             self.rgb[3 * (y * self.size[0] + x) + channel].into()
@@ -105,6 +138,10 @@ pub(crate) fn stroke(
     }
 }
 
+#[inline(always)]
 fn bytes(colour: Colour) -> [u8; 3] {
-    colour.to_array().map(|channel| (channel + 0.5) as u8)
+    // Adding this rounds to a whole number, and leaves that number in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let byte = |channel: f32| (channel.clamp(0.0, 255.0) + ROUNDER).to_bits() as u8;
+    [byte(colour.x), byte(colour.y), byte(colour.z)]
 }

@@ -50,7 +50,33 @@ pub const SEA: Ramp = Ramp(&[
 pub const AMOUNT: Ramp =
     Ramp(&[(0.0, 0xf7f4dc), (0.25, 0xb5dbb0), (0.5, 0x55b0b5), (0.75, 0x2b6cac), (1.0, 0x1b2160)]);
 
+/// A [`Ramp`] at many even steps, which is quicker to read.
+pub struct Tints {
+    colours: Vec<Colour>,
+    first: f32,
+    per_unit: f32,
+}
+
+impl Tints {
+    #[inline(always)]
+    pub fn at(&self, value: f32) -> Colour {
+        let step = ((value - self.first) * self.per_unit + 0.5) as u32 as usize;
+        self.colours[step.min(self.colours.len() - 1)]
+    }
+}
+
 impl Ramp {
+    pub fn tabulated(&self) -> Tints {
+        const STEPS: usize = 2048;
+        let (first, last) = (self.0[0].0, self.0[self.0.len() - 1].0);
+        let per_unit = STEPS as f32 / (last - first);
+        Tints {
+            colours: (0..=STEPS).map(|step| self.at(first + step as f32 / per_unit)).collect(),
+            first,
+            per_unit,
+        }
+    }
+
     pub fn at(&self, value: f32) -> Colour {
         let after = self.0.partition_point(|stop| stop.0 < value);
         match (self.0[after.saturating_sub(1)], self.0.get(after)) {

@@ -82,10 +82,9 @@ pub fn picture(view: &View, subject: &Subject<'_>, style: &Style<'_>) -> Canvas 
         },
     });
     if info.look != Look::Curve && !style.placement.voids.is_empty() {
-        let void = |&pixel: &usize| style.placement.is_void(grid.surface(), view.centre(pixel));
-        (0..size[0] * size[1])
-            .filter(void)
-            .for_each(|pixel| canvas.blend(pixel % size[0], pixel / size[0], colour::PAPER, 1.0));
+        let void =
+            |x, y| style.placement.is_void(grid.surface(), view.centre(y * view.size[0] + x));
+        canvas.wash(colour::PAPER, |x, y| f32::from(void(x, y)));
     }
     if let Some(projection) = projection {
         canvas = projection.apply(&canvas, size);
@@ -111,14 +110,10 @@ pub fn frame(view: &View, grid: &Grid, scene: &Scene<'_>, with_legend: bool) -> 
         Some((name, view.smooth(grid, &cover), colour))
     });
     let covers: Vec<_> = present.collect();
-    let terrain = Terrain::new(view, grid, scene.elevation);
-    let mut canvas = Canvas::paint(view.size, |x, y| {
-        terrain.shade(x, y, |height| {
-            let ground = if scene.dirt.is_some() { ROCK } else { colour::LAND.at(height) };
-            covers
-                .iter()
-                .fold(ground, |under, cover| under.lerp(cover.2, cover.1[y * view.size[0] + x]))
-        })
+    let land = colour::LAND.tabulated();
+    let mut canvas = Terrain::new(view, grid, scene.elevation).paint(|pixel, height| {
+        let ground = if scene.dirt.is_some() { ROCK } else { land.at(height) };
+        covers.iter().fold(ground, |under, cover| under.lerp(cover.2, cover.1[pixel]))
     });
     if with_legend {
         let legend = match scene.dirt {
@@ -137,8 +132,9 @@ fn terrain(
     companions: &Inputs,
     title: String,
 ) -> (Canvas, Legend) {
-    let terrain = Terrain::new(view, grid, heights);
-    let (mut canvas, mut legend) = (terrain.paint(view), relief::legend(title));
+    let (terrain, land) = (Terrain::new(view, grid, heights), colour::LAND.tabulated());
+    let (mut canvas, mut legend) =
+        (terrain.paint(|_, height| land.at(height)), relief::legend(title));
     if let (Some(receiver), Some(discharge), Some(lake_depth)) = (
         companions.optional(&RECEIVER),
         companions.optional(&DISCHARGE),

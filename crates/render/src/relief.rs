@@ -1,10 +1,10 @@
 //! Hillshade over a hypsometric tint.
 
-use hexterra_grid::{DVec2, Grid, Vec3};
+use hexterra_grid::{Grid, Vec3, widest};
 use hexterra_kernels::shape::{lerp, through};
 use hexterra_kernels::slope;
 
-use crate::colour::{self, Colour, LAND, SEA, rgb};
+use crate::colour::{self, Colour, SEA, rgb};
 use crate::legend::{Legend, label};
 use crate::{Canvas, View};
 
@@ -27,7 +27,7 @@ pub struct Terrain {
     heights: Vec<f32>,
     width: usize,
     /// For each row: from a rise over one pixel to the slope that is shaded.
-    gains: Vec<DVec2>,
+    gains: Vec<[f32; 2]>,
 }
 
 impl Terrain {
@@ -37,7 +37,7 @@ impl Terrain {
         let slopes = slope::downhill(grid, elevation);
         let mean = grid.integrate(|cell| slopes[cell].into()) / grid.surface().area();
         let exaggeration = exaggeration * (FAINTEST / (mean * exaggeration)).clamp(1.0, MAX_BOOST);
-        let gain = |row| exaggeration / view.ground(grid.surface(), row);
+        let gain = |row| (exaggeration / view.ground(grid.surface(), row)).as_vec2().to_array();
         Self {
             heights: view.with_margin().smooth(grid, elevation),
             width: view.size[0] + 2,
@@ -46,47 +46,66 @@ impl Terrain {
     }
 
     /// The height at a pixel, and its rise over one pixel to the east and to the north.
-    fn at(&self, x: usize, y: usize) -> (f32, DVec2) {
-        let (here, h) = ((y + 1) * self.width + x + 1, &self.heights);
-        let rise = [h[here + 1] - h[here - 1], h[here - self.width] - h[here + self.width]];
-        (h[here], DVec2::from_array(rise.map(f64::from)) / 2.0)
+    #[inline(always)]
+    fn at(&self, x: usize, y: usize) -> (f32, [f32; 2]) {
+        let row = |y: usize| &self.heights[y * self.width..][..self.width];
+        let (north, own, south) = (row(y), row(y + 1), row(y + 2));
+        (own[x + 1], [(own[x + 2] - own[x]) / 2.0, (north[x + 1] - south[x + 1]) / 2.0])
     }
 
     /// The share of a pixel that is land.
+    #[inline(always)]
     pub fn land(&self, x: usize, y: usize) -> f32 {
-        match self.at(x, y) {
-            (height, DVec2::ZERO) => f32::from(height > 0.0),
-            (height, rise) => {
-                // A cliff is no reason to flood the high ground beside it.
-                let across = (rise.length() as f32).min(300.0);
-                (0.5 + height / across).clamp(0.0, 1.0)
-            }
-        }
+        let (height, [east, north]) = self.at(x, y);
+        // A cliff is no reason to flood the high ground beside it.
+        let across = (east * east + north * north).sqrt().clamp(1e-20, 300.0);
+        if height == 0.0 { 0.0 } else { (0.5 + height / across).clamp(0.0, 1.0) }
     }
 
     /// How much more light a pixel gets than level ground does, from -1 up.
+    #[inline(always)]
     pub fn light(&self, x: usize, y: usize) -> f32 {
-        let slope = (self.at(x, y).1 * self.gains[y]).as_vec2();
+        let (rise, gain) = (self.at(x, y).1, self.gains[y]);
+        let (east, north) = (rise[0] * gain[0], rise[1] * gain[1]);
         // Gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
-        let slope = slope / slope.length().max(1e-6).sqrt().sqrt();
-        (-slope).extend(1.0).normalize().dot(LIGHT) / LIGHT.z - 1.0
+        let up = (east * east + north * north).max(1e-12).sqrt().sqrt().sqrt();
+        let normal = Vec3::new(-east, -north, up);
+        normal.dot(LIGHT) / (normal.length_squared().sqrt() * LIGHT.z) - 1.0
     }
 
-    /// `tint` on the land, or the sea's own, under the light.
-    pub fn shade(&self, x: usize, y: usize, tint: impl FnOnce(f32) -> Colour) -> Colour {
-        let (height, light) = (self.at(x, y).0, self.light(x, y));
-        let land = self.land(x, y);
-        let base = SEA.at(height).lerp(tint(height), land);
-        let strength = lerp(SEA_SHADING, 1.0, land);
-        if light < 0.0 {
-            base.lerp(SHADOW, strength * (-0.55 * light).min(0.7))
-        } else {
-            base.lerp(SUNLIGHT, strength * strength * 0.85 * light)
-        }
-    }
-
-    pub fn paint(&self, view: &View) -> Canvas {
-        Canvas::paint(view.size, |x, y| self.shade(x, y, |height| LAND.at(height)))
+    /// The land in `tint`, given a pixel's index and height, and the sea in its own, under the light.
+    pub fn paint(&self, tint: impl Fn(usize, f32) -> Colour + Sync) -> Canvas {
+        let (width, sea) = (self.width - 2, SEA.tabulated());
+        Canvas::paint_rows([width, self.gains.len()], |y, [red, green, blue]| {
+            widest(
+                #[inline(always)]
+                || {
+                    let (mut land, mut light) = (vec![0.0; width], vec![0.0; width]);
+                    for x in 0..width {
+                        (land[x], light[x]) = (self.land(x, y), self.light(x, y));
+                    }
+                    for (x, &height) in
+                        self.heights[(y + 1) * self.width + 1..][..width].iter().enumerate()
+                    {
+                        let colour = match land[x] {
+                            0.0 => sea.at(height),
+                            share => sea.at(height).lerp(tint(y * width + x, height), share),
+                        };
+                        (red[x], green[x], blue[x]) = colour.into();
+                    }
+                    for (channel, row) in [red, green, blue].into_iter().enumerate() {
+                        for ((value, &land), &light) in row.iter_mut().zip(&land).zip(&light) {
+                            let strength = lerp(SEA_SHADING, 1.0, land);
+                            let shaded =
+                                lerp(*value, SHADOW[channel], strength * (-0.55 * light).min(0.7));
+                            let lit =
+                                lerp(*value, SUNLIGHT[channel], strength * strength * 0.85 * light);
+                            *value = if light < 0.0 { shaded } else { lit };
+                        }
+                    }
+                },
+            )
+        })
     }
 }
 

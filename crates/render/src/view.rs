@@ -1,5 +1,7 @@
 //! A window on the map, cut into pixels, and the sampling of layers into it.
 
+use std::ops::Range;
+
 use hexterra_grid::{Bounds, DVec2, DVec3, Grid, GridSpec, Smooth, Surface};
 use rayon::prelude::*;
 
@@ -38,10 +40,13 @@ impl View {
         Self { size, bounds }
     }
 
-    /// A whole globe in pixels of a degree, or a half, a quarter and so on, that resolve every hex.
+    /// A whole globe in pixels that resolve every hex: a degree, a half, a quarter, an eighth, or whole seconds of arc.
     pub fn in_even_degrees(grid: &GridSpec) -> Self {
         let per_degree = PIXELS_PER_HEX * grid.surface().map_scale(0.0).x / grid.spacing();
-        let height = 180 * (per_degree.ceil() as usize).next_power_of_two();
+        let mut even = [1, 2, 4, 8]
+            .into_iter()
+            .chain((9..).filter(|count| 3600 % count == 0 || count % 3600 == 0));
+        let height = 180 * even.find(|&count| count as f64 >= per_degree.min(1e7)).unwrap_or(1);
         Self { size: [2 * height, height], bounds: grid.surface().bounds() }
     }
 
@@ -94,6 +99,38 @@ impl View {
         grid.spacing() / self.ground(grid.surface(), 0).y
     }
 
+    /// Some of its columns and rows.
+    pub(crate) fn part(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
+        let ([west, east], [north, south]) = (
+            [columns.start, columns.end].map(|x| self.easting(x as f64)),
+            [rows.start, rows.end].map(|y| self.northing(y as f64)),
+        );
+        Self { size: [columns.len(), rows.len()], bounds: Bounds { west, south, east, north } }
+    }
+
+    /// Boxes of columns and rows that hold every pixel within `reach` metres of `point`.
+    pub(crate) fn pixels_near(
+        &self,
+        surface: &Surface,
+        point: DVec3,
+        reach: f64,
+    ) -> impl Iterator<Item = [Range<usize>; 2]> {
+        let (middle, across) = (self.place(surface, point), surface.bounds().size().x);
+        let poleward = (self.northing(middle.y).abs() + reach / surface.map_scale(0.0).y)
+            .min(surface.bounds().north);
+        let half =
+            (reach / surface.map_scale(poleward)).min(DVec2::new(across, f64::MAX)) / self.step();
+        let turn = if surface.wraps() { across / self.step().x } else { 0.0 };
+        let within = move |axis: usize, middle: f64| {
+            let [start, end] = [middle - half[axis], middle + half[axis] + 1.0]
+                .map(|edge| (edge as usize).min(self.size[axis]));
+            start..end
+        };
+        let boxes =
+            [-turn, 0.0, turn].map(|shift| [within(0, middle.x + shift), within(1, middle.y)]);
+        boxes.into_iter().filter(|[columns, rows]| !columns.is_empty() && !rows.is_empty())
+    }
+
     /// The same with one more pixel all round.
     pub(crate) fn with_margin(&self) -> Self {
         let (step, b) = (self.step(), self.bounds);
@@ -104,20 +141,30 @@ impl View {
 
     /// Each pixel's value: interpolated where hexes are larger than pixels, averaged where smaller.
     pub fn smooth(&self, grid: &Grid, layer: &[f32]) -> Vec<f32> {
-        let (surface, smooth) = (grid.surface(), Smooth::new(grid, layer));
+        self.smooth_rows(grid, &Smooth::new(grid, layer), 0..self.size[1])
+    }
+
+    /// Some rows of [`Self::smooth`].
+    pub fn smooth_rows(&self, grid: &Grid, smooth: &Smooth<'_>, rows: Range<usize>) -> Vec<f32> {
+        let (surface, width) = (grid.surface(), self.size[0]);
         let samples = ((0.7 / self.pixels_per_hex(grid)).ceil() as usize).clamp(1, MAX_SAMPLES);
         let within = |index: usize| (index as f64 + 0.5) / samples as f64;
-        let meridians: Vec<DVec2> = (0..self.size[0] * samples)
-            .map(|x| surface.meridian(self.easting(within(x))))
-            .collect();
-        let mut pixels = vec![0.0; self.size[0] * self.size[1]];
-        pixels.par_chunks_mut(self.size[0]).enumerate().for_each(|(row, pixels)| {
-            let mut read = smooth.reader();
+        let meridians: Vec<DVec2> =
+            (0..width * samples).map(|x| surface.meridian(self.easting(within(x)))).collect();
+        let read = |y: usize, out: &mut [f32]| {
+            let parallel = surface.parallel(self.northing(within(y)));
+            smooth.fill(out, |x| surface.join(meridians[x], parallel));
+        };
+        let mut pixels = vec![0.0; width * rows.len()];
+        pixels.par_chunks_mut(width).zip(rows).for_each(|(pixels, row)| {
+            if samples == 1 {
+                return read(row, pixels);
+            }
+            let mut line = vec![0.0; width * samples];
             for y in row * samples..(row + 1) * samples {
-                let parallel = surface.parallel(self.northing(within(y)));
-                for (pixel, meridians) in pixels.iter_mut().zip(meridians.chunks_exact(samples)) {
-                    let sum: f32 = meridians.iter().map(|&m| read(surface.join(m, parallel))).sum();
-                    *pixel += sum / (samples * samples) as f32;
+                read(y, &mut line);
+                for (pixel, part) in pixels.iter_mut().zip(line.chunks_exact(samples)) {
+                    *pixel += part.iter().sum::<f32>() / (samples * samples) as f32;
                 }
             }
         });
@@ -126,15 +173,27 @@ impl View {
 
     /// For each pixel, the value of the cell under its centre.
     pub fn nearest<T: Copy + Send + Sync>(&self, grid: &Grid, layer: &[T]) -> Vec<T> {
+        self.nearest_rows(grid, layer, 0..self.size[1])
+    }
+
+    /// Some rows of [`Self::nearest`].
+    pub fn nearest_rows<T: Copy + Send + Sync>(
+        &self,
+        grid: &Grid,
+        layer: &[T],
+        rows: Range<usize>,
+    ) -> Vec<T> {
         let surface = grid.surface();
         let meridians: Vec<DVec2> =
             (0..self.size[0]).map(|x| surface.meridian(self.easting(x as f64 + 0.5))).collect();
-        let mut pixels = vec![layer[0]; self.size[0] * self.size[1]];
-        pixels.par_chunks_mut(self.size[0]).enumerate().for_each(|(row, pixels)| {
+        let mut pixels = vec![layer[0]; self.size[0] * rows.len()];
+        pixels.par_chunks_mut(self.size[0]).zip(rows).for_each(|(pixels, row)| {
             let parallel = surface.parallel(self.northing(row as f64 + 0.5));
-            for (pixel, &meridian) in pixels.iter_mut().zip(&meridians) {
-                *pixel = layer[grid.locate(surface.join(meridian, parallel)).nearest()];
-            }
+            grid.locate_each(
+                pixels,
+                |x| surface.join(meridians[x], parallel),
+                |_, triangle| layer[triangle.nearest()],
+            );
         });
         pixels
     }

@@ -1,6 +1,9 @@
 //! Rivers and lakes, drawn over the relief.
 
-use hexterra_grid::{DVec2, Grid, NONE};
+use std::ops::Range;
+
+use hexterra_grid::{DVec2, Grid, NONE, Smooth};
+use rayon::prelude::*;
 
 use crate::canvas::stroke;
 use crate::colour::FRESH_WATER;
@@ -14,6 +17,9 @@ const MAX_RIVER_SHARE: f64 = 0.14;
 const WIDTH_EXPONENT: f64 = 0.42;
 /// Straight pieces in the bend through one hex.
 const BEND_PIECES: usize = 4;
+
+/// The side in pixels of the squares in which lakes are drawn.
+const SQUARE: usize = 32;
 
 /// The layers of a `drainage` step.
 pub struct Waters<'a> {
@@ -31,37 +37,71 @@ impl Waters<'_> {
         elevation: &[f32],
         terrain: &Terrain,
     ) {
-        let rivers = self.rivers(view, grid);
-        let lakes = view.smooth(grid, &self.shores(grid, elevation));
-        let sharpness = view.pixels_per_hex(grid).max(1.0) as f32;
-        for (pixel, (river, lake)) in rivers.into_iter().zip(lakes).enumerate() {
-            let cover = river.max((0.5 + lake * sharpness).min(1.0));
-            if cover > 0.0 {
-                let (x, y) = (pixel % view.size[0], pixel / view.size[0]);
-                canvas.blend(x, y, FRESH_WATER, cover * terrain.land(x, y));
+        let (rivers, lakes) =
+            rayon::join(|| self.rivers(view, grid), || self.lakes(view, grid, elevation));
+        canvas.wash(FRESH_WATER, |x, y| {
+            let pixel = y * view.size[0] + x;
+            let cover = f32::from(rivers[pixel].max(lakes[pixel])) / 255.0;
+            if cover > 0.0 { cover * terrain.land(x, y) } else { 0.0 }
+        });
+    }
+
+    /// How much of each pixel the lakes cover, in 255ths. Only the squares that hold one are sampled.
+    fn lakes(&self, view: &View, grid: &Grid, elevation: &[f32]) -> Vec<u8> {
+        let (surface, [width, height]) = (grid.surface(), view.size);
+        let wet = grid.cells_where(|cell| self.lake_depth[cell] > 0.0);
+        let mut shores = vec![-1.0; grid.cells()];
+        let mut squares = vec![vec![false; width.div_ceil(SQUARE)]; height.div_ceil(SQUARE)];
+        for &lake in &wet {
+            grid.neighbours(lake)
+                .chain([lake])
+                .for_each(|cell| shores[cell] = self.shore(grid, elevation, cell));
+            for [columns, rows] in
+                view.pixels_near(surface, grid.position(lake), 1.3 * grid.spacing())
+            {
+                let covering =
+                    |pixels: &Range<usize>| pixels.start / SQUARE..pixels.end.div_ceil(SQUARE);
+                squares[covering(&rows)]
+                    .iter_mut()
+                    .for_each(|row| row[covering(&columns)].fill(true));
             }
         }
+        let (smooth, sharpness) =
+            (Smooth::new(grid, &shores), view.pixels_per_hex(grid).max(1.0) as f32);
+        let mut cover = vec![0; width * height];
+        cover.par_chunks_mut(width * SQUARE).zip(squares).enumerate().for_each(
+            |(band, (cover, squares))| {
+                for left in (0..width).step_by(SQUARE).filter(|left| squares[left / SQUARE]) {
+                    let (top, columns) = (band * SQUARE, left..width.min(left + SQUARE));
+                    let part = view.part(columns.clone(), top..top + cover.len() / width);
+                    let values = part.smooth_rows(grid, &smooth, 0..part.size[1]);
+                    for (row, values) in cover.chunks_mut(width).zip(values.chunks(columns.len())) {
+                        for (pixel, value) in row[columns.clone()].iter_mut().zip(values) {
+                            *pixel = (255.0 * (0.5 + value * sharpness)) as u8;
+                        }
+                    }
+                }
+            },
+        );
+        cover
     }
 
-    /// A layer that passes through 0 at the shores of lakes, nearer to the cells that barely flood.
-    fn shores(&self, grid: &Grid, elevation: &[f32]) -> Vec<f32> {
-        grid.map(|cell| {
-            let wet = self.lake_depth[cell] > 0.0;
-            let across =
-                grid.neighbours(cell).filter(|&other| (self.lake_depth[other] > 0.0) != wet);
-            let share = |other: usize| {
-                let (lake, bank) = if wet { (cell, other) } else { (other, cell) };
-                let climb = (elevation[bank] - elevation[lake]).max(self.lake_depth[lake]);
-                let flooded = (self.lake_depth[lake] / climb).clamp(0.35, 0.65);
-                if wet { flooded } else { 1.0 - flooded }
-            };
-            across.map(share).fold(1.0, f32::min) * if wet { 1.0 } else { -1.0 }
-        })
+    /// A value that passes through 0 at the shores of lakes, nearer to the cells that barely flood.
+    fn shore(&self, grid: &Grid, elevation: &[f32], cell: usize) -> f32 {
+        let wet = self.lake_depth[cell] > 0.0;
+        let across = grid.neighbours(cell).filter(|&other| (self.lake_depth[other] > 0.0) != wet);
+        let share = |other: usize| {
+            let (lake, bank) = if wet { (cell, other) } else { (other, cell) };
+            let climb = (elevation[bank] - elevation[lake]).max(self.lake_depth[lake]);
+            let flooded = (self.lake_depth[lake] / climb).clamp(0.35, 0.65);
+            if wet { flooded } else { 1.0 - flooded }
+        };
+        across.map(share).fold(1.0, f32::min) * if wet { 1.0 } else { -1.0 }
     }
 
-    /// How much of each pixel the rivers cover.
-    fn rivers(&self, view: &View, grid: &Grid) -> Vec<f32> {
-        let mut cover = vec![0.0_f32; view.size[0] * view.size[1]];
+    /// How much of each pixel the rivers cover, in 255ths.
+    fn rivers(&self, view: &View, grid: &Grid) -> Vec<u8> {
+        let mut cover = vec![0_u8; view.size[0] * view.size[1]];
         let zoom = view.pixels_per_hex(grid);
         let Some(least) = self.least_discharge((RIVER_SHARE * zoom).min(MAX_RIVER_SHARE)) else {
             return cover;
@@ -89,7 +129,7 @@ impl Waters<'_> {
                     width.min(9.0 * thinnest),
                     |x, y, share| {
                         let pixel = &mut cover[y * view.size[0] + x];
-                        *pixel = pixel.max(share);
+                        *pixel = (*pixel).max((255.0 * share) as u8);
                     },
                 );
             }

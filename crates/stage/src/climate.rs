@@ -32,21 +32,18 @@ pub struct Climate {
 
 impl Climate {
     /// The year at a point, given its [triangle](Grid::locate) on the climate's grid.
+    #[inline]
     pub fn at(&self, triangle: &Triangle) -> Year {
-        std::array::from_fn(|month| {
-            let blend = |field: fn(&Weather) -> f32| {
-                (0..3)
-                    .map(|corner| {
-                        triangle.weights[corner] * field(&self.years[triangle.cells[corner]][month])
-                    })
-                    .sum()
-            };
-            Weather {
-                temperature: blend(|weather| weather.temperature),
-                precipitation: blend(|weather| weather.precipitation),
-                wind: [blend(|weather| weather.wind[0]), blend(|weather| weather.wind[1])],
+        let mut year = Year::default();
+        for (cell, weight) in triangle.cells.into_iter().zip(triangle.weights) {
+            for (sum, month) in year.iter_mut().zip(&self.years[cell]) {
+                sum.temperature += weight * month.temperature;
+                sum.precipitation += weight * month.precipitation;
+                sum.wind =
+                    [sum.wind[0] + weight * month.wind[0], sum.wind[1] + weight * month.wind[1]];
             }
-        })
+        }
+        year
     }
 
     /// Builds its grid.

@@ -1,12 +1,13 @@
 //! The bytes of an export: a pure function of what its key covers.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::rc::Rc;
 
 use hexterra_formats::geotiff::{self, Band, Header};
 use hexterra_formats::heightmap::Heightmap;
 use hexterra_formats::{hexworld, image, mesh, sheet, table, vector};
-use hexterra_grid::{Grid, Surface};
+use hexterra_grid::{Grid, NONE, Smooth, Surface};
 use hexterra_kernels::blur;
 use hexterra_render::{Canvas, Style, Subject};
 use hexterra_stage::{Inputs, LayerInfo, Look, Placement, SavedWorld, Value};
@@ -181,28 +182,42 @@ fn raster(
     layer: &Layer,
 ) -> io::Result<()> {
     let (view, grid, placement) = (&export.view, &*layer.grid, &export.placement);
-    let mut band =
-        tracing::info_span!("sample").in_scope(|| match (&layer.value, layer.info.look) {
-            (Value::Reals(flows), Look::Flow) => Band::Reals(view.nearest(grid, flows)),
-            (Value::Labels(labels), _) => Band::Labels(view.nearest(grid, labels)),
-            _ => Band::Reals(view.smooth(grid, heights(layer))),
-        });
-    let pixels = if placement.voids.is_empty() { 0 } else { view.size[0] * view.size[1] };
-    for pixel in (0..pixels).filter(|&pixel| placement.is_void(grid.surface(), view.centre(pixel)))
-    {
-        match &mut band {
-            Band::Reals(reals) => reals[pixel] = f32::NAN,
-            Band::Labels(labels) => labels[pixel] = hexterra_grid::NONE,
-        }
-    }
     // The file's own mark is no height, but it may well be a depth or an area.
     let nodata =
         placement.nodata.map(|mark| if layer.info.look == Look::Relief { mark } else { f64::NAN });
     let bounds = view.bounds.map(|corner| placement.place(grid.surface(), corner));
     let (name, unit, items) = (layer.info.name, layer.info.unit, &metadata(pipeline, export));
-    geotiff::write(
-        out,
-        &Header { size: view.size, bounds, crs: &placement.crs, nodata, name, unit, items },
-        band,
-    )
+    let header = Header { size: view.size, bounds, crs: &placement.crs, nodata, name, unit, items };
+    match (&layer.value, layer.info.look) {
+        (Value::Labels(labels), _) => {
+            let rows = |rows: Range<usize>| {
+                blank(export, grid, rows.start, view.nearest_rows(grid, labels, rows), NONE)
+            };
+            geotiff::write(out, &header, Band::Labels(&rows))
+        }
+        (_, look) => {
+            let smooth = (look != Look::Flow).then(|| Smooth::new(grid, heights(layer)));
+            let rows = |rows: Range<usize>| {
+                let pixels = match &smooth {
+                    Some(smooth) => view.smooth_rows(grid, smooth, rows.clone()),
+                    None => view.nearest_rows(grid, heights(layer), rows.clone()),
+                };
+                blank(export, grid, rows.start, pixels, f32::NAN)
+            };
+            geotiff::write(out, &header, Band::Reals(&rows))
+        }
+    }
+}
+
+/// `pixels`, which start at the row `top`, with `mark` where an imported file had no data.
+fn blank<T: Copy>(export: &Export, grid: &Grid, top: usize, mut pixels: Vec<T>, mark: T) -> Vec<T> {
+    let Export { view, placement, .. } = export;
+    if !placement.voids.is_empty() {
+        for (index, pixel) in (top * view.size[0]..).zip(&mut pixels) {
+            if placement.is_void(grid.surface(), view.centre(index)) {
+                *pixel = mark;
+            }
+        }
+    }
+    pixels
 }

@@ -1,7 +1,7 @@
 //! The order that makes a TIFF cloud optimized: every directory, then their long values, then the
 //! tiles, smallest overview first.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, BufReader, Cursor, Seek, Write};
 
 use tiff::decoder::ifd::Entry;
 use tiff::encoder::{TiffEncoder, TiffKind, TiffKindBig, TiffKindStandard};
@@ -14,9 +14,9 @@ use super::tiles::Level;
 /// Writes `levels`, the full image first. `describe` gives the tags of each.
 pub fn write(
     mut out: impl Write,
-    levels: &[Level],
+    levels: &mut [Level],
     big: bool,
-    describe: impl Fn(usize) -> Vec<Field>,
+    describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
 ) -> io::Result<()> {
     let head = |starts| match big {
         true => head::<TiffKindBig>(levels, &describe, starts),
@@ -26,8 +26,11 @@ pub fn write(
     let draft = head(Starts::default()).map_err(io::Error::other)?;
     let starts = Starts { values: draft.0.len(), tiles: draft.0.len() + draft.1.len() };
     let (directories, values) = head(starts).map_err(io::Error::other)?;
-    let tiles = levels.iter().rev().flat_map(|level| &level.tiles);
-    [&directories, &values].into_iter().chain(tiles).try_for_each(|bytes| out.write_all(bytes))?;
+    out.write_all(&[directories, values].concat())?;
+    for level in levels.iter_mut().rev() {
+        level.tiles.rewind()?;
+        io::copy(&mut BufReader::with_capacity(1 << 18, &mut level.tiles), &mut out)?;
+    }
     out.flush()
 }
 
@@ -40,22 +43,22 @@ struct Starts {
 /// The file's header with its directories, and the values that are too long to lie in them.
 fn head<K: TiffKind>(
     levels: &[Level],
-    describe: impl Fn(usize) -> Vec<Field>,
+    describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
     starts: Starts,
 ) -> TiffResult<(Vec<u8>, Vec<u8>)> {
     let word = size_of::<K::OffsetType>();
     let (mut directories, mut values) = (Cursor::new(Vec::new()), Vec::new());
     let mut encoder = TiffEncoder::<_, K>::new_generic(&mut directories)?;
     for (index, level) in levels.iter().enumerate() {
-        let before = levels[index + 1..].iter().flat_map(|smaller| &smaller.tiles);
-        let mut next = starts.tiles + before.map(Vec::len).sum::<usize>();
+        let before = levels[index + 1..].iter().flat_map(|smaller| &smaller.lengths);
+        let mut next = starts.tiles + before.sum::<usize>();
         let (mut offsets, mut sizes) = (Vec::new(), Vec::new());
-        for tile in &level.tiles {
+        for &length in &level.lengths {
             offsets.push(K::convert_offset(next as u64)?);
-            sizes.push(tile.len() as u32);
-            next += tile.len();
+            sizes.push(length as u32);
+            next += length;
         }
-        let mut fields = describe(index);
+        let mut fields = describe(index, level.size);
         fields.push(Field::new(Tag::TileOffsets, K::convert_slice(&offsets)));
         fields.push(Field::new(Tag::TileByteCounts, &sizes[..]));
 

@@ -5,17 +5,21 @@ mod tags;
 mod tiles;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use hexterra_grid::Bounds;
 use hexterra_stage::Crs;
 
-/// One band, in rows from north to south.
-#[derive(Clone, Debug)]
-pub enum Band {
+/// Gives any run of rows, from north to south. A large image is never whole in memory.
+pub type Rows<'a, T> = &'a dyn Fn(Range<usize>) -> Vec<T>;
+
+/// The pixels of one band.
+#[derive(Clone, Copy)]
+pub enum Band<'a> {
     /// Stored as float32. Overviews average.
-    Reals(Vec<f32>),
+    Reals(Rows<'a, f32>),
     /// Stored as uint32, with [`hexterra_grid::NONE`] as nodata. Overviews pick.
-    Labels(Vec<u32>),
+    Labels(Rows<'a, u32>),
 }
 
 /// All that a GeoTIFF says beside its pixels.
@@ -38,15 +42,13 @@ pub struct Header<'a> {
 }
 
 /// Writes a classic TIFF, or a BigTIFF if it would not fit 4 GB.
-pub fn write(out: impl Write, header: &Header<'_>, band: Band) -> io::Result<()> {
+pub fn write(out: impl Write, header: &Header<'_>, band: Band<'_>) -> io::Result<()> {
     let labels = matches!(band, Band::Labels(_));
-    let levels = tiles::pyramid(header.size, band, header.nodata)?;
-    let bytes: usize = levels.iter().flat_map(|level| &level.tiles).map(Vec::len).sum();
+    let mut levels = tiles::pyramid(header.size, band, header.nodata)?;
+    let bytes: usize = levels.iter().flat_map(|level| &level.lengths).sum();
     let room_for_directories = 1 << 26;
     let big = bytes + room_for_directories > u32::MAX as usize;
-    layout::write(out, &levels, big, |index| {
-        tags::describe(header, labels, levels[index].size, index)
-    })
+    layout::write(out, &mut levels, big, |index, size| tags::describe(header, labels, size, index))
 }
 
 #[cfg(test)]
@@ -72,11 +74,12 @@ mod tests {
             items: &items,
         };
         let heights: Vec<f32> = (0..700 * 300).map(|i| (i % 977) as f32 * 1.5 - 400.0).collect();
-        let levels = tiles::pyramid(size, Band::Reals(heights.clone()), None).unwrap();
+        let rows = |rows: Range<usize>| heights[rows.start * 700..rows.end * 700].to_vec();
+        let mut levels = tiles::pyramid(size, Band::Reals(&rows), None).unwrap();
         for big in [false, true] {
             let mut file = Vec::new();
-            let describe = |index: usize| tags::describe(&header, false, levels[index].size, index);
-            layout::write(&mut file, &levels, big, describe).unwrap();
+            let describe = |index, size| tags::describe(&header, false, size, index);
+            layout::write(&mut file, &mut levels, big, describe).unwrap();
 
             let mut decoder = Decoder::new(Cursor::new(file)).unwrap();
             let metadata = decoder.get_tag_ascii_string(tags::GDAL_METADATA).unwrap();
@@ -90,6 +93,11 @@ mod tests {
             for overview in [(350, 150), (175, 75)] {
                 decoder.next_image().unwrap();
                 assert_eq!(decoder.dimensions().unwrap(), overview);
+                let DecodingResult::F32(read) = decoder.read_image().unwrap() else { panic!() };
+                let side = 700 / overview.0 as usize;
+                let corner =
+                    (0..side * side).map(|i| heights[(299 - i / side) * 700 + 699 - i % side]);
+                assert_eq!(read[read.len() - 1], corner.sum::<f32>() / (side * side) as f32);
             }
             assert!(!decoder.more_images());
         }

@@ -2,71 +2,117 @@
 
 use std::io::{self, Write};
 
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use libdeflater::{CompressionLvl, Compressor};
 use rayon::prelude::*;
+use tempfile::SpooledTempFile;
 
-use super::Band;
+use super::{Band, Rows};
 
 pub const TILE: usize = 256;
-/// The low bytes of heights do not compress, so more effort gains under 2%.
-const EFFORT: u32 = 2;
+/// About this many pixels are asked for at a time.
+const STRIP_PIXELS: usize = 1 << 21;
+/// The full image comes last in the file, so tiles must wait: on disk, beyond this many bytes.
+const HELD_IN_MEMORY: usize = 1 << 26;
 
 /// The image at one resolution.
 pub struct Level {
     pub size: [usize; 2],
-    pub tiles: Vec<Vec<u8>>,
+    /// Of each compressed tile.
+    pub lengths: Vec<usize>,
+    pub tiles: SpooledTempFile,
 }
 
 /// The full image, and halvings of it down to one tile.
-pub fn pyramid(size: [usize; 2], band: Band, nodata: Option<f64>) -> io::Result<Vec<Level>> {
+pub fn pyramid(size: [usize; 2], band: Band<'_>, nodata: Option<f64>) -> io::Result<Vec<Level>> {
     match band {
-        Band::Reals(reals) => {
-            let mean = |four: [f32; 4]| {
-                let known = four.into_iter().filter(|value| !value.is_nan());
-                known.clone().sum::<f32>() / known.count() as f32
+        Band::Reals(rows) => {
+            let mean = |four: [f32; 4]| match four.iter().sum::<f32>() {
+                sum if sum.is_nan() => {
+                    let known = four.into_iter().filter(|value| !value.is_nan());
+                    known.clone().sum::<f32>() / known.count() as f32
+                }
+                sum => sum / 4.0,
             };
             let nodata = nodata.map_or(f32::NAN, |value| value as f32);
-            levels(size, reals, mean, |row, out| {
-                predict_floats(&row.map(|v| if v.is_nan() { nodata } else { v }), out)
+            levels(size, rows, mean, |row, out| {
+                row.iter_mut()
+                    .for_each(|value| *value = if value.is_nan() { nodata } else { *value });
+                predict_floats(row, out);
             })
         }
-        Band::Labels(labels) => levels(size, labels, |four| four[0], predict_integers),
+        Band::Labels(rows) => {
+            levels(size, rows, |four| four[0], |row, out| predict_integers(row, out))
+        }
     }
 }
 
 fn levels<T: Copy + Send + Sync>(
-    mut size: [usize; 2],
-    mut pixels: Vec<T>,
+    size: [usize; 2],
+    rows: Rows<'_, T>,
     merge: impl Fn([T; 4]) -> T + Sync,
-    predict: impl Fn(&[T; TILE], &mut [u8]) + Sync,
+    predict: impl Fn(&mut [T; TILE], &mut [u8]) + Sync,
 ) -> io::Result<Vec<Level>> {
-    let mut levels = Vec::new();
-    loop {
-        let [width, height] = size;
-        let at = |x: usize, y: usize| pixels[y.min(height - 1) * width + x.min(width - 1)];
-        let across = width.div_ceil(TILE);
-        let tiles = (0..across * height.div_ceil(TILE)).into_par_iter().map(|tile| {
-            let (left, top) = (tile % across * TILE, tile / across * TILE);
-            let mut bytes = vec![0; TILE * TILE * 4];
-            for (y, out) in (top..height).zip(bytes.chunks_exact_mut(TILE * 4)) {
-                predict(&std::array::from_fn(|x| at(left + x, y)), out);
+    let halved = |size: &[usize; 2]| {
+        (size[0].max(size[1]) > TILE).then(|| size.map(|side| side.div_ceil(2)))
+    };
+    let level =
+        |size| Level { size, lengths: Vec::new(), tiles: SpooledTempFile::new(HELD_IN_MEMORY) };
+    let mut levels: Vec<Level> = std::iter::successors(Some(size), halved).map(level).collect();
+    // For each level, the rows that do not yet fill a row of tiles.
+    let mut waiting = vec![Vec::new(); levels.len()];
+    let strip = STRIP_PIXELS.div_ceil(size[0]).next_multiple_of(TILE);
+    for top in (0..size[1]).step_by(strip) {
+        let (mut arriving, is_last) = (rows(top..size[1].min(top + strip)), top + strip >= size[1]);
+        for (level, waiting) in levels.iter_mut().zip(&mut waiting) {
+            let width = level.size[0];
+            let mut pixels =
+                if waiting.is_empty() { arriving } else { [&waiting[..], &arriving].concat() };
+            *waiting = pixels
+                .split_off(pixels.len() - if is_last { 0 } else { pixels.len() % (width * TILE) });
+            for tile in compress(&pixels, width, &predict)? {
+                level.tiles.write_all(&tile)?;
+                level.lengths.push(tile.len());
             }
-            let mut encoder = ZlibEncoder::new(Vec::new(), Compression::new(EFFORT));
-            encoder.write_all(&bytes)?;
-            encoder.finish()
-        });
-        levels.push(Level { size, tiles: tiles.collect::<io::Result<_>>()? });
-        if width.max(height) <= TILE {
-            return Ok(levels);
+            arriving = halve(&pixels, width, &merge);
         }
-        size = size.map(|side| side.div_ceil(2));
-        let halve = |pixel: usize| {
-            let (x, y) = (pixel % size[0] * 2, pixel / size[0] * 2);
-            merge([at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)])
-        };
-        pixels = (0..size[0] * size[1]).into_par_iter().map(halve).collect();
     }
+    Ok(levels)
+}
+
+fn compress<T: Copy + Sync>(
+    pixels: &[T],
+    width: usize,
+    predict: impl Fn(&mut [T; TILE], &mut [u8]) + Sync,
+) -> io::Result<Vec<Vec<u8>>> {
+    let across = width.div_ceil(TILE);
+    let compress = |tile: usize| {
+        let (left, mut bytes) = (tile % across * TILE, vec![0; TILE * TILE * 4]);
+        let rows = pixels.chunks_exact(width).skip(tile / across * TILE);
+        for (row, out) in rows.zip(bytes.chunks_exact_mut(TILE * 4)) {
+            let (part, mut padded) = (&row[left..width.min(left + TILE)], [row[width - 1]; TILE]);
+            padded[..part.len()].copy_from_slice(part);
+            predict(&mut padded, out);
+        }
+        // The low bytes of heights do not compress, so more effort gains little.
+        let mut compressor = Compressor::new(CompressionLvl::new(1).expect("it is a level"));
+        let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
+        let length = compressor.zlib_compress(&bytes, &mut packed).map_err(io::Error::other)?;
+        packed.truncate(length);
+        Ok(packed)
+    };
+    (0..across * (pixels.len() / width).div_ceil(TILE)).into_par_iter().map(compress).collect()
+}
+
+fn halve<T: Copy + Send + Sync>(
+    pixels: &[T],
+    width: usize,
+    merge: impl Fn([T; 4]) -> T + Sync,
+) -> Vec<T> {
+    let halve_pair = |pair: &[T]| -> Vec<T> {
+        let columns = pair[..width].chunks(2).zip(pair[pair.len() - width..].chunks(2));
+        columns.map(|(a, b)| merge([a[0], a[a.len() - 1], b[0], b[b.len() - 1]])).collect()
+    };
+    pixels.par_chunks(2 * width).map(halve_pair).collect::<Vec<_>>().concat()
 }
 
 /// TIFF predictor 3: the bytes in planes, most significant first, each less the one before.

@@ -77,29 +77,34 @@ impl Stage for Biomes {
         let (heights, temperature) = (inputs.get(&ELEVATION)?, inputs.get(&TEMPERATURE)?);
         let (precipitation, evaporation) = (inputs.get(&PRECIPITATION)?, inputs.get(&EVAPORATION)?);
         let (coarse, hillside) = (climate.grid(), slope::at_spacing(1.0, grid.spacing()));
-        let classes = grid.map(|cell| {
-            // The coarse months give the seasons, and the fine yearly layers their level.
-            let year = climate.at(&coarse.locate(grid.position(cell)));
-            let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
-            let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
-            let warmth = year.map(|month| month.temperature - mean + temperature[cell]);
-            let rain = year.map(|month| month.precipitation / total * precipitation[cell]);
+        let classes = coarse.locate_all(
+            grid.cells(),
+            |cell| grid.position(cell),
+            |cell, triangle| {
+                // The coarse months give the seasons, and the fine yearly layers their level.
+                let year = climate.at(triangle);
+                let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
+                let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
+                let warmth = year.map(|month| month.temperature - mean + temperature[cell]);
+                let rain = || year.map(|month| month.precipitation / total * precipitation[cell]);
 
-            let around = grid.ring(cell).map(|other| heights[other].max(0.0));
-            let relief = around.into_iter().fold(heights[cell], f32::max)
-                - around.into_iter().fold(heights[cell], f32::min);
-            let site = Site {
-                height: heights[cell],
-                lake: lakes.is_some_and(|depths| depths[cell] > 0.0),
-                steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
-                temperature: temperature[cell],
-                warmest: warmth.into_iter().fold(f32::MIN, f32::max),
-                precipitation: precipitation[cell],
-                evaporation: evaporation[cell],
-            };
-            let class = if site.height > 0.0 { koppen::classify(&warmth, &rain) } else { NONE };
-            [class, site.biome() as u32, site.ice(), site.terrain() as u32, site.colour()]
-        });
+                let around = grid.ring(cell).map(|other| heights[other].max(0.0));
+                let relief = around.into_iter().fold(heights[cell], f32::max)
+                    - around.into_iter().fold(heights[cell], f32::min);
+                let site = Site {
+                    height: heights[cell],
+                    lake: lakes.is_some_and(|depths| depths[cell] > 0.0),
+                    steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
+                    temperature: temperature[cell],
+                    warmest: warmth.into_iter().fold(f32::MIN, f32::max),
+                    precipitation: precipitation[cell],
+                    evaporation: evaporation[cell],
+                };
+                let class =
+                    if site.height > 0.0 { koppen::classify(&warmth, &rain()) } else { NONE };
+                [class, site.biome() as u32, site.ice(), site.terrain() as u32, site.colour()]
+            },
+        );
         let ports = [&KOPPEN, &BIOME, &ICE, &TERRAIN, &NATURAL_COLOUR].into_iter().enumerate();
         Ok(ports.fold(Outputs::default(), |outputs, (index, port)| {
             outputs.and(port, grid.map(|cell| classes[cell][index]))

@@ -26,6 +26,27 @@ const UPSLOPE: f32 = 0.12;
 const GROUND_HUMIDITY: f32 = 0.72;
 const MOISTENING: f32 = 2600.0;
 
+/// What a cell does to the moisture that passes over it.
+struct Exchange {
+    capacity: f32,
+    land: f32,
+    /// The shares of the way that air goes to the sea's moisture, and to the ground's.
+    from_sea: f32,
+    from_ground: f32,
+    ground: f32,
+    /// The share that neither rain nor sinking air takes over land.
+    left: f32,
+}
+
+impl Exchange {
+    #[inline]
+    fn leaving(&self, arriving: f32) -> f32 {
+        let moistened = arriving + self.from_ground * (self.ground - arriving).max(0.0);
+        let over_land = (moistened * self.left).min(1.3 * self.capacity);
+        lerp(lerp(arriving, self.capacity, self.from_sea), over_land, self.land)
+    }
+}
+
 /// From 0 to 1: how far a cell is on the side of a subtropical high where air comes from the
 /// equator, warm and wet. That is the side of a continent that faces the trade winds.
 pub fn moist_flanks(terrain: &Terrain) -> Vec<f32> {
@@ -82,25 +103,27 @@ pub fn fall(
     });
 
     let airflow = Airflow::new(terrain, |cell| wind[cell]);
-    let moisture = airflow.settle(grid.map(|cell| 0.8 * capacity[cell]), |cell, arriving| {
+    let exchanges = grid.map(|cell| {
         let kept = 1.0 - RECYCLED * ramp(-8.0, 22.0, temperature[cell]);
         let loss = step * (lift[cell] * kept / WRINGING + sinking[cell] / DRYING);
         // Where the trade winds meet, they gather moisture from both sides.
         let fed = flank[cell].max(bump(0.0, 13.0, belt_latitude[cell]));
         let damp_ground = ramp(24.0, 8.0, temperature[cell]).max(fed);
-        let supply = (1.0 - sinking[cell])
-            * damp_ground
-            * relaxation(step, lerp(MOISTENING, 0.5 * REPLENISHING, fed));
-        let wanting = (lerp(GROUND_HUMIDITY, 1.0, fed) * capacity[cell] - arriving).max(0.0);
-        let over_land = ((arriving + supply * wanting) / (1.0 + loss)).min(1.3 * capacity[cell]);
         // What lies beyond a flat map's edge is taken to be sea.
-        let at_sea = lerp(
-            arriving,
-            capacity[cell],
-            if grid.on_edge(cell) { 1.0 } else { relaxation(step, REPLENISHING) },
-        );
-        lerp(at_sea, over_land, if grid.on_edge(cell) { 0.0 } else { land[cell] })
+        let beyond = grid.on_edge(cell);
+        Exchange {
+            capacity: capacity[cell],
+            land: if beyond { 0.0 } else { land[cell] },
+            from_sea: if beyond { 1.0 } else { relaxation(step, REPLENISHING) },
+            from_ground: (1.0 - sinking[cell])
+                * damp_ground
+                * relaxation(step, lerp(MOISTENING, 0.5 * REPLENISHING, fed)),
+            ground: lerp(GROUND_HUMIDITY, 1.0, fed) * capacity[cell],
+            left: 1.0 / (1.0 + loss),
+        }
     });
+    let start = grid.map(|cell| 0.8 * capacity[cell]);
+    let moisture = airflow.settle(start, |cell, arriving| exchanges[cell].leaving(arriving));
     grid.map(|cell| {
         let humidity = (airflow.arriving(&moisture, cell) / capacity[cell]).min(1.05);
         RAIN_AT_FREEZING * lift[cell] * capacity[cell] * humidity * ramp(-0.3, 0.7, humidity)

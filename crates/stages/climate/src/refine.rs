@@ -1,7 +1,8 @@
 //! The yearly means on the world's own grid, with what its finer heights add.
 
-use hexterra_grid::{DVec3, Grid};
+use hexterra_grid::{Grid, Vec3};
 use hexterra_kernels::blur;
+use hexterra_kernels::exponential::exp;
 use hexterra_stage::{Climate, MONTHS};
 
 /// Degrees for each metre of height.
@@ -27,30 +28,38 @@ pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3
     .map(|layer| blur::interpolate(&coarse, &layer, grid));
     // The wind that brings the rain.
     let wet_wind = [0, 1].map(|axis| of_years(&|month| month.wind[axis] * month.precipitation));
+    let wet_wind = coarse.map(|cell| {
+        let (east, north) = surface.compass(coarse.position(cell));
+        east.as_vec3() * wet_wind[0][cell] + north.as_vec3() * wet_wind[1][cell]
+    });
+    let months = coarse.map(|cell| climate.years[cell].map(|month| month.temperature));
+    let cooling = |cell: usize| LAPSE_RATE * elevation[cell].max(0.0);
+    let local = coarse.locate_all(
+        grid.cells(),
+        |cell| grid.position(cell),
+        |cell, triangle| {
+            let (mut wind, mut warmth) = (Vec3::ZERO, [-cooling(cell); MONTHS]);
+            for (corner, weight) in triangle.cells.into_iter().zip(triangle.weights) {
+                wind += wet_wind[corner] * weight;
+                (0..MONTHS).for_each(|month| warmth[month] += weight * months[corner][month]);
+            }
+            // A faint wind has no direction to speak of.
+            let way = wind / (2.0 * precipitation[cell]).max(1.0).max(wind.length());
+            (
+                way,
+                EVAPORATION_PER_DEGREE
+                    * warmth.iter().map(|degrees| degrees.clamp(0.0, 30.0)).sum::<f32>(),
+            )
+        },
+    );
+
     let ground =
         blur::gaussian(grid, &grid.map(|cell| elevation[cell].max(0.0)), 0.7 * grid.spacing());
-
-    let refined = grid.map(|cell| {
-        let (point, cooling) = (grid.position(cell), LAPSE_RATE * elevation[cell].max(0.0));
-        let (triangle, (east, north)) = (coarse.locate(point), surface.compass(point));
-        let wind: DVec3 = east * f64::from(triangle.blend(&wet_wind[0]))
-            + north * f64::from(triangle.blend(&wet_wind[1]));
-        // A faint wind has no direction to speak of.
-        let way = (wind / f64::from(2.0 * precipitation[cell]).max(1.0)).clamp_length_max(1.0);
-        let rise =
-            ground[cell] - grid.locate(point - way * FETCH_HEXES * grid.spacing()).blend(&ground);
-        let soak = libm::expf(rise / RISE_SCALE).clamp(SHADOW_AND_SOAK.0, SHADOW_AND_SOAK.1);
-        let warm_degrees = |month: usize| {
-            let warmth: f32 = (0..3)
-                .map(|i| triangle.weights[i] * climate.years[triangle.cells[i]][month].temperature)
-                .sum();
-            (warmth - cooling).clamp(0.0, 30.0)
-        };
-        [
-            temperature[cell] - cooling,
-            precipitation[cell].max(0.0) * soak,
-            EVAPORATION_PER_DEGREE * (0..MONTHS).map(warm_degrees).sum::<f32>(),
-        ]
+    let upwind =
+        |cell: usize| grid.position(cell) - local[cell].0.as_dvec3() * FETCH_HEXES * grid.spacing();
+    let soaked = grid.locate_all(grid.cells(), upwind, |cell, upwind| {
+        let soak = exp(((ground[cell] - upwind.blend(&ground)) / RISE_SCALE).into()) as f32;
+        precipitation[cell].max(0.0) * soak.clamp(SHADOW_AND_SOAK.0, SHADOW_AND_SOAK.1)
     });
-    [0, 1, 2].map(|layer| grid.map(|cell| refined[cell][layer]))
+    [grid.map(|cell| temperature[cell] - cooling(cell)), soaked, grid.map(|cell| local[cell].1)]
 }

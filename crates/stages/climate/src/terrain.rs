@@ -59,11 +59,11 @@ impl Terrain {
                 (other, [way.dot(east) as f32, way.dot(north) as f32])
             })
         });
-        let mean = |value: fn(f32) -> f32| {
-            blur::average(world, &world.map(|cell| value(elevation[cell])), &grid)
-        };
-        let (land, height) =
-            (mean(|height| f32::from(height > 0.0)), mean(|height| height.max(0.0)));
+        let fine = [
+            world.map(|cell| f32::from(elevation[cell] > 0.0)),
+            world.map(|cell| elevation[cell].max(0.0)),
+        ];
+        let [land, height] = blur::average(world, [&fine[0], &fine[1]], &grid);
         let landmass = blur::gaussian(&grid, &land, 9.5e5);
         Self {
             landmass,

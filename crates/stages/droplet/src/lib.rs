@@ -2,7 +2,10 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod flock;
+mod ground;
 mod shower;
+mod tally;
 
 use hexterra_flow::{Network, Steering, lower_edges};
 use hexterra_grid::Grid;
@@ -13,7 +16,8 @@ use hexterra_stage::{
     Context, Inputs, Length, Outputs, Ports, Result, Scene, Share, Stage, parameters,
 };
 
-use crate::shower::Rain;
+pub use crate::flock::Rain;
+pub use crate::shower::{Budget, Showers};
 
 /// The waves of a cycle feel the sea within this many hexes.
 const FETCH_HEXES: f64 = 4.0;
@@ -86,17 +90,20 @@ impl Stage for Droplet {
             let (before, mut random) = (heights.clone(), cx.seed.stream("cycle", cycle as usize));
             Network::new(grid, &heights, Steering::Wandering(random.word()))
                 .breach(&mut heights, params.carve.metres as f32);
+            let mut weather = Showers::new(grid, &heights, &rain);
             for shower in 0..params.droplets {
                 cx.iteration(cycle * params.droplets + shower, showers, Scene::of(&heights))?;
-                let budget = shower::fall(grid, &mut heights, &rain, random.word());
+                let budget = weather.fall(&mut heights, random.word());
                 tracing::debug!(
                     cycle,
                     budget.eroded,
                     budget.deposited,
                     budget.lost,
+                    budget.steps,
                     "shower, in cubic metres"
                 );
             }
+            drop(weather);
             lower_edges(grid, &before, &mut heights);
             if params.waves.metres > 0.0 {
                 let exposure = waves::exposure(grid, &heights, FETCH_HEXES * grid.spacing());

@@ -51,13 +51,16 @@ impl Stage for Jagged {
         let reach = params.amount.fraction * wavelength;
         // Continents that the user drew stay under their coasts.
         let drawn = inputs.optional(&LAND_MASK).is_some();
-        let looked_up = grid.map(|cell| {
+        let source = |cell: usize| {
             let point = grid.position(cell);
-            let source = grid.locate(point + grid.surface().level(point, warp.at(point)) * reach);
+            point + grid.surface().level(point, warp.at(point)) * reach
+        };
+        let looked_up = grid.locate_all(grid.cells(), source, |cell, source| {
             (plates[source.nearest()], if drawn { crust[cell] } else { source.blend(crust) })
         });
         cx.progress(3, 4)?;
-        let (mut plates, crust): (Vec<u32>, Vec<f32>) = looked_up.into_iter().unzip();
+        let (mut plates, crust) =
+            (grid.map(|cell| looked_up[cell].0), grid.map(|cell| looked_up[cell].1));
         keep_largest_pieces(grid, &mut plates);
         Ok(Outputs::of(&PLATE, plates).and(&CRUST, crust))
     }

@@ -7,6 +7,9 @@
 
 mod continents;
 mod drawn;
+mod ground;
+mod growth;
+mod margins;
 mod motion;
 mod partition;
 

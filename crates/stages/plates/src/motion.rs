@@ -73,6 +73,6 @@ pub fn convergence(atlas: &Grid, plates: &[u32], table: &PlateTable) -> Vec<f64>
                 table.relative_velocity(atlas.surface(), plates[cell], plates[other], point);
             velocity.dot((atlas.position(other) - point).normalize())
         };
-        atlas.neighbours(cell).map(towards).sum()
+        atlas.neighbours(cell).filter(|&other| plates[other] != plates[cell]).map(towards).sum()
     })
 }

@@ -21,7 +21,7 @@ pub fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
         let reach =
             (0..sites.len()).map(away).fold(f64::MAX, f64::min).sqrt() + 2.01 * cluster.radius;
         let candidates: Vec<usize> =
-            (0..sites.len()).filter(|&site| away(site).sqrt() <= reach).collect();
+            (0..sites.len()).filter(|&site| away(site) <= reach * reach).collect();
         for (cell, out) in cluster.cells.clone().zip(out) {
             let point = grid.position(cell);
             *out = least_by(candidates.iter().copied(), |site| sites[site].distance_squared(point))
@@ -34,27 +34,30 @@ pub fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
 /// Each cell's plate. Where sites are grouped, those near a cell vote, which turns the zigzag of
 /// their Voronoi edges into a long curve, as real boundaries are.
 pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
-    let mut plates: Vec<u32> =
-        voronoi(grid, sites).iter().map(|&site| plate_of_site[site as usize]).collect();
     let count = plate_of_site.iter().max().map_or(0, |&last| last as usize + 1);
     if count == sites.len() {
-        return plates;
+        return voronoi(grid, sites).iter().map(|&site| plate_of_site[site as usize]).collect();
     }
+    let mut plates = vec![0; grid.cells()];
     let reach = VOTING_REACH * (grid.surface().area() / sites.len() as f64).sqrt();
     grid.by_cluster(&mut plates, |cluster, out| {
-        let near = sites
-            .iter()
-            .zip(plate_of_site)
-            .filter(|(site, _)| site.distance(cluster.centre) < reach + cluster.radius);
+        let away = |site: &DVec3| site.distance_squared(cluster.centre);
+        // The nearest site votes too, however far away it is.
+        let nearest = sites.iter().map(away).fold(f64::MAX, f64::min).sqrt();
+        let within = (reach + cluster.radius).max(nearest + 2.01 * cluster.radius);
+        let near =
+            sites.iter().zip(plate_of_site).filter(|(site, _)| away(site) <= within * within);
         let mut voters: Vec<(u32, DVec3)> = near.map(|(&site, &plate)| (plate, site)).collect();
         voters.sort_by_key(|voter| voter.0);
         for (cell, plate) in cluster.cells.clone().zip(out) {
-            let (point, mut most) = (grid.position(cell), 0.0);
+            let (point, mut most) = (grid.position(cell), f64::MIN);
             for party in voters.chunk_by(|a, b| a.0 == b.0) {
-                let nearness = party.iter().map(|voter| {
-                    (1.0 - voter.1.distance_squared(point) / (reach * reach)).max(0.0)
-                });
-                let votes: f64 = nearness.map(|near| near * near * near).sum();
+                let (mut votes, mut closest) = (0.0, f64::MIN);
+                for (_, site) in party {
+                    let near = 1.0 - site.distance_squared(point) * (1.0 / (reach * reach));
+                    (votes, closest) = (votes + near.max(0.0) * near * near, closest.max(near));
+                }
+                let votes = if votes > 0.0 { votes } else { closest };
                 if votes > most {
                     (most, *plate) = (votes, party[0].0);
                 }

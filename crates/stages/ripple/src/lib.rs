@@ -56,7 +56,7 @@ impl Stage for Ripple {
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let (grid, layer) = (cx.grid, inputs.named(&params.layer)?);
         let (faults, ruggedness) = (inputs.optional(&FAULT_DISTANCE), inputs.optional(&RUGGEDNESS));
-        let (smooth, finest) = (Smooth::new(grid, layer), 2.0 * grid.spacing());
+        let finest = 2.0 * grid.spacing();
         let (bend_length, fold_length) =
             (params.bend_wavelength.metres, params.fold_wavelength.metres);
         let bend = Warp::new(cx.seed.key("bend"), bend_length, bend_length / 10.0, 0.55);
@@ -68,13 +68,15 @@ impl Stage for Ripple {
         let fold_height =
             params.folds.metres as f32 * ramp(1.0, 2.0, (fold_length / finest) as f32);
 
+        let bent = (params.bend.metres > 0.0).then(|| {
+            Smooth::new(grid, layer).at_all(grid.cells(), |cell| {
+                let point = grid.position(cell);
+                point + grid.surface().level(point, bend.at(point)) * params.bend.metres
+            })
+        });
+        cx.progress(1, 2)?;
         let rippled = grid.map(|cell| {
-            let point = grid.position(cell);
-            let mut value = layer[cell];
-            if params.bend.metres > 0.0 {
-                value = smooth
-                    .at(point + grid.surface().level(point, bend.at(point)) * params.bend.metres);
-            }
+            let (point, mut value) = (grid.position(cell), bent.as_ref().unwrap_or(layer)[cell]);
             let rugged = ruggedness.map_or(1.0, |layer| layer[cell].clamp(0.0, 1.0));
             let waves = faults
                 .map_or(f32::MAX, |kilometres| kilometres[cell] * 1000.0 / fold_length as f32);
@@ -83,12 +85,8 @@ impl Stage for Ripple {
                 value += rugged * fold_height * fold * ramp(FOLDS_DEEP, 0.0, waves);
             }
             let crests = ruggedness.map_or(0.0, |_| ramp(0.2, 0.6, rugged));
-            let grain = if crests > 0.0 {
-                lerp(noise.at(point), noise.ridged(point), crests)
-            } else {
-                noise.at(point)
-            };
-            value + rugged * params.noise.metres as f32 * grain
+            let (plain, ridged) = noise.plain_and_ridged(point);
+            value + rugged * params.noise.metres as f32 * lerp(plain, ridged, crests)
         });
         Ok(Outputs::revised(&params.layer, rippled))
     }

@@ -31,37 +31,47 @@ impl<'a> Slopes<'a> {
         let share = if done % 4 == 3 { 0.25 } else { 0.5 };
         let Self { grid, loose, limit, heights, scree, shed, next } = self;
         let (limit, positive) = (*limit, |x: f32| if x > 0.0 { x } else { 0.0 });
-        grid.stencil(shed, |span, out| {
-            let (own, around, distances) =
-                (span.own(heights), span.around(heights), span.distances());
-            let (loose, areas, out) = (span.own(loose), span.areas(), &mut out[..own.len()]);
-            for i in 0..own.len() {
-                let (mut total, mut largest) = (f32::MIN_POSITIVE, 0.0);
-                for side in 0..6 {
-                    let excess = positive(own[i] - around[side][i] - limit * distances[side][i]);
-                    total += excess;
-                    largest = if excess > largest { excess } else { largest };
+        grid.stencil(
+            shed,
+            #[inline(always)]
+            |span, out| {
+                let (own, around, distances) =
+                    (span.own(heights), span.around(heights), span.distances());
+                let (loose, areas, out) = (span.own(loose), span.areas(), &mut out[..own.len()]);
+                for i in 0..own.len() {
+                    let (mut total, mut largest) = (f32::MIN_POSITIVE, 0.0);
+                    for side in 0..6 {
+                        let excess =
+                            positive(own[i] - around[side][i] - limit * distances[side][i]);
+                        total += excess;
+                        largest = if excess > largest { excess } else { largest };
+                    }
+                    out[i] = share * largest / total * loose[i] * areas[i];
                 }
-                out[i] = share * largest / total * loose[i] * areas[i];
-            }
-        });
-        grid.stencil_pair(next, scree, |span, out, scree| {
-            let (own, around, distances) =
-                (span.own(heights), span.around(heights), span.distances());
-            let (own_shed, shed_around) = (span.own(shed), span.around(shed));
-            let (loose, areas) = (span.own(loose), span.areas());
-            let (out, scree) = (&mut out[..own.len()], &mut scree[..own.len()]);
-            for i in 0..own.len() {
-                let mut volume = 0.0;
-                for side in 0..6 {
-                    let (rise, held) = (around[side][i] - own[i], limit * distances[side][i]);
-                    volume += shed_around[side][i] * positive(rise - held)
-                        - own_shed[i] * positive(-rise - held);
+            },
+        );
+        grid.stencil_pair(
+            next,
+            scree,
+            #[inline(always)]
+            |span, out, scree| {
+                let (own, around, distances) =
+                    (span.own(heights), span.around(heights), span.distances());
+                let (own_shed, shed_around) = (span.own(shed), span.around(shed));
+                let (loose, areas) = (span.own(loose), span.areas());
+                let (out, scree) = (&mut out[..own.len()], &mut scree[..own.len()]);
+                for i in 0..own.len() {
+                    let mut volume = 0.0;
+                    for side in 0..6 {
+                        let (rise, held) = (around[side][i] - own[i], limit * distances[side][i]);
+                        volume += shed_around[side][i] * positive(rise - held)
+                            - own_shed[i] * positive(-rise - held);
+                    }
+                    scree[i] += volume / areas[i];
+                    out[i] = own[i] + loose[i] * (volume / areas[i]);
                 }
-                scree[i] += volume / areas[i];
-                out[i] = own[i] + loose[i] * (volume / areas[i]);
-            }
-        });
+            },
+        );
         std::mem::swap(heights, next);
     }
 }

@@ -1,31 +1,30 @@
 //! Cross-sections of closing boundaries: cordilleras, collisions and island arcs.
 //!
 //! `behind` is always kilometres from the fault into the overriding plate. Each section varies
-//! along its length by noise read at the foot, so that no range is a uniform tube.
+//! along its length by its `Contact`, so that no range is a uniform tube.
 
 use hexterra_grid::DVec3;
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::Params;
-use crate::faults::Contact;
-use crate::landscape::{Forces, Noises, Place};
-use crate::line::Bearing;
+use crate::faults::{Contact, FaultBearing};
+use crate::landscape::Forces;
+use crate::place::{Field, Noises, Place};
 
 /// Ridges within a belt are this many times longer than they are wide.
 const GRAIN: f64 = 3.6;
 
+/// The metres by which a trench deepens and shoals along its length, as the slab steepens and flattens.
+const DEEPS: f32 = 520.0;
+
 pub struct Closing {
     width: f32,
-    /// Along the fault: how high, how wide, and how far an arc has rolled out.
-    vigour: Noise,
-    breadth: Noise,
-    rollback: Noise,
     /// Over the ground: salients and recesses, parallel ridges, sunken blocks, and volcanoes.
-    wobble: Noise,
+    wobble: Field,
     ridges: Noise,
     blocks: Noise,
-    volcanoes: Noise,
+    volcanoes: Field,
 }
 
 /// One side's view of a closing fault.
@@ -37,6 +36,7 @@ struct Section {
     drive: f32,
     /// From 0 to 1.
     breadth: f32,
+    deeps: f32,
     /// `behind` with salients and recesses, and scaled to the user's width.
     within: f32,
     /// A point in which lengths along the fault are shortened.
@@ -44,20 +44,23 @@ struct Section {
 }
 
 impl Closing {
-    pub fn new(noises: Noises, params: &Params) -> Self {
+    pub fn new(noises: &Noises, params: &Params) -> Self {
         Self {
             width: params.range_width as f32,
-            vigour: noises.broad("vigour", 3200.0, 0.6),
-            breadth: noises.broad("breadth", 5200.0, 0.42),
-            rollback: Noise::new(noises.seed.key("rollback"), 4600.0, 4600.0, 0.0),
             wobble: noises.detailed("wobble", 1300.0, 0.52),
-            ridges: noises.detailed("ridges", 330.0, 0.6),
-            blocks: noises.detailed("blocks", 800.0, 0.5),
+            ridges: noises.free("ridges", 330.0, 0.6),
+            blocks: noises.free("blocks", 800.0, 0.5),
             volcanoes: noises.detailed("volcanoes", 520.0, 0.8),
         }
     }
 
-    pub fn act(&self, place: Place, bearing: &Bearing, contact: &Contact, forces: &mut Forces) {
+    pub fn act(
+        &self,
+        place: Place<'_>,
+        bearing: &FaultBearing,
+        contact: &Contact,
+        forces: &mut Forces,
+    ) {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
             let presence = bearing.beside
                 * ramp(-0.7, 1.0, contact.closing)
@@ -66,14 +69,13 @@ impl Closing {
             if presence <= 0.0 || behind < -900.0 {
                 continue;
             }
-            let wobble = self.wobble.at(place.point) * (16.0 + 0.11 * behind.abs());
+            let wobble = self.wobble.at(place) * (16.0 + 0.11 * behind.abs());
             let section = Section {
                 behind,
                 presence,
-                drive: (ramp(-5.0, 6.0, contact.closing)
-                    * (1.0 + 0.2 * self.vigour.at(bearing.foot)))
-                .max(0.0),
-                breadth: ramp(-1.0, 1.7, self.breadth.at(bearing.foot)),
+                drive: (ramp(-5.0, 6.0, contact.closing) * (1.0 + 0.2 * contact.vigour)).max(0.0),
+                breadth: ramp(-1.0, 1.7, contact.breadth),
+                deeps: contact.deeps,
                 within: (behind + wobble) / self.width,
                 grained: (0.85 * bearing.foot + 0.15 * place.point) / GRAIN
                     + place.up * f64::from(behind + wobble),
@@ -87,7 +89,7 @@ impl Closing {
                 self.collision(&section, kinds[1], forces);
             }
             if kinds[2] > 0.01 {
-                self.island_arc(place, bearing.foot, &section, kinds[2], forces);
+                self.island_arc(place, contact, &section, kinds[2], forces);
             }
         }
     }
@@ -100,7 +102,9 @@ impl Closing {
         let margin = presence * bump(50.0, 620.0, behind).sqrt();
         forces.inland = lerp(forces.inland, behind - 55.0, margin);
         forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
-        forces.trenches.add(presence * (1100.0 + 650.0 * drive) * bump(-25.0, 80.0, behind));
+        forces.trenches.add(
+            presence * (1350.0 + 300.0 * drive + DEEPS * section.deeps) * bump(-25.0, 80.0, behind),
+        );
 
         let back = 420.0 + 950.0 * breadth * breadth;
         let body = ramp(60.0, 290.0, within) * ramp(back + 240.0, back - 110.0, within);
@@ -147,24 +151,25 @@ impl Closing {
     /// Ocean under ocean. The sinking slab rolls back in festoons, and opens a basin behind the arc.
     fn island_arc(
         &self,
-        place: Place,
-        foot: DVec3,
+        place: Place<'_>,
+        contact: &Contact,
         section: &Section,
         share: f32,
         forces: &mut Forces,
     ) {
         let presence = section.presence * ramp(0.01, 0.8, share);
-        let festoon = self.rollback.at(foot).abs();
+        let festoon = contact.rollback.abs();
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
         // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.
-        let depth = (1700.0 + 1500.0 * section.drive) * lerp(1.02, 0.48, section.breadth);
+        let depth = (2000.0 + 500.0 * section.drive) * lerp(1.0, 0.72, section.breadth)
+            + DEEPS * section.deeps;
         forces.trenches.add(presence * depth * bump(-10.0, 80.0, behind));
 
         // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.
         let maturity = section.breadth;
         let crest = bump(190.0 + 30.0 * maturity, 135.0 + 150.0 * maturity, behind);
-        let volcanoes = self.volcanoes.at(place.point);
+        let volcanoes = self.volcanoes.at(place);
         let arc = lerp(crest, crest.sqrt(), 0.6)
             * (3500.0 + 1750.0 * maturity + 400.0 * section.drive + 800.0 * volcanoes);
         let remnant = ramp(200.0, 450.0, bulge)

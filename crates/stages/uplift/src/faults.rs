@@ -3,11 +3,17 @@
 use std::collections::BTreeMap;
 
 use hexterra_grid::{DVec3, Grid, NONE};
+use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, ramp};
-use hexterra_stage::{PlateTable, inland_at, landform_scale};
+use hexterra_stage::{PlateTable, Seed, inland_at, landform_scale};
 use rayon::prelude::*;
 
-use crate::line::{BEAD_GAP, Bead, Bearing, Line};
+use crate::line::{self, BEAD_GAP, Bearing, Line};
+
+/// The numbers in a [`Contact`].
+const TRAITS: usize = 8;
+type Bead = line::Bead<TRAITS>;
+pub type FaultBearing = Bearing<TRAITS>;
 
 pub const BOUNDARY_KINDS: &[(&str, u32)] = &[
     ("opening", 0x123f9e),
@@ -38,7 +44,7 @@ pub struct Tectonics<'a> {
 /// The boundary between two plates. The first lies on the line's positive side.
 pub struct Fault {
     pub plates: [u32; 2],
-    pub line: Line,
+    pub line: Line<TRAITS>,
     /// The point that the plates turn about, one against the other, in kilometres.
     pub pole: DVec3,
 }
@@ -52,12 +58,18 @@ pub struct Contact {
     pub continental: [f32; 2],
     /// 1 where the first plate overrides, and -1 where the second does.
     pub polarity: f32,
+    /// Noise along the fault: how hot or high it is, how wide, how far an arc has rolled out, and
+    /// how deep a trench is.
+    pub vigour: f32,
+    pub breadth: f32,
+    pub rollback: f32,
+    pub deeps: f32,
 }
 
-impl From<&Bearing> for Contact {
-    fn from(bearing: &Bearing) -> Self {
-        let [closing, first, second, polarity] = bearing.traits;
-        Self { closing, continental: [first, second], polarity }
+impl From<&FaultBearing> for Contact {
+    fn from(bearing: &FaultBearing) -> Self {
+        let [closing, first, second, polarity, vigour, breadth, rollback, deeps] = bearing.traits;
+        Self { closing, continental: [first, second], polarity, vigour, breadth, rollback, deeps }
     }
 }
 
@@ -68,7 +80,7 @@ impl<'a> Tectonics<'a> {
 
     /// A cell's position in kilometres.
     pub fn point(&self, cell: usize) -> DVec3 {
-        self.grid.position(cell) / self.kilometre
+        self.grid.position(cell) * (1.0 / self.kilometre)
     }
 
     /// The point of the ground closest to `point`, both in kilometres.
@@ -86,16 +98,19 @@ impl<'a> Tectonics<'a> {
         self.grid.surface().area() / (self.kilometre * self.kilometre) / 5.1e8
     }
 
+    fn on_boundary(&self, cell: usize) -> bool {
+        self.grid.ring(cell).iter().any(|&other| self.plates[other] != self.plates[cell])
+    }
+
     /// In order of their plates.
-    pub fn faults(&self) -> Vec<Fault> {
+    pub fn faults(&self, seed: Seed) -> Vec<Fault> {
         let grid = self.grid;
         let sides_of = |cell: usize| {
             let later =
                 grid.neighbours(cell).filter(move |&other| self.plates[other] > self.plates[cell]);
             later.map(move |other| (cell, other))
         };
-        let sides: Vec<(usize, usize)> =
-            (0..grid.cells()).into_par_iter().flat_map_iter(sides_of).collect();
+        let sides = grid.cells_where(|cell| self.on_boundary(cell)).into_iter().flat_map(sides_of);
 
         // The sides within one box of space make a bead. Their normals add up to the line's own.
         type Sums = (DVec3, DVec3, f64);
@@ -118,16 +133,24 @@ impl<'a> Tectonics<'a> {
             point: points / count,
             normal: normals.normalize_or_zero(),
             length: count * side_length,
-            traits: [0.0; 4],
+            traits: [0.0; TRAITS],
         };
+        let along = [
+            Noise::broad(seed.key("vigour"), 3600.0, 0.6),
+            Noise::broad(seed.key("breadth"), 5200.0, 0.42),
+            Noise::new(seed.key("rollback"), 4600.0, 4600.0, 0.0),
+            Noise::new(seed.key("deeps"), 1500.0, 600.0, 0.7),
+        ];
         let boxes: Vec<_> = boxes.into_iter().collect();
         boxes
             .into_par_iter()
-            .map(|(plates, boxes)| self.fault(plates, boxes.into_values().map(bead).collect()))
+            .map(|(plates, boxes)| {
+                self.fault(plates, boxes.into_values().map(bead).collect(), &along)
+            })
             .collect()
     }
 
-    fn fault(&self, plates: [u32; 2], rough: Vec<Bead>) -> Fault {
+    fn fault(&self, plates: [u32; 2], rough: Vec<Bead>, along: &[Noise; 4]) -> Fault {
         let surface = self.grid.surface();
         let [first, second] = plates.map(|plate| self.table.0[plate as usize]);
         let lighter = if first.buoyancy >= second.buoyancy { 1.0 } else { -1.0 };
@@ -145,7 +168,10 @@ impl<'a> Tectonics<'a> {
                 ramp(-120.0, 80.0, self.inland(bead.point + bead.normal * side * CRUST_PROBE))
             });
             // Continental crust is too light to go under; between like crusts the plates decide.
-            bead.traits = [closing as f32, a, b, (4.0 * (a - b) + 1.5 * lighter).clamp(-1.0, 1.0)];
+            let polarity = (4.0 * (a - b) + 1.5 * lighter).clamp(-1.0, 1.0);
+            let [vigour, breadth, rollback, deeps] =
+                along.each_ref().map(|noise| noise.at(bead.point));
+            bead.traits = [closing as f32, a, b, polarity, vigour, breadth, rollback, deeps];
         }
         let broad = smoothed(&beads, TRAIT_SMOOTHING);
         for (bead, broad) in beads.iter_mut().zip(broad) {
@@ -153,7 +179,7 @@ impl<'a> Tectonics<'a> {
         }
         let middle = beads[beads.len() / 2].point * self.kilometre;
         let pole = first.motion.pole_against(&second.motion, surface, middle) / self.kilometre;
-        Fault { plates, line: Line::new(beads), pole }
+        Fault { plates, line: Line::new(&beads), pole }
     }
 
     /// The `boundary` layer: an index into [`BOUNDARY_KINDS`].
@@ -186,10 +212,13 @@ impl<'a> Tectonics<'a> {
 fn smoothed(beads: &[Bead], reach: f32) -> Vec<Bead> {
     let average = |own: &Bead| {
         let mut sum =
-            Bead { point: DVec3::ZERO, normal: DVec3::ZERO, length: 0.0, traits: [0.0; 4] };
+            Bead { point: DVec3::ZERO, normal: DVec3::ZERO, length: 0.0, traits: [0.0; TRAITS] };
         for bead in beads {
-            let weight =
-                bead.length * f64::from(bump(0.0, reach, bead.point.distance(own.point) as f32));
+            let away = bead.point.distance_squared(own.point) as f32;
+            if away >= reach * reach {
+                continue;
+            }
+            let weight = bead.length * f64::from(bump(0.0, reach, away.sqrt()));
             sum.point += bead.point * weight;
             sum.normal += bead.normal * weight;
             sum.length += weight;
@@ -232,7 +261,7 @@ mod tests {
             let plates = grid.map(|cell| u32::from(surface.to_map(grid.position(cell)).x > 0.0));
             let crust = grid.map(|cell| plates[cell] as f32);
             let tectonics = Tectonics::new(&grid, &plates, &crust, &table);
-            let faults = tectonics.faults();
+            let faults = tectonics.faults(Seed::default());
 
             for share in [0.0, 1.0 / 3.0, -0.5] {
                 let northing = share * surface.bounds().north;

@@ -8,8 +8,9 @@ use hexterra_kernels::shape::{bump, lerp, ramp, soft_max};
 
 use crate::Params;
 use crate::faults::Tectonics;
-use crate::landscape::{Forces, Noises, Place, Prevailing};
+use crate::landscape::Forces;
 use crate::line::{BEAD_GAP, Bead, Line};
+use crate::place::{Field, Noises, Patch, Place};
 
 /// No old range shapes the ground farther off than this, in kilometres.
 const OLD_RANGE_REACH: f64 = 800.0;
@@ -18,22 +19,22 @@ const SHELF_BREAK: f32 = -190.0;
 
 pub struct Interior {
     ragged: f32,
-    /// Their beads' traits are height, half-width and two that are unused.
-    old_ranges: Vec<Line>,
+    /// Their beads' traits are height and half-width.
+    old_ranges: Vec<Line<2>>,
     /// Which coasts are shattered and which are smooth, and the shattering.
-    coast_style: Noise,
-    edge: Noise,
-    shelves: Noise,
+    coast_style: Field,
+    edge: Field,
+    shelves: Field,
     /// Shields are high in it and basins low.
-    swells: Noise,
-    tablelands: Noise,
-    escarpments: Noise,
-    hills: Noise,
+    swells: Field,
+    tablelands: Field,
+    escarpments: Field,
+    hills: Field,
     folds: Noise,
 }
 
 impl Interior {
-    pub fn new(tectonics: &Tectonics<'_>, noises: Noises, params: &Params) -> Self {
+    pub fn new(tectonics: &Tectonics<'_>, noises: &Noises, params: &Params) -> Self {
         let count = (f64::from(params.old_ranges) * tectonics.earths()).round() as usize;
         Self {
             ragged: params.ragged as f32,
@@ -47,34 +48,48 @@ impl Interior {
             tablelands: noises.detailed("tablelands", 7000.0, 0.5),
             escarpments: noises.broad("escarpments", 4200.0, 0.5),
             hills: noises.detailed("hills", 900.0, 0.7),
-            folds: noises.detailed("old folds", 260.0, 0.6),
+            folds: noises.free("old folds", 260.0, 0.6),
         }
     }
 
-    /// Those that may reach a point within `radius` of `centre`.
-    pub fn old_ranges_near(&self, centre: DVec3, radius: f64) -> Vec<&Line> {
-        self.old_ranges
+    /// Adds the old ranges to the forces on each place of `patch`.
+    pub fn raise_old_ranges(&self, patch: &Patch, forces: &mut [Forces]) {
+        for line in self
+            .old_ranges
             .iter()
-            .filter(|line| line.comes_within(centre, radius + OLD_RANGE_REACH))
-            .collect()
+            .filter(|line| line.comes_within(patch.centre, patch.radius + OLD_RANGE_REACH))
+        {
+            for ((place, forces), bearing) in
+                patch.places().zip(&mut *forces).zip(&line.bearings(patch))
+            {
+                let [height, half_width] = bearing.traits;
+                if bearing.beside == 0.0 || bearing.across.abs() > 1.8 * half_width {
+                    continue;
+                }
+                let across = bearing.across + 0.22 * half_width * self.hills.at(place);
+                let body = bearing.beside * bump(0.0, half_width.max(1.0), across);
+                if body > 0.0 {
+                    let folds =
+                        self.folds.ridged(bearing.foot / 3.5 + place.up * f64::from(across));
+                    forces.old_ranges.add(height * body * (1.0 + 0.33 * folds));
+                    forces.folded = forces.folded.max(body * height / 2600.0);
+                }
+            }
+        }
     }
 
     /// From 0 where a coast is smooth, like Africa's, to 1 where it is drowned and shattered.
-    fn shattered(&self, place: Place) -> f32 {
-        ramp(-0.35, 0.8, self.coast_style.at(place.point))
+    fn shattered(&self, place: Place<'_>) -> f32 {
+        ramp(-0.35, 0.8, self.coast_style.at(place))
     }
 
     /// `inland`, with the blocks and embayments that rifting leaves along a continent's edge.
-    pub fn ragged_edge(&self, place: Place, inland: f32) -> f32 {
+    pub fn ragged_edge(&self, place: Place<'_>, inland: f32) -> f32 {
         let near = ramp(1500.0, 500.0, inland.abs());
         if near == 0.0 {
             return inland;
         }
-        inland
-            + near
-                * self.ragged
-                * lerp(20.0, 170.0, self.shattered(place))
-                * self.edge.at(place.point)
+        inland + near * self.ragged * lerp(20.0, 170.0, self.shattered(place)) * self.edge.at(place)
     }
 
     /// From 0 at the foot of the continental slope to 1 at the shelf's edge.
@@ -83,41 +98,27 @@ impl Interior {
     }
 
     /// Height and ruggedness.
-    pub fn ground(&self, place: Place, forces: &Forces, old_ranges: &[&Line]) -> (f32, f32) {
-        let (point, quiet) = (place.point, 1.0 - forces.active);
+    pub fn ground(&self, place: Place<'_>, forces: &Forces) -> (f32, f32) {
+        let quiet = 1.0 - forces.active;
         let shattered = self.shattered(place);
-        let wide = ramp(-0.3, 1.9, self.shelves.at(point) + 0.6 * shattered);
+        let wide = ramp(-0.3, 1.9, self.shelves.at(place) + 0.6 * shattered);
         let shelf = 35.0 + quiet * 760.0 * wide * wide;
         let ashore = forces.inland - shelf;
         let platform = lerp(SHELF_BREAK, 0.0, (forces.inland / shelf).clamp(0.0, 1.0))
             + 55.0 * ramp(-100.0, 250.0, ashore)
             + 85.0 * ramp(0.0, 900.0, ashore);
 
-        let swell = self.swells.at(point);
+        let swell = self.swells.at(place);
         let shield = ramp(-0.3, 1.3, swell);
-        let table = self.tablelands.at(point);
+        let table = self.tablelands.at(place);
         let tableland = 330.0 * ramp(0.55, 0.8, table) + 520.0 * ramp(0.7, 1.7, table);
         // A rifted margin keeps a raised rim, with its steep side to the sea.
         let rim = quiet
-            * ramp(0.1, 1.4, self.escarpments.at(point))
+            * ramp(0.1, 1.4, self.escarpments.at(place))
             * (1.0 - wide)
             * ramp(750.0, 130.0, ashore);
         let highlands = 175.0 * soft_max(swell + 0.75, 0.0, 1.3) + tableland + 1000.0 * rim;
         let onshore = ramp(-30.0 - 0.35 * shelf, 170.0 + 350.0 * wide, ashore);
-
-        let (mut ranges, mut folded) = (Prevailing::default(), 0.0_f32);
-        let hills = self.hills.at(point);
-        for line in old_ranges {
-            let bearing = line.bearing(point, place.up);
-            let [height, half_width, ..] = bearing.traits;
-            let across = bearing.across + 0.22 * half_width * hills;
-            let body = bearing.beside * bump(0.0, half_width.max(1.0), across);
-            if body > 0.0 {
-                let folds = self.folds.ridged(bearing.foot / 3.5 + place.up * f64::from(across));
-                ranges.add(height * body * (1.0 + 0.33 * folds));
-                folded = folded.max(body * height / 2600.0);
-            }
-        }
 
         // Hills break a low coast into islands and inlets; far inland they dig no hole to the sea.
         let coastal = ramp(400.0, -20.0, ashore) * self.ragged * lerp(16.0, 150.0, shattered);
@@ -125,17 +126,18 @@ impl Interior {
         let on_the_shelf = ramp(-40.0, 110.0, forces.inland);
         let height = platform
             + onshore * highlands
-            + on_the_shelf * (rolling * hills + ranges.height() + forces.warping);
+            + on_the_shelf
+                * (rolling * self.hills.at(place) + forces.old_ranges.height() + forces.warping);
         let ruggedness = 0.02
             + onshore * (0.045 * shield + 0.22 * rim + 0.00005 * tableland)
-            + folded
+            + forces.folded
             + coastal / 1500.0;
         (height + 0.25 * (forces.arcs.height() - 2000.0).max(0.0), ruggedness)
     }
 }
 
 /// The scar of a past collision: a gentle curve that starts on a continent, and may run out to sea.
-fn old_range(tectonics: &Tectonics<'_>, noises: Noises, index: usize) -> Option<Line> {
+fn old_range(tectonics: &Tectonics<'_>, noises: &Noises, index: usize) -> Option<Line<2>> {
     let (surface, mut random) = (tectonics.grid.surface(), noises.seed.stream("old range", index));
     let mut anywhere = || surface.spread(random.unit(), random.unit()) / tectonics.kilometre;
     let mut point = (0..40).map(|_| anywhere()).find(|&point| tectonics.inland(point) > 150.0)?;
@@ -160,8 +162,7 @@ fn old_range(tectonics: &Tectonics<'_>, noises: Noises, index: usize) -> Option<
         bend = 0.85 * bend + random.within(-0.045..0.045);
         swelling = 0.8 * swelling + 0.2 * random.within(-0.1..2.1);
         let taper = f64::from(bump(0.5, 0.62, step as f32 / count as f32)).sqrt();
-        let traits =
-            [height * swelling * taper, half_width * (0.4 + 0.6 * swelling * taper), 0.0, 0.0];
+        let traits = [height * swelling * taper, half_width * (0.4 + 0.6 * swelling * taper)];
         let bead = Bead {
             point,
             normal: up.cross(way),
@@ -171,5 +172,5 @@ fn old_range(tectonics: &Tectonics<'_>, noises: Noises, index: usize) -> Option<
         point = tectonics.settle(point + way * BEAD_GAP);
         bead
     };
-    Some(Line::new((0..count).map(bead).collect()))
+    Some(Line::new(&(0..count).map(bead).collect::<Vec<_>>()))
 }

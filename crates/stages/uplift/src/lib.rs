@@ -12,6 +12,7 @@ mod interior;
 mod landscape;
 mod line;
 mod opening;
+mod place;
 mod seafloor;
 mod summed;
 
@@ -83,7 +84,7 @@ impl Stage for Uplift {
         let (grid, plates, table) = (cx.grid, inputs.get(&PLATE)?, inputs.get(&PLATE_TABLE)?);
         table.check_covers(plates)?;
         let tectonics = Tectonics::new(grid, plates, inputs.get(&CRUST)?, table);
-        let faults = tectonics.faults();
+        let faults = tectonics.faults(cx.seed);
         let boundary = tectonics.boundary_kinds(&faults);
         cx.progress(1, 10)?;
         let [uplift, ruggedness, fault_distance] = match params.model {

@@ -4,39 +4,49 @@
 //! all beads are averaged, weighted by a steep inverse power of distance (Shepard 1968), so every
 //! answer is smooth, and smoother the farther from the line.
 
-use std::array::from_fn;
-
-use hexterra_grid::{DVec3, Vec3};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8};
+use hexterra_grid::{Cluster, DVec3, Vec3, simd_level};
 use hexterra_kernels::shape::ramp;
 
+use crate::place::Patch;
+
+/// Places that are weighed abreast.
 const ABREAST: usize = 8;
-/// Position, normal and traits.
-const FIELDS: usize = 6 + TRAITS;
-/// How many numbers a bead carries along.
-pub const TRAITS: usize = 4;
+type Lanes = [f32; ABREAST];
 /// Beads are about this many kilometres apart, and blend over as much.
 pub const BEAD_GAP: f64 = 130.0;
 
-/// Lengths are in kilometres.
+/// Lengths are in kilometres. It carries `N` numbers along.
 #[derive(Clone, Copy, Debug)]
-pub struct Bead {
+pub struct Bead<const N: usize> {
     pub point: DVec3,
     /// Across the line, towards its positive side.
     pub normal: DVec3,
     /// Of the piece of line that it stands for.
     pub length: f64,
-    pub traits: [f32; TRAITS],
+    pub traits: [f32; N],
 }
 
-pub struct Line {
-    pub beads: Vec<Bead>,
-    /// The beads again, laid out to be read several abreast: the fields, and then the length.
-    blocks: Vec<[[f32; ABREAST]; FIELDS + 1]>,
+pub struct Line<const N: usize> {
+    /// Each with its length.
+    beads: Vec<(Fields<f32, N>, f32)>,
+    /// A ball that holds them.
+    centre: DVec3,
+    radius: f64,
+}
+
+/// What is averaged along a line.
+#[derive(Clone, Copy)]
+struct Fields<T, const N: usize> {
+    point: [T; 3],
+    normal: [T; 3],
+    traits: [T; N],
 }
 
 /// Where a point stands from a line.
 #[derive(Clone, Copy, Debug)]
-pub struct Bearing {
+pub struct Bearing<const N: usize> {
     /// Kilometres from the line, negative on one side.
     pub across: f32,
     /// The part of the line that the point is beside.
@@ -45,58 +55,129 @@ pub struct Bearing {
     pub normal: DVec3,
     /// 1 beside the line, fading to 0 beyond its ends.
     pub beside: f32,
-    pub traits: [f32; TRAITS],
+    pub traits: [f32; N],
 }
 
-impl Line {
-    pub fn new(beads: Vec<Bead>) -> Self {
-        let block = |beads: &[Bead]| {
-            from_fn(|field| {
-                from_fn(|lane| match (beads.get(lane), field) {
-                    (None, _) => 0.0,
-                    (Some(bead), 0..3) => bead.point[field] as f32,
-                    (Some(bead), 3..6) => bead.normal[field - 3] as f32,
-                    (Some(bead), 6..FIELDS) => bead.traits[field - 6],
-                    (Some(bead), _) => bead.length as f32,
-                })
-            })
+impl<const N: usize> Line<N> {
+    const NOWHERE: Bearing<N> = Bearing {
+        across: 0.0,
+        foot: DVec3::ZERO,
+        normal: DVec3::ZERO,
+        beside: 0.0,
+        traits: [0.0; N],
+    };
+
+    pub fn new(beads: &[Bead<N>]) -> Self {
+        let centre = beads.iter().map(|bead| bead.point).sum::<DVec3>() / beads.len() as f64;
+        let radius = beads.iter().map(|bead| bead.point.distance(centre)).fold(0.0, f64::max);
+        let narrow = |bead: &Bead<N>| {
+            let [point, normal] =
+                [bead.point, bead.normal].map(|vector| vector.as_vec3().to_array());
+            (Fields { point, normal, traits: bead.traits }, bead.length as f32)
         };
-        Self { blocks: beads.chunks(ABREAST).map(block).collect(), beads }
+        Self { beads: beads.iter().map(narrow).collect(), centre, radius }
     }
 
     /// Whether any bead is within `reach` kilometres of `point`.
     pub fn comes_within(&self, point: DVec3, reach: f64) -> bool {
-        self.beads.iter().any(|bead| bead.point.distance_squared(point) < reach * reach)
+        let (near, square) = (point.as_vec3(), (reach * reach) as f32);
+        point.distance_squared(self.centre) < (reach + self.radius) * (reach + self.radius)
+            && self
+                .beads
+                .iter()
+                .any(|bead| Vec3::from(bead.0.point).distance_squared(near) < square)
     }
 
     /// `up` is the ground's normal at `point`.
-    pub fn bearing(&self, point: DVec3, up: DVec3) -> Bearing {
+    pub fn bearing(&self, point: DVec3, up: DVec3) -> Bearing<N> {
+        let [points, ups] =
+            [point, up].map(|vector| vector.as_vec3().to_array().map(|axis| [axis; ABREAST]));
+        let mut bearing = [Self::NOWHERE];
+        self.abreast(&points, &ups, &mut bearing);
+        bearing[0]
+    }
+
+    /// The same for each place of `patch`, and far quicker than one by one.
+    pub fn bearings(&self, patch: &Patch) -> [Bearing<N>; Cluster::MAX_CELLS] {
+        let mut bearings = [Self::NOWHERE; Cluster::MAX_CELLS];
+        for (part, out) in bearings[..patch.len].chunks_mut(ABREAST).enumerate() {
+            let [points, ups] = [&patch.points, &patch.ups]
+                .map(|axes| axes.each_ref().map(|axis| axis.as_chunks().0[part]));
+            self.abreast(&points, &ups, out);
+        }
+        bearings
+    }
+
+    fn abreast(&self, points: &[Lanes; 3], ups: &[Lanes; 3], out: &mut [Bearing<N>]) {
+        dispatch!(simd_level(), simd => resolve(&self.averages(simd, points), points, ups, out));
+    }
+
+    /// The fields of the beads, as each point weighs them.
+    #[inline(always)]
+    fn averages<S: Simd>(&self, simd: S, [x, y, z]: &[Lanes; 3]) -> Fields<f32x8<S>, N> {
         const BLEND: f32 = (BEAD_GAP * BEAD_GAP) as f32;
-        let p = point.as_vec3();
-        let mut sums = [[0.0_f32; ABREAST]; FIELDS + 1];
-        for block in &self.blocks {
-            let weights: [f32; ABREAST] = from_fn(|i| {
-                let (x, y, z) = (block[0][i] - p.x, block[1][i] - p.y, block[2][i] - p.z);
-                let near = BLEND / (x * x + y * y + z * z + BLEND);
-                (near * near) * (near * near) * block[FIELDS][i]
-            });
-            for i in 0..ABREAST {
-                (0..FIELDS).for_each(|field| sums[field][i] += weights[i] * block[field][i]);
-                sums[FIELDS][i] += weights[i];
+        let (x, y, z) =
+            (f32x8::load_array(simd, *x), f32x8::load_array(simd, *y), f32x8::load_array(simd, *z));
+        let (zero, mut total) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::MIN_POSITIVE));
+        let mut sums = Fields { point: [zero; 3], normal: [zero; 3], traits: [zero; N] };
+        for (bead, length) in &self.beads {
+            let (x, y, z) = (x - bead.point[0], y - bead.point[1], z - bead.point[2]);
+            let near = f32x8::splat(simd, BLEND) / ((x * x + y * y) + (z * z + BLEND));
+            let weight = (near * near) * (near * near) * *length;
+            total += weight;
+            for axis in 0..3 {
+                sums.point[axis] += weight * bead.point[axis];
+                sums.normal[axis] += weight * bead.normal[axis];
+            }
+            for index in 0..N {
+                sums.traits[index] += weight * bead.traits[index];
             }
         }
-        let sums = sums.map(|lanes| lanes.iter().sum::<f32>());
-        let mean = sums.map(|sum| sum / sums[FIELDS].max(f32::MIN_POSITIVE));
-
-        let foot = Vec3::from_slice(&mean[..3]).as_dvec3();
-        let facing = Vec3::from_slice(&mean[3..6]).as_dvec3().reject_from_normalized(up);
-        let (normal, offset) =
-            (facing.normalize_or_zero(), (point - foot).reject_from_normalized(up));
-        let across = offset.dot(normal) as f32;
-        let past_the_end = offset.cross(normal).length() as f32;
-        // Inside a tight bend the beads face every way, and no side can be told.
-        let agreement = ramp(0.15, 0.6, facing.length() as f32);
-        let beside = agreement * ramp(330.0 + 0.8 * across.abs(), 0.0, past_the_end);
-        Bearing { across, foot, normal, beside, traits: from_fn(|i| mean[6 + i]) }
+        for axis in 0..3 {
+            (sums.point[axis], sums.normal[axis]) =
+                (sums.point[axis] / total, sums.normal[axis] / total);
+        }
+        for sum in &mut sums.traits {
+            *sum /= total;
+        }
+        sums
     }
+}
+
+#[inline(always)]
+fn resolve<S: Simd, const N: usize>(
+    means: &Fields<f32x8<S>, N>,
+    points: &[Lanes; 3],
+    ups: &[Lanes; 3],
+    out: &mut [Bearing<N>],
+) {
+    let vector = |[x, y, z]: &[Lanes; 3], i: usize| Vec3::new(x[i], y[i], z[i]);
+    let mean = |[x, y, z]: &[f32x8<S>; 3], i: usize| Vec3::new(x[i], y[i], z[i]);
+    let (mut normals, mut acrosses, mut besides) =
+        ([[0.0; ABREAST]; 3], [0.0; ABREAST], [0.0; ABREAST]);
+    for i in 0..ABREAST {
+        let up = vector(ups, i);
+        let facing = mean(&means.normal, i).reject_from_normalized(up);
+        let offset = (vector(points, i) - mean(&means.point, i)).reject_from_normalized(up);
+        let agreed = length(facing);
+        let normal = facing / agreed.max(1e-9);
+        let (across, past_the_end) = (offset.dot(normal), length(offset.cross(normal)));
+        // Inside a tight bend the beads face every way, and no side can be told.
+        besides[i] = ramp(0.15, 0.6, agreed) * ramp(330.0 + 0.8 * across.abs(), 0.0, past_the_end);
+        (acrosses[i], normals[0][i], normals[1][i], normals[2][i]) =
+            (across, normal.x, normal.y, normal.z);
+    }
+    for (i, out) in out.iter_mut().enumerate().take(ABREAST) {
+        (out.foot, out.normal) = (mean(&means.point, i).as_dvec3(), vector(&normals, i).as_dvec3());
+        (out.across, out.beside) = (acrosses[i], besides[i]);
+        for index in 0..N {
+            out.traits[index] = means.traits[index][i];
+        }
+    }
+}
+
+/// `glam` takes its roots from `libm`, whose call does not vectorise.
+#[inline(always)]
+fn length(vector: Vec3) -> f32 {
+    vector.length_squared().sqrt()
 }

@@ -5,9 +5,9 @@ use hexterra_kernels::hash;
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
-use crate::faults::Contact;
-use crate::landscape::{Forces, Noises, Place};
-use crate::line::Bearing;
+use crate::faults::{Contact, FaultBearing};
+use crate::landscape::Forces;
+use crate::place::{Field, Noises, Place};
 
 /// A ridge's crest stands this many metres above old sea floor.
 const RIDGE_HEIGHT: f32 = 2900.0;
@@ -18,29 +18,27 @@ const SEGMENT: f32 = 360.0;
 
 pub struct Opening {
     key: u64,
-    /// Along the fault: hotter and cooler mantle.
-    heat: Noise,
     /// Over the ground: the wander of rifts and of fracture zones.
-    wander: Noise,
+    wander: Field,
     /// Across the sea floor's age: the hills that run parallel to a ridge.
     hills: Noise,
 }
 
 impl Opening {
-    pub fn new(noises: Noises) -> Self {
+    pub fn new(noises: &Noises) -> Self {
         Self {
             key: noises.seed.key("segments"),
-            heat: noises.broad("heat", 4500.0, 0.55),
+
             wander: noises.broad("wander", 1100.0, 0.55),
-            hills: noises.detailed("abyssal hills", 260.0, 0.7),
+            hills: noises.free("abyssal hills", 260.0, 0.7),
         }
     }
 
     /// `fault` is the fault's number and its pole.
     pub fn act(
         &self,
-        place: Place,
-        bearing: &Bearing,
+        place: Place<'_>,
+        bearing: &FaultBearing,
         contact: &Contact,
         fault: (usize, DVec3),
         forces: &mut Forces,
@@ -49,7 +47,7 @@ impl Opening {
         if presence <= 0.0 {
             return;
         }
-        let (heat, wander) = (self.heat.at(bearing.foot), self.wander.at(place.point));
+        let (heat, wander) = (contact.vigour, self.wander.at(place));
         self.ridge(
             place,
             bearing,
@@ -73,8 +71,8 @@ impl Opening {
     /// circles about the plates' pole, and their scars run on across the older floor.
     fn ridge(
         &self,
-        place: Place,
-        bearing: &Bearing,
+        place: Place<'_>,
+        bearing: &FaultBearing,
         contact: &Contact,
         (fault, pole): (usize, DVec3),
         (presence, wander): (f32, f32),
@@ -89,11 +87,10 @@ impl Opening {
 
         let key = hash::mix(self.key, fault as u64);
         let transform = |index: i64| index as f32 + 0.9 * (hash::unit(key, index as u64) - 0.5);
-        let nearest = (flow_line.floor() as i64 - 1..).take(4);
-        let nearest = nearest.min_by(|&a, &b| {
-            (transform(a) - flow_line).abs().total_cmp(&(transform(b) - flow_line).abs())
-        });
-        let nearest = nearest.unwrap_or(0);
+        // Each transform lies within half a segment of its number.
+        let before = flow_line as i64;
+        let nearest =
+            before + i64::from(flow_line > transform(before).midpoint(transform(before + 1)));
         // Kilometres from the axis of the segment that begins at a transform.
         let from_axis = |index: i64| {
             let middle = (transform(index) + transform(index + 1)) / 2.0;
@@ -120,7 +117,8 @@ impl Opening {
             * offset
             * bump(0.0, 48.0, past_transform)
             * ramp(1900.0, -200.0, bearing.across.abs());
-        let hills = self.hills.at(bearing.foot / 3.0 + place.up * f64::from(away)) * young.sqrt();
+        let grained = bearing.foot / 3.0 + place.up * f64::from(away);
+        let hills = if young > 0.0 { self.hills.at(grained) * young.sqrt() } else { 0.0 };
         forces.scars += presence
             * ((90.0 + 130.0 * slow) * hills - fracture - 300.0 * slow * bump(0.0, 40.0, away));
     }

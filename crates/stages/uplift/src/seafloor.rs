@@ -1,22 +1,22 @@
 //! The ocean floor away from faults: swells, plateaus, seamounts, and the apron of each continent.
 
-use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{lerp, ramp};
 
-use crate::landscape::{Forces, Noises, Place};
+use crate::landscape::Forces;
+use crate::place::{Field, Noises, Place};
 
 /// Old, cold sea floor, in metres.
 const ABYSS: f32 = -5500.0;
 
 pub struct Seafloor {
-    swells: Noise,
-    plateaus: Noise,
-    seamount_fields: Noise,
-    seamounts: Noise,
+    swells: Field,
+    plateaus: Field,
+    seamount_fields: Field,
+    seamounts: Field,
 }
 
 impl Seafloor {
-    pub fn new(noises: Noises) -> Self {
+    pub fn new(noises: &Noises) -> Self {
         Self {
             swells: noises.broad("swells", 6500.0, 0.55),
             plateaus: noises.detailed("plateaus", 3400.0, 0.56),
@@ -26,16 +26,15 @@ impl Seafloor {
     }
 
     /// Height and ruggedness.
-    pub fn ground(&self, place: Place, forces: &Forces) -> (f32, f32) {
-        let point = place.point;
+    pub fn ground(&self, place: Place<'_>, forces: &Forces) -> (f32, f32) {
         // Sediment buries the hills and scars near a quiet margin, and builds a rise against it.
         let buried = ramp(-1000.0, -80.0, forces.inland) * (1.0 - forces.active);
-        let plateau = self.plateaus.at(point);
+        let plateau = self.plateaus.at(place);
         let flood_basalt = 1500.0 * ramp(1.75, 2.6, plateau) + 800.0 * ramp(0.9, 2.6, plateau);
-        let field = ramp(0.0, 1.6, self.seamount_fields.at(point));
-        let cone = (self.seamounts.at(point) - lerp(2.6, 1.2, field)).max(0.0);
+        let field = ramp(0.0, 1.6, self.seamount_fields.at(place));
+        let cone = (self.seamounts.at(place) - lerp(2.6, 1.2, field)).max(0.0);
 
-        let mut floor = ABYSS + 230.0 * self.swells.at(point) + flood_basalt;
+        let mut floor = ABYSS + 230.0 * self.swells.at(place) + flood_basalt;
         floor += forces.ridge_swell.height() * (1.0 - flood_basalt / 3500.0)
             + forces.scars * (1.0 - buried);
         floor = lerp(floor, floor.max(-3900.0), 0.8 * buried * buried);

@@ -1,0 +1,83 @@
+//! Lists the cells so that each comes before its receiver (Kahn 1962).
+//!
+//! Bands of the grid first list, in parallel, the streams that rise within them. Only the rivers
+//! that cross from band to band are left to one thread. Neighbours in the list lie close in memory
+//! and seldom depend on each other, which is what makes a sweep along it quick.
+
+use hexterra_grid::{Grid, NONE};
+use rayon::prelude::*;
+
+/// A band is about this many rows of a square map.
+const BAND_ROWS: usize = 64;
+
+/// The cells that have a receiver.
+pub fn upstream_first(grid: &Grid, receivers: &[u32]) -> Vec<u32> {
+    let mut waiting_for = count_donors(grid, receivers);
+    let band = BAND_ROWS * grid.cells().isqrt();
+    let bands = waiting_for.par_chunks_mut(band).zip(receivers.par_chunks(band)).enumerate();
+    let (lists, reached): (Vec<_>, Vec<_>) = bands
+        .map(|(index, (waiting_for, receivers))| {
+            within_band((index * band) as u32, waiting_for, receivers)
+        })
+        .unzip();
+    let mut order = lists.concat();
+    for mut cell in reached.concat() {
+        while cell != NONE {
+            waiting_for[cell as usize] -= 1;
+            if waiting_for[cell as usize] > 0 {
+                break;
+            }
+            order.push(cell);
+            cell = receivers[cell as usize];
+        }
+    }
+    order
+}
+
+/// An outlet counts one more than it has, so that its turn never comes.
+fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
+    let mut donors = vec![0; grid.cells()];
+    grid.stencil(
+        &mut donors,
+        #[inline(always)]
+        |span, out| {
+            let (own, around, first) =
+                (span.own(receivers), span.around(receivers), span.cells().start as u32);
+            let out = &mut out[..own.len()];
+            for i in 0..own.len() {
+                let mut count = u32::from(own[i] == NONE);
+                for side in 0..6 {
+                    count += u32::from(around[side][i] == first + i as u32);
+                }
+                out[i] = count as u8;
+            }
+        },
+    );
+    donors
+}
+
+/// The cells that only this band drains through, and each receiver beyond it that they reach.
+fn within_band(first: u32, waiting_for: &mut [u8], receivers: &[u32]) -> (Vec<u32>, Vec<u32>) {
+    // Each cell is written to the queue's end, and kept only if it is ready: a branch here would
+    // be mispredicted half of the time.
+    let (mut queue, mut end) = (vec![0; receivers.len() + 1], 0);
+    for (cell, &donors) in (first..).zip(&*waiting_for) {
+        queue[end] = cell;
+        end += usize::from(donors == 0);
+    }
+    let (mut reached, mut next) = (Vec::new(), 0);
+    while next < end {
+        let receiver = receivers[(queue[next] - first) as usize];
+        match waiting_for.get_mut(receiver.wrapping_sub(first) as usize) {
+            Some(donors) => {
+                *donors -= 1;
+                queue[end] = receiver;
+                end += usize::from(*donors == 0);
+            }
+            None => reached.push(receiver),
+        }
+        next += 1;
+    }
+    queue.truncate(end);
+    (queue, reached)
+}

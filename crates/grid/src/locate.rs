@@ -1,0 +1,116 @@
+//! From points to the cells round them.
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use crate::Grid;
+use crate::grid::Layout;
+
+/// Points that are located together.
+pub(crate) const BATCH: usize = 64;
+/// By axis.
+pub(crate) type Points = [[f64; BATCH]; 3];
+
+/// The three cells whose centres surround a point, and the point's weight on each.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Triangle {
+    /// Beyond a flat map's outermost centres, a cell may appear twice.
+    pub cells: [usize; 3],
+    /// They add up to 1.
+    pub weights: [f32; 3],
+    /// The side of the first cell that the second lies across, where the lattice is regular. The
+    /// cells go clockwise, so the other sides follow.
+    pub(crate) first_side: Option<u8>,
+}
+
+impl Triangle {
+    /// The cell that holds the point.
+    #[inline]
+    pub fn nearest(&self) -> usize {
+        let [a, b, c] = self.weights;
+        self.cells[if a >= b && a >= c { 0 } else { 2 - usize::from(b >= c) }]
+    }
+
+    /// Interpolates `layer` linearly. [`crate::Smooth`] does so without creases.
+    #[inline]
+    pub fn blend(&self, layer: &[f32]) -> f32 {
+        let ([a, b, c], [u, v, w]) = (self.cells, self.weights);
+        u * layer[a] + v * layer[b] + w * layer[c]
+    }
+}
+
+impl Grid {
+    /// The cells round a point. One off the ground or off the map counts as the closest on it.
+    #[inline]
+    pub fn locate(&self, point: DVec3) -> Triangle {
+        match &self.layout {
+            Layout::Globe(globe) => globe.locate(point),
+            Layout::Flat(flat) => flat.locate(point),
+        }
+    }
+
+    /// Sets each item of `out` from its index and the triangle round `point(index)`. Where the
+    /// points lie along a line, this is several times as quick as [`Self::locate`].
+    #[inline]
+    pub fn locate_each<T>(
+        &self,
+        out: &mut [T],
+        point: impl Fn(usize) -> DVec3,
+        mut value: impl FnMut(usize, &Triangle) -> T,
+    ) {
+        self.locate_in_batches(out, point, |first, triangles, out| {
+            for (i, (triangle, out)) in triangles.iter().zip(out).enumerate() {
+                *out = value(first + i, triangle);
+            }
+        });
+    }
+
+    /// As [`Self::locate_each`], for `count` points and in parallel.
+    pub fn locate_all<T: Clone + Default + Send>(
+        &self,
+        count: usize,
+        point: impl Fn(usize) -> DVec3 + Sync,
+        value: impl Fn(usize, &Triangle) -> T + Sync,
+    ) -> Vec<T> {
+        in_tasks(count, |first, out| {
+            self.locate_each(out, |i| point(first + i), |i, triangle| value(first + i, triangle));
+        })
+    }
+
+    /// `visit` gets each batch's first index, its triangles, and its part of `out`.
+    #[inline]
+    pub(crate) fn locate_in_batches<T>(
+        &self,
+        out: &mut [T],
+        point: impl Fn(usize) -> DVec3,
+        mut visit: impl FnMut(usize, &[Triangle], &mut [T]),
+    ) {
+        let (mut points, mut triangles) = ([[0.0; BATCH]; 3], [Triangle::default(); BATCH]);
+        for (first, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
+            let triangles = &mut triangles[..out.len()];
+            for i in 0..out.len() {
+                (points[0][i], points[1][i], points[2][i]) = point(first + i).into();
+            }
+            match &self.layout {
+                Layout::Globe(globe) => globe.locate_batch(&points, triangles),
+                Layout::Flat(flat) => {
+                    for (i, out) in triangles.iter_mut().enumerate() {
+                        *out = flat.locate(DVec3::new(points[0][i], points[1][i], points[2][i]));
+                    }
+                }
+            }
+            visit(first, triangles, out);
+        }
+    }
+}
+
+/// `count` items, which `fill` sets in parallel, given the first index of each part.
+pub(crate) fn in_tasks<T: Clone + Default + Send>(
+    count: usize,
+    fill: impl Fn(usize, &mut [T]) + Sync,
+) -> Vec<T> {
+    const TASK: usize = 16 * BATCH;
+    let mut items = vec![T::default(); count];
+    items.par_chunks_mut(TASK).enumerate().for_each(|(task, out)| fill(task * TASK, out));
+    items
+}

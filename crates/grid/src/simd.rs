@@ -1,0 +1,47 @@
+//! Vector instructions, chosen when the program runs.
+//!
+//! Most kernels are plain loops, compiled once for the baseline and once for AVX2; a few use the
+//! vector types of `fearless_simd`. Float arithmetic is neither reordered nor fused, so all give
+//! the same bytes. Arm's baseline has NEON already.
+
+use std::sync::LazyLock;
+
+use fearless_simd::Level;
+
+/// The best instruction set that the processor has, unless `HEXTERRA_SIMD` is `baseline`.
+#[inline(always)]
+pub fn simd_level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var_os("HEXTERRA_SIMD") {
+        Some(choice) if choice == "baseline" => Level::baseline(),
+        _ => Level::new(),
+    });
+    *LEVEL
+}
+
+/// Runs `work` with the vectors of [`simd_level`].
+///
+/// Only code that is inlined into `work` gains, so mark it and its helpers `#[inline(always)]`.
+#[inline(always)]
+pub fn widest<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd_level().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
+}
+
+/// The least and the greatest of `values`.
+pub fn range(values: &[f32]) -> (f32, f32) {
+    let (mut least, mut most) = ([f32::MAX; 16], [f32::MIN; 16]);
+    let (chunks, rest) = values.as_chunks::<16>();
+    for chunk in chunks {
+        for i in 0..chunk.len() {
+            least[i] = if chunk[i] < least[i] { chunk[i] } else { least[i] };
+            most[i] = if chunk[i] > most[i] { chunk[i] } else { most[i] };
+        }
+    }
+    let fold = |lanes: [f32; 16], pick: fn(f32, f32) -> f32| {
+        lanes.iter().chain(rest).copied().fold(lanes[0], pick)
+    };
+    (fold(least, f32::min), fold(most, f32::max))
+}

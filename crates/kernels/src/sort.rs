@@ -1,0 +1,69 @@
+//! A parallel radix sort of cells by value. Its cost for each cell does not grow with their number.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+const DIGIT_BITS: usize = 11;
+const DIGITS: usize = 1 << DIGIT_BITS;
+const LEAST_PART: usize = 1 << 14;
+
+/// An integer that sorts as `value` does.
+#[inline(always)]
+pub fn sortable(value: f32) -> u32 {
+    // Adding zero turns -0 into 0.
+    let bits = (value + 0.0).to_bits();
+    if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
+}
+
+/// Each cell below its [`sortable`] value in one word, in ascending order.
+pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
+    let key = |(cell, &value): (usize, &f32)| {
+        AtomicU64::new(u64::from(sortable(value)) << 32 | cell as u64)
+    };
+    // Atomics only let the threads write to places of their own in one array.
+    let mut keys: Vec<AtomicU64> =
+        layer.par_iter().with_min_len(LEAST_PART).enumerate().map(key).collect();
+    let mut spare: Vec<AtomicU64> =
+        keys.par_iter().with_min_len(LEAST_PART).map(|_| AtomicU64::new(0)).collect();
+    let part = layer.len().div_ceil(2 * rayon::current_num_threads()).max(LEAST_PART);
+    for shift in (32..64).step_by(DIGIT_BITS) {
+        let digit = |key: u64| (key >> shift) as usize % DIGITS;
+        let count = |keys: &[AtomicU64]| {
+            let mut counts = [0_u32; DIGITS];
+            keys.iter().for_each(|key| counts[digit(key.load(Relaxed))] += 1);
+            counts
+        };
+        let mut places: Vec<[u32; DIGITS]> = keys.par_chunks(part).map(count).collect();
+        let mut next = 0;
+        for digit in 0..DIGITS {
+            for places in &mut places {
+                next += std::mem::replace(&mut places[digit], next);
+            }
+        }
+        keys.par_chunks(part).zip(&mut places).for_each(|(keys, places)| {
+            for key in keys.iter().map(|key| key.load(Relaxed)) {
+                spare[places[digit(key)] as usize].store(key, Relaxed);
+                places[digit(key)] += 1;
+            }
+        });
+        std::mem::swap(&mut keys, &mut spare);
+    }
+    keys.into_iter().map(AtomicU64::into_inner).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash;
+
+    #[test]
+    fn agrees_with_a_stable_sort() {
+        let layer: Vec<f32> =
+            (0..70_000).map(|i| (hash::normal(1, i) * 3000.0).round() / 7.0).collect();
+        let mut plain: Vec<u32> = (0..70_000).collect();
+        plain.sort_by(|&a, &b| layer[a as usize].partial_cmp(&layer[b as usize]).unwrap());
+        assert!(keyed_cells(&layer).iter().map(|&key| key as u32).eq(plain));
+    }
+}

@@ -1,0 +1,115 @@
+//! What a droplet finds at each cell of a frozen surface.
+
+use hexterra_grid::{Grid, Span};
+
+/// The most of its fall to its lower neighbours that a cell loses in a shower, and of the rise to
+/// its higher ones that it gains.
+const DEEPEST_CUT: f32 = 0.45;
+const HIGHEST_FILL: f32 = 0.3;
+/// The chances of the six sides add up to this.
+pub const CERTAIN: u8 = 127;
+/// Cells that are surveyed abreast, or passed over if all are sea.
+const ABREAST: usize = 32;
+
+/// Where droplets go from a cell, in one word: a byte for each of five sides, with the chance of
+/// that side and those before it; the cell's index in [`Grid::rings`]; and whether they flow on.
+#[derive(Clone, Copy, Default)]
+pub struct Way(u64);
+
+const RING_SHIFT: u32 = 40;
+
+#[derive(Clone, Copy, Default)]
+pub struct Ground {
+    /// Rise over run.
+    pub slope: f32,
+    /// The mean progress of a step down the gradient, in hexes. It evens out the lattice, and is 0
+    /// where droplets stop.
+    pub stride: f32,
+    /// In cubic metres for the whole shower, until it is shared among the visitors.
+    pub can_lose: f32,
+    pub can_gain: f32,
+}
+
+impl Way {
+    #[inline(always)]
+    pub fn flows(self) -> bool {
+        self.0 >> 63 != 0
+    }
+
+    /// From this cell's id to the next one's, for a droplet whose `luck` is even below [`CERTAIN`].
+    #[inline(always)]
+    pub fn offset(self, rings: &[[i32; 6]], luck: u8) -> i32 {
+        const ONES: u64 = 0x01_0101_0101;
+        // Each byte keeps its top bit where the luck has reached that side's chance.
+        let passed = (u64::from(luck | 0x80) * ONES).wrapping_sub(self.0) >> 7 & ONES;
+        let side = (passed.wrapping_mul(ONES << 24) >> 56) as usize;
+        rings.as_flattened()[6 * (self.0 << 1 >> (RING_SHIFT + 1)) as usize + side]
+    }
+}
+
+/// The sea's cells are left as they are, so give it their defaults there.
+pub fn survey(grid: &Grid, heights: &[f32], ways: &mut [Way], ground: &mut [Ground]) {
+    grid.stencil_pair(
+        ways,
+        ground,
+        #[inline(always)]
+        |span, ways, ground| {
+            for (index, out) in ways.chunks_mut(ABREAST).zip(ground.chunks_mut(ABREAST)).enumerate()
+            {
+                let span = span.part(index * ABREAST, out.0.len());
+                if span.own(heights).iter().fold(false, |any, &height| any | (height > 0.0)) {
+                    survey_span(span, heights, grid.spacing() as f32, out);
+                }
+            }
+        },
+    );
+    for cell in grid.edge() {
+        (ways[cell], ground[cell]) =
+            (Way::default(), Ground { slope: ground[cell].slope, ..Ground::default() });
+    }
+}
+
+#[inline(always)]
+fn survey_span(
+    span: Span<'_>,
+    heights: &[f32],
+    spacing: f32,
+    (ways, ground): (&mut [Way], &mut [Ground]),
+) {
+    // Adding this rounds to a whole number, and leaves that number in the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let (own, around, distances, areas) =
+        (span.own(heights), span.around(heights), span.distances(), span.areas());
+    let (mut chances, mut amounts) = ([[0; ABREAST]; 2], [[0.0; ABREAST]; 4]);
+    for i in 0..own.len().min(ABREAST) {
+        let (mut pulls, [mut pull, mut squares, mut steepest, mut rises]) =
+            ([0.0; 6], [0.0_f32; 4]);
+        for side in 0..6 {
+            let drop = own[i].max(0.0) - around[side][i].max(0.0);
+            let slope = drop.max(0.0) / distances[side][i];
+            (pull, squares) = (pull + slope, squares + slope * slope);
+            (pulls[side], steepest, rises) = (pull, steepest.max(drop), rises + (-drop).max(0.0));
+        }
+        // As `slope::downhill` has it.
+        let (slope, per_pull) = ((squares / 1.5).sqrt(), 1.0 / pull.max(1e-30));
+        let chance =
+            |side: usize| (pulls[side] * per_pull * f32::from(CERTAIN) + ROUNDER).to_bits() & 0xff;
+        chances[0][i] = chance(0) | chance(1) << 8 | chance(2) << 16 | chance(3) << 24;
+        chances[1][i] = chance(4) | u32::from(pull > 1e-30) << 31;
+        let area = if own[i] > 0.0 { areas[i] } else { 0.0 };
+        (amounts[0][i], amounts[1][i]) =
+            (slope, if pull > 1e-30 { 1.5 * slope * per_pull } else { 0.0 });
+        amounts[2][i] = DEEPEST_CUT * (slope * spacing).min(1.16 * steepest) * area;
+        amounts[3][i] = HIGHEST_FILL * rises / 2.0 * area;
+    }
+    let ring = (span.ring_index() as u64) << RING_SHIFT;
+    for (i, (way, ground)) in ways.iter_mut().zip(ground).enumerate().take(ABREAST) {
+        *way = Way(u64::from(chances[1][i]) << 32 | u64::from(chances[0][i]) | ring);
+        *ground = Ground {
+            slope: amounts[0][i],
+            stride: amounts[1][i],
+            can_lose: amounts[2][i],
+            can_gain: amounts[3][i],
+        };
+    }
+}

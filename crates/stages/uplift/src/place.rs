@@ -1,0 +1,106 @@
+//! Cells as the landforms see them, and the noise that is read at them.
+
+use std::cell::{Cell, OnceCell};
+
+use hexterra_grid::{Cluster, DVec3};
+use hexterra_kernels::noise::Noise;
+use hexterra_stage::Seed;
+
+use crate::faults::Tectonics;
+
+/// A number for each cell of a [`Patch`].
+pub type Values = [f32; Cluster::MAX_CELLS];
+const MAX_FIELDS: usize = 20;
+
+/// A cluster of cells. Noise is quicker to read for many at once, so the first cell to need a
+/// field reads it for all. Lengths are in kilometres.
+pub struct Patch {
+    pub centre: DVec3,
+    pub radius: f64,
+    pub len: usize,
+    /// By axis: the cells' positions, and the ground's normals.
+    pub points: [Values; 3],
+    pub ups: [Values; 3],
+    fields: [OnceCell<Values>; MAX_FIELDS],
+}
+
+/// One cell of a patch.
+#[derive(Clone, Copy)]
+pub struct Place<'a> {
+    pub point: DVec3,
+    pub up: DVec3,
+    patch: &'a Patch,
+    index: usize,
+}
+
+/// Noise over the ground.
+pub struct Field {
+    noise: Noise,
+    slot: usize,
+}
+
+/// Makes noise whose wavelengths are in kilometres.
+pub struct Noises {
+    pub seed: Seed,
+    /// The shortest wave that the grid resolves.
+    finest: f64,
+    fields: Cell<usize>,
+}
+
+impl Patch {
+    pub fn new(tectonics: &Tectonics<'_>, cluster: &Cluster) -> Self {
+        let (mut points, mut ups) =
+            ([[0.0; Cluster::MAX_CELLS]; 3], [[0.0; Cluster::MAX_CELLS]; 3]);
+        for (i, cell) in cluster.cells.clone().enumerate() {
+            let point = tectonics.point(cell);
+            (points[0][i], points[1][i], points[2][i]) = point.as_vec3().into();
+            (ups[0][i], ups[1][i], ups[2][i]) = tectonics.grid.surface().up(point).as_vec3().into();
+        }
+        let (centre, radius) =
+            (cluster.centre / tectonics.kilometre, cluster.radius / tectonics.kilometre);
+        Self { centre, radius, len: cluster.cells.len(), points, ups, fields: Default::default() }
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
+        let vector =
+            |[x, y, z]: &[Values; 3], i: usize| DVec3::new(x[i].into(), y[i].into(), z[i].into());
+        (0..self.len).map(move |index| Place {
+            point: vector(&self.points, index),
+            up: vector(&self.ups, index),
+            patch: self,
+            index,
+        })
+    }
+}
+
+impl Field {
+    #[inline]
+    pub fn at(&self, Place { patch, index, .. }: Place<'_>) -> f32 {
+        patch.fields[self.slot].get_or_init(|| self.noise.at_each(&patch.points))[index]
+    }
+}
+
+impl Noises {
+    pub fn new(seed: Seed, finest: f64) -> Self {
+        Self { seed, finest, fields: Cell::new(0) }
+    }
+
+    /// From `longest` down to the grid's limit, to be read anywhere.
+    pub fn free(&self, name: &str, longest: f64, gain: f32) -> Noise {
+        Noise::new(self.seed.key(name), longest, self.finest, gain)
+    }
+
+    /// From `longest` down to the grid's limit.
+    pub fn detailed(&self, name: &str, longest: f64, gain: f32) -> Field {
+        self.field(self.free(name, longest, gain))
+    }
+
+    /// The same on any grid.
+    pub fn broad(&self, name: &str, longest: f64, gain: f32) -> Field {
+        self.field(Noise::broad(self.seed.key(name), longest, gain))
+    }
+
+    fn field(&self, noise: Noise) -> Field {
+        Field { noise, slot: self.fields.replace(self.fields.get() + 1) }
+    }
+}
