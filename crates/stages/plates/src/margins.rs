@@ -8,9 +8,9 @@ use hexterra_grid::Grid;
 use hexterra_stage::{PlateTable, Speed};
 
 /// How much crust each kind takes up, as the length in spacings of the atlas that would do so at
-/// full drive. Earth has some 8,000 km of collision, and 20,000 km of trench beside continents.
-const USUAL_COLLISIONS: f64 = 50.0;
-const USUAL_MARGINS: f64 = 125.0;
+/// full drive. Earth has some 10,000 km of collision, and 25,000 km of trench beside continents.
+const USUAL_COLLISIONS: f64 = 62.0;
+const USUAL_MARGINS: f64 = 160.0;
 /// Each side's crust is read this many cells from the boundary.
 const PROBE: f64 = 2.0;
 

@@ -16,7 +16,7 @@ use crate::place::{Field, Noises, Place};
 const GRAIN: f64 = 3.6;
 
 /// The metres by which a trench deepens and shoals along its length, as the slab steepens and flattens.
-const DEEPS: f32 = 520.0;
+const DEEPS: f32 = 600.0;
 
 pub struct Closing {
     width: f32,
@@ -37,6 +37,7 @@ struct Section {
     /// From 0 to 1.
     breadth: f32,
     deeps: f32,
+    rollback: f32,
     /// `behind` with salients and recesses, and scaled to the user's width.
     within: f32,
     /// A point in which lengths along the fault are shortened.
@@ -76,6 +77,7 @@ impl Closing {
                 drive: (ramp(-5.0, 6.0, contact.closing) * (1.0 + 0.2 * contact.vigour)).max(0.0),
                 breadth: ramp(-1.0, 1.7, contact.breadth),
                 deeps: contact.deeps,
+                rollback: contact.rollback,
                 within: (behind + wobble) / self.width,
                 grained: (0.85 * bearing.foot + 0.15 * place.point) / GRAIN
                     + place.up * f64::from(behind + wobble),
@@ -83,35 +85,52 @@ impl Closing {
             let (over, under) = (contact.continental[side], contact.continental[1 - side]);
             let kinds = [over * (1.0 - under), over * under, 1.0 - over];
             if kinds[0] > 0.01 {
-                self.cordillera(&section, kinds[0], forces);
+                self.cordillera(place, &section, kinds[0], forces);
             }
             if kinds[1] > 0.01 {
                 self.collision(&section, kinds[1], forces);
             }
             if kinds[2] > 0.01 {
-                self.island_arc(place, contact, &section, kinds[2], forces);
+                self.island_arc(place, &section, kinds[2], forces);
             }
         }
     }
 
     /// Ocean under continent. Where the slab dips gently the range is wide and lower, like the
-    /// American West; where steeply, narrow and high, like the Andes.
-    fn cordillera(&self, section: &Section, share: f32, forces: &mut Forces) {
-        let Section { behind, drive, breadth, within, grained, .. } = *section;
+    /// American West; where steeply, narrow and high, like the Andes. Where it rolls back it tears
+    /// the margin away, and a sea opens behind a chain of islands, as behind Japan.
+    fn cordillera(&self, place: Place<'_>, section: &Section, share: f32, forces: &mut Forces) {
+        let Section { behind, drive, within, grained, .. } = *section;
         let presence = section.presence * ramp(0.01, 0.8, share);
+        let torn = ramp(0.45, 1.25, section.rollback);
+        let (drive, breadth) = (drive * (1.0 - 0.62 * torn), section.breadth * (1.0 - torn));
+        // Blocks of the fore-arc rise as capes and islands, or founder as gulfs.
+        let blocks = self.volcanoes.at(place);
         let margin = presence * bump(50.0, 620.0, behind).sqrt();
-        forces.inland = lerp(forces.inland, behind - 55.0, margin);
+        forces.inland =
+            lerp(forces.inland, behind - 60.0 + 26.0 * blocks * ramp(-60.0, 60.0, behind), margin);
+        let basin = presence
+            * torn
+            * bump(400.0 + 300.0 * torn, 200.0 + 330.0 * torn, within + 55.0 * blocks);
+        forces.inland = lerp(forces.inland, forces.inland.min(-170.0), ramp(0.0, 0.8, basin));
+        forces.arcs.add(2300.0 * ramp(0.0, 0.4, basin));
         forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
         forces.trenches.add(
-            presence * (1350.0 + 300.0 * drive + DEEPS * section.deeps) * bump(-25.0, 80.0, behind),
+            presence
+                * (1200.0 + 250.0 * section.drive + DEEPS * section.deeps)
+                * bump(-25.0, 80.0, behind),
         );
 
-        let back = 420.0 + 950.0 * breadth * breadth;
+        let back = 420.0 - 190.0 * torn + 950.0 * breadth * breadth;
         let body = ramp(60.0, 290.0, within) * ramp(back + 240.0, back - 110.0, within);
         let crests = bump(280.0, 160.0, within) + 0.8 * breadth * bump(back - 70.0, 170.0, within);
         let relief = 1.0 + lerp(0.1, 0.26, breadth) * self.ridges.ridged(grained)
             - 0.5 * breadth * ramp(0.2, 1.3, self.blocks.at(grained));
-        let height = drive * (lerp(3700.0, 1850.0, breadth) * body + 800.0 * crests) * relief;
+        let height = drive
+            * (lerp(3700.0, 1850.0, breadth) * body + 800.0 * crests)
+            * relief
+            * (1.0 - ramp(0.0, 0.4, basin))
+            * (1.0 + 0.45 * torn * blocks);
         forces.ranges.add(presence * height);
         forces.ruggedness.add(presence * (0.3 + 0.4 * drive) * (0.75 * body).max(crests));
 
@@ -149,16 +168,9 @@ impl Closing {
     }
 
     /// Ocean under ocean. The sinking slab rolls back in festoons, and opens a basin behind the arc.
-    fn island_arc(
-        &self,
-        place: Place<'_>,
-        contact: &Contact,
-        section: &Section,
-        share: f32,
-        forces: &mut Forces,
-    ) {
+    fn island_arc(&self, place: Place<'_>, section: &Section, share: f32, forces: &mut Forces) {
         let presence = section.presence * ramp(0.01, 0.8, share);
-        let festoon = contact.rollback.abs();
+        let festoon = section.rollback.abs();
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
         // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.

@@ -139,7 +139,7 @@ impl<'a> Tectonics<'a> {
             Noise::broad(seed.key("vigour"), 3600.0, 0.6),
             Noise::broad(seed.key("breadth"), 5200.0, 0.42),
             Noise::new(seed.key("rollback"), 4600.0, 4600.0, 0.0),
-            Noise::new(seed.key("deeps"), 1500.0, 600.0, 0.7),
+            Noise::new(seed.key("deeps"), 1100.0, 500.0, 0.8),
         ];
         let boxes: Vec<_> = boxes.into_iter().collect();
         boxes
