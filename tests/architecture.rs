@@ -13,8 +13,9 @@ use crate::sandbox::workspace;
 mod fingerprint;
 
 /// A crate may use only those on later lines.
-const LAYERS: [&[&str]; 12] = [
+const LAYERS: [&[&str]; 13] = [
     &["cli"],
+    &["viewer"],
     &["hexterra"],
     &["stages"],
     &["engine"],
@@ -100,7 +101,7 @@ fn an_edit_changes_the_fingerprints_of_what_it_can_affect() {
         prints(root.path(), "another")["hexterra-blur"]
     );
     assert_eq!(changed_by("crates/stages/thermal/src/slide.rs", "0.5", "0.4"), ["thermal"]);
-    assert_eq!(changed_by("crates/render/src/colour.rs", "0x", "0x0"), ["engine"]);
+    assert_eq!(changed_by("crates/render/src/colour.rs", "0x", "0x0"), ["engine", "stats"]);
     let by_flow = changed_by("crates/flow/src/network.rs", "2e-5", "3e-5");
     assert!(by_flow.contains(&"droplet".into()) && !by_flow.contains(&"uplift".into()));
     assert!(

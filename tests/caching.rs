@@ -1,6 +1,6 @@
 //! Only what changed is rerun, and the bytes are the same either way.
 
-use crate::sandbox::{COARSE, Sandbox};
+use crate::sandbox::{COARSE, Finished, Sandbox};
 
 const NOTHING: [&str; 0] = [];
 
@@ -82,6 +82,35 @@ fn exports_are_the_same_on_any_number_of_threads_cached_or_not() {
                 },
             );
         assert!(outputs.iter().all(|output| *output == outputs[0]), "{world}");
+    }
+}
+
+#[test]
+fn the_baseline_instructions_give_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    for world in
+        ["earthlike --set grid.spacing=120km", "island --set grid.columns=120 --set grid.rows=100"]
+    {
+        let [widest, baseline] = ["", "baseline"].map(|level| {
+            let run = |command: String| {
+                let finished: Finished =
+                    sandbox.command(&command).env("HEXTERRA_SIMD", level).output().unwrap().into();
+                assert_eq!(finished.status, Some(0));
+                finished
+                    .stderr
+                    .lines()
+                    .find_map(|line| Some(line.split_once("vectors=")?.1.to_owned()))
+                    .unwrap()
+            };
+            run(format!("export {world} world.hexworld --no-cache -v"));
+            (
+                run(format!("run {world} --no-cache -v")),
+                (sandbox.outputs("out"), blake3::hash(&sandbox.read("world.hexworld"))),
+            )
+        });
+        assert_eq!(widest.1, baseline.1, "{world}");
+        #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
+        assert_eq!(widest.0 != baseline.0, is_x86_feature_detected!("sse4.2"), "{}", widest.0);
     }
 }
 

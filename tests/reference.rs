@@ -1,4 +1,4 @@
-//! `docs/stages.md` is written from the stages' declarations. `UPDATE_DOCS=1` writes it again.
+//! The reference and the schema come from the stages' declarations. `UPDATE_DOCS=1` writes them again.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use hexterra::internal::CATALOGUE;
 use hexterra_engine::{export_parameters, grid_parameters};
 use hexterra_stage::{Definition, Kind, Need, Output, Parameter};
 
-use crate::sandbox::workspace;
+use crate::sandbox::{Sandbox, workspace};
 
 const HEAD: &str = "# Stages
 
@@ -86,9 +86,18 @@ fn the_reference_is_up_to_date() {
         table(grid_parameters()),
         table(export_parameters()),
     );
-    let path = workspace().join("docs/stages.md");
+    keep_up_to_date("docs/stages.md", &page);
+}
+
+#[test]
+fn the_schema_is_up_to_date() {
+    keep_up_to_date("docs/pipeline.schema.json", &Sandbox::new().hexterra("schema").stdout);
+}
+
+fn keep_up_to_date(file: &str, page: &str) {
+    let path = workspace().join(file);
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &page).unwrap();
+        fs::write(&path, page).unwrap();
     }
     assert!(
         fs::read_to_string(path).unwrap() == page,

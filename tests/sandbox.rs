@@ -1,9 +1,11 @@
 //! Runs the real binary in an empty folder, and grows worlds through the crate.
 
-use std::fs;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::LazyLock;
+use std::process::{Child, Command, Stdio};
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+use std::{fs, thread};
 
 use hexterra::{Layer, Pipeline, World};
 use serde_json::Value;
@@ -61,6 +63,10 @@ impl Sandbox {
         fs::read(self.path(name)).unwrap()
     }
 
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.path(name), contents).unwrap();
     }
@@ -94,6 +100,24 @@ impl Sandbox {
         finished
     }
 
+    /// Starts a command that goes on until it is dropped.
+    pub fn start(&self, arguments: &str) -> Running {
+        let mut child = self.command(arguments).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        let streams: [Box<dyn Read + Send>; 2] =
+            [Box::new(child.stdout.take().unwrap()), Box::new(child.stderr.take().unwrap())];
+        for stream in streams {
+            let sender = sender.clone();
+            thread::spawn(move || {
+                BufReader::new(stream)
+                    .lines()
+                    .map_while(Result::ok)
+                    .try_for_each(|line| sender.send(line))
+            });
+        }
+        Running { child, lines }
+    }
+
     /// Runs with `--json`, and names the steps and exports that were not cached.
     pub fn computed(&self, arguments: &str) -> Vec<String> {
         self.hexterra(&format!("{arguments} --json")).computed()
@@ -103,6 +127,35 @@ impl Sandbox {
     pub fn outputs(&self, folder: &str) -> [blake3::Hash; 2] {
         ["elevation.tif", "relief.png"]
             .map(|file| blake3::hash(&self.read(&format!("{folder}/{file}"))))
+    }
+}
+
+pub struct Running {
+    child: Child,
+    /// Of both its outputs.
+    lines: mpsc::Receiver<String>,
+}
+
+impl Running {
+    /// The next line that has `text`.
+    pub fn until(&self, text: &str) -> String {
+        let mut lines =
+            std::iter::from_fn(|| self.lines.recv_timeout(Duration::from_secs(120)).ok());
+        lines.find(|line| line.contains(text)).unwrap_or_else(|| panic!("it never said `{text}`"))
+    }
+
+    /// Presses Ctrl-C, and returns the exit status.
+    #[cfg(unix)]
+    pub fn interrupt(mut self) -> Option<i32> {
+        Command::new("kill").args(["-INT", &self.child.id().to_string()]).status().unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
     }
 }
 

@@ -1,8 +1,11 @@
 //! The command line.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{ArgAction, Args, Parser, Subcommand};
+
+use crate::sweep;
 
 /// Grows a planet on a hex grid from plate tectonics, erosion and water.
 #[derive(Parser)]
@@ -41,6 +44,14 @@ pub enum Command {
     Plan(Plan),
     /// Measure a world against Earth
     Stats(Stats),
+    /// Open a page in which to change the world and see it at once
+    Serve(Serve),
+    /// Run again whenever the pipeline or a file that it imports changes
+    Watch(Watch),
+    /// Grow many seeds or values, and lay them side by side
+    Sweep(Sweep),
+    /// Compare two worlds: their parameters, their heights and their figures
+    Diff(Diff),
     /// List the stages, or show one's parameters, units and defaults
     Stages {
         /// A stage, or `grid` or `export` for the keys of those tables
@@ -53,6 +64,10 @@ pub enum Command {
         #[command(subcommand)]
         action: CacheAction,
     },
+    /// Print the JSON Schema of pipeline files, for an editor
+    Schema,
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -96,6 +111,78 @@ pub struct Stats {
     /// Also draw the hypsometric plot as a PNG
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub world: World,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// A pipeline file, or a built-in's name
+    #[arg(default_value = "earthlike")]
+    pub pipeline: PathBuf,
+    /// On this machine only; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 6371)]
+    pub port: u16,
+    #[command(flatten)]
+    pub world: World,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    /// A pipeline file, or a built-in that imports one
+    #[arg(default_value = "earthlike")]
+    pub pipeline: PathBuf,
+    /// The folder for the exports
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub world: World,
+}
+
+#[derive(Args)]
+pub struct Sweep {
+    /// A pipeline file, or a built-in's name
+    #[arg(default_value = "earthlike")]
+    pub pipeline: PathBuf,
+    /// Every seed from A to B, both included
+    #[arg(long, value_name = "A..B", value_parser = sweep::seeds, conflicts_with = "seed")]
+    pub seeds: Option<RangeInclusive<u64>>,
+    /// Every one of these values, as in thermal.passes=5,20,80; repeat it for every combination
+    #[arg(long, value_name = "KEY=V1,V2,...", value_parser = sweep::variation)]
+    pub vary: Vec<sweep::Variation>,
+    /// Grow only the I-th of every N worlds, counting from 1
+    #[arg(long, value_name = "I/N", value_parser = sweep::shard, default_value = "1/1")]
+    pub shard: sweep::Shard,
+    /// Order the worlds by `score` or a measure, highest first; or add :lowest or :earth
+    #[arg(long, value_name = "MEASURE", value_parser = sweep::ranking)]
+    pub rank: Option<sweep::Ranking>,
+    /// The layer in the pictures
+    #[arg(long, value_name = "NAME", default_value = "elevation")]
+    pub layer: String,
+    /// The folder for contact-sheet.png, sweep.csv and each world's picture
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub world: World,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// A pipeline file, a built-in's name, or a .hexworld
+    #[arg(value_name = "SOURCE")]
+    pub before: PathBuf,
+    /// The one to compare with it
+    #[arg(value_name = "SOURCE")]
+    pub after: PathBuf,
+    /// As --set, but for the second source only; KEY may also be `seed`
+    #[arg(long, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub change: Vec<(String, String)>,
+    /// The folder for difference.png
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    pub out: PathBuf,
+    /// Print one JSON object in place of the tables
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub world: World,
 }
@@ -188,6 +275,23 @@ pub enum CacheAction {
     },
     /// Delete all that hexterra has cached, and nothing else
     Clear,
+}
+
+impl Command {
+    /// What it has to say of the world, if it grows one.
+    pub fn world(&self) -> Option<&World> {
+        match self {
+            Self::Run(Run { world, .. })
+            | Self::Plan(Plan { world, .. })
+            | Self::Stats(Stats { world, .. })
+            | Self::Serve(Serve { world, .. })
+            | Self::Watch(Watch { world, .. })
+            | Self::Sweep(Sweep { world, .. })
+            | Self::Diff(Diff { world, .. }) => Some(world),
+            Self::Export(export) => Some(&export.world),
+            _ => None,
+        }
+    }
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

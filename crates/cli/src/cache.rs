@@ -4,10 +4,11 @@ use std::{env, io};
 
 use hexterra_engine::{CacheSettings, Error, Mistake, Observer, Result};
 use hexterra_store::{Store, Usage};
+use tempfile::TempDir;
 
-use crate::arguments::{CacheAction, CachePlace};
+use crate::arguments::{CacheAction, CachePlace, World};
 use crate::size;
-use crate::terminal::Terminal;
+use crate::terminal::{self, Terminal};
 
 const FOLDER_VARIABLE: &str = "HEXTERRA_CACHE";
 const CAP_VARIABLE: &str = "HEXTERRA_CACHE_MAX_SIZE";
@@ -24,6 +25,23 @@ pub fn settings(place: &CachePlace) -> Result<CacheSettings> {
             })
         })?;
     Ok(CacheSettings { folder, max_bytes })
+}
+
+pub fn chosen(world: &World) -> Result<Option<CacheSettings>> {
+    (!world.no_cache).then(|| settings(&world.place)).transpose()
+}
+
+/// For a command that lives on sharing steps between runs. Under `--no-cache` they go to a folder
+/// of its own, which is deleted with the guard.
+pub fn chosen_or_temporary(world: &World) -> Result<(CacheSettings, Option<TempDir>)> {
+    let usual = settings(&world.place)?;
+    if !world.no_cache {
+        return Ok((usual, None));
+    }
+    let guard = tempfile::tempdir()
+        .map_err(|error| Error::Failure(format!("cannot make a temporary folder: {error}")))?;
+    terminal::delete_if_cut_off(guard.path());
+    Ok((CacheSettings { folder: guard.path().into(), ..usual }, Some(guard)))
 }
 
 pub fn tend(place: &CachePlace, action: &CacheAction, terminal: &Terminal) -> Result<String> {

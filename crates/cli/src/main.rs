@@ -2,17 +2,23 @@
 
 mod arguments;
 mod cache;
+mod diff;
+mod files;
 mod init;
 mod run;
+mod serve;
 mod size;
 mod stages;
 mod stats;
 mod summary;
+mod sweep;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+use hexterra::internal::CATALOGUE;
 use hexterra_engine::{Error, Result};
 
 use crate::arguments::{Arguments, Command};
@@ -37,7 +43,25 @@ fn main() -> ExitCode {
 
 /// Returns what goes to standard output.
 fn execute(command: Command, terminal: &Terminal) -> Result<String> {
+    if let Some(world) = command.world() {
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(world.threads.unwrap_or(0).into());
+        threads
+            .build_global()
+            .map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?;
+        tracing::info!(threads = rayon::current_num_threads(), vectors = ?hexterra_grid::simd_level(), "starting");
+    }
     match command {
+        Command::Serve(arguments) => serve::serve(&arguments, terminal),
+        Command::Watch(arguments) => watch::watch(&arguments, terminal),
+        Command::Sweep(arguments) => sweep::sweep(&arguments, terminal),
+        Command::Diff(arguments) => diff::diff(&arguments, terminal),
+        Command::Schema => Ok(format!("{:#}\n", hexterra_engine::schema(&CATALOGUE))),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "hexterra", &mut script);
+            Ok(String::from_utf8_lossy(&script).into())
+        }
         Command::Run(arguments) => run::run(&arguments, terminal),
         Command::Export(arguments) => run::export(&arguments, terminal),
         Command::Plan(arguments) => run::plan(&arguments, terminal),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use hexterra::internal::{CATALOGUE, draft};
-use hexterra_engine::{Error, Pipeline, Result, Run};
+use hexterra_engine::{Draft, Pipeline, Result, Run};
 
 use crate::terminal::Terminal;
 use crate::{arguments, cache, summary};
@@ -57,18 +57,17 @@ pub fn plan(arguments: &arguments::Plan, terminal: &Terminal) -> Result<String> 
 }
 
 pub fn load(source: &Path, world: &arguments::World) -> Result<Pipeline> {
-    // First, since decoding an imported file already uses them.
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(world.threads.unwrap_or(0).into())
-        .build_global()
-        .map_err(|error| Error::Failure(format!("cannot start the threads: {error}")))?;
+    Ok(amended(source, world)?.check(CATALOGUE)?)
+}
+
+/// `source` with the changes of `--seed` and `--set`.
+pub fn amended(source: &Path, world: &arguments::World) -> Result<Draft> {
     let mut draft = draft(source)?;
     world.seed.into_iter().for_each(|seed| draft.set_seed(seed));
     world.set.iter().try_for_each(|(key, value)| draft.set(key, value))?;
-    Ok(draft.check(CATALOGUE)?)
+    Ok(draft)
 }
 
 pub fn start(pipeline: Pipeline, world: &arguments::World, terminal: &Terminal) -> Result<Run> {
-    let cache = (!world.no_cache).then(|| cache::settings(&world.place)).transpose()?;
-    Ok(Run::new(pipeline, cache, Arc::new(*terminal)))
+    Ok(Run::new(pipeline, cache::chosen(world)?, Arc::new(*terminal)))
 }

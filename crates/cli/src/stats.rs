@@ -1,13 +1,14 @@
 //! The `stats` command.
 
-use std::io::BufWriter;
+use std::sync::Arc;
 
-use hexterra_engine::{Mistake, Result, replace_file};
-use hexterra_formats::image::write_png;
+use hexterra_engine::{Mistake, Result, Run};
+use hexterra_grid::Grid;
 use hexterra_stage::Value;
 use hexterra_stats::Statistics;
 use serde_json::json;
 
+use crate::files::write_picture;
 use crate::summary::columns;
 use crate::terminal::Terminal;
 use crate::{arguments, run};
@@ -30,17 +31,10 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
         .into());
     }
     let pipeline = run::load(&arguments.source, &arguments.world)?;
-    let elevation = pipeline.layer("elevation")?;
-    let layer = run::start(pipeline, &arguments.world, terminal)?.layer(elevation)?;
-    let Value::Reals(heights) = &layer.value else { unreachable!("elevation is an amount") };
-    let statistics = Statistics::of(&layer.grid, heights);
+    let (grid, heights) = elevation(&mut run::start(pipeline, &arguments.world, terminal)?)?;
+    let statistics = Statistics::of(&grid, &heights);
     if let Some(file) = &arguments.plot {
-        let plot = statistics.plot();
-        replace_file(file, |file| {
-            let mut out = BufWriter::new(file);
-            write_png(&mut out, plot.size, &[&plot.rgb])?;
-            Ok(out.into_inner().map(drop)?)
-        })?;
+        write_picture(file, &statistics.plot())?;
     }
     Ok(if arguments.json {
         json(&statistics)
@@ -49,10 +43,19 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
     })
 }
 
+/// The world's last `elevation`.
+pub fn elevation(run: &mut Run) -> Result<(Arc<Grid>, Arc<Vec<f32>>)> {
+    let layer = run.layer(run.pipeline().layer("elevation")?)?;
+    let Value::Reals(heights) = layer.value else { unreachable!("elevation is an amount") };
+    Ok((layer.grid, heights))
+}
+
+/// A measure, as people read it.
+pub fn number(value: f64) -> String {
+    format!("{value:.decimals$}", decimals = if value.abs() < 100.0 { 2 } else { 0 })
+}
+
 fn table(statistics: &Statistics) -> String {
-    let number = |value: f64| {
-        format!("{value:.decimals$}", decimals = if value.abs() < 100.0 { 2 } else { 0 })
-    };
     let mut rows = vec![["", "", "  world", "  Earth", "like Earth"].map(String::from)];
     for &(measure, value) in &statistics.readings {
         let allowed = measure.allowed();

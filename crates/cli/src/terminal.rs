@@ -1,11 +1,12 @@
 //! Progress, warnings and logs on standard error, results on standard output, and Ctrl-C.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
-use std::{process, thread};
+use std::{fs, process, thread};
 
 use hexterra_engine::{Error, Observer, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -15,11 +16,23 @@ use tracing_subscriber::fmt::time::uptime;
 
 const BAR_STEPS: u64 = 1000;
 /// After Ctrl-C, a step has this long to stop by itself. Being cut off does the cache no harm.
-const GRACE: Duration = Duration::from_millis(600);
+const GRACE: Duration = Duration::from_millis(400);
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 /// The bar of the step in hand. It draws itself only on a terminal.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+static SCRATCH: OnceLock<PathBuf> = OnceLock::new();
+
+/// Whether the user has pressed Ctrl-C.
+pub fn interrupted() -> bool {
+    CANCELLED.load(Relaxed)
+}
+
+/// A process that is cut off after Ctrl-C drops no guards.
+pub fn delete_if_cut_off(folder: &Path) {
+    SCRATCH.set(folder.into()).ok();
+}
 
 #[derive(Clone, Copy)]
 pub struct Terminal {
@@ -44,6 +57,7 @@ impl Terminal {
             CANCELLED.store(true, Relaxed);
             thread::sleep(GRACE);
             replace_bar(None);
+            SCRATCH.get().map(fs::remove_dir_all);
             process::exit(crate::INTERRUPTED.into());
         })
         .ok();
@@ -52,6 +66,14 @@ impl Terminal {
 
     pub fn unless_quiet(&self, text: String) -> String {
         if self.quiet { String::new() } else { text }
+    }
+
+    /// Says how things are going, on standard error.
+    pub fn status(&self, line: &str) {
+        replace_bar(None);
+        if !self.quiet {
+            say(line);
+        }
     }
 
     /// A reader that has had enough, such as `head`, is no failure.

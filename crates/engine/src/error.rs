@@ -66,6 +66,11 @@ impl Mistake {
         Complaint::new(problem, remedy).into()
     }
 
+    /// What is wrong and what would be accepted, without the place.
+    pub fn complaint(&self) -> &Complaint {
+        &self.complaint
+    }
+
     /// Says where it is, unless that is known already.
     pub fn at(mut self, origin: &Origin) -> Self {
         self.origin.get_or_insert_with(|| Box::new(origin.clone()));

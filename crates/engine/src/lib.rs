@@ -5,10 +5,15 @@
 mod error;
 mod pipeline;
 mod run;
+mod stamp;
 
 pub use error::{Error, Mistake, Origin, Result, did_you_mean};
-pub use pipeline::{Draft, Export, LayerId, Pipeline, Step, export_parameters, grid_parameters};
+pub use pipeline::{
+    Draft, Export, LayerId, Pipeline, Step, export_parameters, grid_parameters, idle_grid_keys,
+    schema,
+};
 pub use run::{CacheSettings, Layer, Observer, Outcome, Report, Run, Silent, replace_file};
+pub use stamp::Stamps;
 
 /// What the engine was built with.
 #[derive(Clone, Copy, Debug)]

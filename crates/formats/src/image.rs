@@ -34,6 +34,20 @@ pub fn write_png(out: impl Write, [width, height]: [usize; 2], frames: &[&[u8]])
     Ok(writer.finish()?)
 }
 
+/// Reads back a still picture of [`write_png`]: its size and its pixels.
+pub fn read_png(bytes: &[u8]) -> io::Result<([usize; 2], Vec<u8>)> {
+    let mut reader = png::Decoder::new(io::Cursor::new(bytes)).read_info()?;
+    let size = reader.info().size();
+    match (reader.output_color_type(), reader.output_buffer_size()) {
+        ((png::ColorType::Rgb, png::BitDepth::Eight), Some(length)) if length < 1 << 26 => {
+            let mut rgb = vec![0; length];
+            reader.next_frame(&mut rgb)?;
+            Ok(([size.0 as usize, size.1 as usize], rgb))
+        }
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
+
 /// Writes a GIF that loops. Neither side may exceed [`GIF_MAX_SIDE`].
 pub fn write_gif(out: impl Write, size: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
     /// The quantiser looks at every so many pixels.

@@ -175,11 +175,12 @@ impl Cluster {
 impl Grid {
     /// Fills `out` in parallel. The kernel gets each cluster and its part of `out`.
     pub fn by_cluster<T: Send>(&self, out: &mut [T], kernel: impl Fn(&Cluster, &mut [T]) + Sync) {
-        const SIZE: usize = Cluster::MAX_CELLS;
         let width = self.tables.width;
+        // On a coarse grid, a long cluster would come near to everything.
+        let size = (width / 48 * 8).clamp(8, Cluster::MAX_CELLS);
         out.par_chunks_mut(width).enumerate().for_each(|(row, out)| {
-            for (index, out) in out.chunks_mut(SIZE).enumerate() {
-                let first = row * width + index * SIZE;
+            for (index, out) in out.chunks_mut(size).enumerate() {
+                let first = row * width + index * size;
                 let (cells, centre) =
                     (first..first + out.len(), self.position(first + out.len() / 2));
                 let reach = |cell: usize| self.position(cell).distance(centre);

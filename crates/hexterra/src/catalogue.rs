@@ -38,6 +38,9 @@ pub const CATALOGUE: Catalogue = Catalogue {
     writer_fingerprint: env!("FINGERPRINT_hexterra_engine"),
 };
 
+/// A hash of all the code that can affect the statistics of a world.
+pub const STATS_FINGERPRINT: &str = env!("FINGERPRINT_hexterra_stats");
+
 macro_rules! builtins {
     ($($name:literal),* $(,)?) => {
         &[$(($name, include_str!(concat!("../../../pipelines/", $name, ".toml")))),*]
@@ -71,14 +74,36 @@ pub fn builtin(name: &str) -> Result<&'static str, Mistake> {
     })
 }
 
+/// What a `PIPELINE` or a `SOURCE` on the command line is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A `.hexworld`.
+    SavedWorld,
+    /// A pipeline file.
+    File,
+    /// The name of a built-in pipeline.
+    Builtin,
+}
+
+impl Source {
+    /// A file that exists goes before a built-in of its name.
+    pub fn of(source: &Path) -> Self {
+        if source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hexworld")) {
+            Self::SavedWorld
+        } else if source.is_file() || source.to_string_lossy().contains(['.', '/', '\\']) {
+            Self::File
+        } else {
+            Self::Builtin
+        }
+    }
+}
+
 /// The pipeline or the saved world in the file `source`, or else the built-in of that name.
 pub fn draft(source: &Path) -> Result<Draft, Mistake> {
     let name = source.to_string_lossy();
-    if source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hexworld")) {
-        return Ok(Draft::reading("import", source));
+    match Source::of(source) {
+        Source::SavedWorld => Ok(Draft::reading("import", source)),
+        Source::File => Draft::open(source),
+        Source::Builtin => Draft::parse(&name.to_lowercase(), builtin(&name)?),
     }
-    if source.is_file() || name.contains(['.', '/', '\\']) {
-        return Draft::open(source);
-    }
-    Draft::parse(&name.to_lowercase(), builtin(&name)?)
 }

@@ -8,25 +8,37 @@ use rayon::prelude::*;
 /// The most variance that one pass adds, in spacings squared. Beyond 0.25 small hexes overshoot.
 const VARIANCE_PER_PASS: f64 = 0.2;
 /// Sigma in spacings of the coarser grid.
-const COARSE_SIGMA: f64 = 3.0;
+const COARSE_SIGMA: f64 = 2.0;
 /// Up to this sigma, in spacings, passes on the grid itself are quicker than changing grids.
-const WIDEST_DIRECT: f64 = 6.0;
+const WIDEST_DIRECT: f64 = 3.1;
 
 /// Blurs `layer` with a standard deviation of `sigma` metres.
 pub fn gaussian(grid: &Grid, layer: &[f32], sigma: f64) -> Vec<f32> {
+    gaussian_each(grid, &[layer], sigma).swap_remove(0)
+}
+
+/// As [`gaussian`], for several layers.
+pub fn gaussian_each(grid: &Grid, layers: &[&[f32]], sigma: f64) -> Vec<Vec<f32>> {
     // Any wider, and the result is level all the same.
     let sigma = sigma.min(2.0 * grid.surface().area().sqrt());
     let coarse = grid.spec().with_spacing(sigma / COARSE_SIGMA);
     if sigma <= WIDEST_DIRECT * grid.spacing() || coarse.cells() >= grid.spec().cells() {
-        return diffuse(grid, layer.to_vec(), sigma * sigma);
+        return layers
+            .par_iter()
+            .map(|layer| diffuse(grid, layer.to_vec(), sigma * sigma))
+            .collect();
     }
     let coarse = Grid::new(coarse);
     let spent_on_sharing = coarse.spacing() * coarse.spacing() / 4.0;
     // Dividing only after the blur keeps the two lattices from beating against each other.
-    let ([amounts], covers) = share_out(grid, [layer], &coarse);
-    let [amounts, covers] =
-        [amounts, covers].map(|shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing));
-    interpolate(&coarse, &coarse.map(|cell| amounts[cell] / covers[cell].max(1e-6)), grid)
+    let shared = share_out(grid, layers, &coarse).into_par_iter();
+    let blurred: Vec<_> =
+        shared.map(|shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing)).collect();
+    let (amounts, covers) = (&blurred[..layers.len()], &blurred[layers.len()]);
+    let restored = |amounts: &Vec<f32>| {
+        interpolate(&coarse, &coarse.map(|cell| amounts[cell] / covers[cell].max(1e-6)), grid)
+    };
+    amounts.par_iter().map(restored).collect()
 }
 
 /// Carries `layer` to a finer grid over the same ground.
@@ -36,7 +48,8 @@ pub fn interpolate(from: &Grid, layer: &[f32], to: &Grid) -> Vec<f32> {
 
 /// Carries `layers` to a coarser grid over the same ground, averaging by area.
 pub fn average<const N: usize>(from: &Grid, layers: [&[f32]; N], to: &Grid) -> [Vec<f32>; N] {
-    let (amounts, covers) = share_out(from, layers, to);
+    let amounts = share_out(from, &layers, to);
+    let covers = &amounts[N];
     from_fn(|layer| {
         to.map(|cell| match covers[cell] > 1e-3 {
             true => amounts[layer][cell] / covers[cell],
@@ -46,41 +59,38 @@ pub fn average<const N: usize>(from: &Grid, layers: [&[f32]; N], to: &Grid) -> [
 }
 
 /// Shares each cell among the coarser cells round it. Returns what each of those received of
-/// `layers` and of area, all over its own area.
-fn share_out<const N: usize>(
-    from: &Grid,
-    layers: [&[f32]; N],
-    to: &Grid,
-) -> ([Vec<f32>; N], Vec<f32>) {
+/// each of `layers` and lastly of area, all over its own area.
+fn share_out(from: &Grid, layers: &[&[f32]], to: &Grid) -> Vec<Vec<f32>> {
     // Fixed parts, added up in order, so that the sums are the same on any number of threads.
-    let parts = (from.cells() / to.cells() / 4).clamp(1, 16);
+    let (parts, count) = ((from.cells() / to.cells() / 2).clamp(2, 16), layers.len() + 1);
     let share_part = |part: usize| {
         let (first, end) = (from.cells() * part / parts, from.cells() * (part + 1) / parts);
-        let mut sums = vec![([0.0; N], 0.0); to.cells()];
+        let mut sums = vec![0.0; count * to.cells()];
         to.locate_each(
             &mut vec![(); end - first],
             |i| from.position(first + i),
             |i, triangle| {
-                for corner in 0..3 {
-                    let area = f64::from(triangle.weights[corner] * from.area(first + i));
-                    let (amounts, cover) = &mut sums[triangle.cells[corner]];
-                    (0..N).for_each(|layer| {
-                        amounts[layer] += area * f64::from(layers[layer][first + i])
-                    });
-                    *cover += area;
+                let own = from.area(first + i);
+                for (corner, weight) in triangle.cells.into_iter().zip(triangle.weights) {
+                    let (area, sums) =
+                        (f64::from(weight * own), &mut sums[count * corner..][..count]);
+                    sums.iter_mut()
+                        .zip(layers)
+                        .for_each(|(sum, layer)| *sum += area * f64::from(layer[first + i]));
+                    sums[count - 1] += area;
                 }
             },
         );
         sums
     };
-    let parts: Vec<_> = (0..parts).into_par_iter().map(share_part).collect();
-    let total = |of: &(dyn Fn(&([f64; N], f64)) -> f64 + Sync)| {
+    let parts: Vec<Vec<f64>> = (0..parts).into_par_iter().map(share_part).collect();
+    let total = |layer: usize| {
         to.map(|cell| {
-            (parts.iter().map(|sums| of(&sums[cell])).sum::<f64>() / f64::from(to.area(cell)))
-                as f32
+            (parts.iter().map(|sums| sums[count * cell + layer]).sum::<f64>()
+                / f64::from(to.area(cell))) as f32
         })
     };
-    (from_fn(|layer| total(&|sums| sums.0[layer])), total(&|sums| sums.1))
+    (0..count).map(total).collect()
 }
 
 fn diffuse(grid: &Grid, mut layer: Vec<f32>, variance: f64) -> Vec<f32> {

@@ -91,16 +91,20 @@ impl Noise {
         })
     }
 
-    /// The noise at each of `points`, which are given by axis. With points abreast in place of
+    /// The noise at the first `len` points, which are given by axis. With points abreast in place of
     /// octaves no lane is idle, and it is several times as quick as [`Self::at`].
-    pub fn at_each<const COUNT: usize>(&self, [x, y, z]: &[[f32; COUNT]; 3]) -> [f32; COUNT] {
+    pub fn at_each<const COUNT: usize>(
+        &self,
+        [x, y, z]: &[[f32; COUNT]; 3],
+        len: usize,
+    ) -> [f32; COUNT] {
         const { assert!(COUNT.is_multiple_of(ABREAST)) };
         let mut sums = [0.0; COUNT];
         dispatch!(simd_level(), simd => {
             let load = |axis: &[f32; COUNT], first: usize| f32x8::from_slice(simd, &axis[first..][..ABREAST]);
             for group in &self.groups {
                 for lane in (0..ABREAST).take_while(|&lane| group.amplitude[lane] > 0.0) {
-                    for first in (0..COUNT).step_by(ABREAST) {
+                    for first in (0..len.min(COUNT)).step_by(ABREAST) {
                         let mut at = [f32x8::splat(simd, 0.0); 3];
                         for (at, weights) in at.iter_mut().zip(&group.transform) {
                             *at = (load(x, first) * weights[0][lane] + load(y, first) * weights[1][lane])
@@ -261,7 +265,7 @@ mod tests {
     fn points_abreast_get_what_each_gets_alone() {
         let (noise, points) = (Noise::new(3, 1000.0, 1.0, 0.5), Vec::from_iter(points().take(16)));
         let together: [f32; 16] =
-            noise.at_each(&from_fn(|axis| from_fn(|i| points[i][axis] as f32)));
+            noise.at_each(&from_fn(|axis| from_fn(|i| points[i][axis] as f32)), 16);
         assert!(points.iter().zip(together).all(|(&p, value)| (noise.at(p) - value).abs() < 1e-5));
     }
 

@@ -1,6 +1,10 @@
 //! Connected pieces of a layer.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use hexterra_grid::{Grid, NONE};
+use rayon::prelude::*;
 
 use crate::Mesh;
 
@@ -42,16 +46,21 @@ pub fn connected<T: PartialEq>(grid: &impl Mesh, layer: &[T]) -> Regions {
 
 /// Leaves each label only its largest piece. The others are overgrown by their neighbours.
 pub fn keep_largest_pieces(grid: &Grid, labels: &mut [u32]) {
-    let regions = connected(grid, labels);
-    let mut largest = std::collections::BTreeMap::new();
-    for (piece, &first) in regions.first_cell.iter().enumerate() {
+    let runs = Runs::of(grid, labels);
+    let mut areas = vec![0.0; runs.starts.len()];
+    (0..runs.starts.len()).for_each(|run| areas[runs.piece[run]] += runs.areas[run]);
+    let mut largest = BTreeMap::new();
+    for (piece, &first) in runs.starts.iter().enumerate() {
         let best = largest.entry(labels[first]).or_insert(piece);
-        if regions.area[piece] > regions.area[*best] {
+        if areas[piece] > areas[*best] {
             *best = piece;
         }
     }
-    let mut settled = grid.map(|cell| largest[&labels[cell]] == regions.piece[cell] as usize);
-    let mut strays: Vec<usize> = (0..grid.cells()).filter(|&cell| !settled[cell]).collect();
+    let is_stray = |&run: &usize| largest[&labels[runs.starts[run]]] != runs.piece[run];
+    let mut strays: Vec<usize> =
+        (0..runs.starts.len()).filter(is_stray).flat_map(|run| runs.cells(run, grid)).collect();
+    let mut settled = vec![true; grid.cells()];
+    strays.iter().for_each(|&cell| settled[cell] = false);
     while !strays.is_empty() {
         let claim = |&cell: &usize| Some((cell, grid.neighbours(cell).find(|&n| settled[n])?));
         let claims: Vec<(usize, usize)> = strays.iter().filter_map(claim).collect();
@@ -59,5 +68,90 @@ pub fn keep_largest_pieces(grid: &Grid, labels: &mut [u32]) {
             (labels[cell], settled[cell]) = (labels[owner], true);
         }
         strays.retain(|&cell| !settled[cell]);
+    }
+}
+
+/// Stretches of neighbouring cells that have consecutive ids and one label. A layer of large
+/// pieces has far fewer of them than cells.
+struct Runs {
+    starts: Vec<usize>,
+    areas: Vec<f64>,
+    /// The first run of each one's piece.
+    piece: Vec<usize>,
+}
+
+impl Runs {
+    fn of(grid: &Grid, labels: &[u32]) -> Self {
+        let goes_on = |cell: usize| {
+            cell > 0 && labels[cell - 1] == labels[cell] && grid.across(cell - 1, 0) == cell
+        };
+        let starts = grid.cells_where(|cell| !goes_on(cell));
+        let mut runs = Self { piece: (0..starts.len()).collect(), areas: Vec::new(), starts };
+        let survey = |run: usize| {
+            let (mut touching, mut last, mut area) = (Vec::new(), [const { 0..0 }; 6], 0.0);
+            for cell in runs.cells(run, grid) {
+                area += f64::from(grid.area(cell));
+                // Across each side, the run that the cell before touched is likely to go on.
+                for (other, last) in grid.ring(cell).into_iter().zip(&mut last) {
+                    if !last.contains(&other) {
+                        let found = runs.starts.partition_point(|&start| start <= other) - 1;
+                        touching.extend(
+                            (found < run && labels[other] == labels[cell]).then_some(found),
+                        );
+                        *last = runs.cells(found, grid);
+                    }
+                }
+            }
+            (area, touching)
+        };
+        let touching: Vec<Vec<usize>>;
+        (runs.areas, touching) = (0..runs.starts.len()).into_par_iter().map(survey).unzip();
+        for (run, others) in touching.into_iter().enumerate() {
+            for other in others {
+                let [a, b] = [run, other].map(|run| runs.root(run));
+                runs.piece[a.max(b)] = a.min(b);
+            }
+        }
+        // A run is always joined to an earlier one, so one sweep flattens them all.
+        (0..runs.piece.len()).for_each(|run| runs.piece[run] = runs.piece[runs.piece[run]]);
+        runs
+    }
+
+    fn cells(&self, run: usize, grid: &Grid) -> Range<usize> {
+        self.starts[run]..self.starts.get(run + 1).copied().unwrap_or(grid.cells())
+    }
+
+    fn root(&mut self, mut run: usize) -> usize {
+        while self.piece[run] != run {
+            self.piece[run] = self.piece[self.piece[run]];
+            run = self.piece[run];
+        }
+        run
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_grid::GridSpec;
+
+    use super::*;
+    use crate::hash;
+
+    #[test]
+    fn runs_find_the_pieces_that_a_flood_does() {
+        for spec in [
+            GridSpec::globe(6e6, 4e5),
+            GridSpec::Flat { columns: 40, rows: 30, spacing: 1.0, wrap: true },
+        ] {
+            let grid = Grid::new(spec);
+            let labels = grid.map(|cell| (hash::unit(1, cell as u64 / 2) * 2.5) as u32);
+            let (runs, flooded) = (Runs::of(&grid, &labels), connected(&grid, &labels));
+            for run in 0..runs.starts.len() {
+                let first = |cell: usize| flooded.first_cell[flooded.piece[cell] as usize];
+                assert!(
+                    runs.cells(run, &grid).all(|cell| first(cell) == runs.starts[runs.piece[run]])
+                );
+            }
+        }
     }
 }

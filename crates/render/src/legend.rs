@@ -13,9 +13,13 @@ const BAR_WIDTH: f64 = 24.0;
 const SWATCH_WIDTH: f64 = 1.4;
 const LINE_HEIGHT: f64 = 1.2;
 
+/// What a picture's colours mean.
 pub struct Legend {
+    /// Empty if the picture explains itself.
     pub title: String,
+    /// For amounts.
     pub bar: Option<Bar>,
+    /// For kinds. Red, green and blue are each from 0 to 255.
     pub swatches: Vec<(String, Colour)>,
 }
 
@@ -28,15 +32,19 @@ pub struct Bar {
 }
 
 impl Legend {
-    pub fn new(title: impl Into<String>) -> Self {
+    pub(crate) fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), bar: None, swatches: Vec::new() }
     }
 
-    pub fn with_bar(self, labels: Vec<String>, colour: impl Fn(f32) -> Colour + 'static) -> Self {
+    pub(crate) fn with_bar(
+        self,
+        labels: Vec<String>,
+        colour: impl Fn(f32) -> Colour + 'static,
+    ) -> Self {
         Self { bar: Some(Bar { colour: Box::new(colour), labels }), ..self }
     }
 
-    pub fn with<S: Into<String>>(
+    pub(crate) fn with<S: Into<String>>(
         mut self,
         swatches: impl IntoIterator<Item = (S, Colour)>,
     ) -> Self {
@@ -69,7 +77,10 @@ impl Legend {
         }
 
         let outer = DVec2::new(width, height) + 2.0 * padding;
-        if outer.x + padding > picture_width || outer.y > picture_height / 2.0 {
+        if self.title.is_empty()
+            || outer.x + padding > picture_width
+            || outer.y > picture_height / 2.0
+        {
             return;
         }
         let corner = DVec2::new(padding, picture_height - padding - outer.y);

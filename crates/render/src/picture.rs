@@ -38,16 +38,14 @@ pub fn companions(info: &LayerInfo) -> &'static [&'static str] {
 /// How a picture is finished.
 #[derive(Clone, Copy, Debug)]
 pub struct Style<'a> {
-    /// Whether it has its legend.
-    pub legend: bool,
     /// For a globe, in place of the view's own longitudes and latitudes.
     pub projection: Option<Projection>,
     /// What has no data is left blank.
     pub placement: &'a Placement,
 }
 
-/// Draws `subject`.
-pub fn picture(view: &View, subject: &Subject<'_>, style: &Style<'_>) -> Canvas {
+/// Draws `subject`. Its legend is left for the caller to set in or beside it.
+pub fn picture(view: &View, subject: &Subject<'_>, style: &Style<'_>) -> (Canvas, Legend) {
     let projection = style.projection.filter(|_| subject.info.look != Look::Curve);
     let (size, view) = (view.size, &projection.map_or(*view, |projection| projection.source(view)));
     let Subject { grid, info, value, companions } = *subject;
@@ -89,10 +87,7 @@ pub fn picture(view: &View, subject: &Subject<'_>, style: &Style<'_>) -> Canvas 
     if let Some(projection) = projection {
         canvas = projection.apply(&canvas, size);
     }
-    if style.legend && info.look != Look::Curve {
-        legend.draw(&mut canvas);
-    }
-    canvas
+    (canvas, legend)
 }
 
 /// Draws one frame of a time-lapse.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hexterra_grid::{Bounds, DVec2, DVec3, Grid, GridSpec, Smooth, Surface};
+use hexterra_grid::{Bounds, DVec2, DVec3, Grid, GridSpec, Smooth, Surface, Triangle};
 use rayon::prelude::*;
 
 /// Enough that a peak or a strait of one hex is not lost between pixels.
@@ -172,27 +172,37 @@ impl View {
     }
 
     /// For each pixel, the value of the cell under its centre.
-    pub fn nearest<T: Copy + Send + Sync>(&self, grid: &Grid, layer: &[T]) -> Vec<T> {
+    pub fn nearest<T: Copy + Default + Send + Sync>(&self, grid: &Grid, layer: &[T]) -> Vec<T> {
         self.nearest_rows(grid, layer, 0..self.size[1])
     }
 
     /// Some rows of [`Self::nearest`].
-    pub fn nearest_rows<T: Copy + Send + Sync>(
+    pub fn nearest_rows<T: Copy + Default + Send + Sync>(
         &self,
         grid: &Grid,
         layer: &[T],
         rows: Range<usize>,
     ) -> Vec<T> {
+        self.located_rows(grid, rows, |triangle| layer[triangle.nearest()])
+    }
+
+    /// For each pixel of `rows`, the `value` of the triangle under its centre.
+    pub(crate) fn located_rows<T: Clone + Default + Send>(
+        &self,
+        grid: &Grid,
+        rows: Range<usize>,
+        value: impl Fn(&Triangle) -> T + Sync,
+    ) -> Vec<T> {
         let surface = grid.surface();
         let meridians: Vec<DVec2> =
             (0..self.size[0]).map(|x| surface.meridian(self.easting(x as f64 + 0.5))).collect();
-        let mut pixels = vec![layer[0]; self.size[0] * rows.len()];
+        let mut pixels = vec![T::default(); self.size[0] * rows.len()];
         pixels.par_chunks_mut(self.size[0]).zip(rows).for_each(|(pixels, row)| {
             let parallel = surface.parallel(self.northing(row as f64 + 0.5));
             grid.locate_each(
                 pixels,
                 |x| surface.join(meridians[x], parallel),
-                |_, triangle| layer[triangle.nearest()],
+                |_, triangle| value(triangle),
             );
         });
         pixels

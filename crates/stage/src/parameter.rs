@@ -104,7 +104,8 @@ impl fmt::Display for Setting {
 }
 
 impl Setting {
-    fn amount(&self) -> Option<f64> {
+    /// The number, if it is one, in the first unit of its dimension.
+    pub fn amount(&self) -> Option<f64> {
         match *self {
             Self::Quantity(_, amount) => Some(amount),
             Self::Count(count) => Some(count.into()),
@@ -137,14 +138,19 @@ impl Parameter {
         }
     }
 
+    /// The ends of its range, as [amounts](Setting::amount).
+    pub fn bounds(&self) -> Option<[f64; 2]> {
+        let ((least, most), amount) = (self.range?, |text| self.parse(text, None).ok()?.amount());
+        Some([amount(least)?, amount(most)?])
+    }
+
     /// Reads a single value and checks its range. `hex` is as for [`Dimension::parse`].
     pub fn read(&self, text: &str, hex: Option<f64>) -> Result<Setting, Complaint> {
         let setting = self.parse(text, hex)?;
-        if let Some((least, most)) = self.range {
-            let range = self.parse(least, hex)?.amount()..=self.parse(most, hex)?.amount();
-            if !range.contains(&setting.amount()) {
-                return Err(self.refuse(format!("`{text}` is out of range")));
-            }
+        if let (Some([least, most]), Some(amount)) = (self.bounds(), setting.amount())
+            && !(least..=most).contains(&amount)
+        {
+            return Err(self.refuse(format!("`{text}` is out of range")));
         }
         Ok(setting)
     }

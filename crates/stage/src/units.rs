@@ -68,6 +68,19 @@ impl Dimension {
         }
     }
 
+    /// Every way to spell its units.
+    pub fn spellings(self) -> impl Iterator<Item = &'static str> {
+        let hexes = if matches!(self, Self::Length | Self::Area) { HEX } else { &[] };
+        self.units().iter().flat_map(|unit| unit.1).chain(hexes).copied()
+    }
+
+    /// The unit that `text` is written in, and its size. `hex` is as for [`Self::parse`].
+    pub fn unit_of(self, text: &str, hex: Option<f64>) -> Option<(String, f64)> {
+        let unit = split_number(text).1;
+        let size = self.parse(&format!("1 {unit}"), hex).ok()?;
+        Some((unit, size))
+    }
+
     /// What to call it in a message or a table.
     pub fn name(self) -> &'static str {
         match self {

@@ -15,9 +15,9 @@ use hexterra_kernels::rank::{Target, ascending};
 use hexterra_render::Canvas;
 use rayon::prelude::*;
 
-pub use measures::Measure;
+pub use measures::{MEASURES, Measure};
 
-use crate::measures::{MEASURES, Method};
+use crate::measures::Method;
 use crate::survey::Survey;
 
 /// How a world compares with Earth.

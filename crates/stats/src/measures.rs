@@ -35,7 +35,8 @@ impl Measure {
     }
 }
 
-pub(crate) static MEASURES: [Measure; 16] = [
+/// All of them.
+pub static MEASURES: [Measure; 16] = [
     Measure {
         key: "land_percent",
         name: "land, % of the surface",

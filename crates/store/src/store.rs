@@ -13,6 +13,9 @@ use crate::{Hash, Partial, codec};
 /// A new layout gets a new folder, so that two versions never misread each other.
 const FOLDER: &str = "hexterra-v1";
 
+/// From this size, a hash is worth sharing among threads.
+const PARALLEL_BYTES: usize = 1 << 19;
+
 /// The folders within it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shelf {
@@ -33,7 +36,13 @@ pub struct Blob {
 impl Blob {
     /// The name of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
-        Self { hash: blake3::hash(bytes), size: bytes.len() as u64 }
+        let mut hasher = blake3::Hasher::new();
+        if bytes.len() >= PARALLEL_BYTES {
+            hasher.update_rayon(bytes)
+        } else {
+            hasher.update(bytes)
+        };
+        Self { hash: hasher.finalize(), size: bytes.len() as u64 }
     }
 
     /// The name of a file's whole contents.

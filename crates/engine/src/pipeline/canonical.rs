@@ -8,7 +8,7 @@ use super::{Pipeline, latest};
 impl Pipeline {
     /// The seed and the pipeline that made the world. One that is only read from a saved world has
     /// that world's.
-    pub(crate) fn provenance(&self) -> (u64, String) {
+    pub fn provenance(&self) -> (u64, String) {
         if let [step] = &self.steps[..]
             && let Some(Setting::File(file)) = step.settings.get("file")
             && let Source::World(world) = &*file.source

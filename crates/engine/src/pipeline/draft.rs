@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::files::Files;
+use hexterra_stage::{Kind, Parameter};
+
+use super::files::{self, Files};
 use super::node::{Content, Node};
 use super::settings::Setup;
 use super::{Export, Pipeline, Step, grid, step};
@@ -28,7 +30,12 @@ pub struct Draft {
 impl Draft {
     /// Reads a pipeline file, in any usual encoding.
     pub fn open(path: &Path) -> Result<Self, Mistake> {
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        Self::of_file(path, &hexterra_formats::text::decode(&Self::read(path)?))
+    }
+
+    /// The bytes of a pipeline file.
+    pub fn read(path: &Path) -> Result<Vec<u8>, Mistake> {
+        let (name, mut bytes) = (path.display(), Vec::new());
         let remedy = "name a pipeline file; `hexterra init` writes one";
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -36,10 +43,12 @@ impl Draft {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(Mistake::new(format!("{name} is too large to be a pipeline"), remedy));
         }
-        Ok(Self {
-            path: Some(path.into()),
-            ..Self::parse(&name, &hexterra_formats::text::decode(&bytes))?
-        })
+        Ok(bytes)
+    }
+
+    /// Parses `text` as if the file at `path` held it.
+    pub fn of_file(path: &Path, text: &str) -> Result<Self, Mistake> {
+        Ok(Self { path: Some(path.into()), ..Self::parse(&path.display().to_string(), text)? })
     }
 
     /// A pipeline of one step, in which `stage` reads the file at `path`.
@@ -124,6 +133,47 @@ impl Draft {
         self.root.get(key).map_or(Ok(&[]), |node| node.tables(key))
     }
 
+    fn folder(&self) -> &Path {
+        self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Each value that is written, as text, under the key that `--set` would use, or `seed`.
+    pub fn assignments(&self) -> Vec<(String, String)> {
+        let steps = self
+            .tables("step")
+            .unwrap_or_default()
+            .iter()
+            .map(|table| (step::name(table).unwrap_or_default(), table));
+        let grid = self.root.get("grid").map(|table| ("grid".into(), table));
+        let within = |(owner, table): (String, &Node)| {
+            let entries = table.entries().unwrap_or_default().iter();
+            entries
+                .map(|(key, node)| (format!("{owner}.{key}"), node.as_argument()))
+                .collect::<Vec<_>>()
+        };
+        let seed = self.root.get("seed").map(|node| ("seed".into(), node.as_argument()));
+        seed.into_iter().chain(grid.into_iter().chain(steps).flat_map(within)).collect()
+    }
+
+    /// The files that its steps may read, whether or not they exist. It opens none.
+    pub fn named_files(&self, catalogue: &Catalogue) -> Vec<PathBuf> {
+        let named_in = |table: &Node| {
+            let stage = catalogue.stage(table.get("stage")?.text().ok()?).ok()?;
+            let named = |parameter: &Parameter| {
+                let node = table
+                    .get(parameter.name)
+                    .filter(|_| matches!(parameter.kind, Kind::File(_)))?;
+                parameter.read(node.text().ok()?, None).err()?;
+                files::path_of(self.folder(), node).ok()
+            };
+            Some(stage.parameters.iter().filter_map(named).collect::<Vec<_>>())
+        };
+        let named = self.tables("step").unwrap_or_default().iter().filter_map(named_in).flatten();
+        named
+            .flat_map(|path| [path.clone()].into_iter().chain(files::projections_of(&path)))
+            .collect()
+    }
+
     /// Finds every mistake that can be found without computing anything.
     pub fn check(&self, catalogue: Catalogue) -> Result<Pipeline, Mistake> {
         self.root.allow_only(&["format", "seed", "grid", "step", "export"])?;
@@ -136,10 +186,7 @@ impl Draft {
             })
         })?;
         let grid_table = self.grid();
-        let files = Files::new(
-            self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")),
-            &catalogue,
-        );
+        let files = Files::new(self.folder(), &catalogue);
         let first = self.tables("step")?.first();
         let implied =
             first.map(|table| step::implied_grid(table, &files, &catalogue)).transpose()?;

@@ -41,13 +41,7 @@ impl<'a> Files<'a> {
 
     /// The file that `node` names. `step` is the table that it stands in.
     pub fn load(&self, node: &Node, step: &Node) -> Result<File, Mistake> {
-        let folder =
-            if let Origin::Argument(_) = node.origin { Path::new("") } else { self.folder };
-        let mut path = folder.join(node.text()?);
-        if !path.exists() {
-            // The pipeline may have been written on Windows.
-            path = folder.join(node.text()?.replace('\\', "/"));
-        }
+        let path = path_of(self.folder, node)?;
         let hinted = ["columns", "sample"]
             .map(|key| Some(step.get(key)?.text().ok()?.trim().to_lowercase()));
         let request = (path, hinted);
@@ -58,8 +52,7 @@ impl<'a> Files<'a> {
         let (path, [columns, sample]) = &request;
         let bytes = read(path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let projection =
-            ["prj", "PRJ"].iter().find_map(|beside| read(&path.with_extension(beside)).ok());
+        let projection = projections_of(path).iter().find_map(|beside| read(beside).ok());
         let hints = Hints {
             extension: &extension,
             projection: projection.as_deref().filter(|_| !extension.starts_with("tif")),
@@ -82,6 +75,19 @@ impl<'a> Files<'a> {
         self.loaded.borrow_mut().push((request, file.clone()));
         Ok(file)
     }
+}
+
+/// The path that `node` names, in a pipeline that lies in `folder`.
+pub fn path_of(folder: &Path, node: &Node) -> Result<PathBuf, Mistake> {
+    let folder = if let Origin::Argument(_) = node.origin { Path::new("") } else { folder };
+    let path = folder.join(node.text()?);
+    // The pipeline may have been written on Windows.
+    Ok(if path.exists() { path } else { folder.join(node.text()?.replace('\\', "/")) })
+}
+
+/// Where the coordinate system of a raster may be.
+pub fn projections_of(path: &Path) -> [PathBuf; 2] {
+    ["prj", "PRJ"].map(|extension| path.with_extension(extension))
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Mistake> {

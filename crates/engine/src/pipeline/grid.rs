@@ -37,6 +37,11 @@ parameters! {
 const GLOBE_KEYS: [&str; 4] = ["radius", "rotate_east", "rotate_north", "rotate_clockwise"];
 const FLAT_KEYS: [&str; 3] = ["columns", "rows", "wrap"];
 
+/// The keys of `[grid]` that a globe, or else a flat map, does not have.
+pub fn idle_grid_keys(globe: bool) -> &'static [&'static str] {
+    if globe { &FLAT_KEYS } else { &GLOBE_KEYS }
+}
+
 /// The keys of `[grid]`.
 pub fn grid_parameters() -> &'static [Parameter] {
     Params::DECLARED
@@ -72,10 +77,8 @@ pub fn read(table: &Node, implied: Option<GridSpec>) -> Result<(GridSpec, Settin
         return Ok((spec, settings, spec.spacing()));
     }
 
-    let (idle, their_shape) = match params.shape {
-        Shape::Globe => (&FLAT_KEYS[..], "flat"),
-        Shape::Flat => (&GLOBE_KEYS[..], "globe"),
-    };
+    let globe = params.shape == Shape::Globe;
+    let (idle, their_shape) = (idle_grid_keys(globe), if globe { "flat" } else { "globe" });
     // `--set grid.shape` cannot remove the file's keys for the other shape, so it excuses them.
     let on_command_line = |key: &str| matches!(table.origin_of(key), Origin::Argument(_));
     let misplaced = |key: &&&str| {

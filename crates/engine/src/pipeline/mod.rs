@@ -6,6 +6,7 @@ mod export;
 mod files;
 mod grid;
 mod node;
+mod schema;
 mod settings;
 mod step;
 
@@ -17,7 +18,8 @@ use hexterra_stage::{Definition, Ground, LayerInfo, Settings};
 pub use draft::Draft;
 pub(crate) use export::Product;
 pub use export::{Export, export_parameters};
-pub use grid::grid_parameters;
+pub use grid::{grid_parameters, idle_grid_keys};
+pub use schema::schema;
 
 use crate::{Catalogue, Mistake, Origin, did_you_mean};
 
@@ -76,6 +78,26 @@ impl Pipeline {
         let steps = &self.steps;
         self.exports = self.exports.iter().filter_map(|export| export.again(steps).ok()).collect();
         Ok(())
+    }
+
+    /// The same world in about `cells` cells, with no exports. There is none if that would save
+    /// little, or if a step keeps to a grid of its own.
+    pub fn coarsened(&self, cells: u64) -> Option<Self> {
+        let ratio = self.grid.cells() as f64 / cells as f64;
+        let grid = self.grid.with_spacing(self.grid.spacing() * ratio.sqrt());
+        let mut coarse = Self {
+            grid,
+            name: format!("{} (draft)", self.name),
+            exports: Vec::new(),
+            ..self.clone()
+        };
+        let mut ground = Ground::of(grid);
+        for step in &mut coarse.steps {
+            (step.stage.check)(&step.settings, &grid).ok()?;
+            ground = (step.stage.output_ground)(&step.settings, &ground);
+            (step.grid, step.output) = (grid, ground.clone());
+        }
+        (ratio >= 2.0 && ground.grid == grid).then_some(coarse)
     }
 
     /// The layer that `NAME` or `STEP.NAME` means.

@@ -66,6 +66,27 @@ impl Node {
         convert(&value, &|_| origin.clone())
     }
 
+    /// What [`Self::argument`] would read as this.
+    pub fn as_argument(&self) -> String {
+        let nested = |node: &Node| match &node.content {
+            Content::Text(text) if text.parse::<u32>().is_err() => {
+                toml::Value::from(text.as_str()).to_string()
+            }
+            _ => node.as_argument(),
+        };
+        match &self.content {
+            Content::Text(text) => text.clone(),
+            Content::List(items) => {
+                format!("[{}]", items.iter().map(nested).collect::<Vec<_>>().join(", "))
+            }
+            Content::Table(entries) => {
+                let pairs: Vec<_> =
+                    entries.iter().map(|(key, node)| format!("{key} = {}", nested(node))).collect();
+                format!("{{ {} }}", pairs.join(", "))
+            }
+        }
+    }
+
     pub fn mistake(&self, problem: impl Into<String>, remedy: impl Into<String>) -> Mistake {
         Mistake::new(problem, remedy).at(&self.origin)
     }

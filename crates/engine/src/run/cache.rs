@@ -10,6 +10,8 @@ use bytemuck::Pod;
 use hexterra_stage::{Form, Value};
 use hexterra_store::{Blob, Fault, Hash, KeyBuilder, Store, codec};
 
+use rayon::prelude::*;
+
 use super::Observer;
 use super::recipe::Recipe;
 use crate::{Pipeline, Step};
@@ -96,17 +98,21 @@ impl Cache {
     /// Stores a step's outputs, and returns the names of their contents.
     pub fn keep_values(&mut self, key: &Hash, values: &[Value]) -> Vec<Blob> {
         let _span = tracing::info_span!("store").entered();
-        let mut blobs = Vec::new();
-        for value in values {
-            let bytes: Cow<'_, [u8]> = match value {
+        fn bytes_of(value: &Value) -> Cow<'_, [u8]> {
+            match value {
                 Value::Reals(reals) => bytemuck::cast_slice(reals).into(),
                 Value::Labels(labels) => bytemuck::cast_slice(labels).into(),
                 Value::Record(record) => codec::encode(record).into(),
-            };
-            let blob = Blob::of(&bytes);
-            self.write(|store| store.put(&blob, &*bytes));
-            blobs.push(blob);
+            }
         }
+        let store = self.store.as_ref().filter(|_| self.writable);
+        let keep = |value| {
+            let bytes = bytes_of(value);
+            let blob = Blob::of(&bytes);
+            (blob, store.map_or(Ok(()), |store| store.put(&blob, &*bytes)))
+        };
+        let (blobs, results): (Vec<_>, Vec<_>) = values.par_iter().map(keep).unzip();
+        self.write(|_| results.into_iter().collect::<io::Result<()>>());
         self.keep_entry(key, &blobs);
         blobs
     }

@@ -112,10 +112,6 @@ impl Run {
         let lookup = self.cache.lookup(key);
         let Lookup::Hit(blobs) = &lookup else { return Ok(lookup) };
         for (part, blob) in blobs.iter().enumerate() {
-            let mut cached = match self.cache.open(blob) {
-                Ok(file) => file,
-                Err(miss) => return Ok(miss),
-            };
             // Leaving an equal file alone spares whatever has it open a reload.
             let path = path(part);
             let in_place = fs::metadata(&path).is_ok_and(|facts| facts.len() == blob.size)
@@ -123,7 +119,12 @@ impl Run {
                     .and_then(|file| Blob::of_file(&file))
                     .is_ok_and(|found| found == *blob);
             if !in_place {
-                replace_file(&path, |mut file| io::copy(&mut cached, &mut file))?;
+                match self.cache.open(blob) {
+                    Ok(mut cached) => {
+                        replace_file(&path, |mut file| io::copy(&mut cached, &mut file))?
+                    }
+                    Err(miss) => return Ok(miss),
+                };
             }
         }
         self.cache.touch(key, blobs);
@@ -142,8 +143,7 @@ impl Run {
             self.compute(export.step, "recording its frames".into(), &[(index, export)])?;
         }
         let frames = self.films.remove(&index).unwrap_or_default();
-        let layers: Vec<_> =
-            export.layers.iter().map(|&id| self.layer(id)).collect::<Result<_>>()?;
+        let layers = self.layers_of(export)?;
         self.begin(&export.file.display().to_string())?;
 
         let pipeline = self.pipeline.clone();

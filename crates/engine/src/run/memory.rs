@@ -24,6 +24,8 @@ pub fn check(pipeline: &Pipeline, exports: &[Export], kept: &[LayerId]) -> Resul
     let grids = pipeline.steps.iter().map(|step| step.output.grid).chain([pipeline.grid]);
     let cells = grids.map(|grid| grid.cells()).max().unwrap_or(0);
     let needed = peak(pipeline, kept);
+    let for_exports = exports.iter().map(|export| of_export(pipeline, export, kept));
+    tracing::info!(bytes = for_exports.fold(needed, f64::max) as u64, "expected peak of memory");
     let excess = excess(needed).or_else(|| {
         (cells > MAX_CELLS).then(|| {
             format!("about {} of memory, and no grid can exceed {MAX_CELLS} cells", size(needed))
@@ -36,13 +38,8 @@ pub fn check(pipeline: &Pipeline, exports: &[Export], kept: &[LayerId]) -> Resul
         );
     }
     for export in exports {
-        let per_cell =
-            GRID_BYTES_PER_CELL + EXPORT_BYTES_PER_CELL + LAYER_BYTES_PER_CELL * kept.len() as f64;
         let [width, height] = export.view.size;
-        let pixels = width as f64 * height as f64;
-        if let Some(excess) =
-            self::excess(cells as f64 * per_cell + pixels * bytes_per_pixel(export))
-        {
+        if let Some(excess) = self::excess(of_export(pipeline, export, kept)) {
             let problem =
                 format!("the export is too large: {width} x {height} pixels need {excess}");
             return Err(Mistake::new(problem, "use a smaller width or height").at(export.origin()));
@@ -65,6 +62,14 @@ fn peak(pipeline: &Pipeline, kept: &[LayerId]) -> f64 {
         held.retain(|id| kept.contains(id) || read_after(pipeline, index, *id));
     }
     peak
+}
+
+fn of_export(pipeline: &Pipeline, export: &Export, kept: &[LayerId]) -> f64 {
+    let cells = pipeline.steps[export.step].output.grid.cells() as f64;
+    let per_cell =
+        GRID_BYTES_PER_CELL + EXPORT_BYTES_PER_CELL + LAYER_BYTES_PER_CELL * kept.len() as f64;
+    cells * per_cell
+        + export.view.size[0] as f64 * export.view.size[1] as f64 * bytes_per_pixel(export)
 }
 
 fn bytes_per_pixel(export: &Export) -> f64 {

@@ -102,6 +102,25 @@ impl Run {
         Ok(Layer { grid: self.grid(self.pipeline.steps[id.step].output.grid), info, value })
     }
 
+    /// Settles every step, and writes nothing.
+    pub fn all_steps(&mut self) -> Result<Report> {
+        self.produce(&vec![true; self.pipeline.steps.len()], &[], Path::new(""), &[])
+    }
+
+    /// The layers that `export` is made from, for [`Export::draw`].
+    pub fn layers_of(&mut self, export: &Export) -> Result<Vec<Layer>> {
+        export.layers.iter().map(|&id| self.layer(id)).collect()
+    }
+
+    /// Runs the step of a time-lapse `export`, and returns its frames.
+    pub fn film(&mut self, export: &Export) -> Result<Vec<Canvas>> {
+        let inputs: Vec<LayerId> =
+            self.pipeline.steps[export.step].inputs.iter().map(|input| input.1).collect();
+        self.prepare(&inputs)?;
+        self.compute(export.step, "recording its frames".into(), &[(0, export)])?;
+        Ok(self.films.remove(&0).unwrap_or_default())
+    }
+
     /// Which steps are among `last`, or come before them through their inputs.
     fn leading_to(&self, last: impl Iterator<Item = usize>) -> Vec<bool> {
         let mut needed = vec![false; self.pipeline.steps.len()];
@@ -189,6 +208,7 @@ impl Run {
             }
         }
         self.cache.remember(&pipeline, step, &recipe);
+        self.settled[index].iter().for_each(|(outcome, _)| self.observer.finished(outcome));
         Ok(())
     }
 

@@ -15,6 +15,9 @@ pub trait Observer: Send + Sync {
         true
     }
 
+    /// A step has been found in the cache, or computed.
+    fn finished(&self, _outcome: &Outcome) {}
+
     /// Something was assumed that the user may want to correct.
     fn note(&self, message: &str) {
         tracing::info!("{message}");

@@ -9,7 +9,7 @@ use hexterra_formats::heightmap::Heightmap;
 use hexterra_formats::{hexworld, image, mesh, sheet, table, vector};
 use hexterra_grid::{Grid, NONE, Smooth, Surface};
 use hexterra_kernels::blur;
-use hexterra_render::{Canvas, Style, Subject};
+use hexterra_render::{Canvas, Legend, Style, Subject, View};
 use hexterra_stage::{Inputs, LayerInfo, Look, Placement, SavedWorld, Value};
 use hexterra_vectors::Mesh;
 
@@ -93,15 +93,10 @@ fn single(
         Product::Gif => image::write_gif(out, export.view.size, &frames),
         Product::GeoTiff => raster(out, pipeline, export, &layers[0]),
         Product::Picture => {
-            let Layer { grid, info, value } = &layers[0];
-            let companions = Inputs(
-                columns.into_iter().map(|(info, value)| (info.name.into(), value)).collect(),
-            );
-            let subject = Subject { grid, info, value, companions: &companions };
-            let style =
-                Style { legend: export.options.legend, projection: export.projection, placement };
-            let canvas = tracing::info_span!("draw")
-                .in_scope(|| hexterra_render::picture(&export.view, &subject, &style));
+            let (mut canvas, legend) = export.draw(layers, &export.view);
+            if export.options.legend {
+                legend.draw(&mut canvas);
+            }
             image::write_png(out, canvas.size, &[&canvas.rgb])
         }
         Product::Table => {
@@ -139,6 +134,23 @@ fn single(
             )
         }
         _ => surface(out, export, &layers[0]),
+    }
+}
+
+impl Export {
+    /// The picture of its `layers` in any `view`, and the legend apart.
+    pub fn draw(&self, layers: &[Layer], view: &View) -> (Canvas, Legend) {
+        let _span = tracing::info_span!("draw").entered();
+        let Layer { grid, info, value } = &layers[0];
+        let companions = Inputs(
+            layers.iter().map(|layer| (layer.info.name.into(), layer.value.clone())).collect(),
+        );
+        let style = Style { projection: self.projection, placement: &self.placement };
+        hexterra_render::picture(
+            view,
+            &Subject { grid, info, value, companions: &companions },
+            &style,
+        )
     }
 }
 

@@ -30,7 +30,9 @@ impl Airflow {
     /// The value of `layer` in the air that arrives at `cell`.
     #[inline]
     pub fn arriving(&self, layer: &[f32], cell: usize) -> f32 {
-        self.sources[cell].iter().map(|&(other, share)| share * layer[other as usize]).sum()
+        let from =
+            |side: usize| self.sources[cell][side].1 * layer[self.sources[cell][side].0 as usize];
+        (from(0) + from(1)) + (from(2) + from(3)) + (from(4) + from(5))
     }
 
     /// The steady state from `start`, where each cell turns what arrives into `change(cell, arriving)`.

@@ -25,6 +25,7 @@ const OPEN_WATER: f32 = 0.5;
 
 pub struct Heat {
     tilt: f64,
+    sunlight: Zonal,
     yearly: Vec<f32>,
     /// From 0 in sea air to 1 in the heart of a continent.
     continentality: Vec<f32>,
@@ -46,10 +47,12 @@ impl Heat {
         let prevailing = Airflow::new(terrain, |cell| {
             wind::belts(latitude[cell], *spin).map(|speed| 0.55 * speed)
         });
-        let continentality = prevailing.settle(vec![0.15; grid.cells()], |cell, air| {
-            air + land[cell] * relaxation(step, TO_CONTINENTAL) * (1.0 - air)
-                - (1.0 - land[cell]) * relaxation(step, TO_MARITIME) * air
-        });
+        let continentality = || {
+            prevailing.settle(vec![0.15; grid.cells()], |cell, air| {
+                air + land[cell] * relaxation(step, TO_CONTINENTAL) * (1.0 - air)
+                    - (1.0 - land[cell]) * relaxation(step, TO_MARITIME) * air
+            })
+        };
 
         // A gyre runs poleward along an ocean's western shore, and back along its eastern one. The
         // subpolar gyre turns the other way.
@@ -59,19 +62,26 @@ impl Heat {
                 lerp(near * (1.0 - relaxation(step, CURRENT_WIDTH)), 1.0, land[cell])
             })
         };
-        let (ahead, behind) = (nearness_of_shore(*spin), nearness_of_shore(-*spin));
-        let currents = prevailing.settle(vec![0.0; grid.cells()], |cell, air| {
+        let (ahead, behind) =
+            rayon::join(|| nearness_of_shore(*spin), || nearness_of_shore(-*spin));
+        let at_sea = grid.map(|cell| {
             let (from_equator, eastern) = (latitude[cell].abs(), ahead[cell] - behind[cell]);
             let drift = bump(61.0, 23.0, from_equator) * (eastern + 0.35);
-            let sea = 9.0 * drift - 6.5 * eastern * bump(22.0, 22.0, from_equator);
-            lerp(
-                lerp(air, sea, relaxation(step, 150.0)),
-                air * (1.0 - relaxation(step, CURRENT_INLAND)),
-                land[cell],
-            )
+            9.0 * drift - 6.5 * eastern * bump(22.0, 22.0, from_equator)
         });
+        let currents = || {
+            prevailing.settle(vec![0.0; grid.cells()], |cell, air| {
+                lerp(
+                    lerp(air, at_sea[cell], relaxation(step, 150.0)),
+                    air * (1.0 - relaxation(step, CURRENT_INLAND)),
+                    land[cell],
+                )
+            })
+        };
+        let (continentality, currents) = rayon::join(continentality, currents);
 
-        let zonal = sunlight::temperature_anomaly(tilt);
+        let sunlight = sunlight::yearly(tilt);
+        let zonal = sunlight::temperature_anomaly(&sunlight);
         let yearly = grid.map(|cell| {
             let snow = SNOW_COOLING
                 * continentality[cell]
@@ -79,7 +89,7 @@ impl Heat {
             params.mean_temperature as f32 + zonal.at(latitude[cell]) + currents[cell] - snow
                 + DESERT_WARMING * continentality[cell] * bump(20.0, 22.0, latitude[cell].abs())
         });
-        Self { tilt, yearly, continentality, currents }
+        Self { tilt, sunlight, yearly, continentality, currents }
     }
 
     /// The latitude in degrees that the sun heats most in a month.
@@ -89,7 +99,7 @@ impl Heat {
 
     pub fn month(&self, terrain: &Terrain, month: usize) -> Warmth {
         let excess = |(_, lag): (f32, f64)| -> Zonal {
-            sunlight::seasonal_excess(self.tilt, month as f64 + 0.5 - lag)
+            sunlight::seasonal_excess(self.tilt, &self.sunlight, month as f64 + 0.5 - lag)
         };
         let (on_land, at_sea) = (excess(LAND_RESPONSE), excess(SEA_RESPONSE));
         let season_at_sea =

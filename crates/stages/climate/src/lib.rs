@@ -104,17 +104,20 @@ impl Stage for Climate {
 fn solve(terrain: &Terrain, params: &Params) -> stage::Climate {
     let heat = Heat::new(terrain, params);
     let flank = rain::moist_flanks(terrain);
-    let month = |month: usize| {
-        let warmth = heat.month(terrain, month);
-        let circulation = wind::circulation(terrain, &warmth, heat.sun_latitude(month));
-        let precipitation = rain::fall(terrain, &warmth, &heat.currents, &flank, &circulation);
+    let warmths: Vec<_> =
+        (0..MONTHS).into_par_iter().map(|month| heat.month(terrain, month)).collect();
+    let month = |(month, heat_low): (usize, Vec<f32>)| {
+        let (warmth, circulation) =
+            (&warmths[month], wind::circulation(terrain, heat_low, heat.sun_latitude(month)));
+        let precipitation = rain::fall(terrain, warmth, &heat.currents, &flank, &circulation);
         terrain.grid.map(|cell| Weather {
             temperature: warmth.temperature[cell],
             precipitation: params.wetness as f32 * precipitation[cell],
             wind: circulation.wind[cell],
         })
     };
-    let months: Vec<Vec<Weather>> = (0..MONTHS).into_par_iter().map(month).collect();
+    let months: Vec<Vec<Weather>> =
+        wind::heat_lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
     stage::Climate {
         grid: terrain.grid.spec(),
         years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),

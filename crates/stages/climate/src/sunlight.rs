@@ -42,26 +42,29 @@ impl Zonal {
     }
 }
 
-fn yearly(tilt: f64, latitude: f64) -> f64 {
-    (0..MONTHS)
-        .map(|month| insolation(latitude, declination(tilt, month as f64 + 0.5)))
-        .sum::<f64>()
-        / MONTHS as f64
+/// The mean sunlight of the year.
+pub fn yearly(tilt: f64) -> Zonal {
+    let suns: [f64; MONTHS] = std::array::from_fn(|month| declination(tilt, month as f64 + 0.5));
+    Zonal::of(|latitude| {
+        suns.iter().map(|&sun| insolation(latitude, sun)).sum::<f64>() / MONTHS as f64
+    })
 }
 
-/// How much more sunlight than its yearly mean each latitude gets, `months` into the year.
-pub fn seasonal_excess(tilt: f64, months: f64) -> Zonal {
-    Zonal::of(|latitude| insolation(latitude, declination(tilt, months)) - yearly(tilt, latitude))
+/// How much more sunlight than its `yearly` mean each latitude gets, `months` into the year.
+pub fn seasonal_excess(tilt: f64, yearly: &Zonal, months: f64) -> Zonal {
+    let sun = declination(tilt, months);
+    let now = Zonal::of(|latitude| insolation(latitude, sun));
+    Zonal(now.0.iter().zip(&yearly.0).map(|(now, mean)| now - mean).collect())
 }
 
 /// The yearly temperature at sea level, less the planet's mean.
-pub fn temperature_anomaly(tilt: f64) -> Zonal {
+pub fn temperature_anomaly(yearly: &Zonal) -> Zonal {
     // A low sun is reflected more, and so is the ice under it. Deep clouds shade the hottest belt.
-    let absorbed = Zonal::of(|latitude| {
-        let sunlight = yearly(tilt, latitude);
+    let absorbed = |&sunlight: &f64| {
         sunlight * (0.44 + 0.28 * ((sunlight - 150.0) / 95.0).clamp(0.0, 1.0))
             - 0.45 * (sunlight - 385.0).max(0.0)
-    });
+    };
+    let absorbed = Zonal(yearly.0.iter().map(absorbed).collect());
     let weights = Zonal::of(libm::cos);
     let mean = absorbed.0.iter().zip(&weights.0).map(|(a, w)| a * w).sum::<f64>()
         / weights.0.iter().sum::<f64>();

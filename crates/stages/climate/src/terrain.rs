@@ -8,6 +8,8 @@ use crate::{Params, Spin};
 /// On Earth these are 200 km apart.
 const GLOBE_CELLS: f64 = 15_000.0;
 const FLAT_CELLS: f64 = 1500.0;
+/// On a coarse world, a cell is at least this many of the world's hexes across.
+const LEAST_HEXES: f64 = 2.0;
 const METRES_PER_DEGREE: f64 = 111_195.0;
 
 pub struct Terrain {
@@ -31,11 +33,9 @@ impl Terrain {
         let surface = world.surface();
         let on_globe = matches!(surface, Surface::Sphere { .. });
         let cells = if on_globe { GLOBE_CELLS } else { FLAT_CELLS };
-        let grid = Grid::new(
-            world
-                .spec()
-                .with_spacing((surface.area() / cells / ROW_PITCH).sqrt().max(world.spacing())),
-        );
+        let grid = Grid::new(world.spec().with_spacing(
+            (surface.area() / cells / ROW_PITCH).sqrt().max(LEAST_HEXES * world.spacing()),
+        ));
 
         let whole = surface.bounds();
         let span = whole.size().y / METRES_PER_DEGREE;
@@ -81,18 +81,14 @@ impl Terrain {
         self.grid.spacing() as f32 / 1000.0
     }
 
-    pub fn blurred(&self, layer: &[f32], kilometres: f64) -> Vec<f32> {
-        blur::gaussian(&self.grid, layer, 1000.0 * kilometres)
-    }
-
     /// The rise of `layer` over a kilometre to the east, and to the north.
+    #[inline]
     pub fn gradient(&self, layer: &[f32], cell: usize) -> [f32; 2] {
-        let along = |axis: usize| {
-            self.sides[cell]
-                .iter()
-                .map(|(other, way)| (layer[*other] - layer[cell]) * way[axis])
-                .sum::<f32>()
-        };
-        [0, 1].map(|axis| along(axis) / (3.0 * self.spacing()))
+        let mut rises = [0.0; 2];
+        for (other, way) in self.sides[cell] {
+            let rise = layer[other] - layer[cell];
+            rises = [rises[0] + rise * way[0], rises[1] + rise * way[1]];
+        }
+        rises.map(|rise| rise / (3.0 * self.spacing()))
     }
 }

@@ -1,5 +1,6 @@
 //! Prevailing winds: three belts in each hemisphere that follow the sun, and monsoons.
 
+use hexterra_kernels::blur;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::heat::Warmth;
@@ -28,9 +29,14 @@ pub fn belts(latitude: f32, spin: f32) -> [f32; 2] {
     [spin * (8.0 * westerlies - 6.0 * trades - 2.0 * polar), poleward * latitude.signum()]
 }
 
-pub fn circulation(terrain: &Terrain, warmth: &Warmth, sun_latitude: f32) -> Circulation {
+/// The [`Circulation::heat_low`] of each month.
+pub fn heat_lows(terrain: &Terrain, months: &[Warmth]) -> Vec<Vec<f32>> {
+    let excesses: Vec<&[f32]> = months.iter().map(|month| &month.land_excess[..]).collect();
+    blur::gaussian_each(&terrain.grid, &excesses, 6.5e5)
+}
+
+pub fn circulation(terrain: &Terrain, heat_low: Vec<f32>, sun_latitude: f32) -> Circulation {
     let Terrain { grid, latitude, landmass, spin, .. } = terrain;
-    let heat_low = terrain.blurred(&warmth.land_excess, 650.0);
     let belt_latitude = grid.map(|cell| {
         let swing = lerp(
             lerp(SWING.0, SWING.1, ramp(0.0, 0.7, landmass[cell])),

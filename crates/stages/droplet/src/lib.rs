@@ -53,6 +53,18 @@ parameters! {
     }
 }
 
+impl From<&Params> for Rain {
+    fn from(params: &Params) -> Self {
+        Self {
+            lifetime: params.lifetime,
+            capacity: params.capacity as f32,
+            erosion: params.erosion.fraction as f32,
+            deposition: params.deposition.fraction as f32,
+            evaporation: params.evaporation.fraction as f32,
+        }
+    }
+}
+
 /// The `droplet` stage.
 pub struct Droplet;
 
@@ -77,13 +89,7 @@ impl Stage for Droplet {
         let (grid, uplift) = (cx.grid, inputs.optional(&UPLIFT));
         let mut heights =
             inputs.optional(&ELEVATION).cloned().unwrap_or_else(|| vec![0.0; grid.cells()]);
-        let rain = Rain {
-            lifetime: params.lifetime,
-            capacity: params.capacity as f32,
-            erosion: params.erosion.fraction as f32,
-            deposition: params.deposition.fraction as f32,
-            evaporation: params.evaporation.fraction as f32,
-        };
+        let rain = Rain::from(params);
         let showers = params.cycles * params.droplets;
         for cycle in 0..params.cycles {
             let peaked = uplift.is_some_and(|uplift| raise(grid, &mut heights, uplift, params));

@@ -8,10 +8,9 @@ use rayon::prelude::*;
 
 use crate::ground::Ground;
 use crate::growth::Growth;
-use crate::{Crust, Params, margins};
+use crate::margins::Margins;
+use crate::{Crust, Params};
 
-/// Of this many ways to lay the continents, the best balanced is taken.
-const LAYOUTS_TRIED: usize = 8;
 /// Continents stay this many cells of the atlas apart.
 const STRAIT: usize = 4;
 /// The splinters are about this many cells each.
@@ -52,6 +51,7 @@ pub fn grown(
     atlas: &Grid,
     charted: &[u32],
     table: &PlateTable,
+    margins: &Margins<'_>,
     params: &Params,
     cx: &Context<'_>,
 ) -> Vec<f32> {
@@ -59,19 +59,15 @@ pub fn grown(
     let cells = (1.0 - params.oceanic.fraction) * atlas.cells() as f64;
     let in_fragments = params.fragments.fraction * cells;
     let continents = sizes(params.continents as usize, params.size_spread, cells - in_fragments);
-    let closing = margins::closing_pieces(atlas, charted, table, params.speed);
+
     let layout = |attempt: usize| {
         let mut growth = Growth::new(&ground);
         growth.grow(&ground.nuclei(&continents, &mut cx.seed.stream("nuclei", attempt)), STRAIT);
-        (margins::imbalance(&closing, |cell| growth.owner[cell] != NONE), growth)
+        (margins.imbalance(table, |cell| growth.owner[cell] != NONE), growth)
     };
-    let layouts: Vec<_> = (0..LAYOUTS_TRIED).into_par_iter().map(layout).collect();
+    let layouts: Vec<_> = (0..margins.layouts_to_try()).into_par_iter().map(layout).collect();
     let (_, mut growth) =
-        layouts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("several were tried");
-    if std::env::var_os("HXD").is_some() {
-        eprint!("chosen ");
-        margins::imbalance(&closing, |cell| growth.owner[cell] != NONE);
-    }
+        layouts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("one was tried");
     let fragments = sizes((in_fragments / FRAGMENT_CELLS).ceil() as usize, 8.0, in_fragments);
     growth.grow(&growth.offshore_nuclei(&fragments, cx.seed), 1);
 
@@ -81,9 +77,7 @@ pub fn grown(
     };
     let mut inland = outline(atlas.map(|cell| growth.owner[cell] != NONE));
     // Growth may have run out of room; moving every edge alike makes the share exact.
-    let finer = Grid::new(atlas.spec().with_spacing(0.7 * atlas.spacing()));
-    let mut edge =
-        quantile(&finer, &blur::interpolate(atlas, &inland, &finer), params.oceanic.fraction);
+    let mut edge = quantile(atlas, &inland, params.oceanic.fraction);
     let chosen = |cell: usize| {
         params.overrides.iter().rev().filter(|o| o.plate == charted[cell]).find_map(|o| o.crust)
     };

@@ -12,7 +12,7 @@ use hexterra_kernels::shape::ramp;
 use hexterra_kernels::{blur, distance, hash};
 use hexterra_stage::{PlateTable, Random, Seed};
 
-use crate::partition::{least_by, voronoi};
+use crate::partition::least_by;
 use crate::{Params, motion};
 
 /// Lengths here are in spacings of the atlas, which on Earth are 160 km.
@@ -38,11 +38,10 @@ pub struct Ground<'a> {
     /// The mean logarithm of the cost round each cell.
     surroundings: Vec<f32>,
     block: Vec<u32>,
-    /// From 0 to 1: how far a cell is in the belt behind a trench, where crust accretes.
-    accreting: Vec<f32>,
+    /// What entering a cell from another block costs.
+    toll: Vec<f32>,
     /// How fast, and along how much of a boundary, plates close near each cell.
     squeeze: Vec<f32>,
-    key: u64,
     pub to_closing: distance::Nearest,
 }
 
@@ -73,12 +72,12 @@ impl<'a> Ground<'a> {
             || distance::nearest(atlas, |cell| convergence[cell] < -0.15 && on_boundary(cell)),
         );
 
-        let mut random = seed.stream("terranes", 0);
-        let mut mosaic = |width: f64| {
-            let count = (atlas.cells() as f64 / (width * width)).ceil() as usize;
-            let middles: Vec<DVec3> =
-                (0..count).map(|_| surface.spread(random.unit(), random.unit())).collect();
-            let tiles = voronoi(atlas, &middles);
+        let mosaic = |(index, width): (usize, f64)| {
+            let mut random = seed.stream("terranes", index);
+            let mut is_middle = vec![false; atlas.cells()];
+            (0..(atlas.cells() as f64 / (width * width)).ceil() as usize)
+                .for_each(|_| is_middle[random.index(atlas.cells())] = true);
+            let tiles = distance::nearest(atlas, |cell| is_middle[cell]).source;
             let bend = Warp::new(random.word(), 4.5 * width * spacing, width * spacing, 0.4);
             let bent = |point: DVec3| point + bend.at(point) * 0.3 * width * spacing;
             atlas.locate_all(
@@ -87,7 +86,11 @@ impl<'a> Ground<'a> {
                 |_, at| tiles[at.nearest()],
             )
         };
-        let (block, terranes, key) = (mosaic(BLOCK_WIDTH), mosaic(TERRANE_WIDTH), random.word());
+        let (block, terranes) =
+            rayon::join(|| mosaic((0, BLOCK_WIDTH)), || mosaic((1, TERRANE_WIDTH)));
+        let mut random = seed.stream("provinces", 0);
+        let key = random.word();
+        // From 0 to 1: how far a cell is in the belt behind a trench, where crust accretes.
         let accreting =
             atlas.map(|cell| ramp(9.0, 4.0, to_closing.distance[cell] / spacing as f32));
         let provinces = Noise::broad(random.word(), 40.0 * spacing, 0.6);
@@ -111,12 +114,16 @@ impl<'a> Ground<'a> {
             let near_edge = ramp(0.72, 0.98, surface.remoteness(point));
             resistance + 2.5 * young_floor + 7.0 * near_edge
         });
-        let squeeze = blur::gaussian(atlas, &convergence, 6.0 * spacing);
-        let (cost, surroundings) = (
-            atlas.map(|cell| libm::expf(log_cost[cell])),
-            blur::gaussian(atlas, &log_cost, 6.0 * spacing),
-        );
-        Self { atlas, plates, cost, surroundings, block, accreting, squeeze, key, to_closing }
+        let toll = atlas.map(|cell| {
+            let reluctance = libm::expf(0.8 * hash::normal(!key, block[cell].into()));
+            BLOCK_TOLL * reluctance * (1.0 - 0.85 * accreting[cell])
+        });
+        let [squeeze, surroundings] =
+            blur::gaussian_each(atlas, &[&convergence, &log_cost], 6.0 * spacing)
+                .try_into()
+                .expect("two went in");
+        let cost = atlas.map(|cell| libm::expf(log_cost[cell]));
+        Self { atlas, plates, cost, surroundings, block, toll, squeeze, to_closing }
     }
 
     /// What it costs `nucleus` to grow from one cell to the next.
@@ -127,8 +134,7 @@ impl<'a> Ground<'a> {
             cost += if self.plates[to] == self.plates[from] { cost } else { BOUNDARY_TOLL };
         }
         if self.block[to] != self.block[from] {
-            let reluctance = libm::expf(0.8 * hash::normal(!self.key, self.block[to].into()));
-            cost += BLOCK_TOLL * reluctance * (1.0 - 0.85 * self.accreting[to]);
+            cost += self.toll[to];
         }
         cost
     }

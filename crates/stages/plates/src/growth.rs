@@ -29,12 +29,14 @@ impl<'a> Growth<'a> {
     /// Grows all of `nuclei` at once, each at the pace of its size, keeping `strait` cells apart.
     pub fn grow(&mut self, nuclei: &[Nucleus], strait: usize) {
         let atlas = self.ground.atlas;
-        self.claim = atlas.map(|cell| {
-            let by_land = atlas.neighbours(cell).any(|other| self.owner[other] != NONE);
-            if by_land { CONTESTED } else { NONE }
-        });
+        self.claim = vec![NONE; atlas.cells()];
+        for land in (0..atlas.cells()).filter(|&cell| self.owner[cell] != NONE) {
+            atlas.neighbours(land).for_each(|cell| self.claim[cell] = CONTESTED);
+        }
         let mut fronts: Vec<_> =
-            nuclei.iter().map(|n| BinaryHeap::from([Reverse((0, n.cell))])).collect();
+            nuclei.iter().map(|n| BinaryHeap::from([Reverse(n.cell as u64)])).collect();
+        // The last front that reached each cell, and by how costly a way.
+        let mut queued = vec![(usize::MAX, 0.0); atlas.cells()];
         let mut taken = vec![0.0; nuclei.len()];
         let wanted: f64 = nuclei.iter().map(|nucleus| nucleus.size).sum();
         for _ in 0..wanted as usize {
@@ -44,7 +46,9 @@ impl<'a> Growth<'a> {
                 else {
                     return;
                 };
-                if let Some(Reverse((way, cell))) = fronts[index].pop()
+                if let Some((way, cell)) = fronts[index]
+                    .pop()
+                    .map(|Reverse(key)| ((key >> 32) as u32, key as u32 as usize))
                     && self.owner[cell] == NONE
                     && [NONE, self.count + index as u32].contains(&self.claim[cell])
                 {
@@ -55,8 +59,12 @@ impl<'a> Growth<'a> {
             self.take(cell, self.count + index as u32, strait);
             for next in atlas.neighbours(cell).filter(|&next| self.owner[next] == NONE) {
                 let way = way + self.ground.step(&nuclei[index], cell, next);
+                if queued[next].0 == index && queued[next].1 <= way {
+                    continue;
+                }
+                queued[next] = (index, way);
                 // The bits of a positive float sort as it does.
-                fronts[index].push(Reverse((way.to_bits(), next)));
+                fronts[index].push(Reverse(u64::from(way.to_bits()) << 32 | next as u64));
             }
         }
         self.count += nuclei.len() as u32;

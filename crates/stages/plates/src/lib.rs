@@ -20,6 +20,8 @@ use hexterra_stage::{
     Angle, Context, Error, Inputs, Outputs, Ports, Result, Share, Speed, Stage, choice, parameters,
 };
 
+use crate::margins::Margins;
+
 /// On Earth these are 160 km apart.
 const ATLAS_CELLS: f64 = 23_000.0;
 
@@ -109,8 +111,12 @@ impl Stage for Plates {
             }
         };
         let count = charted.iter().chain(&plates).max().map_or(0, |&last| last as usize + 1);
+        let (centres, margins) = (
+            motion::centres(&atlas, &charted, count),
+            Margins::new(&atlas, &charted, params.speed),
+        );
         let motions = |attempt: usize| {
-            motion::random(&atlas, &charted, count, params.speed, cx.seed, attempt)
+            motion::random(atlas.surface(), &centres, params.speed, cx.seed, attempt)
         };
         let mut table = match mask {
             Some(mask) => drawn::most_mountainous(
@@ -119,7 +125,7 @@ impl Stage for Plates {
                 &drawn::on_atlas(&atlas, cx.grid, mask),
                 motions,
             ),
-            None => motions(0),
+            None => margins.usual_motion(motions),
         };
         if let Some(change) =
             params.overrides.iter().find(|change| change.plate as usize >= table.0.len())
@@ -136,7 +142,9 @@ impl Stage for Plates {
         // Before the overrides of motion, so that steering a plate leaves the continents in place.
         let crust = match (mask, params.crust) {
             (Some(mask), _) => drawn::crust(cx.grid, mask),
-            (None, Layout::Continents) => continents::grown(&atlas, &charted, &table, params, cx),
+            (None, Layout::Continents) => {
+                continents::grown(&atlas, &charted, &table, &margins, params, cx)
+            }
             (None, Layout::WholePlates) => {
                 continents::whole_plates(&atlas, &charted, &plates, count, params, cx.seed)
             }

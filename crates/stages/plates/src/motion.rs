@@ -11,16 +11,8 @@ use crate::Override;
 /// A plate's spin moves its rim at up to this share of its typical speed.
 const SPIN_SHARE: f64 = 0.6;
 
-/// `charted` is the plate of each cell of the atlas. Each `attempt` gives other motions.
-pub fn random(
-    atlas: &Grid,
-    charted: &[u32],
-    count: usize,
-    speed: Speed,
-    seed: Seed,
-    attempt: usize,
-) -> PlateTable {
-    let surface = atlas.surface();
+/// The point of each plate that is farthest from its rim. `charted` is the plate of each cell.
+pub fn centres(atlas: &Grid, charted: &[u32], count: usize) -> Vec<DVec3> {
     let mut centres = vec![(atlas.position(0), -1.0); count];
     let on_rim = |cell| {
         atlas.on_edge(cell) || atlas.neighbours(cell).any(|other| charted[other] != charted[cell])
@@ -32,8 +24,20 @@ pub fn random(
         }
     }
 
+    centres.into_iter().map(|(centre, _)| centre).collect()
+}
+
+/// Each `attempt` gives other motions.
+pub fn random(
+    surface: &Surface,
+    centres: &[DVec3],
+    speed: Speed,
+    seed: Seed,
+    attempt: usize,
+) -> PlateTable {
+    let count = centres.len();
     let typical_radius = (surface.area() / count as f64).sqrt() / 2.0;
-    let plate = |(index, &(centre, _)): (usize, &(DVec3, f32))| {
+    let plate = |(index, &centre): (usize, &DVec3)| {
         let mut random = seed.stream("motion", attempt * count + index);
         let ((x, y), way) =
             (surface.up(centre).any_orthonormal_pair(), DVec2::from_angle(random.unit() * TAU));
@@ -67,8 +71,8 @@ pub fn steer(surface: &Surface, table: &mut PlateTable, change: &Override) {
 /// For each cell of the atlas, the sum of the closing speeds across its sides, in metres a year.
 pub fn convergence(atlas: &Grid, plates: &[u32], table: &PlateTable) -> Vec<f64> {
     atlas.map(|cell| {
-        let point = atlas.position(cell);
         let towards = |other: usize| {
+            let point = atlas.position(cell);
             let velocity =
                 table.relative_velocity(atlas.surface(), plates[cell], plates[other], point);
             velocity.dot((atlas.position(other) - point).normalize())

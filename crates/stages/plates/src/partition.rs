@@ -14,7 +14,7 @@ const PLACES_TRIED: usize = 6;
 const VOTING_REACH: f64 = 1.7;
 
 /// Each cell's nearest site.
-pub fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
+fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
     let mut nearest = vec![0; grid.cells()];
     grid.by_cluster(&mut nearest, |cluster, out| {
         let away = |site: usize| sites[site].distance_squared(cluster.centre);

@@ -15,9 +15,6 @@ use crate::place::{Field, Noises, Place};
 /// Ridges within a belt are this many times longer than they are wide.
 const GRAIN: f64 = 3.6;
 
-/// The metres by which a trench deepens and shoals along its length, as the slab steepens and flattens.
-const DEEPS: f32 = 600.0;
-
 pub struct Closing {
     width: f32,
     /// Over the ground: salients and recesses, parallel ridges, sunken blocks, and volcanoes.
@@ -36,6 +33,7 @@ struct Section {
     drive: f32,
     /// From 0 to 1.
     breadth: f32,
+    /// Where the slab steepens, the trench is deeper and the arc lower.
     deeps: f32,
     rollback: f32,
     /// `behind` with salients and recesses, and scaled to the user's width.
@@ -102,7 +100,7 @@ impl Closing {
     fn cordillera(&self, place: Place<'_>, section: &Section, share: f32, forces: &mut Forces) {
         let Section { behind, drive, within, grained, .. } = *section;
         let presence = section.presence * ramp(0.01, 0.8, share);
-        let torn = ramp(0.45, 1.25, section.rollback);
+        let torn = ramp(0.2, 0.9, section.rollback);
         let (drive, breadth) = (drive * (1.0 - 0.62 * torn), section.breadth * (1.0 - torn));
         // Blocks of the fore-arc rise as capes and islands, or founder as gulfs.
         let blocks = self.volcanoes.at(place);
@@ -115,9 +113,10 @@ impl Closing {
         forces.inland = lerp(forces.inland, forces.inland.min(-170.0), ramp(0.0, 0.8, basin));
         forces.arcs.add(2300.0 * ramp(0.0, 0.4, basin));
         forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
+        // The continent's sediment fills much of the trench.
         forces.trenches.add(
             presence
-                * (1200.0 + 250.0 * section.drive + DEEPS * section.deeps)
+                * (900.0 + 250.0 * section.drive + 300.0 * section.deeps)
                 * bump(-25.0, 80.0, behind),
         );
 
@@ -174,8 +173,8 @@ impl Closing {
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
         // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.
-        let depth = (2000.0 + 500.0 * section.drive) * lerp(1.0, 0.72, section.breadth)
-            + DEEPS * section.deeps;
+        let depth = (2000.0 + 500.0 * section.drive) * lerp(1.0, 0.6, section.breadth)
+            + 500.0 * section.deeps;
         forces.trenches.add(presence * depth * bump(-10.0, 80.0, behind));
 
         // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.
@@ -183,7 +182,8 @@ impl Closing {
         let crest = bump(190.0 + 30.0 * maturity, 135.0 + 150.0 * maturity, behind);
         let volcanoes = self.volcanoes.at(place);
         let arc = lerp(crest, crest.sqrt(), 0.6)
-            * (3500.0 + 1750.0 * maturity + 400.0 * section.drive + 800.0 * volcanoes);
+            * (3400.0 + 1750.0 * maturity + 400.0 * section.drive + 800.0 * volcanoes
+                - 300.0 * section.deeps);
         let remnant = ramp(200.0, 450.0, bulge)
             * bump(260.0 + 0.85 * bulge, 130.0, behind)
             * (2300.0 + 500.0 * volcanoes);

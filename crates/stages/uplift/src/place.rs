@@ -76,7 +76,7 @@ impl Patch {
 impl Field {
     #[inline]
     pub fn at(&self, Place { patch, index, .. }: Place<'_>) -> f32 {
-        patch.fields[self.slot].get_or_init(|| self.noise.at_each(&patch.points))[index]
+        patch.fields[self.slot].get_or_init(|| self.noise.at_each(&patch.points, patch.len))[index]
     }
 }
 

@@ -123,6 +123,16 @@ impl Export {
         Self::read(self.file.clone(), &self.table, steps)
     }
 
+    /// The files that it writes, unless they are numbered frames.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let count = if self.product == Product::NumberedFrames {
+            0
+        } else {
+            1 + usize::from(self.product.is_heightmap())
+        };
+        (0..count).map(|part| self.part_name(part)).collect()
+    }
+
     pub(crate) fn origin(&self) -> &Origin {
         self.table.origin_of(if self.options.width.is_some() { "width" } else { "height" })
     }

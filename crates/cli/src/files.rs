@@ -1,0 +1,19 @@
+//! The files that commands write themselves, whole or not at all.
+
+use std::io::Write;
+use std::path::Path;
+
+use hexterra_engine::{Error, Result, replace_file};
+use hexterra_formats::image::write_png;
+use hexterra_render::Canvas;
+
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_file(path, |mut file| file.write_all(bytes))
+}
+
+pub fn write_picture(path: &Path, picture: &Canvas) -> Result<()> {
+    let mut bytes = Vec::new();
+    write_png(&mut bytes, picture.size, &[&picture.rgb])
+        .map_err(|error| Error::writing(path, &error))?;
+    write_bytes(path, &bytes)
+}

@@ -1,0 +1,100 @@
+//! The `sweep` command. Worlds share their steps through the cache.
+
+mod options;
+mod plan;
+mod report;
+mod results;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use hexterra_engine::{Error, Observer, Result, Run};
+use hexterra_render::View;
+use hexterra_stats::Statistics;
+
+pub use self::options::{Ranking, Shard, Variation, ranking, seeds, shard, variation};
+use self::plan::{Plan, World};
+use self::results::Record;
+use crate::stats::elevation;
+use crate::summary::columns;
+use crate::terminal::Terminal;
+use crate::{arguments, cache};
+
+/// The box that a world's picture fits, in pixels.
+const PICTURE: [usize; 2] = [480, 400];
+
+/// For each step, in order: its name, and in how many worlds it was cached and computed.
+type Tally = Vec<(String, [usize; 2])>;
+
+pub fn sweep(arguments: &arguments::Sweep, terminal: &Terminal) -> Result<String> {
+    let (plan, out, Shard { index, count }) =
+        (Plan::new(arguments)?, &arguments.out, arguments.shard);
+    let (cache, _guard) = cache::chosen_or_temporary(&arguments.world)?;
+    fs::create_dir_all(out.join("worlds")).map_err(|error| Error::writing(out, &error))?;
+
+    let (total, mut grown, mut tally) = (plan.worlds().count(), 0, Tally::new());
+    let own = plan.worlds().skip(index - 1).step_by(count);
+    for world in own.filter(|world| Record::find(out, world).is_none()) {
+        let name = format!("world {} of {total} ({})", world.number, world.labels().join(", "));
+        terminal.status(&name);
+        let run = Run::new(world.pipeline(), Some(cache.clone()), Arc::new(*terminal));
+        grow(run, &world, &plan.layer, out, &mut tally).map_err(|error| match error {
+            Error::Mistake(mistake) => mistake.about(&name).into(),
+            other => other,
+        })?;
+        grown += 1;
+    }
+
+    let (done, [table, sheet]) = report::write(out, &plan, arguments.rank.as_ref())?;
+    if done.len() > report::MOST_ON_A_SHEET {
+        terminal
+            .note(&format!("the contact sheet shows the first {} worlds", report::MOST_ON_A_SHEET));
+    }
+    let mut text = if grown > 0 { steps_table(&tally) + "\n" } else { String::new() };
+    if let (Some(ranking), Some(first)) = (&arguments.rank, done.first()) {
+        text += &format!(
+            "first by {}: world {} ({})\n",
+            ranking.key,
+            first.number,
+            first.labels().join(", ")
+        );
+    }
+    text += &format!(
+        "{} of {total} worlds are done, {grown} of them just now; wrote {}, {}\n",
+        done.len(),
+        table.display(),
+        sheet.display()
+    );
+    Ok(terminal.unless_quiet(text))
+}
+
+fn grow(mut run: Run, world: &World<'_>, layer: &str, out: &Path, tally: &mut Tally) -> Result<()> {
+    let export = run.pipeline().export_to(Path::new("picture.png"), &[("layer", layer.into())])?;
+    let (layers, (grid, heights)) = (run.layers_of(&export)?, elevation(&mut run)?);
+    let (shown, bounds) = (layers[0].grid.spec(), layers[0].grid.surface().bounds());
+    let views = [[Some(PICTURE[0]), None], [None, Some(PICTURE[1])]]
+        .map(|sides| View::new(&shown, bounds, sides, 1));
+    let view = views[usize::from(views[0].size[1] > PICTURE[1])];
+    let (picture, statistics) =
+        rayon::join(|| export.draw(&layers, &view).0, || Statistics::of(&grid, &heights));
+    Record::keep(out, world, &picture, &statistics)?;
+
+    for outcome in run.prepare(&[])?.steps {
+        let at = tally.iter().position(|entry| entry.0 == outcome.name).unwrap_or_else(|| {
+            tally.push((outcome.name, [0; 2]));
+            tally.len() - 1
+        });
+        tally[at].1[usize::from(outcome.reason.is_some())] += 1;
+    }
+    Ok(())
+}
+
+fn steps_table(tally: &Tally) -> String {
+    let rows = tally
+        .iter()
+        .map(|(name, [cached, ran])| [name.clone(), ran.to_string(), cached.to_string()]);
+    columns(
+        &[["step", "ran", "cached"].map(String::from)].into_iter().chain(rows).collect::<Vec<_>>(),
+    )
+}

@@ -1,0 +1,156 @@
+// The server's routes, and the shapes of their answers.
+
+/** @typedef {[number, number]} Point */
+/** @typedef {[west: number, south: number, east: number, north: number]} Bounds */
+/** @typedef {{bounds: Bounds, globe: boolean, wraps: boolean, hex: number}} Ground */
+/** @typedef {{unit: string, whole: boolean, amount: number, usual: number | null, range: Point}} Scale */
+/**
+ * @typedef {object} Control
+ * @property {string} key
+ * @property {string} name
+ * @property {"seed" | "amount" | "flag" | "choice" | "text"} kind
+ * @property {string | null} value As the pipeline has it, if it does.
+ * @property {string | null} fallback
+ * @property {string} help
+ * @property {string} accepts
+ * @property {string[]} [choices]
+ * @property {string | null} [chosen]
+ * @property {Scale | null} [scale]
+ */
+/**
+ * @typedef {object} Step
+ * @property {string} name
+ * @property {string} stage
+ * @property {string} about
+ * @property {boolean} iterates
+ * @property {{name: string, about: string}[]} layers
+ * @property {Control[]} controls
+ * @property {Ground} ground
+ */
+/**
+ * @typedef {object} Pipeline
+ * @property {string} file
+ * @property {boolean} isNew
+ * @property {string[]} unsaved
+ * @property {number} cells
+ * @property {Control[]} controls
+ * @property {Step[]} steps
+ * @property {string[]} downloads
+ */
+/** @typedef {{state: "running" | "cached" | "ran" | "failed", done?: number, seconds?: number, reason?: string}} Progress */
+/** @typedef {{revision: number, draft: boolean}} World */
+/**
+ * @typedef {object} State
+ * @property {number} version
+ * @property {number} revision
+ * @property {Pipeline} pipeline
+ * @property {Record<string, Progress>} progress
+ * @property {string | null} failure
+ * @property {string | null} fileProblem
+ * @property {string[]} notes
+ * @property {World | null} current
+ * @property {World | null} before
+ */
+/** @typedef {{refusal: string | null, state: State}} Verdict */
+/** @typedef {{title: string, bar: {colours: string[], labels: string[]} | null, swatches: {name: string, colour: string}[]}} Legend */
+/** @typedef {{id: number, centre: Point, outline: Point[], values: {name: string, unit: string, value: number | string | null}[]}} Hex */
+/** @typedef {{layer: string, before?: boolean, width: number, height: number, bounds?: Bounds}} Frame */
+
+/**
+ * @param {string} route
+ * @param {object} query
+ * @returns {string}
+ */
+export function address(route, query) {
+  const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
+  return `api/v1/${route}?${new URLSearchParams(pairs.map(([name, value]) => [name, String(value)]))}`;
+}
+
+/**
+ * @param {string} url
+ * @param {object} [body]
+ * @returns {Promise<Response>}
+ */
+async function ask(url, body) {
+  const posted = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const response = await fetch(url, body && posted).catch(() => {
+    throw new Error("The server does not answer. Is hexterra serve still running?");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/**
+ * @param {string} route
+ * @param {object} query
+ * @returns {Promise<Response | null>} Nothing while no world has the layer.
+ */
+async function look(route, query) {
+  const response = await ask(address(route, query));
+  return response.status === 204 ? null : response;
+}
+
+/**
+ * @param {number} [after] Waits for a later version than this.
+ * @returns {Promise<State>}
+ */
+export const state = async (after) => (await ask(address("state", { after }))).json();
+
+/**
+ * @param {Record<string, string | null>} values
+ * @param {boolean} continues
+ * @returns {Promise<Verdict>}
+ */
+export const change = async (values, continues) =>
+  (await ask("api/v1/change", { values, continues })).json();
+
+/** @returns {Promise<Verdict>} */
+export const save = async () => (await ask("api/v1/save", {})).json();
+
+/**
+ * @param {Frame} frame
+ * @returns {Promise<{image: ImageBitmap, legend: Legend} | null>} The caller closes the image.
+ */
+export async function picture(frame) {
+  const response = await look("picture", frame);
+  return (
+    response && {
+      legend: JSON.parse(response.headers.get("x-legend") ?? ""),
+      image: await createImageBitmap(await response.blob()),
+    }
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @returns {Promise<Float32Array | null>}
+ */
+export async function heights(frame) {
+  const response = await look("heights", frame);
+  return response && new Float32Array(await response.arrayBuffer());
+}
+
+/**
+ * @param {{layer: string, before: boolean, x: number, y: number}} place
+ * @returns {Promise<Hex | null>}
+ */
+export const hex = async (place) => (await look("hex", place))?.json() ?? null;
+
+/**
+ * @param {string} name Of a step.
+ * @returns {Promise<ImageBitmap[]>} The caller closes them.
+ */
+export async function film(name) {
+  const bytes = await (await ask(address("film", { name }))).arrayBuffer();
+  const frames = [];
+  for (let at = 0; at < bytes.byteLength;) {
+    const end = at + 4 + new DataView(bytes).getUint32(at, true);
+    frames.push(createImageBitmap(new Blob([bytes.slice(at + 4, end)])));
+    at = end;
+  }
+  return Promise.all(frames);
+}

@@ -1,0 +1,73 @@
+// Dragging, pinching, the wheel and the keys, as the map and the 3D view both take them.
+
+const ZOOM_PER_WHEEL_PIXEL = 0.002;
+const WHEEL_LINE = 30;
+const KEY_PIXELS = 60;
+const KEY_ZOOM = 1.4;
+
+/**
+ * Places are in CSS pixels from the element's top left corner.
+ * @typedef {object} Handlers
+ * @property {(dx: number, dy: number) => void} drag
+ * @property {(factor: number, x: number, y: number) => void} zoom
+ * @property {(at: [number, number] | null) => void} point
+ */
+
+/**
+ * @param {HTMLElement} element
+ * @param {Handlers} handlers
+ */
+export function listen(element, { drag, zoom, point }) {
+  /** @type {Map<number, [number, number]>} */
+  const pressed = new Map();
+  element.addEventListener("pointerdown", (event) => {
+    element.setPointerCapture(event.pointerId);
+    pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
+    point([event.offsetX, event.offsetY]);
+  });
+  element.addEventListener("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
+    const last = pressed.get(pointerId);
+    if (!last) return point([x, y]);
+    pressed.set(pointerId, [x, y]);
+    drag((x - last[0]) / pressed.size, (y - last[1]) / pressed.size);
+    const other = [...pressed].find(([id]) => id !== pointerId)?.[1];
+    if (other) {
+      const was = Math.hypot(last[0] - other[0], last[1] - other[1]);
+      zoom(
+        Math.hypot(x - other[0], y - other[1]) / (was || 1),
+        (x + other[0]) / 2,
+        (y + other[1]) / 2,
+      );
+    }
+  });
+  element.addEventListener("lostpointercapture", (event) => pressed.delete(event.pointerId));
+  // A finger leaves as soon as it is lifted, and its hex should stay to be read.
+  element.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
+  element.addEventListener("dblclick", (event) => zoom(2, event.offsetX, event.offsetY));
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels =
+        event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE);
+      zoom(Math.exp(-pixels * ZOOM_PER_WHEEL_PIXEL), event.offsetX, event.offsetY);
+    },
+    { passive: false },
+  );
+  element.addEventListener("keydown", (event) => {
+    const [x, y] = [element.clientWidth / 2, element.clientHeight / 2];
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      ArrowLeft: () => drag(KEY_PIXELS, 0),
+      ArrowRight: () => drag(-KEY_PIXELS, 0),
+      ArrowUp: () => drag(0, KEY_PIXELS),
+      ArrowDown: () => drag(0, -KEY_PIXELS),
+      "+": () => zoom(KEY_ZOOM, x, y),
+      "=": () => zoom(KEY_ZOOM, x, y),
+      "-": () => zoom(1 / KEY_ZOOM, x, y),
+    };
+    if (event.ctrlKey || event.metaKey || !Object.hasOwn(actions, event.key)) return;
+    actions[event.key]();
+    point([x, y]);
+  });
+}

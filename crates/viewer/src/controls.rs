@@ -1,0 +1,101 @@
+//! Describes a pipeline to the page: its steps, their layers, and a control for each parameter.
+
+use hexterra_engine::{Step, grid_parameters, idle_grid_keys};
+use hexterra_grid::{GridSpec, Surface};
+use hexterra_stage::{Dimension, Kind, Parameter};
+use serde_json::{Value, json};
+
+use crate::document::Checked;
+use crate::world;
+
+pub fn describe(checked: &Checked) -> Value {
+    let Checked { pipeline, written, unsaved, file, is_new } = checked;
+    let idle = idle_grid_keys(matches!(pipeline.grid, GridSpec::Globe { .. }));
+    let first = &pipeline.steps[0];
+    // Then the defaults do not apply.
+    let implied = !written.contains_key("grid.shape")
+        && (first.stage.implied_grid)(&first.settings).is_some();
+    let of_grid = grid_parameters().iter().filter(|parameter| !idle.contains(&parameter.name));
+    let seed = json!({
+        "key": "seed", "name": "seed", "kind": "seed", "value": pipeline.seed.to_string(), "fallback": "1",
+        "help": "Each seed is another world.", "accepts": "a whole number",
+    });
+    let of_world = of_grid.map(|parameter| {
+        control(checked, "grid", parameter, parameter.default.filter(|_| !implied), None)
+    });
+    json!({
+        "file": file.display().to_string(),
+        "isNew": is_new,
+        "unsaved": unsaved,
+        "cells": pipeline.steps.last().map(|step| step.output.grid.cells()),
+        "controls": std::iter::once(seed).chain(of_world).collect::<Vec<_>>(),
+        "steps": pipeline.steps.iter().map(|step| describe_step(checked, step)).collect::<Vec<_>>(),
+        "downloads": world::downloads(pipeline).iter().map(|download| &download.name).collect::<Vec<_>>(),
+    })
+}
+
+fn describe_step(checked: &Checked, step: &Step) -> Value {
+    let (grid, surface) = (step.output.grid, step.output.grid.surface());
+    let bounds = surface.bounds();
+    let controls = step.stage.parameters.iter().map(|parameter| {
+        control(checked, &step.name, parameter, parameter.default, Some(step.grid.spacing()))
+    });
+    json!({
+        "name": step.name,
+        "stage": step.stage.name,
+        "about": step.stage.about,
+        "iterates": step.stage.iterates,
+        "layers": step.outputs.iter().map(|info| json!({ "name": info.name, "about": info.doc })).collect::<Vec<_>>(),
+        "controls": controls.collect::<Vec<_>>(),
+        "ground": {
+            "bounds": [bounds.west, bounds.south, bounds.east, bounds.north],
+            "globe": matches!(surface, Surface::Sphere { .. }),
+            "wraps": surface.wraps(),
+            "hex": grid.spacing() / surface.map_scale(0.0).y,
+        },
+    })
+}
+
+fn control(
+    checked: &Checked,
+    owner: &str,
+    parameter: &Parameter,
+    fallback: Option<&str>,
+    hex: Option<f64>,
+) -> Value {
+    let key = format!("{owner}.{}", parameter.name);
+    let value = checked.written.get(&key).map(String::as_str);
+    let setting = value.or(fallback).and_then(|text| parameter.read(text, hex).ok());
+    let mut control = json!({
+        "key": key, "name": parameter.name, "kind": "text", "value": value, "fallback": fallback,
+        "help": parameter.help(), "accepts": parameter.accepts(),
+    });
+    let choice = setting.as_ref().map(|setting| setting.to_string().replace('"', ""));
+    match parameter.kind {
+        Kind::Flag => (control["kind"], control["chosen"]) = ("flag".into(), choice.into()),
+        Kind::Choice(words) => {
+            (control["kind"], control["chosen"], control["choices"]) =
+                ("choice".into(), choice.into(), words.into())
+        }
+        Kind::Count | Kind::Quantity(_) => {
+            let dimension = if let Kind::Quantity(dimension) = parameter.kind {
+                dimension
+            } else {
+                Dimension::Number
+            };
+            // The slider works in the unit that the value is written in.
+            let in_unit = || {
+                let (unit, size) = dimension.unit_of(value.or(fallback)?, hex)?;
+                let usual =
+                    parameter.default.and_then(|text| parameter.read(text, hex).ok()?.amount());
+                Some(json!({
+                    "unit": unit, "whole": matches!(parameter.kind, Kind::Count), "amount": setting?.amount()? / size,
+                    "usual": usual.map(|amount| amount / size), "range": parameter.bounds()?.map(|end| end / size),
+                }))
+            };
+            (control["kind"], control["scale"]) = ("amount".into(), in_unit().into());
+        }
+        Kind::Layer | Kind::File(_) | Kind::List(_) => {}
+    }
+    control
+}

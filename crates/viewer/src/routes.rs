@@ -1,0 +1,255 @@
+//! The routes, which `docs/viewer.md` lists.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router, middleware};
+use hexterra_engine::{Error, Mistake, Result};
+use hexterra_grid::{Bounds, DVec2};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::Semaphore;
+use tokio_util::io::ReaderStream;
+
+use crate::edit::Changes;
+use crate::studio::Studio;
+use crate::world::{self, World};
+use crate::{guard, page};
+
+const MAX_BODY_BYTES: usize = 1 << 16;
+/// Of a picture, in pixels.
+const MAX_SIDE: usize = 4096;
+/// A request for the next state is answered after this long even if there is none.
+const LONGEST_WAIT: Duration = Duration::from_secs(25);
+/// Pictures and exports take memory, so only so many are made at once.
+static LOOKS: Semaphore = Semaphore::const_new(4);
+
+type Shared = State<Arc<Studio>>;
+
+pub fn router(studio: Arc<Studio>) -> Router {
+    let api = Router::new()
+        .route("/state", get(state))
+        .route("/change", post(change))
+        .route("/save", post(save))
+        .route("/picture", get(picture))
+        .route("/heights", get(heights))
+        .route("/hex", get(hex))
+        .route("/film", get(film))
+        .route("/download", get(download));
+    Router::new()
+        .nest("/api/v1", api)
+        .fallback_service(get(page::file))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(middleware::from_fn(guard::only_our_page))
+        .with_state(studio)
+}
+
+/// An error without its place in a file, which the page does not show.
+pub fn sentence(error: &Error) -> String {
+    match error {
+        Error::Mistake(mistake) => {
+            format!("{}; {}", mistake.complaint().problem, mistake.complaint().remedy)
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Runs `work` off the server's thread.
+async fn answer<T: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Response {
+    match tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|panic| Err(Error::Failure(panic.to_string())))
+    {
+        Ok(body) => body.into_response(),
+        Err(error @ Error::Mistake(_)) => {
+            (StatusCode::BAD_REQUEST, sentence(&error)).into_response()
+        }
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, sentence(&error)).into_response(),
+    }
+}
+
+async fn answer_in_turn<T: IntoResponse + Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Response {
+    let turn = LOOKS.acquire().await;
+    answer(move || (work(), turn).0).await
+}
+
+#[derive(Deserialize)]
+struct Since {
+    after: Option<u64>,
+}
+
+async fn state(State(studio): Shared, Query(Since { after }): Query<Since>) -> Response {
+    let mut version = studio.version.subscribe();
+    tokio::time::timeout(LONGEST_WAIT, version.wait_for(|&now| Some(now) != after)).await.ok();
+    Json(studio.describe()).into_response()
+}
+
+#[derive(Deserialize)]
+struct Change {
+    values: Changes,
+    #[serde(default)]
+    continues: bool,
+}
+
+/// A refusal is an ordinary answer to a user's typing, and so no error of HTTP.
+fn verdict(studio: &Studio, result: Result<()>) -> Result<Response> {
+    Ok(Json(json!({ "refusal": result.err().map(|error| sentence(&error)), "state": studio.describe() })).into_response())
+}
+
+async fn change(
+    State(studio): Shared,
+    Json(Change { values, continues }): Json<Change>,
+) -> Response {
+    answer(move || verdict(&studio, studio.change(values, continues).map_err(Into::into))).await
+}
+
+#[derive(Deserialize)]
+struct Nothing {}
+
+/// It takes JSON so that no form can post to it.
+async fn save(State(studio): Shared, _: Json<Nothing>) -> Response {
+    answer(move || verdict(&studio, studio.save())).await
+}
+
+#[derive(Deserialize)]
+struct Looking {
+    layer: String,
+    /// At the world from before the last change.
+    #[serde(default)]
+    before: bool,
+}
+
+impl Looking {
+    /// `None` while there is no world, or none with that layer.
+    fn at(&self, studio: &Studio) -> Option<Arc<World>> {
+        let state = studio.state();
+        let world = if self.before { state.before.clone() } else { state.current.clone() };
+        drop(state);
+        world.filter(|world| world.has(&self.layer))
+    }
+}
+
+#[derive(Deserialize)]
+struct Frame {
+    width: usize,
+    height: usize,
+    bounds: Option<String>,
+}
+
+impl Frame {
+    fn size(&self) -> Result<[usize; 2], Mistake> {
+        let size = Some([self.width, self.height])
+            .filter(|size| size.iter().all(|side| (1..=MAX_SIDE).contains(side)));
+        size.ok_or_else(|| {
+            Mistake::new("no picture has that size", format!("use sides from 1 to {MAX_SIDE}"))
+        })
+    }
+
+    fn bounds(&self) -> Result<Option<Bounds>, Mistake> {
+        let read = |text: &String| match text
+            .split(',')
+            .map(|edge| edge.parse().ok().filter(|edge: &f64| edge.abs() < 1e12))
+            .collect::<Option<Vec<_>>>()
+            .as_deref()
+        {
+            Some(&[west, south, east, north]) if (east - west).min(north - south) > 1e-9 => {
+                Ok(Bounds { west, south, east, north })
+            }
+            _ => Err(Mistake::new("these are no bounds", "write W,S,E,N")),
+        };
+        self.bounds.as_ref().map(read).transpose()
+    }
+}
+
+async fn look(
+    studio: Arc<Studio>,
+    looking: Looking,
+    work: impl FnOnce(&World, &str) -> Result<Response> + Send + 'static,
+) -> Response {
+    answer_in_turn(move || {
+        looking.at(&studio).map_or(Ok(StatusCode::NO_CONTENT.into_response()), |world| {
+            work(&world, &looking.layer)
+        })
+    })
+    .await
+}
+
+async fn picture(
+    State(studio): Shared,
+    Query(looking): Query<Looking>,
+    Query(frame): Query<Frame>,
+) -> Response {
+    look(studio, looking, move |world, layer| {
+        let (png, legend) = world.picture(layer, frame.size()?, frame.bounds()?)?;
+        let ascii = |unit: u16| {
+            if unit < 0x7f { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") }
+        };
+        let legend: String = legend.to_string().encode_utf16().map(ascii).collect();
+        Ok(([("content-type", "image/png".into()), ("x-legend", legend)], png).into_response())
+    })
+    .await
+}
+
+async fn heights(
+    State(studio): Shared,
+    Query(looking): Query<Looking>,
+    Query(frame): Query<Frame>,
+) -> Response {
+    look(studio, looking, move |world, layer| {
+        Ok(bytemuck::cast_slice::<_, u8>(&world.heights(layer, frame.size()?)?)
+            .to_vec()
+            .into_response())
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct Point {
+    x: f64,
+    y: f64,
+}
+
+async fn hex(
+    State(studio): Shared,
+    Query(looking): Query<Looking>,
+    Query(Point { x, y }): Query<Point>,
+) -> Response {
+    let at = Some(DVec2::new(x, y))
+        .filter(|at| at.is_finite())
+        .ok_or_else(|| Mistake::new("that is no place", "use finite numbers"));
+    look(studio, looking, move |world, layer| Ok(Json(world.hex(layer, at?)?).into_response()))
+        .await
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
+async fn film(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {
+    let pipeline = studio.state().pipeline.clone();
+    answer_in_turn(move || world::film(pipeline, studio.cache.clone(), &name)).await
+}
+
+async fn download(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {
+    let pipeline = studio.state().pipeline.clone();
+    answer_in_turn(move || {
+        let file =
+            tokio::fs::File::from_std(world::download(pipeline, studio.cache.clone(), &name)?);
+        let headers = [
+            (header::CONTENT_TYPE, "application/octet-stream"),
+            (header::CONTENT_DISPOSITION, "attachment"),
+        ];
+        Ok((headers, Body::from_stream(ReaderStream::with_capacity(file, 1 << 18))))
+    })
+    .await
+}

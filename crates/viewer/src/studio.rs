@@ -1,0 +1,164 @@
+//! What the page, the worker and the files share.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use hexterra_engine::{CacheSettings, Mistake, Pipeline, Result, Stamps};
+use serde::Serialize;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use crate::controls;
+use crate::document::{Checked, Document};
+use crate::edit::Changes;
+use crate::world::World;
+
+pub struct Studio {
+    /// Taken before `state` by whoever needs both.
+    document: Mutex<Document>,
+    state: Mutex<State>,
+    revised: Condvar,
+    /// Counts the changes of `state`.
+    pub version: watch::Sender<u64>,
+    pub cache: CacheSettings,
+}
+
+pub struct State {
+    /// Counts the pipelines that have been asked for.
+    pub revision: u64,
+    pub pipeline: Pipeline,
+    description: Value,
+    /// Of this revision's full run, by step.
+    pub progress: BTreeMap<String, Progress>,
+    /// Why that run stopped.
+    pub failure: Option<String>,
+    pub notes: Vec<String>,
+    /// Why the file cannot be used, since an editor last saved it.
+    file_problem: Option<String>,
+    /// The newest world, which may be a draft, and the full one from before the last change.
+    pub current: Option<Arc<World>>,
+    pub before: Option<Arc<World>>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub enum Progress {
+    Running { done: f64 },
+    Cached { seconds: f64 },
+    Ran { seconds: f64, reason: String },
+    Failed,
+}
+
+/// A thread that panicked has left nothing half done that matters more than the page going on.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Studio {
+    pub fn new(document: Document, checked: Checked, cache: CacheSettings) -> Self {
+        let state = State {
+            revision: 1,
+            description: controls::describe(&checked),
+            pipeline: checked.pipeline,
+            progress: BTreeMap::new(),
+            failure: None,
+            notes: Vec::new(),
+            file_problem: None,
+            current: None,
+            before: None,
+        };
+        Self {
+            document: document.into(),
+            state: state.into(),
+            revised: Condvar::new(),
+            version: watch::Sender::new(1),
+            cache,
+        }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    /// Changes the state, and tells the page.
+    pub fn update(&self, change: impl FnOnce(&mut State)) {
+        let mut state = self.state();
+        change(&mut state);
+        self.version.send_modify(|version| *version += 1);
+    }
+
+    /// Waits for a pipeline later than the revision `done`.
+    pub fn next_revision(&self, done: u64) -> (u64, Pipeline) {
+        let state = self
+            .revised
+            .wait_while(self.state(), |state| state.revision == done)
+            .unwrap_or_else(PoisonError::into_inner);
+        (state.revision, state.pipeline.clone())
+    }
+
+    /// All that the page shows.
+    pub fn describe(&self) -> Value {
+        let state = self.state();
+        let [current, before] = [&state.current, &state.before].map(|world| {
+            world
+                .as_ref()
+                .map(|world| json!({ "revision": world.revision, "draft": world.is_draft }))
+        });
+        json!({
+            "version": *self.version.borrow(), "revision": state.revision, "pipeline": state.description,
+            "progress": state.progress, "failure": state.failure, "fileProblem": state.file_problem, "notes": state.notes,
+            "current": current, "before": before,
+        })
+    }
+
+    /// One that `continues` the last, as in the drag of a slider, keeps the same world as "before".
+    pub fn change(&self, changes: Changes, continues: bool) -> Result<(), Mistake> {
+        let mut document = lock(&self.document);
+        self.accept(document.change(changes)?, continues, false);
+        Ok(())
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let mut document = lock(&self.document);
+        self.accept(document.save()?, false, true);
+        Ok(())
+    }
+
+    /// Takes in every change to the pipeline's file and to those that it reads, for ever.
+    pub fn follow_files(&self) {
+        loop {
+            thread::sleep(Stamps::INTERVAL);
+            let stamps = lock(&self.document).stamps();
+            if stamps.changed().is_some() {
+                let mut document = lock(&self.document);
+                match document.reload() {
+                    Ok(checked) => self.accept(checked, false, true),
+                    Err(mistake) => {
+                        self.update(|state| state.file_problem = Some(mistake.to_string()))
+                    }
+                }
+            }
+        }
+    }
+
+    fn accept(&self, checked: Checked, continues: bool, file_is_good: bool) {
+        self.update(|state| {
+            state.description = controls::describe(&checked);
+            state.file_problem.take_if(|_| file_is_good);
+            if checked.pipeline.provenance() != state.pipeline.provenance()
+                || state.failure.is_some()
+            {
+                if let Some(full) =
+                    state.current.as_ref().filter(|world| !world.is_draft && !continues)
+                {
+                    state.before = Some(full.clone());
+                }
+                (state.revision, state.failure, state.progress, state.notes) =
+                    (state.revision + 1, None, BTreeMap::new(), Vec::new());
+            }
+            state.pipeline = checked.pipeline;
+        });
+        self.revised.notify_one();
+    }
+}

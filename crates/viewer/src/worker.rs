@@ -1,0 +1,127 @@
+//! Grows the newest pipeline: a draft, and then the full world. Older ones are dropped, not queued.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
+
+use hexterra_engine::{Error, Observer, Outcome, Pipeline, Run, Silent};
+
+use crate::studio::{Progress, State, Studio, lock};
+use crate::world::World;
+
+const DRAFT_CELLS: u64 = 36_000;
+/// A draft is let finish within this time even if it is outdated, so that a drag shows something.
+const DRAFT_GRACE: Duration = Duration::from_millis(400);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
+
+pub fn grow_worlds(studio: &Arc<Studio>) {
+    let mut done = 0;
+    loop {
+        let pipeline;
+        (done, pipeline) = studio.next_revision(done);
+        let plan = Run::new(pipeline.clone(), Some(studio.cache.clone()), Arc::new(Silent)).plan();
+        let is_cached = plan.is_ok_and(|plan| plan.steps.iter().all(|step| step.reason.is_none()));
+        if let Some(draft) = pipeline.coarsened(DRAFT_CELLS).filter(|_| !is_cached) {
+            grow(studio, done, draft, true);
+        }
+        grow(studio, done, pipeline, false);
+    }
+}
+
+fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool) {
+    let began = Instant::now();
+    let reporter = Arc::new(Reporter {
+        studio: Arc::downgrade(studio),
+        revision,
+        is_draft,
+        began,
+        step: Mutex::new((String::new(), began)),
+        is_over: AtomicBool::new(false),
+    });
+    let mut run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
+    match run.all_steps() {
+        Ok(_) => {
+            let mut world = Some(Arc::new(World::new(revision, is_draft, run)));
+            // The old one is dropped outside the lock, since that prunes the cache.
+            studio.update(|state| std::mem::swap(&mut state.current, &mut world));
+        }
+        Err(Error::Cancelled) => {}
+        Err(error) => reporter.report(|state| {
+            state
+                .progress
+                .values_mut()
+                .filter(|step| matches!(step, Progress::Running { .. }))
+                .for_each(|step| *step = Progress::Failed);
+            state.failure = Some(crate::routes::sentence(&error));
+        }),
+    }
+    reporter.is_over.store(true, Relaxed);
+}
+
+/// Tells the page how a full run is going, and stops any run that is outdated.
+struct Reporter {
+    studio: Weak<Studio>,
+    revision: u64,
+    is_draft: bool,
+    began: Instant,
+    /// The step in hand, and when its progress was last told.
+    step: Mutex<(String, Instant)>,
+    /// A finished world may still compute a layer that the cache has lost.
+    is_over: AtomicBool,
+}
+
+impl Reporter {
+    fn report(&self, change: impl FnOnce(&mut State)) {
+        if let Some(studio) =
+            self.studio.upgrade().filter(|_| !self.is_draft && !self.is_over.load(Relaxed))
+        {
+            studio.update(|state| {
+                if state.revision == self.revision {
+                    change(state);
+                }
+            });
+        }
+    }
+
+    fn show(&self, name: &str, progress: Progress) {
+        self.report(|state| drop(state.progress.insert(name.into(), progress)));
+    }
+}
+
+impl Observer for Reporter {
+    fn started(&self, name: &str) {
+        *lock(&self.step) = (name.into(), Instant::now());
+        self.show(name, Progress::Running { done: 0.0 });
+    }
+
+    fn proceed(&self, done: f64) -> bool {
+        let mut step = lock(&self.step);
+        if step.1.elapsed() > PROGRESS_INTERVAL {
+            step.1 = Instant::now();
+            self.show(&step.0, Progress::Running { done });
+        }
+        self.is_over.load(Relaxed)
+            || (self.is_draft && self.began.elapsed() < DRAFT_GRACE)
+            || self.studio.upgrade().is_some_and(|studio| studio.state().revision == self.revision)
+    }
+
+    fn finished(&self, outcome: &Outcome) {
+        let seconds = outcome.time.as_secs_f64();
+        self.show(
+            &outcome.name,
+            outcome
+                .reason
+                .clone()
+                .map_or(Progress::Cached { seconds }, |reason| Progress::Ran { seconds, reason }),
+        );
+    }
+
+    fn note(&self, message: &str) {
+        self.report(|state| state.notes.push(message.into()));
+    }
+
+    fn warning(&self, message: &str) {
+        self.note(message);
+    }
+}

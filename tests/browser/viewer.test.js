@@ -1,0 +1,239 @@
+// The viewer, as a user meets it. With SCREENSHOTS set to a folder, it leaves pictures there.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+
+import { launch, open, pixels, settled, type } from "./harness.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+const PHONE = { width: 390, height: 844 };
+/** Just large enough to get a draft first. */
+const PLANET = { builtin: "earthlike", edit: (text) => text.replace('"20 mi"', '"85 km"') };
+const SMALL_PLANET = { builtin: "earthlike", edit: (text) => text.replace('"20 mi"', '"200 km"') };
+const ISLAND = {
+  builtin: "island",
+  edit: (text) => text.replace(/(columns|rows) = \d+/g, "$1 = 160"),
+};
+
+const shoot = (page, name) =>
+  process.env.SCREENSHOTS &&
+  page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+const states = (page) =>
+  page
+    .locator("details[data-state]")
+    .evaluateAll((all) => all.map((step) => `${step.id.slice(5)} ${step.dataset.state}`));
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const save = (page) => Promise.all([page.waitForResponse("**/save"), button(page, "Save").click()]);
+
+test("a change reruns what follows it, and Save keeps the comments", async (t) => {
+  const { page, file } = await open(t, browser, PLANET);
+  const [original, before] = [readFileSync(file, "utf8"), await pixels(page)];
+  await page.locator("#map").evaluate((map) => {
+    window.shown = [];
+    new MutationObserver(() => window.shown.push(map.dataset.showing)).observe(map, {
+      attributeFilter: ["data-showing"],
+    });
+  });
+
+  await type(page, "thermal.repose", "3");
+  await settled(page);
+  const steps = await states(page);
+  const thermal = steps.indexOf("thermal ran");
+  assert.equal(thermal, 9);
+  assert.ok(
+    steps.slice(0, thermal).every((step) => step.endsWith("cached")),
+    String(steps),
+  );
+  assert.deepEqual(await page.evaluate(() => window.shown), ["2 draft elevation", "2 elevation"]);
+  const changed = await pixels(page);
+  assert.notEqual(changed, before);
+
+  await button(page, "Undo").click();
+  await page.locator('canvas[data-showing="3 elevation"]').waitFor();
+  assert.equal(await pixels(page), before);
+  assert.ok(await button(page, "Save").isDisabled());
+  await button(page, "Redo").click();
+  await page.locator('canvas[data-showing="4 elevation"]').waitFor();
+  assert.equal(await pixels(page), changed);
+
+  await button(page, "Compare").click();
+  await page.locator("#divide").fill("1");
+  await page.waitForFunction(
+    (before) => document.getElementById("map").toDataURL() === before,
+    before,
+  );
+  await page.locator("#divide").fill("0.5");
+  await page.locator("#map").hover({ position: { x: 200, y: 400 } });
+  await shoot(page, "laptop");
+
+  await save(page);
+  assert.equal(readFileSync(file, "utf8"), original.replace('"27 deg"', '"3 deg"'));
+});
+
+test("the hex under the pointer has the values of the hex table", async (t) => {
+  const { page, folder, hexterra } = await open(t, browser, SMALL_PLANET);
+  hexterra("export", "world.toml", "hexes.csv", "-q");
+  const [heading, ...rows] = readFileSync(join(folder, "hexes.csv"), "utf8")
+    .trim()
+    .split("\n")
+    .map((row) => row.split(","));
+  const inspected = async () => {
+    await page.locator("#inspector").waitFor();
+    const id = Number((await page.locator("#inspector h2").innerText()).match(/hex (\d+)/)[1]);
+    const metres = parseFloat(
+      (await page.locator("#inspector dd.shown").innerText()).replace(",", ""),
+    );
+    const [lon, lat, height] = ["lon", "lat", "elevation_m"].map((name) =>
+      Number(rows[id][heading.indexOf(name)]),
+    );
+    assert.ok(Math.abs(metres - height) <= 0.001 * Math.abs(height) + 0.01, `${metres} ${height}`);
+    return [lon, lat];
+  };
+  const { x, y, width, height } = await page.locator("#map").boundingBox();
+  await page.mouse.move(x + width / 4, y + height / 2 - width / 12);
+  const [lon, lat] = await inspected();
+  assert.ok(Math.hypot(lon + 90, lat - 30) < 2, `${lon} ${lat}`);
+
+  // Zooming keeps the same hex under the pointer.
+  await Promise.all([page.waitForResponse("**/picture?*"), page.mouse.wheel(0, -1300)]);
+  await Promise.all([
+    page.waitForResponse("**/hex?*"),
+    page.mouse.move(x + width / 4 + 1, y + height / 2 - width / 12),
+  ]);
+  assert.deepEqual(await inspected(), [lon, lat]);
+  await shoot(page, "hexes");
+
+  await button(page, "Globe").click();
+  await settled(page);
+  await page.mouse.move(x + width / 2, y + height / 2);
+  const [east, north] = await inspected();
+  assert.ok(Math.hypot(east, north - 17) < 2, `${east} ${north}`);
+  await shoot(page, "globe");
+});
+
+test("every layer of every step is shown with its legend", async (t) => {
+  const { page } = await open(t, browser, SMALL_PLANET);
+  for (const step of await page.locator("details[data-state]").all()) {
+    await step.locator("summary").click();
+    for (const layer of await step.locator(".layers button[title]").all()) {
+      const name = await layer.innerText();
+      await layer.click();
+      await page
+        .locator(`#map[data-showing="1 ${(await step.getAttribute("id")).slice(5)}.${name}"]`)
+        .waitFor();
+      assert.equal(await page.locator("#legend").isVisible(), name !== "target", name);
+    }
+  }
+  assert.equal(await page.locator("#legend h2").innerText(), "natural colour");
+});
+
+test("fifty rapid changes end on the last, and memory does not grow", async (t) => {
+  const { page, server } = await open(t, browser, PLANET);
+  await page.locator("#step-thermal summary").click();
+  const status = `/proc/${server.pid}/status`;
+  const megabytes = () =>
+    existsSync(status) ? readFileSync(status, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1000 : 0;
+  const used = [];
+  for (const round of [0, 1, 2]) {
+    await page
+      .getByRole("slider", { name: "repose" })
+      .last()
+      .evaluate(async (slider, round) => {
+        for (let step = 50; step > 0; step--) {
+          slider.value = String(1 + round + step);
+          slider.dispatchEvent(new Event("input"));
+          await new Promise((done) => setTimeout(done, 40));
+        }
+        slider.dispatchEvent(new Event("change"));
+      }, round);
+    await page.waitForTimeout(200);
+    await settled(page);
+    used.push(megabytes());
+  }
+  t.diagnostic(`the server held ${used.map(Math.round).join(", ")} MB after each fifty`);
+  assert.ok(used[2] <= 1.25 * used[0], String(used));
+
+  const direct = await open(t, browser, {
+    ...PLANET,
+    edit: (text) => PLANET.edit(text).replace('"27 deg"', '"4 deg"'),
+  });
+  assert.equal(await pixels(page), await pixels(direct.page));
+});
+
+test("a bad value is refused at its control, as text", async (t) => {
+  const { page } = await open(t, browser, SMALL_PLANET);
+  const refusal = page
+    .locator(".control", { has: page.locator('[id="control-thermal.passes"]') })
+    .getByRole("alert");
+  await type(page, "thermal.passes", "<img src=x>");
+  await refusal
+    .getByText("<img src=x> is not a whole number; passes accepts 0 to 100000")
+    .waitFor();
+  assert.equal(await page.locator("aside img").count(), 0);
+  assert.ok(await button(page, "Save").isDisabled());
+  await page.setViewportSize(PHONE);
+  await refusal.scrollIntoViewIfNeeded();
+  await page.waitForTimeout(400);
+  await shoot(page, "phone");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
+  await type(page, "thermal.passes", "4");
+  await refusal.waitFor({ state: "hidden" });
+
+  // Each of these two is wrong without the other.
+  await type(page, "thermal.mask", "crust");
+  await page.getByText("it would not be used").waitFor();
+  await page.locator('[id="control-thermal.fixed"]').selectOption("mask");
+  await page.getByText("it would not be used").waitFor({ state: "hidden" });
+
+  await type(page, "plates.overrides", "[{ plate = 99 }]");
+  await page.locator("#problem").getByText("there is no plate 99").waitFor();
+  assert.ok((await states(page)).includes("plates failed"));
+});
+
+test("Save keeps what an editor did meanwhile", async (t) => {
+  const { page, file } = await open(t, browser, SMALL_PLANET);
+  const edited = readFileSync(file, "utf8").replace("seed = 1", "seed = 5 # mine");
+  const saveByRenaming = (text) => (writeFileSync(`${file}~`, text), renameSync(`${file}~`, file));
+  await type(page, "thermal.passes", "7");
+
+  saveByRenaming(`${edited}[[oops`);
+  await save(page);
+  await page.locator("#problem").getByText("not valid TOML").waitFor();
+  assert.equal(readFileSync(file, "utf8"), `${edited}[[oops`);
+
+  saveByRenaming(edited);
+  await save(page);
+  assert.equal(readFileSync(file, "utf8"), edited.replace("passes = 20", "passes = 7"));
+  assert.equal(await page.locator("#control-seed").inputValue(), "5");
+  await page.locator("#problem").waitFor({ state: "hidden" });
+});
+
+test("a flat map has terrain in 3D, a time-lapse and downloads", async (t) => {
+  const { page, folder, hexterra } = await open(t, browser, ISLAND);
+  await button(page, "Terrain").click();
+  await settled(page);
+  await page.locator("#solid").hover();
+  await page.locator("#inspector").waitFor();
+  await shoot(page, "terrain");
+
+  await page.locator("#step-thermal summary").click();
+  await page.locator("#step-thermal").getByText("time-lapse").click();
+  await page.getByText(/thermal 3 \/ /).waitFor();
+  await page.locator("#frame").fill("0");
+  const first = await pixels(page);
+  await page.locator("#frame").press("End");
+  assert.notEqual(await pixels(page), first);
+  await shoot(page, "player");
+
+  await button(page, "Download").click();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "elevation.tif" }).click(),
+  ]);
+  hexterra("export", "world.toml", "direct.tif", "-q", "--no-cache");
+  assert.ok(readFileSync(await download.path()).equals(readFileSync(join(folder, "direct.tif"))));
+});

@@ -1,0 +1,175 @@
+//! What the server of `hexterra serve` allows, and what it saves. `browser/` tests its page.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Running, Sandbox};
+
+const WORLD: &str = "# Mine\n[grid]\nspacing = '400 km'\n\n[[step]]\nstage = 'plasma'\n\n[[step]]\nstage = 'hypsometry'\nland = 0.3 # wet\n";
+const CURVE: &str = "share,height\n0,-3000\n0.5,0\n1,4000\n";
+
+struct Server {
+    process: Running,
+    host: String,
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let process = sandbox.start(&format!("serve {arguments} --port 0"));
+        Self {
+            host: process
+                .until("http://")
+                .trim_start_matches("http://")
+                .trim_end_matches('/')
+                .into(),
+            process,
+        }
+    }
+
+    /// The status and the body. `headers` stand in place of the usual `Host`.
+    fn ask(&self, request: &str, headers: Option<&str>, body: &str) -> (u16, String) {
+        let (usual, length) = (format!("Host: {}", self.host), body.len());
+        let headers = headers.unwrap_or(&usual);
+        let mut stream = TcpStream::connect(&self.host).unwrap();
+        let message = format!(
+            "{request} HTTP/1.0\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
+        );
+        stream.write_all(message.as_bytes()).unwrap();
+        let mut answer = Vec::new();
+        // A server that refuses a body may hang up on it.
+        stream.read_to_end(&mut answer).ok();
+        let answer = String::from_utf8_lossy(&answer);
+        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
+    }
+
+    /// The refusal, if any.
+    fn post(&self, route: &str, body: Value) -> Option<String> {
+        let (_, answer) = self.ask(&format!("POST /api/v1/{route}"), None, &body.to_string());
+        serde_json::from_str::<Value>(&answer).unwrap()["refusal"].as_str().map(Into::into)
+    }
+
+    fn set(&self, key: &str, value: &str) -> Option<String> {
+        self.post("change", json!({ "values": { key: value } }))
+    }
+
+    fn save(&self) -> Option<String> {
+        self.post("save", json!({}))
+    }
+}
+
+#[test]
+fn it_answers_only_its_own_page_and_within_bounds() {
+    let sandbox = Sandbox::new();
+    sandbox.write("world.toml", WORLD);
+    let server = Server::start(&sandbox, "world.toml");
+    let (host, port) = (&server.host, server.host.strip_prefix("127.0.0.1:").unwrap());
+    for (headers, status) in [
+        (format!("Host: {host}\r\nOrigin: http://{host}\r\nSec-Fetch-Site: same-origin"), 200),
+        (format!("Host: localhost:{port}"), 200),
+        (format!("Host: other.example:{port}"), 403),
+        (format!("Host: localhost.other.example:{port}"), 403),
+        (format!("Host: {host}\r\nOrigin: http://other.example"), 403),
+        (format!("Host: {host}\r\nOrigin: http://127.0.0.1:1"), 403),
+        (format!("Host: {host}\r\nOrigin: null"), 403),
+        (format!("Host: {host}\r\nSec-Fetch-Site: cross-site"), 403),
+        ("Accept: */*".into(), 403),
+    ] {
+        for request in ["GET /api/v1/state", "POST /api/v1/save"] {
+            assert_eq!(server.ask(request, Some(&headers), "{}").0, status, "{request} {headers}");
+        }
+    }
+
+    while !server.ask("GET /api/v1/state", None, "").1.contains("\"draft\":false") {}
+    for (request, status) in [
+        ("/", 200),
+        ("/../world.toml", 404),
+        ("/api/v1/picture?layer=elevation&width=9&height=9", 200),
+        ("/api/v1/picture?layer=elevation&width=9&height=9&bounds=-1e11,-1e11,1e11,1e11", 200),
+        ("/api/v1/picture?layer=elevation&width=9&height=9&bounds=0,0,1e-300,1e-300", 400),
+        ("/api/v1/picture?layer=elevation&width=9&height=9&bounds=0,0,nan,1", 400),
+        ("/api/v1/picture?layer=elevation&width=99999&height=9", 400),
+        ("/api/v1/picture?layer=nothing&width=9&height=9", 204),
+        ("/api/v1/heights?layer=elevation&width=0&height=9", 400),
+        ("/api/v1/hex?layer=elevation&x=1e300&y=-900", 200),
+        ("/api/v1/hex?layer=elevation&x=inf&y=0", 400),
+        ("/api/v1/film?name=hypsometry", 400),
+        ("/api/v1/download?name=hexes.csv", 200),
+        ("/api/v1/download?name=../stolen.csv", 400),
+    ] {
+        assert_eq!(server.ask(&format!("GET {request}"), None, "").0, status, "{request}");
+    }
+    assert_eq!(server.ask("POST /api/v1/change", None, &" ".repeat(66_000)).0, 413);
+    assert!(server.set("export.file", "elsewhere.tif").is_some());
+
+    let second = sandbox.attempt(&format!("serve world.toml --port {port}"));
+    assert!(
+        second.status == Some(2)
+            && second.stderr.contains(&format!("port {port} is already in use"))
+    );
+    #[cfg(unix)]
+    assert_eq!(server.process.interrupt(), Some(130));
+}
+
+#[test]
+fn the_page_chooses_no_file_outside_the_folder() {
+    let sandbox = Sandbox::new();
+    fs::create_dir_all(sandbox.path("mine/curves")).unwrap();
+    sandbox.write("mine/world.toml", WORLD);
+    ["mine/curves/own.csv", "secret.csv", "given.csv"]
+        .iter()
+        .for_each(|name| sandbox.write(name, CURVE));
+    let mut outside = vec![
+        "../secret.csv",
+        "..\\secret.csv",
+        "curves/../../secret.csv",
+        "'../secret.csv'",
+        "../missing.csv",
+    ];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(sandbox.path("secret.csv"), sandbox.path("mine/link.csv"))
+            .unwrap();
+        outside.push("link.csv");
+    }
+    let server = Server::start(&sandbox, "mine/world.toml --set hypsometry.curve=given.csv");
+    for path in outside.into_iter().chain(sandbox.path("secret.csv").to_str()) {
+        assert!(
+            server.set("hypsometry.curve", path).unwrap().contains("within the pipeline's folder"),
+            "{path}"
+        );
+    }
+    assert_eq!(server.set("hypsometry.land", "40%"), None);
+    assert_eq!(server.set("hypsometry.curve", "curves/own.csv"), None);
+    assert!(server.set("hypsometry.curve", "lost.csv").unwrap().contains("cannot read"));
+}
+
+#[test]
+fn saving_keeps_the_style_of_the_file_and_an_editors_value() {
+    let sandbox = Sandbox::new();
+    let on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    sandbox.write("world.toml", on_windows(WORLD));
+    let server = Server::start(&sandbox, "world.toml");
+    assert_eq!(
+        [server.set("hypsometry.land", "0.5"), server.set("grid.spacing", "500 km")],
+        [None, None]
+    );
+    let edited = WORLD.replace("0.3", "0.1");
+    sandbox.write("world.toml", on_windows(&edited));
+    assert_eq!(server.save(), None);
+    assert_eq!(sandbox.text("world.toml"), on_windows(&edited.replace("'400 km'", "\"500 km\"")));
+}
+
+#[test]
+fn a_builtin_is_saved_under_a_new_name() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "draft --seed 9 --set grid.spacing=400km");
+    sandbox.write("world.toml", "# Written meanwhile");
+    assert_eq!(server.save(), None);
+    assert_eq!(sandbox.text("world.toml"), "# Written meanwhile");
+    sandbox.hexterra("run world-2.toml --out saved");
+    sandbox.hexterra("run draft --seed 9 --set grid.spacing=400km");
+    assert_eq!(sandbox.outputs("saved"), sandbox.outputs("out"));
+}
