@@ -8,11 +8,13 @@
 //! The steady slope, (U/K)^(1/n) A^(-m/n), has no bound near divides, so landslides act within the step.
 
 use std::hint::select_unpredictable;
+use std::ops::AddAssign;
 
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::Grid;
 use hexterra_kernels::exponential::power;
 use rayon::prelude::*;
 
+use crate::tree::Tree;
 use crate::{Network, landslide};
 
 /// Rivers stop this many metres short of the sea's level, so that land stays land.
@@ -35,11 +37,9 @@ pub struct Law {
     pub limit: Option<f32>,
 }
 
-/// A cell that has a receiver, in the network's order, so that sweeps run through memory.
+/// A cell that has a receiver.
 struct Reach {
-    /// An index among the reaches, or [`NONE`] if it flows to an outlet.
-    below: u32,
-    /// The height of that outlet.
+    /// The height of its receiver before the step, which an outlet keeps.
     base: f32,
     /// With this step's uplift.
     raised: f32,
@@ -52,14 +52,16 @@ struct Reach {
     settling: f32,
 }
 
-impl Reach {
-    /// The height of its receiver.
-    fn below(&self, solved: &[f64]) -> f64 {
-        solved.get(self.below as usize).copied().unwrap_or(self.base.into())
-    }
+/// A reach, between two sweeps.
+#[derive(Clone, Copy)]
+struct State {
+    height: f64,
+    /// In the last sweep.
+    moved: f64,
+    response: Linear,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Linear {
     constant: f64,
     slope: f64,
@@ -75,6 +77,12 @@ impl Linear {
     }
 }
 
+impl AddAssign for Linear {
+    fn add_assign(&mut self, other: Self) {
+        *self = Self { constant: self.constant + other.constant, slope: self.slope + other.slope };
+    }
+}
+
 impl Law {
     /// `rise` is each cell's uplift during the step, in metres. `inflow` is the area beyond the
     /// map that drains into each, in square kilometres.
@@ -86,19 +94,20 @@ impl Law {
         rise: &[f32],
         inflow: Option<&[f32]>,
     ) {
-        let own =
-            |cell: usize| f64::from(grid.area(cell) + inflow.map_or(0.0, |km2| 1e6 * km2[cell]));
-        let reaches =
-            self.reaches(grid, network, heights, rise, &network.accumulate(grid.map(own)));
+        let tree = Tree::new(grid, network);
+        let reaches = self.reaches(grid, network, &tree, heights, (rise, inflow));
         let mut solved: Vec<f64> = reaches.par_iter().map(|reach| reach.raised.into()).collect();
         if self.deposition == 0.0 {
-            for (at, reach) in reaches.iter().enumerate().rev() {
-                solved[at] = self.settle(reach, reach.below(&solved), reach.raised.into()).0;
-            }
+            tree.climb(&mut solved, |at, height, below| {
+                *height = self.settle(&reaches[at], below, Linear::default()).0
+            });
         } else {
-            self.solve_with_deposition(&reaches, &mut solved);
+            self.solve_with_deposition(&tree, &reaches, &mut solved);
         }
-        network.links().zip(solved).for_each(|((cell, _), height)| heights[cell] = height as f32);
+        tree.cells
+            .iter()
+            .zip(solved)
+            .for_each(|(&cell, height)| heights[cell as usize] = height as f32);
         self.limit.into_iter().for_each(|limit| landslide::collapse(grid, heights, limit));
     }
 
@@ -106,56 +115,72 @@ impl Law {
         &self,
         grid: &Grid,
         network: &Network,
+        tree: &Tree<'_>,
         heights: &[f32],
-        rise: &[f32],
-        drained: &[f64],
+        (rise, inflow): (&[f32], Option<&[f32]>),
     ) -> Vec<Reach> {
-        let mut index = vec![NONE; grid.cells()];
-        network.links().zip(0..).for_each(|((cell, _), at)| index[cell] = at);
-        let reach = |&cell: &u32| {
+        // Fetching and computing are apart, so that many fetches can be under way at once.
+        let fetch = |&cell: &u32| {
             let (cell, receiver) = (cell as usize, network.receivers[cell as usize] as usize);
-            let length = grid.distance(cell, receiver);
-            Reach {
-                below: index[receiver],
+            let (length, area) = (grid.distance(cell, receiver), grid.area(cell));
+            // Until the areas are known, `power` holds the length.
+            let reach = Reach {
                 base: heights[receiver].max(0.0),
                 raised: heights[cell] + rise[cell],
-                power: (self.erosion * power(drained[cell], self.m) / power(length.into(), self.n))
-                    .min(1e30) as f32,
-                steepest: self.limit.map_or(f32::MAX, |limit| limit * length),
-                area: grid.area(cell),
-                settling: (self.deposition / drained[cell]) as f32,
-            }
+                power: length,
+                steepest: 0.0,
+                area,
+                settling: 0.0,
+            };
+            (reach, f64::from(area + inflow.map_or(0.0, |km2| 1e6 * km2[cell])))
         };
-        network.order.par_iter().map(reach).collect()
+        let (mut reaches, mut drained): (Vec<Reach>, Vec<f64>) =
+            tree.cells.par_iter().map(fetch).unzip();
+        tree.descend(&mut drained, |_, area| *area);
+        reaches.par_iter_mut().zip(drained).for_each(|(reach, drained)| {
+            let length = reach.power;
+            reach.power = (self.erosion * power(drained, self.m) / power(length.into(), self.n))
+                .min(1e30) as f32;
+            reach.steepest = self.limit.map_or(f32::MAX, |limit| limit * length);
+            reach.settling = (self.deposition / drained) as f32;
+        });
+        reaches
     }
 
-    fn solve_with_deposition(&self, reaches: &[Reach], solved: &mut [f64]) {
-        let first_guess =
-            |reach: &Reach| self.response(reach, f64::from(reach.raised) - reach.below(solved));
-        let mut responses: Vec<Linear> = reaches.par_iter().map(first_guess).collect();
+    fn solve_with_deposition(&self, tree: &Tree<'_>, reaches: &[Reach], solved: &mut [f64]) {
+        let unsolved = |(reach, &height): (&Reach, &f64)| State {
+            height,
+            moved: 0.0,
+            response: self.response(reach, height - f64::from(reach.base)),
+        };
+        let mut states: Vec<State> = reaches.par_iter().zip(&*solved).map(unsolved).collect();
         for _ in 0..MAX_SWEEPS {
-            let supplies = supplies(reaches, &responses);
-            // The largest move since the last sweep, and since the step began.
-            let (mut moved, mut changed) = (0.0_f64, 0.0_f64);
-            for (at, reach) in reaches.iter().enumerate().rev() {
-                let height;
-                let below = reach.below(solved);
-                (height, responses[at]) = self.settle(reach, below, supplies[at].at(below));
-                moved = moved.max((height - solved[at]).abs());
-                changed = changed.max((height - f64::from(reach.raised)).abs());
-                solved[at] = height;
-            }
+            let supplies = supplies(tree, reaches, &states);
+            tree.climb(&mut states, |at, state, below| {
+                let (height, response) =
+                    self.settle(&reaches[at], below.map(|below| below.height), supplies[at]);
+                *state = State { height, moved: (height - state.height).abs(), response };
+            });
+            let extent = |(state, reach): (&State, &Reach)| {
+                (state.moved, (state.height - f64::from(reach.raised)).abs())
+            };
+            let (moved, changed) = states
+                .par_iter()
+                .zip(reaches)
+                .map(extent)
+                .reduce(|| (0.0, 0.0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
             if moved <= TOLERANCE * changed {
                 break;
             }
         }
+        solved.iter_mut().zip(states).for_each(|(height, state)| *height = state.height);
     }
 
-    /// A reach's height and its response, given the height below it and its own before erosion.
+    /// A reach's height and its response, given the height below it and its `supply`.
     #[inline(always)]
-    fn settle(&self, reach: &Reach, below: f64, supplied: f64) -> (f64, Linear) {
-        let raised = f64::from(reach.raised);
-        let fall = supplied.max(raised) - below;
+    fn settle(&self, reach: &Reach, below: Option<f64>, supply: Linear) -> (f64, Linear) {
+        let (raised, below) = (f64::from(reach.raised), below.unwrap_or(reach.base.into()));
+        let fall = supply.at(below).max(raised) - below;
         let response = self.response(reach, fall);
         ((below + response.at(fall)).max(LOWEST_LAND.min(raised)), response)
     }
@@ -198,32 +223,25 @@ impl Law {
 }
 
 /// Each reach's height with its uplift and its deposit, as a function of the height below it.
-fn supplies(reaches: &[Reach], responses: &[Linear]) -> Vec<Linear> {
+fn supplies(tree: &Tree<'_>, reaches: &[Reach], states: &[State]) -> Vec<Linear> {
     // Until a reach's turn comes, this is the sediment that arrives, as a function of its height.
-    let mut terms = vec![Linear { constant: 0.0, slope: 0.0 }; reaches.len()];
-    for (at, (reach, response)) in reaches.iter().zip(responses).enumerate() {
-        let [raised, area, settling] = [reach.raised, reach.area, reach.settling].map(f64::from);
-        let inflow = terms[at];
+    let mut terms = vec![Linear::default(); reaches.len()];
+    tree.descend(&mut terms, |at, term| {
+        let (reach, response, inflow) = (&reaches[at], states[at].response, *term);
+        let (raised, area, settling) =
+            (f64::from(reach.raised), f64::from(reach.area), f64::from(reach.settling));
         let supplied = Linear {
             constant: raised + settling * inflow.constant,
             slope: settling * inflow.slope,
         };
-        let feedback = 1.0 - response.slope * supplied.slope;
+        let gain = 1.0 / (1.0 - response.slope * supplied.slope);
         let height = Linear {
-            constant: response.at(supplied.constant) / feedback,
-            slope: (1.0 - response.slope) / feedback,
+            constant: response.at(supplied.constant) * gain,
+            slope: (1.0 - response.slope) * gain,
         };
-        terms[at] = supplied.of(height);
-        if let Some(below) = terms.get_mut(reach.below as usize) {
-            let outflow =
-                Linear { constant: inflow.constant + raised * area, slope: inflow.slope - area }
-                    .of(height);
-            *below = Linear {
-                constant: below.constant + outflow.constant,
-                slope: below.slope + outflow.slope,
-            };
-        }
-    }
+        *term = supplied.of(height);
+        Linear { constant: inflow.constant + raised * area, slope: inflow.slope - area }.of(height)
+    });
     terms
 }
 

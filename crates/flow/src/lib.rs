@@ -12,6 +12,7 @@ mod live;
 mod network;
 mod order;
 mod spread;
+mod tree;
 mod unblock;
 
 pub use edges::lower_edges;

@@ -31,7 +31,9 @@ pub struct Network {
     /// The neighbour that takes each cell's water, or [`NONE`] at an outlet.
     pub receivers: Vec<u32>,
     /// The cells that have a receiver, each before its receiver.
-    pub order: Vec<u32>,
+    pub(crate) order: Vec<u32>,
+    /// The lengths of the first stretches of `order`, which nothing outside them drains into.
+    pub(crate) bands: Vec<usize>,
     /// Where all water ends on a world that has no outlet: its lowest cell.
     pub sink: Option<usize>,
 }
@@ -53,7 +55,26 @@ impl Network {
         if !pits.is_empty() {
             basins::connect(grid, heights, &pits, &mut receivers);
         }
-        Self { order: upstream_first(grid, &receivers), receivers, sink }
+        Self { sink, ..Self::of(grid, receivers) }
+    }
+
+    /// From receivers that are neighbours, and form no loop.
+    pub fn of(grid: &Grid, receivers: Vec<u32>) -> Self {
+        let (order, bands) = upstream_first(grid, &receivers);
+        Self { receivers, order, bands, sink: None }
+    }
+
+    /// Makes an outlet of each cell that `is_closed`, given its receiver. It is asked from the
+    /// sources down.
+    pub fn close(&mut self, mut is_closed: impl FnMut(usize, usize) -> bool) {
+        self.bands.clear();
+        self.order.retain(|&cell| {
+            let receiver = &mut self.receivers[cell as usize];
+            if is_closed(cell as usize, *receiver as usize) {
+                *receiver = NONE;
+            }
+            *receiver != NONE
+        });
     }
 
     /// Each cell that has a receiver, with that receiver, from the sources down.

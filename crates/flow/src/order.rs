@@ -9,11 +9,18 @@ use rayon::prelude::*;
 
 /// A band is about this many rows of a square map.
 const BAND_ROWS: usize = 64;
+/// Streams are started from this many cells at a time, so that their data stay in the cache.
+const STRETCH: usize = 2048;
 
-/// The cells that have a receiver.
-pub fn upstream_first(grid: &Grid, receivers: &[u32]) -> Vec<u32> {
+/// Cells in a band.
+pub fn band_size(grid: &Grid) -> usize {
+    BAND_ROWS * grid.cells().isqrt()
+}
+
+/// The cells that have a receiver, and how many of them each band listed, before the rest.
+pub fn upstream_first(grid: &Grid, receivers: &[u32]) -> (Vec<u32>, Vec<usize>) {
     let mut waiting_for = count_donors(grid, receivers);
-    let band = BAND_ROWS * grid.cells().isqrt();
+    let band = band_size(grid);
     let bands = waiting_for.par_chunks_mut(band).zip(receivers.par_chunks(band)).enumerate();
     let (lists, reached): (Vec<_>, Vec<_>) = bands
         .map(|(index, (waiting_for, receivers))| {
@@ -31,10 +38,10 @@ pub fn upstream_first(grid: &Grid, receivers: &[u32]) -> Vec<u32> {
             cell = receivers[cell as usize];
         }
     }
-    order
+    (order, lists.iter().map(Vec::len).collect())
 }
 
-/// An outlet counts one more than it has, so that its turn never comes.
+/// Each cell also waits for the scan to reach it. An outlet counts one more, so that its turn never comes.
 fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
     let mut donors = vec![0; grid.cells()];
     grid.stencil(
@@ -45,7 +52,7 @@ fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
                 (span.own(receivers), span.around(receivers), span.cells().start as u32);
             let out = &mut out[..own.len()];
             for i in 0..own.len() {
-                let mut count = u32::from(own[i] == NONE);
+                let mut count = 1 + u32::from(own[i] == NONE);
                 for side in 0..6 {
                     count += u32::from(around[side][i] == first + i as u32);
                 }
@@ -61,22 +68,27 @@ fn within_band(first: u32, waiting_for: &mut [u8], receivers: &[u32]) -> (Vec<u3
     // Each cell is written to the queue's end, and kept only if it is ready: a branch here would
     // be mispredicted half of the time.
     let (mut queue, mut end) = (vec![0; receivers.len() + 1], 0);
-    for (cell, &donors) in (first..).zip(&*waiting_for) {
-        queue[end] = cell;
-        end += usize::from(donors == 0);
-    }
     let (mut reached, mut next) = (Vec::new(), 0);
-    while next < end {
-        let receiver = receivers[(queue[next] - first) as usize];
-        match waiting_for.get_mut(receiver.wrapping_sub(first) as usize) {
-            Some(donors) => {
-                *donors -= 1;
-                queue[end] = receiver;
-                end += usize::from(*donors == 0);
-            }
-            None => reached.push(receiver),
+    for start in (0..receivers.len()).step_by(STRETCH) {
+        for (cell, donors) in
+            (first + start as u32..).zip(waiting_for[start..].iter_mut().take(STRETCH))
+        {
+            *donors -= 1;
+            queue[end] = cell;
+            end += usize::from(*donors == 0);
         }
-        next += 1;
+        while next < end {
+            let receiver = receivers[(queue[next] - first) as usize];
+            match waiting_for.get_mut(receiver.wrapping_sub(first) as usize) {
+                Some(donors) => {
+                    *donors -= 1;
+                    queue[end] = receiver;
+                    end += usize::from(*donors == 0);
+                }
+                None => reached.push(receiver),
+            }
+            next += 1;
+        }
     }
     queue.truncate(end);
     (queue, reached)

@@ -49,16 +49,22 @@ impl Faces {
     }
 }
 
-/// Inverts the weighting: finds weights that sum to 1 and whose sines are in proportion to `linear`.
-/// It gives those of the second and third corners.
+/// The sines of the weights that give a point, from its `linear` weights, to within 0.03%.
 #[inline(always)]
-pub fn lattice_weights(a: f64, b: f64, c: f64) -> [f64; 2] {
+pub fn sines(a: f64, b: f64, c: f64) -> (f64, f64, f64) {
     const EDGE_COSINE: f64 = 0.447_213_595_499_958;
     let shrink = 1.0 / (a * a + b * b + c * c + 2.0 * EDGE_COSINE * (a * b + b * c + c * a)).sqrt();
     let (a, b, c) = (a * shrink, b * shrink, c * shrink);
-    // A fit that is exact along the edges, and within 0.03% elsewhere.
+    // A fit, which is exact along the edges.
     let scale = 2.0 * EDGE_COSINE + a * b * c * (0.294_543_76 * (a + b + c) - 0.840_079_15);
-    let (a, b, c) = (arcsine(a * scale), arcsine(b * scale), arcsine(c * scale));
+    (a * scale, b * scale, c * scale)
+}
+
+/// The weights of the second and third corners, from the [`sines`] of all three. One step of
+/// Newton's method makes them sum to 1.
+#[inline(always)]
+pub fn lattice_weights((a, b, c): (f64, f64, f64)) -> [f64; 2] {
+    let (a, b, c) = (arcsine(a), arcsine(b), arcsine(c));
     let newton = (EDGE_ANGLE - (a.0 + b.0 + c.0)) / (a.1 + b.1 + c.1);
     [(b.0 + b.1 * newton) * (1.0 / EDGE_ANGLE), (c.0 + c.1 * newton) * (1.0 / EDGE_ANGLE)]
 }

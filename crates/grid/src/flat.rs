@@ -1,6 +1,6 @@
 //! The flat grid: pointy-top rows from north to south, the odd ones shifted east.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2};
 use hexx::{Hex, HexOrientation, OffsetHexMode};
 
 use crate::tables::{Shape, Shapes, Tables};
@@ -45,12 +45,12 @@ impl Flat {
             });
         }
         let step = |hex: Hex| {
-            DVec2::new(f64::from(hex.x) + f64::from(hex.y) / 2.0, f64::from(hex.y) * ROW_PITCH)
+            Vec2::new(hex.x as f32 + hex.y as f32 / 2.0, hex.y as f32 * ROW_PITCH as f32)
         };
         let shape = Shape {
-            area: ROW_PITCH * self.spacing * self.spacing,
-            distances: [self.spacing; 6],
-            couplings: [0.5 / ROW_PITCH; 6],
+            area: (ROW_PITCH * self.spacing * self.spacing) as f32,
+            distances: [self.spacing as f32; 6],
+            couplings: [(0.5 / ROW_PITCH) as f32; 6],
             steps: Hex::NEIGHBORS_COORDS.map(step),
         };
         tables.shapes = Shapes::new(&vec![shape; width]);

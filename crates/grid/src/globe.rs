@@ -4,14 +4,13 @@
 //! corner; columns count towards its northern corner and rows towards its southern one. It owns
 //! the two sides that meet at the origin, and its other two sides belong to the next rhombi.
 
-use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
 use glam::{DMat3, DVec2, DVec3};
 use hexx::Hex;
 use rayon::prelude::*;
 
-use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners};
+use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners, sines};
 use crate::locate::{BATCH, Points};
 use crate::tables::{Shape, Shapes, Tables};
 use crate::{Triangle, widest};
@@ -35,13 +34,13 @@ impl Globe {
         let corners: [[DVec3; 4]; 10] = std::array::from_fn(rhombus_corners);
         let basis = |[origin, north, south, _]: [DVec3; 4]| DMat3::from_cols(origin, north, south);
         let [origin, north, south, far] = corners[0];
-        let sines: Vec<f64> =
+        let table: Vec<f64> =
             (0..=n).map(|steps| libm::sin(steps as f64 / n as f64 * EDGE_ANGLE)).collect();
         let template = (0..(n + 1) * (n + 1)).into_par_iter().map(|node| {
             let (row, column) = (node / (n + 1), node % (n + 1));
             let (least, most) = (row.min(column), row.max(column));
             let side = if column >= row { north } else { south };
-            (origin * sines[n - most] + side * sines[most - least] + far * sines[least]).normalize()
+            (origin * table[n - most] + side * table[most - least] + far * table[least]).normalize()
                 * radius
         });
         Self {
@@ -89,11 +88,20 @@ impl Globe {
     pub fn tables(&self) -> Tables {
         let n = self.n;
         let fans = self.rim_fans();
-        let neighbours = |cell: usize| match fans.get(&cell) {
-            Some(fan) => self.walk_round(cell, fan),
-            None => Hex::NEIGHBORS_COORDS.map(|step| {
+        let within = |cell: usize| {
+            Hex::NEIGHBORS_COORDS.map(|step| {
                 cell.wrapping_add_signed(step.y as isize * n as isize + (step.x + step.y) as isize)
-            }),
+            })
+        };
+        let neighbours = |cell: usize| {
+            if !self.on_rim(cell) {
+                return within(cell);
+            }
+            let fan = &fans[fans.partition_point(|triangle| triangle[0] < cell)..];
+            self.walk_round(
+                cell,
+                &fan[..fan.iter().take_while(|triangle| triangle[0] == cell).count()],
+            )
         };
         let mut tables = Tables::new(10 * n * n + 2, n);
         for row in (0..10 * n).map(|row| row % n) {
@@ -114,42 +122,48 @@ impl Globe {
         tables
     }
 
-    /// For each cell on a rim, its triangles, as pairs of neighbours in clockwise order.
-    fn rim_fans(&self) -> BTreeMap<usize, Vec<(usize, usize)>> {
+    /// The poles count as on one.
+    fn on_rim(&self, cell: usize) -> bool {
+        [cell % self.n, cell / self.n % self.n]
+            .iter()
+            .any(|&index| index == 0 || index == self.n - 1)
+    }
+
+    /// For each cell on a rim, its triangles: the cell, and two neighbours in clockwise order.
+    fn rim_fans(&self) -> Vec<[usize; 3]> {
         let n = self.n;
-        let on_rim = |cell: usize| {
-            [cell % n, cell / n % n].iter().any(|&index| index == 0 || index == n - 1)
-        };
         let near_rim = |index: usize| index == 0 || index >= n - 2;
-        let mut fans: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        let mut fans = Vec::new();
         for (rhombus, row) in (0..10 * n).map(|row| (row / n, row % n)) {
-            for column in (0..n).filter(|&column| near_rim(row) || near_rim(column)) {
+            let between = if near_rim(row) { 1..n - 2 } else { 0..0 };
+            for column in [0, n - 2, n - 1].into_iter().chain(between) {
                 let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)]
                     .map(|(down, along)| self.cell(rhombus, (row + down, column + along)));
                 for [cell, from, to] in
                     [[a, b, c], [b, c, a], [c, a, b], [a, c, d], [c, d, a], [d, a, c]]
                 {
-                    if on_rim(cell) {
-                        fans.entry(cell).or_default().push((from, to));
+                    if self.on_rim(cell) {
+                        fans.push([cell, from, to]);
                     }
                 }
             }
         }
+        fans.par_sort_unstable();
         fans
     }
 
     /// Orders a fan from the next column on, so that every rhombus lists its sides alike.
-    fn walk_round(&self, cell: usize, fan: &[(usize, usize)]) -> [usize; 6] {
+    fn walk_round(&self, cell: usize, fan: &[[usize; 3]]) -> [usize; 6] {
         let n = self.n;
         let mut next = if cell < self.north_pole() {
             self.cell(cell / (n * n), (cell / n % n, cell % n + 1))
         } else {
-            fan[0].0
+            fan[0][1]
         };
         let mut ring = [cell; 6];
         for slot in &mut ring[..fan.len()] {
             *slot = next;
-            next = fan.iter().find(|pair| pair.0 == next).expect("a fan is closed").1;
+            next = fan.iter().find(|triangle| triangle[1] == next).expect("a fan is closed")[2];
         }
         ring
     }
@@ -157,7 +171,7 @@ impl Globe {
     #[inline]
     pub fn locate(&self, point: DVec3) -> Triangle {
         let (face, linear) = self.faces.under(point);
-        let (row, column) = self.place(face, lattice_weights(linear.x, linear.y, linear.z));
+        let (row, column) = self.place(face, lattice_weights(sines(linear.x, linear.y, linear.z)));
         self.triangle(face / 2, self.split(row), self.split(column))
     }
 
@@ -184,10 +198,16 @@ impl Globe {
                     faces[first..].fill(face);
                     first = (outside & !(1 << first)).trailing_zeros() as usize;
                 }
+                for i in 0..out.len().next_multiple_of(8).min(BATCH) {
+                    (linear[0][i], linear[1][i], linear[2][i]) =
+                        sines(linear[0][i], linear[1][i], linear[2][i]);
+                }
                 let (mut whole, mut part) = ([[0; BATCH]; 2], [[0.0; BATCH]; 2]);
                 for i in 0..out.len().next_multiple_of(8).min(BATCH) {
-                    let (row, column) = self
-                        .place(faces[i], lattice_weights(linear[0][i], linear[1][i], linear[2][i]));
+                    let (row, column) = self.place(
+                        faces[i],
+                        lattice_weights((linear[0][i], linear[1][i], linear[2][i])),
+                    );
                     ((whole[0][i], part[0][i]), (whole[1][i], part[1][i])) =
                         (self.split(row), self.split(column));
                 }
@@ -248,17 +268,20 @@ impl Globe {
 /// A cell's area is a third of each triangle round it, and its couplings are the cotangent weights.
 fn measure(centre: DVec3, ring: &[DVec3], radius: f64) -> Shape {
     let (x, y) = (centre / radius).any_orthonormal_pair();
-    let mut shape = Shape { distances: [PI * radius; 6], ..Shape::default() };
+    let (mut shape, mut area) =
+        (Shape { distances: [(PI * radius) as f32; 6], ..Shape::default() }, 0.0);
+    let (shrink, mut couplings) = (1.0 / radius, [0.0; 6]);
     for (side, &here) in ring.iter().enumerate() {
-        let next_side = (side + 1) % ring.len();
-        let [a, b, c] = [centre, here, ring[next_side]].map(|point| point / radius);
+        let next_side = if side + 1 == ring.len() { 0 } else { side + 1 };
+        let [a, b, c] = [centre * shrink, here * shrink, ring[next_side] * shrink];
         let normal = (b - a).cross(c - a);
         let excess = 2.0 * libm::atan(a.dot(normal).abs() / (1.0 + a.dot(b) + b.dot(c) + c.dot(a)));
-        shape.area += excess * radius * radius / 3.0;
-        shape.distances[side] = 2.0 * radius * libm::asin(a.distance(b) / 2.0);
-        shape.couplings[side] += (a - c).dot(b - c) / normal.length() / 2.0;
-        shape.couplings[next_side] += (a - b).dot(c - b) / normal.length() / 2.0;
-        shape.steps[side] = DVec2::new((b - a).dot(x), (b - a).dot(y));
+        area += excess * radius * radius / 3.0;
+        shape.distances[side] = (2.0 * radius * libm::asin(a.distance(b) / 2.0)) as f32;
+        let half_per_sine = 0.5 / normal.length();
+        couplings[side] += (a - c).dot(b - c) * half_per_sine;
+        couplings[next_side] += (a - b).dot(c - b) * half_per_sine;
+        shape.steps[side] = DVec2::new((b - a).dot(x), (b - a).dot(y)).as_vec2();
     }
-    shape
+    Shape { area: area as f32, couplings: couplings.map(|coupling| coupling as f32), ..shape }
 }

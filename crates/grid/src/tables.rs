@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use glam::DVec2;
+use glam::Vec2;
 use rayon::prelude::*;
 
 /// Cells in the smallest task worth sending to another thread.
@@ -25,10 +25,10 @@ pub(crate) struct Row {
 /// The size of one cell. See [`crate::Span`] for the fields.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Shape {
-    pub area: f64,
-    pub distances: [f64; 6],
-    pub couplings: [f64; 6],
-    pub steps: [DVec2; 6],
+    pub area: f32,
+    pub distances: [f32; 6],
+    pub couplings: [f32; 6],
+    pub steps: [Vec2; 6],
 }
 
 /// Sizes of cells. A globe's ten rhombi are congruent, and so are a flat map's rows, so one of
@@ -43,8 +43,8 @@ pub(crate) struct Shapes {
 
 impl Shapes {
     pub fn new(shapes: &[Shape]) -> Self {
-        fn column(shapes: &[Shape], field: impl Fn(&Shape) -> f64 + Sync) -> Vec<f32> {
-            shapes.par_iter().with_min_len(1 << 13).map(|shape| field(shape) as f32).collect()
+        fn column(shapes: &[Shape], field: impl Fn(&Shape) -> f32 + Sync + Send) -> Vec<f32> {
+            shapes.par_iter().with_min_len(1 << 13).map(field).collect()
         }
         Self {
             areas: column(shapes, |shape| shape.area),

@@ -7,12 +7,15 @@ use std::array::from_fn;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
-use hexterra_grid::{DMat3, DQuat, DVec3, Vec3, simd_level};
+use hexterra_grid::{DMat3, DQuat, DVec3, Grid, Vec3, simd_level};
+use rayon::prelude::*;
 
 use crate::hash;
 
 const ABREAST: usize = 8;
 type Lanes<T> = [T; ABREAST];
+
+const BATCH: usize = 64;
 
 /// Not 2, so that the octaves' wavelengths share no multiple.
 const LACUNARITY: f64 = 2.07;
@@ -80,26 +83,27 @@ impl Noise {
 
     /// Sharp crests between rounded hollows, as in mountains. The mean is near 0.
     pub fn ridged(&self, point: DVec3) -> f32 {
-        self.plain_and_ridged(point).1
-    }
-
-    /// Both [`Self::at`] and [`Self::ridged`], for the work of one.
-    pub fn plain_and_ridged(&self, point: DVec3) -> (f32, f32) {
-        dispatch!(simd_level(), simd => {
-            let ([plain], ridged) = self.sums(simd, point);
-            (total(plain), 1.57 * total(ridged))
-        })
+        dispatch!(simd_level(), simd => total(self.sums::<_, 1>(simd, point).1))
     }
 
     /// The noise at the first `len` points, which are given by axis. With points abreast in place of
     /// octaves no lane is idle, and it is several times as quick as [`Self::at`].
     pub fn at_each<const COUNT: usize>(
         &self,
-        [x, y, z]: &[[f32; COUNT]; 3],
+        points: &[[f32; COUNT]; 3],
         len: usize,
     ) -> [f32; COUNT] {
+        self.sums_at_each::<1, COUNT>(points, len).0[0]
+    }
+
+    /// As [`Self::sums`], for [`Self::at_each`].
+    fn sums_at_each<const N: usize, const COUNT: usize>(
+        &self,
+        [x, y, z]: &[[f32; COUNT]; 3],
+        len: usize,
+    ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
         const { assert!(COUNT.is_multiple_of(ABREAST)) };
-        let mut sums = [0.0; COUNT];
+        let (mut plain, mut ridged) = ([[0.0; COUNT]; N], [0.0; COUNT]);
         dispatch!(simd_level(), simd => {
             let load = |axis: &[f32; COUNT], first: usize| f32x8::from_slice(simd, &axis[first..][..ABREAST]);
             for group in &self.groups {
@@ -110,13 +114,24 @@ impl Noise {
                             *at = (load(x, first) * weights[0][lane] + load(y, first) * weights[1][lane])
                                 + (load(z, first) * weights[2][lane] + weights[3][lane]);
                         }
-                        let [wave] = simplex(at, u32x8::splat(simd, group.salt[lane]));
-                        (load(&sums, first) + wave * group.amplitude[lane]).store_slice(&mut sums[first..][..ABREAST]);
+                        let (waves, amplitude): ([_; N], _) = (simplex(at, u32x8::splat(simd, group.salt[lane])), group.amplitude[lane]);
+                        for (sums, wave) in plain.iter_mut().zip(waves) {
+                            (load(sums, first) + wave * amplitude).store_slice(&mut sums[first..][..ABREAST]);
+                        }
+                        (load(&ridged, first) + fold(waves[0]) * amplitude).store_slice(&mut ridged[first..][..ABREAST]);
                     }
                 }
             }
         });
-        sums
+        (plain, ridged)
+    }
+
+    /// [`Self::at`] and [`Self::ridged`] for every cell of `grid`.
+    pub fn on_cells(&self, grid: &Grid) -> Vec<[f32; 2]> {
+        in_batches(grid, |points, len| {
+            let ([plain], ridged) = self.sums_at_each(points, len);
+            move |i| [plain[i], ridged[i]]
+        })
     }
 
     /// The octaves of `N` unrelated noises, and those of the first folded into ridges.
@@ -129,7 +144,7 @@ impl Noise {
             for noise in 0..N {
                 plain[noise] += amplitude * waves[noise];
             }
-            ridged -= amplitude * (waves[0].abs() - 0.773 / UNIT_DEVIATION);
+            ridged += amplitude * fold(waves[0]);
         }
         (plain, ridged)
     }
@@ -145,6 +160,14 @@ impl Warp {
         Self(Noise::new(!key, longest, shortest, gain))
     }
 
+    /// [`Self::at`] for every cell of `grid`.
+    pub fn on_cells(&self, grid: &Grid) -> Vec<[f32; 3]> {
+        in_batches(grid, |points, len| {
+            let [x, y, z] = self.0.sums_at_each(points, len).0;
+            move |i| [x[i], y[i], z[i]]
+        })
+    }
+
     /// A vector whose components each have a standard deviation of at most 1.
     pub fn at(&self, point: DVec3) -> DVec3 {
         dispatch!(simd_level(), simd => {
@@ -152,6 +175,30 @@ impl Warp {
             Vec3::new(total(x), total(y), total(z)).as_dvec3()
         })
     }
+}
+
+/// `read` gets the positions of some cells, and gives the value of each by its index among them.
+fn in_batches<T: Clone + Default + Send, F: Fn(usize) -> T>(
+    grid: &Grid,
+    read: impl Fn(&[[f32; BATCH]; 3], usize) -> F + Sync,
+) -> Vec<T> {
+    let mut values = vec![T::default(); grid.cells()];
+    values.par_chunks_mut(BATCH).enumerate().with_min_len(16).for_each(|(batch, out)| {
+        let mut points = [[0.0; BATCH]; 3];
+        for i in 0..out.len() {
+            (points[0][i], points[1][i], points[2][i]) =
+                grid.position(batch * BATCH + i).as_vec3().into();
+        }
+        let value = read(&points, out.len());
+        out.iter_mut().enumerate().for_each(|(i, out)| *out = value(i));
+    });
+    values
+}
+
+/// Turns a wave into crests, and keeps its mean and its deviation.
+#[inline(always)]
+fn fold<S: Simd>(wave: f32x8<S>) -> f32x8<S> {
+    (wave.abs() - 0.773 / UNIT_DEVIATION) * -1.57
 }
 
 /// In an order of its own, since that of `reduce_sum` may vary with the instruction set.

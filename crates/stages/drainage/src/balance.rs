@@ -1,7 +1,7 @@
 //! How much of the rain reaches the rivers, and which lakes lose it all to the air.
 
 use hexterra_flow::Network;
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::Grid;
 
 /// Open water evaporates this much faster than the potential rate of land.
 const OPEN_WATER: f32 = 1.2;
@@ -26,15 +26,9 @@ pub fn runoff(
 /// Takes away the outlet of each lake that evaporates more than it receives. `sources` is what each
 /// cell adds to the flow.
 pub fn close_dry_lakes(network: &mut Network, lake_depths: &[f32], mut sources: Vec<f64>) {
-    let Network { receivers, order, .. } = network;
-    order.retain(|&cell| {
-        let (cell, receiver) = (cell as usize, receivers[cell as usize] as usize);
+    network.close(|cell, receiver| {
         let closed = lake_depths[cell] > 0.0 && lake_depths[receiver] == 0.0 && sources[cell] < 0.0;
-        if closed {
-            receivers[cell] = NONE;
-        } else {
-            sources[receiver] += sources[cell];
-        }
-        !closed
+        sources[receiver] += if closed { 0.0 } else { sources[cell] };
+        closed
     });
 }

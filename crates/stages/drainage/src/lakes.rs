@@ -6,7 +6,6 @@
 
 use hexterra_flow::Network;
 use hexterra_grid::Grid;
-use hexterra_kernels::regions;
 
 /// The share of its depth that a drained hollow keeps.
 const DEPTH_KEPT: f32 = 0.15;
@@ -51,13 +50,21 @@ pub fn keep_the_large(
 
 /// The flooded cells of each hollow from the lowest up, and the hollows by falling volume.
 fn deepest_first(grid: &Grid, heights: &[f32], brim: &[f32]) -> Vec<Vec<usize>> {
-    let levels = grid.map(|cell| (brim[cell] > heights[cell]).then_some(brim[cell]));
-    let pieces = regions::connected(grid, &levels);
-    let mut hollows = vec![(0.0, Vec::new()); pieces.area.len()];
-    for cell in (0..grid.cells()).filter(|&cell| levels[cell].is_some()) {
-        let (volume, cells) = &mut hollows[pieces.piece[cell] as usize];
-        *volume += f64::from((brim[cell] - heights[cell]) * grid.area(cell));
-        cells.push(cell);
+    let mut unseen = grid.map(|cell| brim[cell] > heights[cell]);
+    let mut hollows = Vec::new();
+    for first in grid.cells_where(|cell| unseen[cell]) {
+        let (mut cells, mut done, mut volume) = (Vec::new(), 0, 0.0);
+        cells.extend(std::mem::take(&mut unseen[first]).then_some(first));
+        while let Some(&cell) = cells.get(done) {
+            volume += f64::from((brim[cell] - heights[cell]) * grid.area(cell));
+            cells.extend(
+                grid.neighbours(cell).filter(|&other| {
+                    brim[other] == brim[first] && std::mem::take(&mut unseen[other])
+                }),
+            );
+            done += 1;
+        }
+        hollows.extend((done > 0).then_some((volume, cells)));
     }
     hollows.sort_by(|a, b| b.0.total_cmp(&a.0));
     let lowest_first = |(_, mut cells): (f64, Vec<usize>)| {

@@ -155,11 +155,21 @@ impl Stage for Drainage {
             };
             grid.map(|cell| if heights[cell] > 0.0 { flow[cell].max(0.0) as f32 } else { 0.0 })
         };
-        Ok(Outputs::of(&DRAINAGE_AREA, gathered(sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA))))
-            .and(&DISCHARGE, gathered(water))
+        let areas = sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA));
+        let ((areas, discharge), (basins, orders)) = rayon::join(
+            || rayon::join(|| gathered(areas), || gathered(water)),
+            || {
+                rayon::join(
+                    || streams::basins(grid, &network, &heights),
+                    || streams::orders(grid, &network, &heights),
+                )
+            },
+        );
+        Ok(Outputs::of(&DRAINAGE_AREA, areas)
+            .and(&DISCHARGE, discharge)
             .and(&LAKE_DEPTH, lake_depths)
-            .and(&BASIN, streams::basins(grid, &network, &heights))
-            .and(&STREAM_ORDER, streams::orders(grid, &network, &heights))
+            .and(&BASIN, basins)
+            .and(&STREAM_ORDER, orders)
             .and(&RECEIVER, network.receivers)
             .and(&ELEVATION, heights))
     }

@@ -30,12 +30,11 @@ mod tests {
 
     #[test]
     fn order_rises_only_where_equals_meet() {
-        // 0 and 1 meet at 2, which 3 joins at 4; 5 runs to 6; 7 and 8 are sea.
-        let receivers = vec![2, 2, 4, 4, 7, 6, 8, NONE, NONE];
-        let network = Network { receivers, order: (0..7).collect(), sink: None };
-        let (grid, heights) =
-            (Grid::new(GridSpec::flat(3, 3, 1.0)), [1., 1., 1., 1., 1., 1., 1., 0., 0.]);
-        assert_eq!(orders(&grid, &network, &heights), [1, 1, 2, 1, 2, 1, 1, NONE, NONE]);
-        assert_eq!(basins(&grid, &network, &heights), [4, 4, 4, 4, 4, 6, 6, NONE, NONE]);
+        // 0 and 1 meet at 3, which 4 joins at 7; 2 runs to 5; 6 and 8 are sea.
+        let grid = Grid::new(GridSpec::flat(3, 3, 1.0));
+        let network = Network::of(&grid, vec![3, 3, 5, 7, 7, 8, NONE, 6, NONE]);
+        let heights = [1., 1., 1., 1., 1., 1., 0., 1., 0.];
+        assert_eq!(orders(&grid, &network, &heights), [1, 1, 1, 2, 1, 1, NONE, 2, NONE]);
+        assert_eq!(basins(&grid, &network, &heights), [7, 7, 5, 7, 7, 5, NONE, 7, NONE]);
     }
 }

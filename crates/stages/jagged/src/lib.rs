@@ -5,6 +5,7 @@
 //! Each cell looks its plate and crust up through a displacement of its position, which gives the
 //! same outlines at any spacing.
 
+use hexterra_grid::Vec3;
 use hexterra_kernels::noise::Warp;
 use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_stage::layers::{CRUST, LAND_MASK, PLATE};
@@ -51,9 +52,10 @@ impl Stage for Jagged {
         let reach = params.amount.fraction * wavelength;
         // Continents that the user drew stay under their coasts.
         let drawn = inputs.optional(&LAND_MASK).is_some();
+        let shifts = warp.on_cells(grid);
         let source = |cell: usize| {
             let point = grid.position(cell);
-            point + grid.surface().level(point, warp.at(point)) * reach
+            point + grid.surface().level(point, Vec3::from(shifts[cell]).as_dvec3()) * reach
         };
         let looked_up = grid.locate_all(grid.cells(), source, |cell, source| {
             (plates[source.nearest()], if drawn { crust[cell] } else { source.blend(crust) })

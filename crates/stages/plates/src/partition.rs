@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hexterra_grid::{DVec3, Grid, NONE};
+use hexterra_grid::{Cluster, DVec3, Grid, NONE};
 use hexterra_stage::Seed;
 
 /// The largest plate aims at this many times the area of the smallest. Earth's Pacific plate is
@@ -49,6 +49,9 @@ pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
             sites.iter().zip(plate_of_site).filter(|(site, _)| away(site) <= within * within);
         let mut voters: Vec<(u32, DVec3)> = near.map(|(&site, &plate)| (plate, site)).collect();
         voters.sort_by_key(|voter| voter.0);
+        if let Some(plate) = sure_winner(&voters, cluster, reach) {
+            return out.fill(plate);
+        }
         for (cell, plate) in cluster.cells.clone().zip(out) {
             let (point, mut most) = (grid.position(cell), f64::MIN);
             for party in voters.chunk_by(|a, b| a.0 == b.0) {
@@ -65,6 +68,25 @@ pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
         }
     });
     plates
+}
+
+/// The plate that wins all over `cluster`, if bounds on the votes can tell. Most lie well within one.
+fn sure_winner(voters: &[(u32, DVec3)], cluster: &Cluster, reach: f64) -> Option<u32> {
+    let parties = || voters.chunk_by(|a, b| a.0 == b.0);
+    let votes = |party: &[(u32, DVec3)], farther: f64| {
+        let shares =
+            party.iter().map(|voter| (voter.1.distance(cluster.centre) + farther).max(0.0) / reach);
+        shares
+            .map(|share| (1.0 - share * share).max(0.0))
+            .map(|near| near * near * near)
+            .sum::<f64>()
+    };
+    let (least, leader) = parties()
+        .map(|party| (votes(party, cluster.radius), party[0].0))
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
+    parties()
+        .all(|party| party[0].0 == leader || votes(party, -cluster.radius) < least)
+        .then_some(leader)
 }
 
 /// Each site's plate. Plates are numbered by falling area.

@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use hexterra_grid::Smooth;
+use hexterra_grid::{Smooth, Vec3};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::shape::{lerp, ramp};
 use hexterra_stage::layers::{FAULT_DISTANCE, RUGGEDNESS};
@@ -69,23 +69,27 @@ impl Stage for Ripple {
             params.folds.metres as f32 * ramp(1.0, 2.0, (fold_length / finest) as f32);
 
         let bent = (params.bend.metres > 0.0).then(|| {
+            let shifts = bend.on_cells(grid);
             Smooth::new(grid, layer).at_all(grid.cells(), |cell| {
                 let point = grid.position(cell);
-                point + grid.surface().level(point, bend.at(point)) * params.bend.metres
+                point
+                    + grid.surface().level(point, Vec3::from(shifts[cell]).as_dvec3())
+                        * params.bend.metres
             })
         });
         cx.progress(1, 2)?;
+        let grain = noise.on_cells(grid);
         let rippled = grid.map(|cell| {
-            let (point, mut value) = (grid.position(cell), bent.as_ref().unwrap_or(layer)[cell]);
+            let mut value = bent.as_ref().unwrap_or(layer)[cell];
             let rugged = ruggedness.map_or(1.0, |layer| layer[cell].clamp(0.0, 1.0));
             let waves = faults
                 .map_or(f32::MAX, |kilometres| kilometres[cell] * 1000.0 / fold_length as f32);
             if waves < FOLDS_DEEP {
-                let fold = libm::cosf(TAU * (waves + 0.6 * stagger.at(point)));
+                let fold = libm::cosf(TAU * (waves + 0.6 * stagger.at(grid.position(cell))));
                 value += rugged * fold_height * fold * ramp(FOLDS_DEEP, 0.0, waves);
             }
             let crests = ruggedness.map_or(0.0, |_| ramp(0.2, 0.6, rugged));
-            let (plain, ridged) = noise.plain_and_ridged(point);
+            let [plain, ridged] = grain[cell];
             value + rugged * params.noise.metres as f32 * lerp(plain, ridged, crests)
         });
         Ok(Outputs::revised(&params.layer, rippled))

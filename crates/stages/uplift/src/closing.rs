@@ -60,10 +60,12 @@ impl Closing {
         contact: &Contact,
         forces: &mut Forces,
     ) {
+        let closes = bearing.beside * ramp(-0.7, 1.0, contact.closing);
+        if closes <= 0.0 {
+            return;
+        }
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            let presence = bearing.beside
-                * ramp(-0.7, 1.0, contact.closing)
-                * ramp(-0.5, 0.7, sign * contact.polarity);
+            let presence = closes * ramp(-0.5, 0.7, sign * contact.polarity);
             let behind = sign * bearing.across;
             if presence <= 0.0 || behind < -900.0 {
                 continue;

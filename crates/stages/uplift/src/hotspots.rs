@@ -72,7 +72,7 @@ impl Volcano {
     /// The new height of `ground` at `point`. Magma is lifted by its buoyancy, so it builds less on
     /// ground that is high already, and little on a young range.
     pub fn build_on(&self, ground: f32, point: DVec3) -> f32 {
-        let hill = bump(0.0, self.reach, self.point.distance(point) as f32);
+        let hill = bump(0.0, self.reach, (self.point.distance_squared(point) as f32).sqrt());
         let lift = 0.22 * ramp(2500.0, 500.0, ground) + 0.78 * ramp(0.0, -4200.0, ground);
         ground + self.height * lift * hill * (0.4 + 0.6 * hill)
     }

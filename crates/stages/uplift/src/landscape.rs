@@ -81,16 +81,19 @@ pub fn raise(
         let mut forces: Vec<Forces> =
             patch.places().zip(&tectonics.crust[cluster.cells.clone()]).map(at_rest).collect();
 
-        // A point's distance from the nearest bead differs a little from its distance across.
-        let reach = patch.radius + 1.15 * f64::from(FAULT_REACH);
+        // A point's distance from the nearest bead differs a little from its distance from the foot.
+        let reach = patch.radius + 1.03 * f64::from(FAULT_REACH);
         for (index, fault) in
             faults.iter().enumerate().filter(|(_, f)| f.line.comes_within(patch.centre, reach))
         {
             for ((place, forces), bearing) in
                 patch.places().zip(&mut forces).zip(&mut fault.line.bearings(&patch))
             {
-                bearing.beside *=
-                    ramp(FAULT_REACH, 0.7 * FAULT_REACH, place.point.distance(bearing.foot) as f32);
+                bearing.beside *= ramp(
+                    FAULT_REACH,
+                    0.7 * FAULT_REACH,
+                    (place.point.distance_squared(bearing.foot) as f32).sqrt(),
+                );
                 if bearing.beside > 0.0 {
                     let contact = Contact::from(&*bearing);
                     closing.act(place, bearing, &contact, forces);

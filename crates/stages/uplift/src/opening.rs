@@ -16,6 +16,9 @@ const SETTLED_AGE: f32 = 75.0;
 /// The mean length of a ridge's straight segments, in kilometres.
 const SEGMENT: f32 = 360.0;
 
+/// Beyond this many kilometres the floor has settled, however fast the ridge and long its offsets.
+const REACH: f32 = 2300.0;
+
 pub struct Opening {
     key: u64,
     /// Over the ground: the wander of rifts and of fracture zones.
@@ -44,7 +47,7 @@ impl Opening {
         forces: &mut Forces,
     ) {
         let presence = bearing.beside * ramp(1.0, -1.0, contact.closing);
-        if presence <= 0.0 {
+        if presence <= 0.0 || bearing.across.abs() > REACH {
             return;
         }
         let (heat, wander) = (contact.vigour, self.wander.at(place));
