@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::sandbox::{Running, Sandbox};
 
 const WORLD: &str = "# Mine\n[grid]\nspacing = '400 km'\n\n[[step]]\nstage = 'plasma'\n\n[[step]]\nstage = 'hypsometry'\nland = 0.3 # wet\n";
-const CURVE: &str = "share,height\n0,-3000\n0.5,0\n1,4000\n";
+const CURVE: &str = "share,height\n0.5,300\n1,4000\n";
 
 struct Server {
     process: Running,

@@ -29,10 +29,7 @@ fn it_follows_edits_and_outlasts_a_bad_one() {
     watch.until("cannot read curve.csv");
     let mut seen = vec![first];
     for middle in [900, 100] {
-        save_by_renaming(
-            "curve.csv",
-            &format!("share,height\n0,-3000\n0.5,0\n0.8,{middle}\n1,4000\n"),
-        );
+        save_by_renaming("curve.csv", &format!("share,height\n0.8,{middle}\n1,4000\n"));
         watch.until("curve.csv changed");
         watch.until("Watching");
         assert!(!seen.contains(&sandbox.outputs("out")));

@@ -24,6 +24,10 @@ use hexterra_engine::{Error, Result};
 use crate::arguments::{Arguments, Command};
 use crate::terminal::Terminal;
 
+/// Layers come and go by the megabyte. The system's allocator hands each back, and pays for its pages anew.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const FAILURE: u8 = 1;
 const MISTAKE: u8 = 2;
 const INTERRUPTED: u8 = 130;

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 /// The most variance that one pass adds, in spacings squared. Beyond 0.25 small hexes overshoot.
 const VARIANCE_PER_PASS: f64 = 0.2;
-/// Sigma in spacings of the coarser grid.
-const COARSE_SIGMA: f64 = 2.0;
+/// Sigma in spacings of the coarser grid. With less, the spread of a point errs by over 2%.
+const COARSE_SIGMA: f64 = 2.6;
 /// Up to this sigma, in spacings, passes on the grid itself are quicker than changing grids.
 const WIDEST_DIRECT: f64 = 3.1;
 

@@ -11,10 +11,12 @@ const TEXT_HEIGHT: usize = 17;
 /// The page aims at this width against its height.
 const ASPECT: f64 = 1.5;
 
-/// Lays `pictures` in rows. Each has the lines of its caption.
-pub fn contact_sheet(pictures: &[(Canvas, Vec<String>)]) -> Canvas {
-    let most =
-        |of: &dyn Fn(&(Canvas, Vec<String>)) -> usize| pictures.iter().map(of).max().unwrap_or(1);
+/// A picture, and the lines of its caption.
+type Captioned = (Canvas, Vec<String>);
+
+/// Lays `pictures` in rows.
+pub fn contact_sheet(pictures: &[Captioned]) -> Canvas {
+    let most = |of: &dyn Fn(&Captioned) -> usize| pictures.iter().map(of).max().unwrap_or(1);
     let (width, height) = (most(&|one| one.0.size[0]), most(&|one| one.0.size[1]));
     let pitch = [width + GAP, height + TEXT_HEIGHT * most(&|one| one.1.len()) + 3 * GAP / 2];
     let columns = (ASPECT * (pictures.len() * pitch[1]) as f64 / pitch[0] as f64).sqrt().round();

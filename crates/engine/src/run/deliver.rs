@@ -114,17 +114,18 @@ impl Run {
         for (part, blob) in blobs.iter().enumerate() {
             // Leaving an equal file alone spares whatever has it open a reload.
             let path = path(part);
-            let in_place = fs::metadata(&path).is_ok_and(|facts| facts.len() == blob.size)
-                && File::open(&path)
-                    .and_then(|file| Blob::of_file(&file))
-                    .is_ok_and(|found| found == *blob);
-            if !in_place {
-                match self.cache.open(blob) {
-                    Ok(mut cached) => {
-                        replace_file(&path, |mut file| io::copy(&mut cached, &mut file))?
-                    }
-                    Err(miss) => return Ok(miss),
-                };
+            let in_place = || {
+                fs::metadata(&path).is_ok_and(|facts| facts.len() == blob.size)
+                    && File::open(&path)
+                        .and_then(|file| Blob::of_file(&file))
+                        .is_ok_and(|found| found == *blob)
+            };
+            match rayon::join(|| self.cache.open(blob), in_place) {
+                (Err(miss), _) => return Ok(miss),
+                (Ok(_), true) => {}
+                (Ok(mut cached), false) => {
+                    replace_file(&path, |mut file| io::copy(&mut cached, &mut file).map(drop))?
+                }
             }
         }
         self.cache.touch(key, blobs);

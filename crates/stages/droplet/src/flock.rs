@@ -4,11 +4,11 @@
 //! is done for the whole flock in turn, and the arithmetic eight abreast.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, i32x8};
+use fearless_simd::{dispatch, f32x8, i32x8, mask32x8, u32x8};
 use hexterra_grid::{Grid, simd_level};
 use hexterra_kernels::hash;
 
-use crate::ground::{CERTAIN, Ground, Way};
+use crate::ground::{Ground, Way};
 
 const FLOCK: usize = 512;
 const ABREAST: usize = 8;
@@ -36,8 +36,11 @@ pub struct Flock {
     len: usize,
     cells: [u32; FLOCK],
     luck: [u32; FLOCK],
-    /// After a step: where each droplet stood in the flock before it.
-    came_from: [u16; FLOCK],
+    /// Room for the halves of their [`Way`]s.
+    ways: [[u32; FLOCK]; 2],
+    /// After a step: for each eight droplets that there were, a bit for each that went on.
+    went_on: [u8; FLOCK / ABREAST],
+    len_before: usize,
 }
 
 /// What they carry.
@@ -54,7 +57,14 @@ pub struct Cargo {
 impl Flock {
     /// Takes as many of `sources` as it has room for, or is `None` if there are none.
     pub fn gather(sources: &mut impl Iterator<Item = usize>, key: u64) -> Option<Self> {
-        let mut flock = Self { len: 0, cells: [0; FLOCK], luck: [0; FLOCK], came_from: [0; FLOCK] };
+        let mut flock = Self {
+            len: 0,
+            cells: [0; FLOCK],
+            luck: [0; FLOCK],
+            ways: [[0; FLOCK]; 2],
+            went_on: [0; FLOCK / ABREAST],
+            len_before: 0,
+        };
         for (i, cell) in sources.take(FLOCK).enumerate() {
             (flock.cells[i], flock.luck[i], flock.len) =
                 (cell as u32, hash::mix_narrow(key, cell as u32), i + 1);
@@ -69,18 +79,28 @@ impl Flock {
 
     /// Moves each droplet on, or drops it if it has stopped. Returns whether any is left.
     pub fn step(&mut self, grid: &Grid, ways: &[Way]) -> bool {
-        let mut going = 0;
-        for i in 0..self.len.min(FLOCK) {
-            let (cell, luck) = (self.cells[i], self.luck[i]);
-            let (way, at) = (ways[cell as usize], going % FLOCK);
-            let offset =
-                way.offset(grid.rings(), ((u64::from(luck) * u64::from(CERTAIN)) >> 32) as u8);
-            // One that has stopped is written too, and then written over: a branch would cost more.
-            (self.cells[at], self.came_from[at]) = (cell.wrapping_add_signed(offset), i as u16);
-            self.luck[at] = luck.wrapping_mul(0x2c92_77b5).wrapping_add(0xac56_4b05);
-            going += usize::from(way.flows());
+        let (len, halves, mut going) = (self.len.min(FLOCK), &mut self.ways, 0);
+        for i in 0..len {
+            [halves[0][i], halves[1][i]] = ways[self.cells[i] as usize].0;
         }
-        self.len = going;
+        dispatch!(simd_level(), simd => {
+            for first in (0..len).step_by(ABREAST) {
+                let read = |all: &[u32; FLOCK]| u32x8::from_slice(simd, &all[first..][..ABREAST]);
+                let (cells, luck) = (read(&self.cells), read(&self.luck));
+                let (flows, sides) = Way::choose([read(&halves[0]), read(&halves[1])], luck);
+                let went_on = flows.to_bitmask() as u8 & (u8::MAX >> ABREAST.saturating_sub(len - first));
+                cells.compress(flows).store_slice(&mut self.cells[going..][..ABREAST]);
+                sides.compress(flows).store_slice(&mut halves[0][going..][..ABREAST]);
+                (luck * 0x2c92_77b5 + 0xac56_4b05).compress(flows).store_slice(&mut self.luck[going..][..ABREAST]);
+                self.went_on[first / ABREAST] = went_on;
+                going += went_on.count_ones() as usize;
+            }
+        });
+        let offsets = grid.rings().as_flattened();
+        for (cell, &side) in self.cells[..going].iter_mut().zip(&halves[0]) {
+            *cell = cell.wrapping_add_signed(offsets[side as usize]);
+        }
+        (self.len_before, self.len) = (len, going);
         going > 0
     }
 }
@@ -144,10 +164,17 @@ impl Cargo {
 
     /// Keeps with the droplets that are left after [`Flock::step`].
     pub fn follow(&mut self, flock: &Flock) {
-        for (i, &from) in flock.came_from.iter().enumerate().take(flock.len) {
-            let from = usize::from(from) % FLOCK;
-            (self.load[i], self.water[i], self.energy[i]) =
-                (self.load[from], self.water[from], self.energy[from]);
-        }
+        dispatch!(simd_level(), simd => {
+            let mut going = 0;
+            for (first, went_on) in (0..flock.len_before).step_by(ABREAST).zip(flock.went_on) {
+                let (from, to) = (first..first + ABREAST, going..going + ABREAST);
+                let kept = mask32x8::from_bitmask(simd, went_on.into());
+                i32x8::from_slice(simd, &self.load[from.clone()]).compress(kept).store_slice(&mut self.load[to.clone()]);
+                for amounts in [&mut self.water, &mut self.energy] {
+                    f32x8::from_slice(simd, &amounts[from.clone()]).compress(kept).store_slice(&mut amounts[to.clone()]);
+                }
+                going += went_on.count_ones() as usize;
+            }
+        });
     }
 }

@@ -1,5 +1,7 @@
 //! What a droplet finds at each cell of a frozen surface.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{mask32x8, u32x8};
 use hexterra_grid::{Grid, Span};
 
 /// The most of its fall to its lower neighbours that a cell loses in a shower, and of the rise to
@@ -7,16 +9,14 @@ use hexterra_grid::{Grid, Span};
 const DEEPEST_CUT: f32 = 0.45;
 const HIGHEST_FILL: f32 = 0.3;
 /// The chances of the six sides add up to this.
-pub const CERTAIN: u8 = 127;
+const CERTAIN: u8 = 127;
 /// Cells that are surveyed abreast, or passed over if all are sea.
 const ABREAST: usize = 32;
 
-/// Where droplets go from a cell, in one word: a byte for each of five sides, with the chance of
-/// that side and those before it; the cell's index in [`Grid::rings`]; and whether they flow on.
+/// Where droplets go from a cell, from the lowest bit up: a byte for each of five sides, with the
+/// chance of that side and those before it; the cell's index in [`Grid::rings`]; and whether they flow on.
 #[derive(Clone, Copy, Default)]
-pub struct Way(u64);
-
-const RING_SHIFT: u32 = 40;
+pub struct Way(pub [u32; 2]);
 
 #[derive(Clone, Copy, Default)]
 pub struct Ground {
@@ -31,19 +31,14 @@ pub struct Ground {
 }
 
 impl Way {
+    /// For eight droplets: whether each flows on, and where its offset stands in the flattened rings.
     #[inline(always)]
-    pub fn flows(self) -> bool {
-        self.0 >> 63 != 0
-    }
-
-    /// From this cell's id to the next one's, for a droplet whose `luck` is even below [`CERTAIN`].
-    #[inline(always)]
-    pub fn offset(self, rings: &[[i32; 6]], luck: u8) -> i32 {
-        const ONES: u64 = 0x01_0101_0101;
+    pub fn choose<S: Simd>([low, high]: [u32x8<S>; 2], luck: u32x8<S>) -> (mask32x8<S>, u32x8<S>) {
+        const ONES: u32 = 0x0101_0101;
+        let luck = ((luck >> 16) * u32::from(CERTAIN)) >> 16 | 0x80;
         // Each byte keeps its top bit where the luck has reached that side's chance.
-        let passed = (u64::from(luck | 0x80) * ONES).wrapping_sub(self.0) >> 7 & ONES;
-        let side = (passed.wrapping_mul(ONES << 24) >> 56) as usize;
-        rings.as_flattened()[6 * (self.0 << 1 >> (RING_SHIFT + 1)) as usize + side]
+        let passed = ((luck * ONES - low) >> 7 & ONES) + ((luck - (high & 0xff)) >> 7);
+        (high.cast_signed().simd_lt(0), (high << 1 >> 9) * 6 + ((passed * ONES) >> 24))
     }
 }
 
@@ -102,9 +97,9 @@ fn survey_span(
         amounts[2][i] = DEEPEST_CUT * (slope * spacing).min(1.16 * steepest) * area;
         amounts[3][i] = HIGHEST_FILL * rises / 2.0 * area;
     }
-    let ring = (span.ring_index() as u64) << RING_SHIFT;
+    let ring = (span.ring_index() as u32) << 8;
     for (i, (way, ground)) in ways.iter_mut().zip(ground).enumerate().take(ABREAST) {
-        *way = Way(u64::from(chances[1][i]) << 32 | u64::from(chances[0][i]) | ring);
+        *way = Way([chances[0][i], chances[1][i] | ring]);
         *ground = Ground {
             slope: amounts[0][i],
             stride: amounts[1][i],

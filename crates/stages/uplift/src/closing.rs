@@ -102,7 +102,7 @@ impl Closing {
     fn cordillera(&self, place: Place<'_>, section: &Section, share: f32, forces: &mut Forces) {
         let Section { behind, drive, within, grained, .. } = *section;
         let presence = section.presence * ramp(0.01, 0.8, share);
-        let torn = ramp(0.2, 0.9, section.rollback);
+        let torn = ramp(0.4, 0.95, section.rollback);
         let (drive, breadth) = (drive * (1.0 - 0.62 * torn), section.breadth * (1.0 - torn));
         // Blocks of the fore-arc rise as capes and islands, or founder as gulfs.
         let blocks = self.volcanoes.at(place);
