@@ -8,11 +8,19 @@ use crate::pipeline::Product;
 use crate::{Export, LayerId, Mistake, Pipeline};
 
 const LAYER_BYTES_PER_CELL: f64 = 4.0;
-const GRID_BYTES_PER_CELL: f64 = 8.0;
+/// A flat map's grid takes next to none.
+const GRID_BYTES_PER_CELL: f64 = 12.0;
+/// The program, the coarse grids, and what the allocator keeps at hand.
+const FIXED_BYTES: f64 = 9e7;
 /// The slopes that smooth interpolation keeps, and one working layer.
-const EXPORT_BYTES_PER_CELL: f64 = 16.0;
+const EXPORT_BYTES_PER_CELL: f64 = 28.0;
+/// A GeoTIFF is made in strips.
+const STRIP_ROWS: f64 = 256.0;
+/// More would be a slip of the finger, and would fill the disk.
+const MOST_PIXELS: f64 = 2e10;
+const DISK_BYTES_PER_PIXEL: f64 = 3.0;
 /// Below this, any machine that runs hexterra will do, and asking the system is not worth the time.
-const SURELY_FITS: f64 = 2e8;
+const SURELY_FITS: f64 = 4e8;
 
 /// Whether a step after `index` reads `layer`.
 pub fn read_after(pipeline: &Pipeline, index: usize, layer: LayerId) -> bool {
@@ -39,7 +47,15 @@ pub fn check(pipeline: &Pipeline, exports: &[Export], kept: &[LayerId]) -> Resul
     }
     for export in exports {
         let [width, height] = export.view.size;
-        if let Some(excess) = self::excess(of_export(pipeline, export, kept)) {
+        let endless = || {
+            (width as f64 * height as f64 > MOST_PIXELS).then(|| {
+                format!(
+                    "about {} of disk",
+                    size(DISK_BYTES_PER_PIXEL * width as f64 * height as f64)
+                )
+            })
+        };
+        if let Some(excess) = self::excess(of_export(pipeline, export, kept)).or_else(endless) {
             let problem =
                 format!("the export is too large: {width} x {height} pixels need {excess}");
             return Err(Mistake::new(problem, "use a smaller width or height").at(export.origin()));
@@ -61,19 +77,20 @@ fn peak(pipeline: &Pipeline, kept: &[LayerId]) -> f64 {
         held.extend(made.filter(|&id| pipeline.info(id).form != Form::Record));
         held.retain(|id| kept.contains(id) || read_after(pipeline, index, *id));
     }
-    peak
+    FIXED_BYTES + peak
 }
 
 fn of_export(pipeline: &Pipeline, export: &Export, kept: &[LayerId]) -> f64 {
     let cells = pipeline.steps[export.step].output.grid.cells() as f64;
     let per_cell =
         GRID_BYTES_PER_CELL + EXPORT_BYTES_PER_CELL + LAYER_BYTES_PER_CELL * kept.len() as f64;
-    cells * per_cell
-        + export.view.size[0] as f64 * export.view.size[1] as f64 * bytes_per_pixel(export)
+    let [width, height] = export.view.size.map(|side| side as f64);
+    let rows = if export.product == Product::GeoTiff { height.min(STRIP_ROWS) } else { height };
+    FIXED_BYTES + cells * per_cell + width * rows * bytes_per_pixel(export)
 }
 
 fn bytes_per_pixel(export: &Export) -> f64 {
-    const PICTURE: f64 = 16.0;
+    const PICTURE: f64 = 11.0;
     match export.product {
         Product::Picture if export.projection.is_some() => 5.0 * PICTURE,
         Product::Picture => PICTURE,

@@ -57,7 +57,7 @@ impl Stage for Climate {
     const ABOUT: &str = "Works out each month's temperature, wind and precipitation. \
         Winds follow the sun and carry the sea's moisture and mildness inland, and ranges cast rain shadows. \
         In a region it only refines the parent's climate, and its parameters do nothing.";
-    const BYTES_PER_CELL: u32 = 32;
+    const BYTES_PER_CELL: u32 = 40;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {

@@ -74,7 +74,7 @@ impl Stage for Droplet {
         Each erodes up to a capacity set by slope, speed and water, and deposits beyond it.";
     const SEEDED: bool = true;
     const ITERATES: bool = true;
-    const BYTES_PER_CELL: u32 = 44;
+    const BYTES_PER_CELL: u32 = 48;
     type Params = Params;
 
     fn ports(params: &Params) -> Ports {

@@ -55,7 +55,9 @@ impl<'a> Showers<'a> {
     pub fn fall(&mut self, heights: &mut [f32], key: u64) -> Budget {
         let Self { grid, rain, ways, ground, tally, land_area } = self;
         ground::survey(grid, heights, ways, ground);
-        let mean_slope = grid.integrate(|cell| ground[cell].slope.into()) / *land_area;
+        let on_land =
+            |cell: usize| if heights[cell] > 0.0 { ground[cell].slope.into() } else { 0.0 };
+        let mean_slope = grid.integrate(on_land) / *land_area;
         let unit = mean_slope * grid.spacing() * grid.surface().area()
             / grid.cells() as f64
             / f64::from(UNITS_PER_FALL);

@@ -41,7 +41,7 @@ impl Stage for Hypsometry {
     const NAME: &str = "hypsometry";
     const ABOUT: &str = "Sets sea level, and gives the world Earth's distribution of heights. \
         It ranks `elevation`, or `uplift` if there is none yet, so it cannot move a mountain.";
-    const BYTES_PER_CELL: u32 = 16;
+    const BYTES_PER_CELL: u32 = 24;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {

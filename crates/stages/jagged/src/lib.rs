@@ -30,7 +30,7 @@ impl Stage for Jagged {
     const NAME: &str = "jagged";
     const ABOUT: &str = "Bends the outlines of plates and continents, at every scale.";
     const SEEDED: bool = true;
-    const BYTES_PER_CELL: u32 = 20;
+    const BYTES_PER_CELL: u32 = 28;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {

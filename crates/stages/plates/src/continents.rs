@@ -63,6 +63,7 @@ pub fn grown(
     let layout = |attempt: usize| {
         let mut growth = Growth::new(&ground);
         growth.grow(&ground.nuclei(&continents, &mut cx.seed.stream("nuclei", attempt)), STRAIT);
+
         (margins.imbalance(table, |cell| growth.owner[cell] != NONE), growth)
     };
     let layouts: Vec<_> = (0..margins.layouts_to_try()).into_par_iter().map(layout).collect();

@@ -158,7 +158,13 @@ impl<'a> Ground<'a> {
                     (self.to_closing.distance[cell] / spacing as f32 - wanted).abs().min(20.0);
                 let misfit =
                     if active { 0.25 * astray - 5.0 * self.squeeze[cell].min(0.5) } else { 0.0 };
-                8.0 * crowding.sum::<f64>() + f64::from(self.surroundings[cell] + misfit)
+                // Land round a pole is hard to draw and too cold to use, so the largest keeps away.
+                let polar = if rank < 3 {
+                    3.0 * ramp(0.5, 0.95, atlas.surface().up(atlas.position(cell)).z.abs() as f32)
+                } else {
+                    0.0
+                };
+                8.0 * crowding.sum::<f64>() + f64::from(self.surroundings[cell] + misfit + polar)
             };
             let cell = least_by((0..PLACES_TRIED).map(|_| random.index(atlas.cells())), drawback)
                 .unwrap_or(0);

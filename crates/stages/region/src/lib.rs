@@ -7,6 +7,7 @@
 //! averages to its parent.
 
 mod anchor;
+mod course;
 mod rivers;
 mod window;
 

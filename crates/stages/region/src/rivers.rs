@@ -1,16 +1,16 @@
 //! Carries the parent's rivers into the window, as winding channels with banks that hold them.
 
-use hexterra_grid::{DVec2, DVec3, Grid, NONE};
-use hexterra_kernels::noise::Warp;
+use std::collections::{BTreeMap, BTreeSet};
+
+use hexterra_grid::{Grid, NONE};
 use hexterra_stage::layers::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 use hexterra_stage::{Inputs, Seed};
 
+use crate::course::Courses;
 use crate::window::Window;
 
 /// Smaller rivers that rise within the window find their own courses. In parent hexes drained.
 const SMALLEST_KEPT: f32 = 12.0;
-/// How far a channel strays from the line between parent centres, in parent hexes.
-const MEANDER: f64 = 0.14;
 /// A channel falls by at least this share of its height at each cell, and its banks stand ten
 /// times as much above it.
 const FALL: f32 = 1e-4;
@@ -43,6 +43,22 @@ impl<'a> ParentRivers<'a> {
             discharges: discharges?,
             lake_depths: lake_depths?,
         })
+    }
+
+    fn is_large(&self, cell: usize) -> bool {
+        self.areas[cell] * 1e6 >= SMALLEST_KEPT * self.grid.area(cell)
+    }
+
+    /// The bed at both ends of each of `links`, which run from the sources down. None lies below
+    /// the one that it runs into.
+    fn levels(&self, links: &[usize], pieces: usize) -> BTreeMap<usize, f32> {
+        let mut levels = BTreeMap::new();
+        for &cell in links.iter().rev() {
+            let to = self.receivers[cell] as usize;
+            let below: f32 = *levels.entry(to).or_insert(self.bed(to).max(0.05));
+            levels.insert(cell, self.bed(cell).max(below * (1.0 + FALL * pieces as f32)));
+        }
+        levels
     }
 
     /// The height of a river's bed, which lies below the mean of its hex, except in a lake.
@@ -81,107 +97,55 @@ impl Channels {
             inflow: zeros(),
         };
         let Some(parent) = parent else { return channels };
-        let hex = parent.grid.spacing();
-        let meander =
-            Warp::new(seed.key("meander"), 2.0 * hex, (4.0 * grid.spacing()).max(hex / 4.0), 0.5);
-        let winding =
-            |point: DVec3| window.to_map(point + meander.at(point) * MEANDER * hex).extend(0.0);
-
-        let half = grid.surface().bounds().size() / 2.0;
-        let inner = (half - 1.6 * grid.spacing()).max(DVec2::ZERO);
-        let reach = half + DVec2::splat(3.0 * hex);
-        let near = parent.grid.map(|cell| {
-            parent.receivers[cell] != NONE
-                && window.to_map(parent.grid.position(cell)).abs().cmplt(reach).all()
-        });
-        let mut links: Vec<usize> = (0..near.len()).filter(|&cell| near[cell]).collect();
+        let (courses, hex) = (Courses::new(window, grid, parent.grid, seed), parent.grid.spacing());
+        let mut links = parent
+            .grid
+            .cells_where(|cell| parent.receivers[cell] != NONE && courses.is_within(cell, 3.0));
         links.sort_by(|&a, &b| parent.areas[a].total_cmp(&parent.areas[b]));
-
-        // From the mouths up, so that no bed lies below the one that it runs into.
-        let pieces = (3.0 * hex / grid.spacing()).ceil() as usize;
-        let mut levels = std::collections::BTreeMap::new();
-        for &cell in links.iter().rev() {
-            let to = parent.receivers[cell] as usize;
-            let below: f32 = *levels.entry(to).or_insert(parent.bed(to).max(0.05));
-            levels.insert(cell, parent.bed(cell).max(below * (1.0 + FALL * pieces as f32)));
-        }
-        let edge: Vec<usize> =
-            (0..grid.cells()).filter(|&cell| grid.on_edge(cell) && land[cell]).collect();
-        let mut fed = vec![false; near.len()];
+        let (levels, mut fed) = (parent.levels(&links, courses.pieces), BTreeSet::new());
         for cell in links {
             let to = parent.receivers[cell] as usize;
-            let share = |piece: usize| piece as f64 / pieces as f64;
-            let course = (0..=pieces).map(|piece| {
-                winding(parent.grid.position(cell).lerp(parent.grid.position(to), share(piece)))
-            });
-            // A river that only grazes the edge is kept off it, or it would leave there.
-            let [from_inside, to_inside] = [cell, to]
-                .map(|hex| window.to_map(parent.grid.position(hex)).abs().cmplt(half).all());
-            let kept_in = |(point, piece): (DVec3, usize)| {
-                let held =
-                    (from_inside && (to_inside || piece == 0)) || (to_inside && piece == pieces);
-                if held { point.truncate().clamp(-inner, inner).extend(0.0) } else { point }
-            };
-            let mut cells: Vec<usize> =
-                course.zip(0..).map(kept_in).map(|point| grid.locate(point).nearest()).collect();
-            // And one that crosses it does so from the very cell where the next link ends or starts.
-            if from_inside != to_inside {
-                let [start, end] = [(cell, 0), (to, pieces)]
-                    .map(|(hex, piece)| kept_in((winding(parent.grid.position(hex)), piece)));
-                let outside = if from_inside { end } else { start };
-                let beyond = outside * (half / outside.truncate().abs()).min_element().max(1.0);
-                let (start, end) = if from_inside { (start, beyond) } else { (beyond, end) };
-                cells = (0..=pieces)
-                    .map(|piece| grid.locate(start.lerp(end, share(piece))).nearest())
-                    .collect();
-            } else if !from_inside {
-                continue;
-            }
-            let course: Vec<Option<usize>> =
-                cells.iter().map(|&at| (!grid.on_edge(at)).then_some(at)).collect();
-            // A river may wind across the edge. It enters where it does so last.
+            let Some(course) = courses.between(cell, to) else { continue };
+            // A river enters where it last leaves the edge.
             let entry = course
                 .iter()
-                .rposition(Option::is_none)
-                .filter(|&outside| outside < pieces)
-                .map(|outside| outside + 1);
-            if let Some(first) = entry.and_then(|entry| course[entry]).filter(|&first| land[first])
-            {
+                .rposition(|&at| grid.on_edge(at))
+                .and_then(|piece| course.get(piece + 1));
+            if let Some(&first) = entry.filter(|&&first| land[first]) {
                 channels.inflow_area[first] += parent.areas[cell];
                 channels.inflow[first] += parent.discharges[cell];
-                let sluggish = levels[&cell] - levels[&to] < LEVEL_GROUND * hex as f32;
-                if sluggish && parent.areas[cell] * 1e6 >= SMALLEST_KEPT * parent.grid.area(cell) {
-                    let close = |&&bank: &&usize| {
-                        grid.position(bank).distance(grid.position(first)) < BANK_LENGTH * hex
+                if levels[&cell] - levels[&to] < LEVEL_GROUND * hex as f32 && parent.is_large(cell)
+                {
+                    let close = |&bank: &usize| {
+                        land[bank]
+                            && grid.position(bank).distance(grid.position(first))
+                                < BANK_LENGTH * hex
                     };
                     channels.banks.extend(
-                        edge.iter()
+                        grid.edge()
                             .filter(close)
-                            .map(|&bank| (bank, levels[&cell] * (1.0 + 10.0 * FALL))),
+                            .map(|bank| (bank, levels[&cell] * (1.0 + 10.0 * FALL))),
                     );
                 }
             }
-            if entry.is_some()
-                || fed[cell]
-                || parent.areas[cell] * 1e6 >= SMALLEST_KEPT * parent.grid.area(cell)
-            {
-                fed[to] = true;
-                let bed = |piece: usize| {
-                    levels[&cell] + (levels[&to] - levels[&cell]) * share(piece) as f32
-                };
-                let wet = course
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(piece, at)| Some((at.filter(|&at| land[at])?, bed(piece))));
-                channels.beds.extend(wet);
-                if let Some(last) =
-                    course.iter().rposition(Option::is_some).filter(|&last| last < pieces)
-                {
-                    channels.exits.push((cells[last + 1], bed(last + 1)));
-                }
+            if entry.is_some() || fed.contains(&cell) || parent.is_large(cell) {
+                fed.insert(to);
+                channels.lay(grid, land, &course, [levels[&cell], levels[&to]]);
             }
         }
         channels
+    }
+
+    /// Adds a channel along `course`, which falls evenly.
+    fn lay(&mut self, grid: &Grid, land: &[bool], course: &[usize], [top, foot]: [f32; 2]) {
+        let bed = |piece: usize| {
+            (course[piece], top + (foot - top) * (piece as f32 / (course.len() - 1) as f32))
+        };
+        self.beds.extend(
+            (0..course.len()).map(bed).filter(|&(cell, _)| land[cell] && !grid.on_edge(cell)),
+        );
+        let exit = course.iter().rposition(|&cell| !grid.on_edge(cell)).map(|last| last + 1);
+        self.exits.extend(exit.filter(|&piece| piece < course.len()).map(bed));
     }
 
     /// Lowers the channels to their beds. Where a channel runs beside the window's edge, over which

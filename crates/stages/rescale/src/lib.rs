@@ -17,7 +17,7 @@ impl Stage for Rescale {
     const NAME: &str = "rescale";
     const ABOUT: &str = "Restores the land share, peak and curve that `hypsometry` set. \
         A higher cell stays strictly higher, so valleys keep their shape.";
-    const BYTES_PER_CELL: u32 = 16;
+    const BYTES_PER_CELL: u32 = 24;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {

@@ -45,7 +45,7 @@ impl Stage for Ripple {
     const ABOUT: &str = "Bends a layer, folds it along faults, and adds noise. \
         Folds and noise follow `ruggedness`, so plains stay plains.";
     const SEEDED: bool = true;
-    const BYTES_PER_CELL: u32 = 16;
+    const BYTES_PER_CELL: u32 = 44;
     type Params = Params;
 
     fn ports(params: &Params) -> Ports {

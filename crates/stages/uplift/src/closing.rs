@@ -15,6 +15,9 @@ use crate::place::{Field, Noises, Place};
 /// Ridges within a belt are this many times longer than they are wide.
 const GRAIN: f64 = 3.6;
 
+/// The metres by which a trench's floor rises and falls along it.
+const SILLS: f32 = 600.0;
+
 pub struct Closing {
     width: f32,
     /// Over the ground: salients and recesses, parallel ridges, sunken blocks, and volcanoes.
@@ -22,6 +25,8 @@ pub struct Closing {
     ridges: Noise,
     blocks: Noise,
     volcanoes: Field,
+    /// The deeps and sills along a trench, where hollows and seamounts of the sea floor go under.
+    floor: Field,
 }
 
 /// One side's view of a closing fault.
@@ -50,6 +55,7 @@ impl Closing {
             ridges: noises.free("ridges", 330.0, 0.6),
             blocks: noises.free("blocks", 800.0, 0.5),
             volcanoes: noises.detailed("volcanoes", 520.0, 0.8),
+            floor: noises.detailed("trench floor", 330.0, 0.5),
         }
     }
 
@@ -113,12 +119,14 @@ impl Closing {
             * torn
             * bump(400.0 + 300.0 * torn, 200.0 + 330.0 * torn, within + 55.0 * blocks);
         forces.inland = lerp(forces.inland, forces.inland.min(-170.0), ramp(0.0, 0.8, basin));
+        let strait = presence * torn * ramp(0.1, 1.0, section.deeps) * ramp(900.0, 500.0, behind);
+        forces.inland = lerp(forces.inland, forces.inland.min(-30.0), strait);
         forces.arcs.add(2300.0 * ramp(0.0, 0.4, basin));
         forces.active = forces.active.max(presence * bump(100.0, 900.0, behind));
         // The continent's sediment fills much of the trench.
         forces.trenches.add(
             presence
-                * (900.0 + 250.0 * section.drive + 300.0 * section.deeps)
+                * (1220.0 + 150.0 * section.drive + SILLS * self.floor.at(place))
                 * bump(-25.0, 80.0, behind),
         );
 
@@ -130,7 +138,7 @@ impl Closing {
         let height = drive
             * (lerp(3700.0, 1850.0, breadth) * body + 800.0 * crests)
             * relief
-            * (1.0 - ramp(0.0, 0.4, basin))
+            * (1.0 - ramp(0.0, 0.4, basin).max(0.8 * strait))
             * (1.0 + 0.45 * torn * blocks);
         forces.ranges.add(presence * height);
         forces.ruggedness.add(presence * (0.3 + 0.4 * drive) * (0.75 * body).max(crests));
@@ -175,8 +183,9 @@ impl Closing {
         let bulge = 620.0 * festoon / (1.0 + 0.6 * festoon) * ramp(0.5, 1.0, share);
         let behind = section.behind + bulge;
         // Sediment from a mature arc half fills its trench; a young arc's is starved, and deepest.
-        let depth = (2000.0 + 500.0 * section.drive) * lerp(1.0, 0.6, section.breadth)
-            + 500.0 * section.deeps;
+        let depth = (2000.0 + 300.0 * section.drive) * lerp(1.0, 0.75, section.breadth)
+            + 120.0 * section.deeps
+            + SILLS * self.floor.at(place);
         forces.trenches.add(presence * depth * bump(-10.0, 80.0, behind));
 
         // An old arc has grown a wide crust of its own, like Japan's; a young one is a string of cones.

@@ -39,6 +39,8 @@ impl Seafloor {
             + forces.scars * (1.0 - buried);
         floor = lerp(floor, floor.max(-3900.0), 0.8 * buried * buried);
         floor += 1500.0 * cone * (1.0 - buried);
+        // The slab pulls a trench down to its own depth, however young the floor.
+        floor = lerp(floor, ABYSS, 0.8 * ramp(0.0, 900.0, forces.trenches.height()));
         // An arc builds to its own height, whatever floor it stands on.
         let arcs = forces.arcs.height();
         floor = arcs + lerp(floor, ABYSS + 300.0, ramp(0.0, 4200.0, arcs));
