@@ -39,12 +39,25 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Has `fill` write a file beside `path`, and then puts that in its place.
+/// Has `fill` write a file beside `path`, and then puts that in its place. Not even a power cut
+/// leaves half of it.
 pub fn replace_file<T>(path: &Path, fill: impl FnOnce(&File) -> io::Result<T>) -> Result<T> {
+    put_in_place(path, true, fill)
+}
+
+/// Waiting for the disk is worth it only for what is `irreplaceable`. A run makes any other export
+/// again if it finds that damaged.
+fn put_in_place<T>(
+    path: &Path,
+    irreplaceable: bool,
+    fill: impl FnOnce(&File) -> io::Result<T>,
+) -> Result<T> {
     let attempt = || {
         let partial = Partial::new(folder_of(path))?;
         let filled = fill(partial.file())?;
-        partial.file().sync_data()?;
+        if irreplaceable {
+            partial.file().sync_data()?;
+        }
         partial.commit(path).map(|()| filled)
     };
     attempt().map_err(|error| Error::writing(path, &error))
@@ -93,7 +106,7 @@ impl Run {
         let started = Instant::now();
         let path = |part: usize| folder.join(export.part_name(part));
         let key = self.export_key(export).expect("its steps are settled");
-        let (parts, reason) = match self.copy_cached(&key, path)? {
+        let (parts, reason) = match self.copy_cached(export, &key, path)? {
             Lookup::Hit(blobs) => (blobs.len(), None),
             miss => (self.make(index, export, &key, path)?, Some(miss.reason().into())),
         };
@@ -103,12 +116,19 @@ impl Run {
             && self.pipeline.info(export.layers[0]).name == "elevation"
             && !style.exists()
         {
-            replace_file(&style, |file| qgis::write_style(file, &hexterra_render::height_tints()))?;
+            put_in_place(&style, false, |file| {
+                qgis::write_style(file, &hexterra_render::height_tints())
+            })?;
         }
         Ok((Outcome::of_export(export, reason, started.elapsed()), (0..parts).map(path).collect()))
     }
 
-    fn copy_cached(&mut self, key: &Hash, path: impl Fn(usize) -> PathBuf) -> Result<Lookup> {
+    fn copy_cached(
+        &mut self,
+        export: &Export,
+        key: &Hash,
+        path: impl Fn(usize) -> PathBuf,
+    ) -> Result<Lookup> {
         let lookup = self.cache.lookup(key);
         let Lookup::Hit(blobs) = &lookup else { return Ok(lookup) };
         for (part, blob) in blobs.iter().enumerate() {
@@ -124,7 +144,9 @@ impl Run {
                 (Err(miss), _) => return Ok(miss),
                 (Ok(_), true) => {}
                 (Ok(mut cached), false) => {
-                    replace_file(&path, |mut file| io::copy(&mut cached, &mut file).map(drop))?
+                    put_in_place(&path, export.product == Product::World, |mut file| {
+                        io::copy(&mut cached, &mut file).map(drop)
+                    })?
                 }
             }
         }
@@ -151,8 +173,8 @@ impl Run {
         let parts = write::parts(&pipeline, export, &layers, &frames);
         let (count, mut blobs) = (parts.len(), Vec::new());
         for (part, write) in parts.into_iter().enumerate() {
-            blobs.push(replace_file(&path(part), |file| {
-                let mut out = BufWriter::new(file);
+            blobs.push(put_in_place(&path(part), export.product == Product::World, |file| {
+                let mut out = BufWriter::with_capacity(1 << 16, file);
                 write(&mut out)?;
                 Ok(self.cache.keep_file(out.into_inner()?))
             })?);

@@ -106,7 +106,7 @@ impl Interior {
         let ashore = forces.inland - shelf;
         let platform = lerp(SHELF_BREAK, 0.0, (forces.inland / shelf).clamp(0.0, 1.0))
             + 55.0 * ramp(-100.0, 250.0, ashore)
-            + 85.0 * ramp(0.0, 900.0, ashore);
+            + 66.0 * ramp(0.0, 900.0, ashore);
 
         let swell = self.swells.at(place);
         let shield = ramp(-0.3, 1.3, swell);

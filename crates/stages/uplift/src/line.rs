@@ -4,16 +4,21 @@
 //! all beads are averaged, weighted by a steep inverse power of distance (Shepard 1968), so every
 //! answer is smooth, and smoother the farther from the line.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
 use hexterra_grid::{Cluster, DVec3, Vec3, simd_level};
-use hexterra_kernels::shape::ramp;
+use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::place::Patch;
 
 /// Places that are weighed abreast.
 const ABREAST: usize = 8;
 type Lanes = [f32; ABREAST];
+/// This many kilometres from a line, its bearing hardly bends along a patch of this radius.
+const FAR: f64 = 500.0;
+const SMALL_PATCH: f64 = 480.0;
 /// Beads are about this many kilometres apart, and blend over as much.
 pub const BEAD_GAP: f64 = 130.0;
 
@@ -100,12 +105,46 @@ impl<const N: usize> Line<N> {
     /// The same for each place of `patch`, and far quicker than one by one.
     pub fn bearings(&self, patch: &Patch) -> [Bearing<N>; Cluster::MAX_CELLS] {
         let mut bearings = [Self::NOWHERE; Cluster::MAX_CELLS];
+        if patch.len > ABREAST
+            && patch.radius < SMALL_PATCH
+            && !self.comes_within(patch.centre, patch.radius + FAR)
+        {
+            self.between_samples(patch, &mut bearings[..patch.len]);
+            return bearings;
+        }
         for (part, out) in bearings[..patch.len].chunks_mut(ABREAST).enumerate() {
             let [points, ups] = [&patch.points, &patch.ups]
                 .map(|axes| axes.each_ref().map(|axis| axis.as_chunks().0[part]));
             self.abreast(&points, &ups, out);
         }
         bearings
+    }
+
+    /// Finds the bearings of eight places along `patch`, and interpolates the rest.
+    fn between_samples(&self, patch: &Patch, out: &mut [Bearing<N>]) {
+        let sampled: [usize; ABREAST] = from_fn(|sample| sample * (patch.len - 1) / (ABREAST - 1));
+        let [points, ups] = [&patch.points, &patch.ups]
+            .map(|axes| axes.each_ref().map(|axis| sampled.map(|i| axis[i])));
+        let mut samples = [Self::NOWHERE; ABREAST];
+        self.abreast(&points, &ups, &mut samples);
+        out[patch.len - 1] = samples[ABREAST - 1];
+        for (ends, pair) in sampled
+            .windows(2)
+            .zip(samples.windows(2))
+            .filter(|(_, pair)| pair[0].beside + pair[1].beside > 0.0)
+        {
+            let (a, b, step) = (&pair[0], &pair[1], 1.0 / (ends[1] - ends[0]) as f32);
+            for (i, out) in out[ends[0]..ends[1]].iter_mut().enumerate() {
+                let share = i as f32 * step;
+                *out = Bearing {
+                    across: lerp(a.across, b.across, share),
+                    foot: a.foot.lerp(b.foot, share.into()),
+                    normal: a.normal.lerp(b.normal, share.into()),
+                    beside: lerp(a.beside, b.beside, share),
+                    traits: from_fn(|index| lerp(a.traits[index], b.traits[index], share)),
+                };
+            }
+        }
     }
 
     fn abreast(&self, points: &[Lanes; 3], ups: &[Lanes; 3], out: &mut [Bearing<N>]) {
