@@ -1,7 +1,9 @@
 //! What the built-in worlds promise.
 
 use hexterra::Layer;
+use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::shape::range;
+use hexterra_stats::Statistics;
 
 use crate::sandbox::{grow, pieces, share};
 
@@ -69,6 +71,19 @@ fn draft_is_earthlike_with_a_wider_spacing() {
 }
 
 #[test]
+fn a_full_world_is_like_earth_and_like_its_draft() {
+    for seed in 1..3 {
+        let [full, draft] =
+            ["earthlike", "draft"].map(|name| grow(name, seed, "").layer("elevation").unwrap());
+        let agrees =
+            |cell: usize| land(&full)(cell) == land(&draft)(draft.cell_at(full.position(cell)));
+        assert!(share(&full, agrees) >= 0.95, "{seed}");
+        let grid = Grid::new(GridSpec::globe(6.371e6, 32_186.88));
+        assert!(Statistics::of(&grid, full.amounts().unwrap()).score() >= 13, "{seed}");
+    }
+}
+
+#[test]
 fn erosion_and_rotation_leave_the_continents_as_they_are() {
     let usual = grow("draft", 2, "").layer("elevation").unwrap();
     let eroded = grow("draft", 2, "stream-power.erodibility=4e-7;droplet.cycles=6")
@@ -100,7 +115,10 @@ fn pangaea_is_one_mass_and_archipelago_is_many() {
 
 #[test]
 fn the_controls_do_what_they_say() {
-    let elevation = |changes: &str| grow("draft", 3, changes).layer("elevation").unwrap();
+    // A draft is too coarse to show inlets.
+    let elevation = |changes: &str| {
+        grow("earthlike", 3, &format!("grid.spacing=64mi;{changes}")).layer("elevation").unwrap()
+    };
     let high = |layer: &Layer| share(layer, |cell| layer.amounts().unwrap()[cell] > 2000.0);
     let coast = |layer: &Layer| {
         share(layer, |cell| {

@@ -81,19 +81,27 @@ def rate(timing: dict[str, float]) -> float:
 
 
 def against(name: str, peer: peers.Work, file: str = "surface.f32") -> Row:
-    ours, theirs = in_turn(lambda: kernel(name, file)["seconds"], lambda: seconds_of(peer))
+    ours, theirs = in_turn(
+        lambda: kernel(name, file)["seconds"], lambda: seconds_of(peer)
+    )
     return f"{theirs:.3f} s", f"{ours:.3f} s", f"{theirs / ours:.1f}"
 
 
 def against_symbios(name: str) -> Row:
-    ours, theirs = in_turn(lambda: rate(kernel(name)), lambda: rate(kernel(f"symbios-{name}")), rounds=3)
+    ours, theirs = in_turn(
+        lambda: rate(kernel(name)), lambda: rate(kernel(f"symbios-{name}")), rounds=3
+    )
     return f"{theirs / 1e6:.0f} M/s", f"{ours / 1e6:.0f} M/s", f"{ours / theirs:.1f}"
 
 
 def kernels() -> Iterator[Row]:
     surface = peers.pitted_surface()
     yield "Work", "Peer", "Peer's", "Ours", "Times as fast"
-    yield "Fill, route and accumulate", "RichDEM", *against("flow", peers.richdem_flow(surface))
+    yield (
+        "Fill, route and accumulate",
+        "RichDEM",
+        *against("flow", peers.richdem_flow(surface)),
+    )
     step = against("stream-power", peers.fastscapelib_step(surface))
     yield "One stream-power step, with routing", "fastscapelib", *step
     yield "Droplet steps", "symbios-ground", *against_symbios("droplet")
@@ -103,9 +111,15 @@ def kernels() -> Iterator[Row]:
     subprocess.run([HEXTERRA, *export.split()], check=True)
     with rasterio.open("image.tif") as image:
         image.read(1).tofile("image.f32")
-    times = against("cog", peers.gdal_cog(Path("image.tif"), Path("gdal.tif")), "image.f32")
+    times = against(
+        "cog", peers.gdal_cog(Path("image.tif"), Path("gdal.tif")), "image.f32"
+    )
     size = os.path.getsize("image.f32.tif") / os.path.getsize("gdal.tif")
-    yield f"A 4096 x 2048 COG, {size:.2f} times as large", f"GDAL {rasterio.__gdal_version__}", *times
+    yield (
+        f"A 4096 x 2048 COG, {size:.2f} times as large",
+        f"GDAL {rasterio.__gdal_version__}",
+        *times,
+    )
 
 
 def globe() -> Iterator[Row]:
@@ -120,23 +134,42 @@ def world() -> Iterator[Row]:
     theirs = seconds_of(peers.worldengine_world())
     ours = median(before + [run(MILLION).seconds for _ in range(ROUNDS)])
     yield "Work", "Peer", "Peer's", "Ours", "Times as fast"
-    yield "`earthlike`, cold", "worldengine", f"{theirs:.0f} s", f"{ours:.2f} s", f"{theirs / ours:.1f}"
+    yield (
+        "`earthlike`, cold",
+        "worldengine",
+        f"{theirs:.0f} s",
+        f"{ours:.2f} s",
+        f"{theirs / ours:.1f}",
+    )
 
 
 def loop() -> Iterator[Row]:
+    def after_a_run(arguments: str) -> Callable[[], float]:
+        """A virtual machine is slow to hand out memory that has lain idle, for files too.
+        So each starts alike: just after a full cache has been deleted."""
+        return lambda: [run(each).seconds for each in ("", arguments)][1]
+
     cold, warm, uncached, alone, draft = in_turn(
-        lambda: run("").seconds,
+        after_a_run(""),
         lambda: run("", cold=False).seconds,
-        lambda: run("--no-cache").seconds,
-        lambda: run("--threads 1").seconds,
-        lambda: run("draft").seconds,
+        after_a_run("--no-cache"),
+        after_a_run("--threads 1"),
+        after_a_run("draft"),
         rounds=2 * ROUNDS - 1,
     )
     yield "`earthlike`", "Time", "Against the cold run"
     yield "Cold", f"{cold:.2f} s", ""
     yield "Nothing changed", f"{warm:.3f} s", f"{warm / cold:.1%}"
-    yield "`--no-cache`", f"{uncached:.2f} s", f"Filling the cache costs {cold / uncached - 1:.0%}"
-    yield "`--threads 1`", f"{alone:.2f} s", f"All threads are {alone / cold:.2f} times as fast"
+    yield (
+        "`--no-cache`",
+        f"{uncached:.2f} s",
+        f"Filling the cache costs {cold / uncached - 1:.0%}",
+    )
+    yield (
+        "`--threads 1`",
+        f"{alone:.2f} s",
+        f"All threads are {alone / cold:.2f} times as fast",
+    )
     yield "`draft`", f"{draft:.2f} s", f"{draft / cold:.1%}"
 
 
@@ -156,15 +189,27 @@ def slowest_stop(arguments: str, within: float) -> float:
 def scale() -> Iterator[Row]:
     from rio_cogeo.cogeo import cog_validate
 
-    yield "Spacing", "Cells", "Time", "Times the first", "Peak bytes a cell", "Estimate over peak", "Slowest Ctrl-C"
+    yield (
+        "Spacing",
+        "Cells",
+        "Time",
+        "Times the first",
+        "Peak bytes a cell",
+        "Estimate over peak",
+        "Slowest Ctrl-C",
+    )
     spacings = ["-v", "-v --set grid.spacing=10.17km"]
-    small, large = zip(*([run(spacing) for spacing in spacings] for _ in range(3)), strict=True)
+    small, large = zip(
+        *([run(spacing) for spacing in spacings] for _ in range(3)), strict=True
+    )
     huge = [run("-v --set grid.spacing=4km")]
     assert cog_validate("out/elevation.tif", strict=True, quiet=True)[0]
     first = median(one.seconds for one in small)
     for spacing, runs in (("20 mi", small), ("10.17 km", large), ("4 km", huge)):
         seconds, last = median(one.seconds for one in runs), runs[-1]
-        stop = slowest_stop(f"--set grid.spacing={spacing.replace(' ', '')}", 0.8 * seconds)
+        stop = slowest_stop(
+            f"--set grid.spacing={spacing.replace(' ', '')}", 0.8 * seconds
+        )
         yield (
             spacing,
             f"{last.cells:,}",

@@ -48,7 +48,9 @@ def fastscapelib_step(surface: Heights) -> Work:
     heights, drained = surface.astype(np.float64), np.zeros(surface.shape)
 
     def work() -> object:
-        assert grid.size == heights.size  # The routes crash unless their grid is kept alive.
+        assert (
+            grid.size == heights.size
+        )  # The routes crash unless their grid is kept alive.
         routes.update_routes(heights)
         routes.accumulate(drained, 1.0)
         return heights - rivers.erode(heights, drained, 1000.0)

@@ -17,7 +17,9 @@ const RANDOM_SEEDS = 1_000_000;
 function sliderRange({ amount, usual, range: [least, most], whole }) {
   const typical = Math.abs(usual || amount) || (whole ? 5 : most / 100);
   if (least < 0 || most <= 4 * REACH * typical) return [least, most];
-  return [least, clamp(Math.max(REACH * typical, amount), least, most)];
+  // Where a value cannot be 0, as with the spacing, the absurd lies at the low end too.
+  const lowest = least > 0 && !whole ? Math.min(typical / REACH, amount) : least;
+  return [Math.max(lowest, least), clamp(Math.max(REACH * typical, amount), least, most)];
 }
 
 export class ControlView {

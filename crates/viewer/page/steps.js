@@ -11,7 +11,8 @@ import { find, make } from "./dom.js";
  * @param {number} seconds
  * @returns {string}
  */
-export const duration = (seconds) => seconds < 1 ? `${Math.ceil(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`;
+export const duration = (seconds) =>
+  seconds < 1 ? `${Math.ceil(1000 * seconds)} ms` : `${seconds.toFixed(1)} s`;
 
 export class StepList {
   #list = find("steps", HTMLDivElement);
@@ -82,8 +83,7 @@ export class StepList {
       ? (this.#took.get(name) ?? progress?.seconds)
       : undefined;
     section.details.dataset.state = state;
-    section.state.textContent =
-      seconds === undefined ? state : `${state} · ${duration(seconds)}`;
+    section.state.textContent = seconds === undefined ? state : `${state} · ${duration(seconds)}`;
     section.state.title = progress?.reason ?? "";
     section.state.parentElement?.style.setProperty("--done", String(progress?.done ?? 0));
   }
@@ -130,8 +130,11 @@ export class StepList {
       make("summary", {}, ...heading, state),
       inside,
     );
-    details.addEventListener("toggle", () => details.open && details.scrollIntoView({ block: "nearest" }));
-this.#sections.set(name, { details, state });
+    details.addEventListener(
+      "toggle",
+      () => details.open && details.scrollIntoView({ block: "nearest" }),
+    );
+    this.#sections.set(name, { details, state });
     return details;
   }
 }

@@ -156,7 +156,7 @@ impl Closing {
         forces.inland =
             lerp(forces.inland, forces.inland.max(500.0), presence * bump(150.0, 600.0, behind));
 
-        let back = 200.0 + 1050.0 * drive.min(1.1) * (0.3 + 0.55 * breadth);
+        let back = 200.0 + 930.0 * drive.min(1.1) * (0.3 + 0.55 * breadth);
         let plateau = ramp(-90.0, 130.0, within) * ramp(back + 200.0, back - 90.0, within);
         let rims = bump(80.0, 130.0, within) + 0.5 * bump(back - 50.0, 120.0, within);
         let (ridges, blocks) = (self.ridges.ridged(grained), self.blocks.at(grained));
@@ -165,7 +165,7 @@ impl Closing {
             + 800.0 * rims * (1.0 + 0.4 * ridges);
         forces.ranges.add(presence * drive * main);
 
-        let hinterland = ramp(0.0, back, within) * ramp(back + 1350.0, back + 200.0, within);
+        let hinterland = ramp(0.0, back, within) * ramp(back + 1200.0, back + 200.0, within);
         let raised = ramp(0.15, -1.3, blocks);
         forces
             .ranges
