@@ -90,6 +90,12 @@ impl Store {
         self.write(Shelf::Blobs, &blob.hash, |mut file| io::copy(&mut bytes, &mut file).map(drop))
     }
 
+    /// Whether a file of the blob's size is there. It is not read.
+    pub fn holds(&self, blob: &Blob) -> bool {
+        fs::metadata(self.path(Shelf::Blobs, &blob.hash))
+            .is_ok_and(|facts| facts.len() == blob.size)
+    }
+
     /// Fills `buffer`, which has the blob's size, and checks it.
     pub fn read(&self, blob: &Blob, buffer: &mut [u8]) -> Result<(), Fault> {
         let path = self.path(Shelf::Blobs, &blob.hash);

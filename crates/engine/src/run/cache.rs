@@ -1,6 +1,7 @@
 //! The store, as a run uses it: whatever goes wrong there is a warning and a miss, never a failure.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::path::PathBuf;
@@ -57,6 +58,8 @@ pub struct Cache {
     writable: bool,
     /// Whether this run has used the cache, and so must leave it within its cap.
     used: bool,
+    /// The layers that this run has stored, and so can trust.
+    written: HashSet<Hash>,
     observer: Arc<dyn Observer>,
 }
 
@@ -64,7 +67,7 @@ impl Cache {
     pub fn new(settings: Option<CacheSettings>, observer: Arc<dyn Observer>) -> Self {
         let max_bytes = settings.as_ref().map_or(0, |settings| settings.max_bytes);
         let store = settings.map(|settings| Store::new(&settings.folder));
-        Self { store, max_bytes, writable: true, used: false, observer }
+        Self { store, max_bytes, writable: true, used: false, written: HashSet::new(), observer }
     }
 
     pub fn lookup(&self, key: &Hash) -> Lookup {
@@ -109,10 +112,18 @@ impl Cache {
         let keep = |value| {
             let bytes = bytes_of(value);
             let blob = Blob::of(&bytes);
-            (blob, store.map_or(Ok(()), |store| store.put(&blob, &*bytes)))
+            // Steps often hand on a layer as they got it, or make the same one.
+            let is_there = |store: &&Store| self.written.contains(&blob.hash) && store.holds(&blob);
+            (
+                blob,
+                store
+                    .filter(|store| !is_there(store))
+                    .map_or(Ok(()), |store| store.put(&blob, &*bytes)),
+            )
         };
-        let (blobs, results): (Vec<_>, Vec<_>) = values.par_iter().map(keep).unzip();
+        let (blobs, results): (Vec<Blob>, Vec<_>) = values.par_iter().map(keep).unzip();
         self.write(|_| results.into_iter().collect::<io::Result<()>>());
+        self.written.extend(blobs.iter().map(|blob| blob.hash));
         self.keep_entry(key, &blobs);
         blobs
     }

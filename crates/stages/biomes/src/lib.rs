@@ -82,11 +82,18 @@ impl Stage for Biomes {
             |cell| grid.position(cell),
             |cell, triangle| {
                 // The coarse months give the seasons, and the fine yearly layers their level.
-                let year = climate.at(triangle);
-                let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
-                let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
-                let warmth = year.map(|month| month.temperature - mean + temperature[cell]);
-                let rain = || year.map(|month| month.precipitation / total * precipitation[cell]);
+                let seasons = || {
+                    let year = climate.at(triangle);
+                    let mean =
+                        year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
+                    let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
+                    let warmth = year.map(|month| month.temperature - mean + temperature[cell]);
+                    let rain = year.map(|month| month.precipitation / total * precipitation[cell]);
+                    (koppen::classify(&warmth, &rain), warmth.into_iter().fold(f32::MIN, f32::max))
+                };
+                // Nothing at sea depends on them.
+                let (class, warmest) =
+                    if heights[cell] > 0.0 { seasons() } else { (NONE, temperature[cell]) };
 
                 let around = grid.ring(cell).map(|other| heights[other].max(0.0));
                 let relief = around.into_iter().fold(heights[cell], f32::max)
@@ -96,12 +103,10 @@ impl Stage for Biomes {
                     lake: lakes.is_some_and(|depths| depths[cell] > 0.0),
                     steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
                     temperature: temperature[cell],
-                    warmest: warmth.into_iter().fold(f32::MIN, f32::max),
+                    warmest,
                     precipitation: precipitation[cell],
                     evaporation: evaporation[cell],
                 };
-                let class =
-                    if site.height > 0.0 { koppen::classify(&warmth, &rain()) } else { NONE };
                 [class, site.biome() as u32, site.ice(), site.terrain() as u32, site.colour()]
             },
         );
