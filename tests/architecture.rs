@@ -40,7 +40,9 @@ fn dependencies_point_one_way() {
     let metadata: Value = serde_json::from_slice(&output.stdout).unwrap();
     let folder = |path: &Value| {
         let within = Path::new(path.as_str()?).strip_prefix(workspace().join("crates")).ok()?;
-        Some(within.iter().next()?.to_str()?.to_owned())
+        let mut parts = within.iter().filter_map(|part| part.to_str());
+        let floor = parts.next()?;
+        Some(if ["stages", "hexterra"].contains(&floor) { floor } else { parts.next()? }.to_owned())
     };
     let layer = |name: &str| LAYERS.iter().position(|layer| layer.contains(&name)).unwrap();
 
@@ -101,8 +103,8 @@ fn an_edit_changes_the_fingerprints_of_what_it_can_affect() {
         prints(root.path(), "another")["hexterra-blur"]
     );
     assert_eq!(changed_by("crates/stages/thermal/src/slide.rs", "0.5", "0.4"), ["thermal"]);
-    assert_eq!(changed_by("crates/render/src/colour.rs", "0x", "0x0"), ["engine", "stats"]);
-    let by_flow = changed_by("crates/flow/src/network.rs", "2e-5", "3e-5");
+    assert_eq!(changed_by("crates/media/render/src/colour.rs", "0x", "0x0"), ["engine", "stats"]);
+    let by_flow = changed_by("crates/kit/flow/src/network.rs", "2e-5", "3e-5");
     assert!(by_flow.contains(&"droplet".into()) && !by_flow.contains(&"uplift".into()));
     assert!(
         changed_by("Cargo.lock", "\"libm\"\nversion = \"", "\"libm\"\nversion = \"1")

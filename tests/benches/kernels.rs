@@ -1,4 +1,4 @@
-//! Times one kernel, or a Rust peer's, and prints JSON. `.ci/bench/run` calls it beside the others.
+//! Times one kernel, or a Rust peer's, and prints JSON. `tests/benches/run` calls it beside the others.
 //!
 //! The arguments are the kernel's name and a file of raw float32: a surface of 1024 x 1024 cells,
 //! or for `cog` an image of 4096 x 2048.
@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> =
         std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let [name, file] = &arguments[..] else {
-        println!("run this through .ci/bench/run");
+        println!("run this through tests/benches/run");
         return Ok(());
     };
     let values: Vec<f32> =
