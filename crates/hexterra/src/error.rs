@@ -2,20 +2,18 @@
 
 use std::fmt;
 
-use hexterra_engine as engine;
-
 /// Why a pipeline could not be read or run. It displays the cause and, for bad input, the remedy.
 #[derive(Debug)]
-pub struct Error(engine::Error);
+pub struct Error(hexterra_stage::Error);
 
 impl Error {
-    pub(crate) fn new(cause: impl Into<engine::Error>) -> Self {
+    pub(crate) fn new(cause: impl Into<hexterra_stage::Error>) -> Self {
         Self(cause.into())
     }
 
     /// Whether the pipeline or an argument is at fault, as opposed to the machine.
     pub fn is_bad_input(&self) -> bool {
-        matches!(self.0, engine::Error::Mistake(_))
+        matches!(self.0, hexterra_stage::Error::Mistake(_))
     }
 }
 

@@ -32,5 +32,5 @@ pub use pipeline::{Pipeline, World};
 /// For hexterra's own crates. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalogue::{BUILTINS, CATALOGUE, STATS_FINGERPRINT, Source, builtin, draft};
+    pub use crate::catalogue::{CATALOGUE, STATS_FINGERPRINT};
 }

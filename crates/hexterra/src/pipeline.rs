@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hexterra_engine::{CacheSettings, Draft, Run, Silent};
+use hexterra_engine::{CacheSettings, Run, Silent};
+use hexterra_export::Export;
+use hexterra_pipeline::{Draft, Loader, Steps};
 
-use crate::catalogue::{CATALOGUE, draft};
+use crate::catalogue::CATALOGUE;
 use crate::{Error, Layer};
 
 /// A grid, a seed and a list of steps.
@@ -18,12 +20,15 @@ pub struct Pipeline {
 impl Pipeline {
     /// Reads a pipeline file or a `.hexworld`, or takes the built-in pipeline of that name.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self { draft: draft(source.as_ref()).map_err(Error::new)?, cache: None })
+        let draft = Loader::new(CATALOGUE).open(source.as_ref(), None).map_err(Error::new)?;
+        Ok(Self { draft, cache: None })
     }
 
-    /// Reads the text of a pipeline file.
+    /// Reads the text of a pipeline file. Its paths start from the current folder.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Ok(Self { draft: Draft::parse("pipeline", text).map_err(Error::new)?, cache: None })
+        let draft =
+            Loader::new(CATALOGUE).parse(Path::new("pipeline"), text).map_err(Error::new)?;
+        Ok(Self { draft, cache: None })
     }
 
     /// Replaces the seed.
@@ -48,14 +53,17 @@ impl Pipeline {
 
     /// Checks the pipeline and runs its steps. It writes none of its exports.
     pub fn run(&self) -> Result<World, Error> {
-        let pipeline = self.draft.check(CATALOGUE).map_err(Error::new)?;
-        let layers = pipeline.final_layers();
+        let pipeline = self.draft.check().map_err(Error::new)?;
+        Export::all_of(&pipeline).map_err(Error::new)?;
+        let layers = pipeline.steps.final_layers();
         let cache = self
             .cache
             .clone()
             .map(|folder| CacheSettings { folder, max_bytes: CacheSettings::DEFAULT_MAX_BYTES });
-        let mut run = Run::new(pipeline, cache, Arc::new(Silent));
-        run.prepare(&layers).map_err(Error::new)?;
+        let run = Run::new(pipeline, cache, Arc::new(Silent));
+        run.keep(layers.clone())
+            .and_then(|()| run.settle(layers.iter().map(|layer| layer.step)))
+            .map_err(Error::new)?;
         Ok(World(run))
     }
 }
@@ -67,8 +75,8 @@ pub struct World(Run);
 impl World {
     /// The last layer called `NAME`, or with `STEP.NAME` the one that a step made.
     pub fn layer(&mut self, name: &str) -> Result<Layer, Error> {
-        let id = self.0.pipeline().layer(name).map_err(Error::new)?;
-        self.0.layer(id).map(Layer).map_err(Error::new)
+        let id = self.0.pipeline().steps.layer(name).map_err(Error::new)?;
+        Ok(Layer { layer: self.0.layer(id).map_err(Error::new)?, grid: self.0.grid_of(id.step) })
     }
 
     /// Saves every final layer to a file whose name ends in `.hexworld`.
@@ -82,7 +90,7 @@ impl World {
     }
 
     fn write(&mut self, file: &Path, options: &[(&str, String)]) -> Result<(), Error> {
-        let export = self.0.pipeline().export_to(file, options).map_err(Error::new)?;
-        self.0.export(&export).map(drop).map_err(Error::new)
+        let export = Export::to(self.0.pipeline(), file, options).map_err(Error::new)?;
+        hexterra_export::write(&self.0, &export, Path::new("")).map(drop).map_err(Error::new)
     }
 }

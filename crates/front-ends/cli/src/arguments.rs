@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ArgAction, Args, Parser, Subcommand};
 
-use crate::sweep;
+use crate::sweep_options as sweep;
 
 /// Grows a planet on a hex grid from plate tectonics, erosion and water.
 #[derive(Parser)]
@@ -32,14 +32,7 @@ pub enum Command {
     /// Write one layer as a raster, a picture, vectors, a mesh or a table, or save the world
     Export(Box<Export>),
     /// Write a commented pipeline to edit
-    Init {
-        /// The file to create
-        #[arg(default_value = "world.toml")]
-        file: PathBuf,
-        /// The built-in pipeline to start from
-        #[arg(long, value_name = "BUILTIN", default_value = "earthlike")]
-        from: String,
-    },
+    Init(Init),
     /// Say what a run would compute, and why
     Plan(Plan),
     /// Measure a world against Earth
@@ -71,6 +64,19 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct Init {
+    /// The file to create
+    #[arg(default_value = "world.toml")]
+    pub file: PathBuf,
+    /// A built-in to copy, or a pipeline file or a .hexworld to extend
+    #[arg(long, value_name = "SOURCE", default_value = "earthlike")]
+    pub from: PathBuf,
+    /// Write out in full what it would extend
+    #[arg(long)]
+    pub full: bool,
+}
+
+#[derive(Args)]
 pub struct Run {
     /// A pipeline file, or a built-in's name
     #[arg(default_value = "earthlike")]
@@ -85,7 +91,7 @@ pub struct Run {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 #[derive(Args)]
@@ -96,8 +102,11 @@ pub struct Plan {
     /// Print one JSON object in place of the table
     #[arg(long)]
     pub json: bool,
+    /// Print the pipeline written out in full, with its base and these changes
+    #[arg(long, conflicts_with = "json")]
+    pub full: bool,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 #[derive(Args)]
@@ -112,7 +121,7 @@ pub struct Stats {
     #[arg(long, value_name = "FILE")]
     pub plot: Option<PathBuf>,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 #[derive(Args)]
@@ -124,7 +133,7 @@ pub struct Serve {
     #[arg(long, value_name = "N", default_value_t = 6371)]
     pub port: u16,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 #[derive(Args)]
@@ -136,7 +145,7 @@ pub struct Watch {
     #[arg(long, value_name = "DIR", default_value = "out")]
     pub out: PathBuf,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 #[derive(Args)]
@@ -163,7 +172,7 @@ pub struct Sweep {
     #[arg(long, value_name = "DIR", default_value = "out")]
     pub out: PathBuf,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 #[derive(Args)]
@@ -184,17 +193,17 @@ pub struct Diff {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
-/// The values stay text here: the engine reads them as it reads an `[[export]]` table.
+/// The values stay text here: they are read as those of an `[[export]]` table.
 #[derive(Args)]
 pub struct Export {
     /// A pipeline file, a built-in's name, or a .hexworld
     pub source: PathBuf,
     /// Its extension gives the format: .tif, .png, .r16, .csv, .svg, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld
     pub file: PathBuf,
-    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse. For vectors: hexes, rivers, lakes, coast, plates or boundaries [default: elevation]
+    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse. For vectors: hexes, rivers, lakes, coast, plates, boundaries or a table [default: elevation]
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
     /// [default: enough for every hex]
@@ -231,13 +240,16 @@ pub struct Export {
     #[arg(long, value_name = "NAME")]
     pub crs: Option<String>,
     #[command(flatten)]
-    pub world: World,
+    pub world: Common,
 }
 
 /// What every command that grows a world takes.
 #[derive(Args)]
 #[command(next_help_heading = "World")]
-pub struct World {
+pub struct Common {
+    /// Build on this in place of what the pipeline extends: a built-in, a pipeline file or a .hexworld
+    #[arg(long, value_name = "SOURCE")]
+    pub from: Option<PathBuf>,
     /// Use this seed in place of the pipeline's
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -279,7 +291,7 @@ pub enum CacheAction {
 
 impl Command {
     /// What it has to say of the world, if it grows one.
-    pub fn world(&self) -> Option<&World> {
+    pub fn world(&self) -> Option<&Common> {
         match self {
             Self::Run(Run { world, .. })
             | Self::Plan(Plan { world, .. })

@@ -2,11 +2,12 @@
 
 use std::{env, io};
 
-use hexterra_engine::{CacheSettings, Error, Mistake, Observer, Result};
+use hexterra_engine::{CacheSettings, Observer};
+use hexterra_stage::{Error, Mistake, Result};
 use hexterra_store::{Store, Usage};
 use tempfile::TempDir;
 
-use crate::arguments::{CacheAction, CachePlace, World};
+use crate::arguments::{CacheAction, CachePlace, Common};
 use crate::size;
 use crate::terminal::{self, Terminal};
 
@@ -27,13 +28,13 @@ pub fn settings(place: &CachePlace) -> Result<CacheSettings> {
     Ok(CacheSettings { folder, max_bytes })
 }
 
-pub fn chosen(world: &World) -> Result<Option<CacheSettings>> {
+pub fn chosen(world: &Common) -> Result<Option<CacheSettings>> {
     (!world.no_cache).then(|| settings(&world.place)).transpose()
 }
 
 /// For a command that lives on sharing steps between runs. Under `--no-cache` they go to a folder
 /// of its own, which is deleted with the guard.
-pub fn chosen_or_temporary(world: &World) -> Result<(CacheSettings, Option<TempDir>)> {
+pub fn chosen_or_temporary(world: &Common) -> Result<(CacheSettings, Option<TempDir>)> {
     let usual = settings(&world.place)?;
     if !world.no_cache {
         return Ok((usual, None));

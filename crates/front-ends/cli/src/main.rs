@@ -10,8 +10,10 @@ mod serve;
 mod size;
 mod stages;
 mod stats;
+mod status;
 mod summary;
 mod sweep;
+mod sweep_options;
 mod terminal;
 mod watch;
 
@@ -19,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use hexterra::internal::CATALOGUE;
-use hexterra_engine::{Error, Result};
+use hexterra_stage::{Error, Result};
 
 use crate::arguments::{Arguments, Command};
 use crate::terminal::Terminal;
@@ -28,10 +30,6 @@ use crate::terminal::Terminal;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const FAILURE: u8 = 1;
-const MISTAKE: u8 = 2;
-const INTERRUPTED: u8 = 130;
-
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let terminal = Terminal::start(arguments.verbose, arguments.quiet);
@@ -39,9 +37,9 @@ fn main() -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     terminal.error(&error);
     ExitCode::from(match error {
-        Error::Mistake(_) => MISTAKE,
-        Error::Failure(_) => FAILURE,
-        Error::Cancelled => INTERRUPTED,
+        Error::Mistake(_) => status::MISTAKE,
+        Error::Failure(_) => status::FAILURE,
+        Error::Cancelled => status::INTERRUPTED,
     })
 }
 
@@ -60,7 +58,10 @@ fn execute(command: Command, terminal: &Terminal) -> Result<String> {
         Command::Watch(arguments) => watch::watch(&arguments, terminal),
         Command::Sweep(arguments) => sweep::sweep(&arguments, terminal),
         Command::Diff(arguments) => diff::diff(&arguments, terminal),
-        Command::Schema => Ok(format!("{:#}\n", hexterra_engine::schema(&CATALOGUE))),
+        Command::Schema => Ok(format!(
+            "{:#}\n",
+            hexterra_pipeline::schema(&CATALOGUE, hexterra_export::export_schema())
+        )),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "hexterra", &mut script);
@@ -70,9 +71,7 @@ fn execute(command: Command, terminal: &Terminal) -> Result<String> {
         Command::Export(arguments) => run::export(&arguments, terminal),
         Command::Plan(arguments) => run::plan(&arguments, terminal),
         Command::Stats(arguments) => stats::stats(&arguments, terminal),
-        Command::Init { file, from } => {
-            init::init(&file, &from).map(|text| terminal.unless_quiet(text))
-        }
+        Command::Init(arguments) => init::init(&arguments).map(|text| terminal.unless_quiet(text)),
         Command::Stages { name } => stages::describe(name.as_deref()),
         Command::Cache { place, action } => cache::tend(&place, &action, terminal),
     }

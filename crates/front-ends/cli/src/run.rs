@@ -4,8 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use hexterra::internal::{CATALOGUE, draft};
-use hexterra_engine::{Draft, Pipeline, Result, Run};
+use hexterra::internal::CATALOGUE;
+use hexterra_engine::Run;
+use hexterra_export::Export;
+use hexterra_pipeline::{Draft, Loader, Pipeline};
+use hexterra_stage::Result;
 
 use crate::terminal::Terminal;
 use crate::{arguments, cache, summary};
@@ -13,10 +16,13 @@ use crate::{arguments, cache, summary};
 pub fn run(arguments: &arguments::Run, terminal: &Terminal) -> Result<String> {
     let started = Instant::now();
     let mut pipeline = load(&arguments.pipeline, &arguments.world)?;
+    let mut exports = Export::all_of(&pipeline)?;
     if let Some(step) = &arguments.until {
         pipeline.stop_after(step)?;
+        exports = exports.iter().filter_map(|export| export.again(&pipeline)).collect();
     }
-    let report = start(pipeline, &arguments.world, terminal)?.everything(&arguments.out)?;
+    let run = start(pipeline, &arguments.world, terminal)?;
+    let report = hexterra_export::run_all(&run, &exports, &arguments.out)?;
     Ok(match arguments.json {
         true => summary::json(&report, Some(started.elapsed())),
         false => terminal.unless_quiet(summary::table(&report, Some(started.elapsed()))),
@@ -45,29 +51,35 @@ pub fn export(arguments: &arguments::Export, terminal: &Terminal) -> Result<Stri
     let options: Vec<_> =
         options.into_iter().filter_map(|(key, value)| Some((key, value.clone()?))).collect();
     let pipeline = load(source, world)?;
-    let export = pipeline.export_to(file, &options)?;
-    let report = start(pipeline, world, terminal)?.export(&export)?;
+    let export = Export::to(&pipeline, file, &options)?;
+    let report =
+        hexterra_export::write(&start(pipeline, world, terminal)?, &export, Path::new(""))?;
     Ok(terminal.unless_quiet(summary::table(&report, Some(started.elapsed()))))
 }
 
 pub fn plan(arguments: &arguments::Plan, terminal: &Terminal) -> Result<String> {
-    let report =
-        start(load(&arguments.pipeline, &arguments.world)?, &arguments.world, terminal)?.plan()?;
+    if arguments.full {
+        let draft = amended(&mut Loader::new(CATALOGUE), &arguments.pipeline, &arguments.world)?;
+        return Ok(draft.in_full(Path::new(""))?);
+    }
+    let pipeline = load(&arguments.pipeline, &arguments.world)?;
+    let exports = Export::all_of(&pipeline)?;
+    let report = hexterra_export::plan(start(pipeline, &arguments.world, terminal)?, &exports)?;
     Ok(if arguments.json { summary::json(&report, None) } else { summary::table(&report, None) })
 }
 
-pub fn load(source: &Path, world: &arguments::World) -> Result<Pipeline> {
-    Ok(amended(source, world)?.check(CATALOGUE)?)
+pub fn load(source: &Path, world: &arguments::Common) -> Result<Pipeline> {
+    Ok(amended(&mut Loader::new(CATALOGUE), source, world)?.check()?)
 }
 
-/// `source` with the changes of `--seed` and `--set`.
-pub fn amended(source: &Path, world: &arguments::World) -> Result<Draft> {
-    let mut draft = draft(source)?;
+/// `source` with the changes of `--from`, `--seed` and `--set`.
+pub fn amended(loader: &mut Loader, source: &Path, world: &arguments::Common) -> Result<Draft> {
+    let mut draft = loader.open(source, world.from.as_deref())?;
     world.seed.into_iter().for_each(|seed| draft.set_seed(seed));
     world.set.iter().try_for_each(|(key, value)| draft.set(key, value))?;
     Ok(draft)
 }
 
-pub fn start(pipeline: Pipeline, world: &arguments::World, terminal: &Terminal) -> Result<Run> {
+pub fn start(pipeline: Pipeline, world: &arguments::Common, terminal: &Terminal) -> Result<Run> {
     Ok(Run::new(pipeline, cache::chosen(world)?, Arc::new(*terminal)))
 }

@@ -1,8 +1,9 @@
 //! The `stages` command.
 
-use hexterra::internal::{BUILTINS, CATALOGUE};
-use hexterra_engine::{Result, export_parameters, grid_parameters};
-use hexterra_stage::{Definition, Kind, Need, Output, Parameter};
+use hexterra::internal::CATALOGUE;
+use hexterra_export::export_parameters;
+use hexterra_pipeline::grid_parameters;
+use hexterra_stage::{Definition, Kind, Need, Output, Parameter, Result};
 
 use crate::summary::columns;
 
@@ -25,7 +26,7 @@ fn list() -> String {
         .iter()
         .map(|stage| [stage.name.into(), first_sentence(stage.about)])
         .collect();
-    let builtins: Vec<&str> = BUILTINS.iter().map(|builtin| builtin.0).collect();
+    let builtins: Vec<&str> = CATALOGUE.builtins.iter().map(|builtin| builtin.0).collect();
     format!(
         "{}\n`hexterra stages NAME` shows a stage's parameters, units and defaults.\nBuilt-in pipelines: {}.\n",
         columns(&stages),

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use hexterra_engine::{Mistake, Result, Run};
+use hexterra_engine::Run;
 use hexterra_grid::Grid;
-use hexterra_stage::Value;
+use hexterra_pipeline::Steps;
+use hexterra_stage::{Mistake, Result, Value};
 use hexterra_stats::Statistics;
 use serde_json::json;
 
@@ -31,7 +32,7 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
         .into());
     }
     let pipeline = run::load(&arguments.source, &arguments.world)?;
-    let (grid, heights) = elevation(&mut run::start(pipeline, &arguments.world, terminal)?)?;
+    let (grid, heights) = elevation(&run::start(pipeline, &arguments.world, terminal)?)?;
     let statistics = Statistics::of(&grid, &heights);
     if let Some(file) = &arguments.plot {
         write_picture(file, &statistics.plot())?;
@@ -44,10 +45,12 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
 }
 
 /// The world's last `elevation`.
-pub fn elevation(run: &mut Run) -> Result<(Arc<Grid>, Arc<Vec<f32>>)> {
-    let layer = run.layer(run.pipeline().layer("elevation")?)?;
-    let Value::Reals(heights) = layer.value else { unreachable!("elevation is an amount") };
-    Ok((layer.grid, heights))
+pub fn elevation(run: &Run) -> Result<(Arc<Grid>, Arc<Vec<f32>>)> {
+    let id = run.pipeline().steps.layer("elevation")?;
+    let Value::Reals(heights) = run.layer(id)?.value else {
+        unreachable!("elevation is an amount")
+    };
+    Ok((run.grid_of(id.step), heights))
 }
 
 /// A measure, as people read it.

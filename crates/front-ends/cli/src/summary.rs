@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use hexterra_engine::{Outcome, Report};
+use hexterra_engine::Outcome;
+use hexterra_export::Report;
 use serde_json::{Value, json};
 
 pub fn table(report: &Report, elapsed: Option<Duration>) -> String {

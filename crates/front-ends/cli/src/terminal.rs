@@ -8,7 +8,8 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 use std::{fs, process, thread};
 
-use hexterra_engine::{Error, Observer, Result};
+use hexterra_engine::Observer;
+use hexterra_stage::{Error, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing::Level;
 use tracing_subscriber::fmt::format::FmtSpan;
@@ -58,7 +59,7 @@ impl Terminal {
             thread::sleep(GRACE);
             replace_bar(None);
             SCRATCH.get().map(fs::remove_dir_all);
-            process::exit(crate::INTERRUPTED.into());
+            process::exit(crate::status::INTERRUPTED.into());
         })
         .ok();
         Self { quiet, shows_bars: !quiet && verbose == 0 }

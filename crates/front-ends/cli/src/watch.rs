@@ -5,8 +5,11 @@ use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-use hexterra::internal::{CATALOGUE, Source};
-use hexterra_engine::{Draft, Error, Mistake, Observer, Result, Run, Stamps};
+use hexterra::internal::CATALOGUE;
+use hexterra_engine::{Observer, Run};
+use hexterra_export::Export;
+use hexterra_pipeline::{Draft, Loader, Source, Stamps, read_bytes};
+use hexterra_stage::{Error, Mistake, Result};
 
 use crate::terminal::{self, Terminal};
 use crate::{arguments, cache, run, summary};
@@ -18,37 +21,34 @@ struct UntilChanged {
 }
 
 pub fn watch(arguments: &arguments::Watch, terminal: &Terminal) -> Result<String> {
-    let (source, world) = (&arguments.pipeline, &arguments.world);
-    let own = (Source::of(source) != Source::Builtin).then(|| source.clone());
-    match Source::of(source) {
-        Source::File => drop(Draft::read(source)?),
-        _ if run::amended(source, world)?.named_files(&CATALOGUE).is_empty() => {
-            let problem = format!(
-                "`{}` is built in and reads no file, so there is nothing to watch",
-                source.display()
-            );
-            return Err(Mistake::new(
-                problem,
-                "`hexterra init world.toml` writes a pipeline to edit and watch",
-            )
-            .into());
-        }
-        _ => {}
+    let source = &arguments.pipeline;
+    if Source::of(source) == Source::File {
+        read_bytes(source)?;
     }
-    let cache = cache::chosen(world)?;
+    let cache = cache::chosen(&arguments.world)?;
     loop {
-        // Each file is stamped before it is read, so that no change can fall between the two.
-        let (started, stamps) = (Instant::now(), Stamps::of(own.clone()));
-        let draft = run::amended(source, world);
-        let stamps =
-            stamps.and(Stamps::of(draft.iter().flat_map(|draft| draft.named_files(&CATALOGUE))));
+        let started = Instant::now();
+        let mut loader = Loader::new(CATALOGUE);
+        let draft = run::amended(&mut loader, source, &arguments.world);
+        let mut stamps = loader.stamps;
+        draft.iter().flat_map(Draft::named_files).for_each(|file| stamps.add(&file));
+        if stamps.paths().next().is_none() {
+            draft?;
+            let name = source.display();
+            let problem =
+                format!("`{name}` is built in and reads no file, so there is nothing to watch");
+            let remedy = "`hexterra init world.toml` writes a pipeline to edit and watch";
+            return Err(Mistake::new(problem, remedy).into());
+        }
         let observer = Arc::new(UntilChanged { terminal: *terminal, changed: OnceLock::new() });
         let looking = observer.clone();
         let lookout = thread::spawn(move || looking.look_out(&stamps));
 
         let report = draft.and_then(|draft| {
-            Run::new(draft.check(CATALOGUE)?, cache.clone(), observer.clone())
-                .everything(&arguments.out)
+            let pipeline = draft.check()?;
+            let exports = Export::all_of(&pipeline)?;
+            let run = Run::new(pipeline, cache.clone(), observer.clone());
+            hexterra_export::run_all(&run, &exports, &arguments.out)
         });
         match report {
             Ok(report) => terminal

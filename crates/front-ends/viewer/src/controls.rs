@@ -1,23 +1,27 @@
 //! Describes a pipeline to the page: its steps, their layers, and a control for each parameter.
 
-use hexterra_engine::{Step, grid_parameters, idle_grid_keys};
 use hexterra_grid::{GridSpec, Surface};
+use hexterra_pipeline::{Key, Step, grid_parameters, idle_grid_keys};
+use hexterra_render::has_picture;
 use hexterra_stage::{Dimension, Kind, Parameter};
 use serde_json::{Value, json};
 
 use crate::document::Checked;
-use crate::world;
+use crate::downloads;
 
 pub fn describe(checked: &Checked) -> Value {
-    let Checked { pipeline, written, unsaved, file, is_new } = checked;
+    let Checked { pipeline, exports, written, inherited, unsaved, file, is_new } = checked;
     let idle = idle_grid_keys(matches!(pipeline.grid, GridSpec::Globe { .. }));
     let first = &pipeline.steps[0];
     // Then the defaults do not apply.
-    let implied = !written.contains_key("grid.shape")
+    let shape = Key::of(Key::GRID, "shape");
+    let implied = !written.contains_key(&shape)
+        && !inherited.contains_key(&shape)
         && (first.stage.implied_grid)(&first.settings).is_some();
     let of_grid = grid_parameters().iter().filter(|parameter| !idle.contains(&parameter.name));
     let seed = json!({
-        "key": "seed", "name": "seed", "kind": "seed", "value": pipeline.seed.to_string(), "fallback": "1",
+        "key": "seed", "name": "seed", "kind": "seed", "value": pipeline.seed.to_string(),
+        "fallback": inherited.get(&Key::Seed).map_or("1", String::as_str),
         "help": "Each seed is another world.", "accepts": "a whole number",
     });
     let of_world = of_grid.map(|parameter| {
@@ -27,15 +31,16 @@ pub fn describe(checked: &Checked) -> Value {
         "file": file.display().to_string(),
         "isNew": is_new,
         "unsaved": unsaved,
-        "cells": pipeline.steps.last().map(|step| step.output.grid.cells()),
+        "cells": pipeline.final_grid().cells(),
         "controls": std::iter::once(seed).chain(of_world).collect::<Vec<_>>(),
         "steps": pipeline.steps.iter().map(|step| describe_step(checked, step)).collect::<Vec<_>>(),
-        "downloads": world::downloads(pipeline).iter().map(|download| &download.name).collect::<Vec<_>>(),
+        "downloads": downloads::offered(pipeline, exports).iter().map(|download| &download.name).collect::<Vec<_>>(),
     })
 }
 
 fn describe_step(checked: &Checked, step: &Step) -> Value {
-    let (grid, surface) = (step.output.grid, step.output.grid.surface());
+    let grid = step.output_grid;
+    let surface = grid.surface();
     let bounds = surface.bounds();
     let controls = step.stage.parameters.iter().map(|parameter| {
         control(checked, &step.name, parameter, parameter.default, Some(step.grid.spacing()))
@@ -45,7 +50,7 @@ fn describe_step(checked: &Checked, step: &Step) -> Value {
         "stage": step.stage.name,
         "about": step.stage.about,
         "iterates": step.stage.iterates,
-        "layers": step.outputs.iter().map(|info| json!({ "name": info.name, "about": info.doc })).collect::<Vec<_>>(),
+        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc })).collect::<Vec<_>>(),
         "controls": controls.collect::<Vec<_>>(),
         "ground": {
             "bounds": [bounds.west, bounds.south, bounds.east, bounds.north],
@@ -63,11 +68,12 @@ fn control(
     fallback: Option<&str>,
     hex: Option<f64>,
 ) -> Value {
-    let key = format!("{owner}.{}", parameter.name);
+    let key = Key::of(owner, parameter.name);
+    let fallback = checked.inherited.get(&key).map(String::as_str).or(fallback);
     let value = checked.written.get(&key).map(String::as_str);
     let setting = value.or(fallback).and_then(|text| parameter.read(text, hex).ok());
     let mut control = json!({
-        "key": key, "name": parameter.name, "kind": "text", "value": value, "fallback": fallback,
+        "key": key.to_string(), "name": parameter.name, "kind": "text", "value": value, "fallback": fallback,
         "help": parameter.help(), "accepts": parameter.accepts(),
     });
     let choice = setting.as_ref().map(|setting| setting.to_string().replace('"', ""));

@@ -3,16 +3,32 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use hexterra::internal::{CATALOGUE, Source, builtin, draft};
-use hexterra_engine::{Draft, Error, Mistake, Pipeline, Result, Stamps, replace_file};
+use hexterra::internal::CATALOGUE;
+use hexterra_export::{Export, cannot_write, replace_file};
 use hexterra_formats::text::decode;
-use hexterra_stage::Setting;
-
-use crate::edit::{self, Changes};
+use hexterra_pipeline::{
+    Draft, Key, Loader, Pipeline, Source, Stamps, Steps, edit, path_from, read_bytes,
+};
+use hexterra_stage::{Mistake, Result, Setting};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// New values as a user types them. `None` removes the key.
+pub type Changes = BTreeMap<Key, Option<String>>;
+
+/// What the command line says. All but `source` start as unsaved changes.
+pub struct Opening<'a> {
+    /// A pipeline file, a saved world or a built-in.
+    pub source: &'a Path,
+    /// In place of what that extends.
+    pub from: Option<&'a Path>,
+    /// In place of its own.
+    pub seed: Option<u64>,
+    /// As `--set` gives them.
+    pub set: &'a [(String, String)],
+}
 
 #[derive(Clone)]
 pub struct Document {
@@ -21,10 +37,12 @@ pub struct Document {
     /// What the file held when it was last good, if there is one.
     on_disk: Option<Vec<u8>>,
     text: String,
+    /// The values of that text. See [`settled_values`].
+    saved: BTreeMap<Key, String>,
     changes: Changes,
     /// The files that the command line named, which may lie anywhere.
     trusted: Vec<PathBuf>,
-    /// Of its own file when that was last read, and of those that it names.
+    /// Of its own file when that was last read, and of its bases and the files that they name.
     own_stamp: Stamps,
     stamps: Stamps,
 }
@@ -32,8 +50,10 @@ pub struct Document {
 /// The pipeline as it stands, with its changes.
 pub struct Checked {
     pub pipeline: Pipeline,
-    /// Its values as they are written, by key.
-    pub written: BTreeMap<String, String>,
+    pub exports: Vec<Export>,
+    /// Its own file's values as they are written, and those that stand where it has none.
+    pub written: BTreeMap<Key, String>,
+    pub inherited: BTreeMap<Key, String>,
     /// The keys that Save would change.
     pub unsaved: Vec<String>,
     pub file: PathBuf,
@@ -41,97 +61,107 @@ pub struct Checked {
 }
 
 impl Document {
-    pub fn open(
-        source: &Path,
-        seed: Option<u64>,
-        set: &[(String, String)],
-    ) -> Result<(Self, Checked)> {
+    pub fn open(&Opening { source, from, seed, set }: &Opening<'_>) -> Result<(Self, Checked)> {
+        let is_file = Source::of(source) == Source::File;
+        let own_stamp = Stamps::of(is_file.then(|| source.into()));
+        let on_disk = is_file.then(|| read_bytes(source)).transpose()?;
+        let mut given = Loader::new(CATALOGUE).open(source, from)?;
+        let text = on_disk
+            .as_deref()
+            .map_or_else(|| given.in_full(Path::new("")), |bytes| Ok(decode(bytes)))?;
         // Checked first as any command would, so that a mistake is reported at its argument.
-        let mut given = draft(source)?;
         set.iter().try_for_each(|(key, value)| given.set(key, value))?;
-        let pipeline = given.check(CATALOGUE)?;
+        let pipeline = given.check()?;
 
-        let own_stamp = Stamps::of((Source::of(source) == Source::File).then(|| source.into()));
-        let (path, on_disk, text) = match Source::of(source) {
-            Source::File => {
-                let bytes = Draft::read(source)?;
-                (source.into(), Some(bytes.clone()), decode(&bytes))
-            }
-            Source::Builtin => (unused_name(), None, builtin(&source.to_string_lossy())?.into()),
-            Source::SavedWorld => {
-                let file = toml_edit::Value::from(&*source.to_string_lossy());
-                (
-                    unused_name(),
-                    None,
-                    format!("format = 1\n\n[[step]]\nstage = \"import\"\nfile = {file}\n"),
-                )
-            }
-        };
-        let change = |(key, value): &(String, String)| {
-            let key = key.trim().to_lowercase();
-            // An argument's path starts from the current folder, and a pipeline's from its own.
-            let moved = names_a_file(&pipeline, &key) && path.parent() != Some(Path::new(""));
-            let whole = path::absolute(value.trim_matches(['"', '\''])).ok().filter(|_| moved);
-            (key, Some(whole.map_or(value.clone(), |path| path.display().to_string())))
-        };
-        let changes = set
-            .iter()
-            .map(change)
-            .chain(seed.map(|seed| ("seed".into(), Some(seed.to_string()))))
-            .collect();
+        // An argument's path starts from the current folder, and a pipeline's from its own.
+        let path = if is_file { source.into() } else { unused_name() };
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut changes = Changes::from_iter(seed.map(|seed| (Key::Seed, Some(seed.to_string()))));
+        if let Some(from) = from.filter(|_| is_file) {
+            let is_builtin = Source::of(from) == Source::Builtin;
+            changes.insert(
+                Key::Extends,
+                Some(path_from(if is_builtin { Path::new("") } else { folder }, from)),
+            );
+        }
+        for (key, value) in set {
+            let key = Key::parse(key)?;
+            let value = match names_a_file(&pipeline, &key) {
+                true => path_from(folder, Path::new(value.trim_matches(['"', '\'']))),
+                false => value.clone(),
+            };
+            changes.insert(key, Some(value));
+        }
+        let stamps = Stamps::default();
         let mut document = Self {
             path,
             on_disk,
             text,
+            saved: BTreeMap::new(),
             changes,
             trusted: Vec::new(),
             own_stamp,
-            stamps: Stamps::default(),
+            stamps,
         };
-        document.trusted = document.draft(&document.changes)?.named_files(&CATALOGUE);
+        document.trusted =
+            document.draft(&document.changes, &mut Loader::new(CATALOGUE))?.named_files();
         let checked = document.change(Changes::new())?;
         Ok((document, checked))
     }
 
     /// Of all the files that the pipeline was made from.
-    pub fn stamps(&self) -> Stamps {
-        self.own_stamp.clone().and(self.stamps.clone())
+    pub fn stamps(&self) -> [Stamps; 2] {
+        [self.own_stamp.clone(), self.stamps.clone()]
     }
 
-    fn draft(&self, changes: &Changes) -> Result<Draft, Mistake> {
-        Draft::of_file(&self.path, &edit::apply(&self.text, changes)?)
+    fn edited(&self, changes: &Changes) -> Result<String, Mistake> {
+        edit(&self.text, &Vec::from_iter(changes.clone()))
+    }
+
+    fn draft(&self, changes: &Changes, loader: &mut Loader) -> Result<Draft, Mistake> {
+        loader.parse(&self.path, &self.edited(changes)?)
+    }
+
+    /// Without the unsaved changes, but on the same base.
+    fn unchanged(&self, loader: &mut Loader) -> Result<Draft, Mistake> {
+        let mut changes = self.changes.clone();
+        changes.retain(|key, _| *key == Key::Extends);
+        self.draft(&changes, loader)
     }
 
     /// Adds `more` to the changes, unless the pipeline would then be wrong.
     pub fn change(&mut self, more: Changes) -> Result<Checked, Mistake> {
-        let saved = self.draft(&Changes::new())?;
-        let (mut changes, before) =
-            (self.changes.clone(), BTreeMap::from_iter(saved.assignments()));
+        let mut loader = Loader::new(CATALOGUE);
+        let saved = self.unchanged(&mut loader)?;
+        let before = settled_values(&saved)?;
+        let mut changes = self.changes.clone();
         changes.extend(more);
-        changes.retain(|key, value| before.get(key) != value.as_ref());
+        changes.retain(|key, value| *key == Key::Extends || before.get(key) != value.as_ref());
 
-        let draft = self.draft(&changes)?;
-        let (files, known) = (draft.named_files(&CATALOGUE), saved.named_files(&CATALOGUE));
-        if files
-            .iter()
-            .any(|file| !known.contains(file) && !self.trusted.contains(file) && !self.holds(file))
-        {
-            let remedy = "copy the file there, or name it in the pipeline with an editor";
-            return Err(Mistake::new(
-                "the page can choose only a file within the pipeline's folder",
-                remedy,
-            ));
+        let draft = self.draft(&changes, &mut loader)?;
+        let known = saved.named_files();
+        for file in draft.named_files() {
+            if !known.contains(&file) && !self.trusted.contains(&file) && !self.holds(&file) {
+                let problem = "the page can choose only a file within the pipeline's folder";
+                let remedy = "copy the file there, or name it in the pipeline with an editor";
+                return Err(Mistake::new(problem, remedy));
+            }
+            loader.stamps.add(&file);
         }
-        let stamps = Stamps::of(files);
-        let pipeline = draft.check(CATALOGUE)?;
-        (self.stamps, self.changes) = (stamps, changes);
-        Ok(Checked {
+        let pipeline = draft.check()?;
+        let checked = Checked {
+            exports: Export::all_of(&pipeline)?,
             pipeline,
-            written: draft.assignments().into_iter().collect(),
-            unsaved: self.changes.keys().cloned().collect(),
+            written: draft.own_values()?.into_iter().collect(),
+            inherited: draft.inherited_values()?.into_iter().collect(),
+            unsaved: changes.keys().map(Key::to_string).collect(),
             file: self.path.clone(),
             is_new: self.on_disk.is_none(),
-        })
+        };
+        self.stamps = loader.stamps;
+        self.saved = before;
+        self.changes = changes;
+        Ok(checked)
     }
 
     /// Whether `file` is within the pipeline's folder, once links are followed. One that is missing
@@ -150,18 +180,21 @@ impl Document {
         if self.on_disk.is_none() {
             return self.change(Changes::new());
         }
-        let bytes = Draft::read(&self.path)?;
-        let (text, values) =
-            (decode(&bytes), |draft: Draft| BTreeMap::from_iter(draft.assignments()));
-        let (old, new) =
-            (values(self.draft(&Changes::new())?), values(Draft::of_file(&self.path, &text)?));
-        let untouched = |key: &String| {
-            let stage = format!("{}.stage", key.split('.').next().unwrap_or_default());
-            old.get(key) == new.get(key) && old.get(&stage) == new.get(&stage)
-        };
-        let changes =
-            self.changes.clone().into_iter().filter(|change| untouched(&change.0)).collect();
-        let mut reloaded = Self { on_disk: Some(bytes), text, changes, ..self.clone() };
+        let bytes = read_bytes(&self.path)?;
+        let mut reloaded = Self { text: decode(&bytes), on_disk: Some(bytes), ..self.clone() };
+        let mut loader = Loader::new(CATALOGUE);
+        let draft = reloaded.unchanged(&mut loader);
+        // A base that is missing or wrong is followed until it is mended.
+        self.stamps = loader.stamps;
+        let draft = draft?;
+        draft.named_files().iter().for_each(|file| self.stamps.add(file));
+
+        let new = settled_values(&draft)?;
+        reloaded.changes.retain(|key, _| {
+            let stage =
+                if let Key::Of(step, _) = key { Key::of(step, "stage") } else { key.clone() };
+            [key, &stage].iter().all(|key| self.saved.get(key) == new.get(key))
+        });
         let checked = reloaded.change(Changes::new())?;
         *self = reloaded;
         Ok(checked)
@@ -176,7 +209,7 @@ impl Document {
         }
         self.reload()
             .map_err(|mistake| mistake.about("not saved, since the file was edited meanwhile"))?;
-        let text = edit::apply(&self.text, &self.changes)?;
+        let text = self.edited(&self.changes)?;
         let bytes = styled_like(self.on_disk.as_deref().unwrap_or_default(), &text);
         match self.path.canonicalize() {
             Ok(_) if self.changes.is_empty() => {}
@@ -189,17 +222,23 @@ impl Document {
             })?,
             Err(_) => File::create_new(&self.path)
                 .and_then(|mut file| file.write_all(&bytes))
-                .map_err(|error| Error::writing(&self.path, &error))?,
+                .map_err(|error| cannot_write(&self.path, &error))?,
         }
         (self.on_disk, self.text, self.changes) = (Some(bytes), text, Changes::new());
         Ok(self.reload()?)
     }
 }
 
-fn names_a_file(pipeline: &Pipeline, key: &str) -> bool {
-    let setting = key.split_once('.').and_then(|(owner, name)| {
-        pipeline.steps.iter().find(|step| step.name == owner)?.settings.get(name)
-    });
+/// The file's own values, and the stage of every step: an unsaved change lasts while these stay.
+fn settled_values(draft: &Draft) -> Result<BTreeMap<Key, String>, Mistake> {
+    let is_stage = |entry: &(Key, String)| matches!(&entry.0, Key::Of(_, name) if name == "stage");
+    Ok(draft.values()?.into_iter().filter(is_stage).chain(draft.own_values()?).collect())
+}
+
+fn names_a_file(pipeline: &Pipeline, key: &Key) -> bool {
+    let Key::Of(owner, name) = key else { return false };
+    let setting =
+        pipeline.steps.step(owner).ok().and_then(|step| pipeline.steps[step].settings.get(name));
     matches!(setting, Some(Setting::File(_)))
 }
 

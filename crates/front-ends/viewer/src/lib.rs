@@ -7,7 +7,7 @@
 
 mod controls;
 mod document;
-mod edit;
+mod downloads;
 mod guard;
 mod page;
 mod routes;
@@ -17,14 +17,15 @@ mod world;
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use hexterra_engine::{CacheSettings, Error, Mistake, Result};
+use hexterra_engine::CacheSettings;
+use hexterra_stage::{Error, Mistake, Result};
 
 use crate::document::Document;
+pub use crate::document::Opening;
 use crate::studio::Studio;
 
 /// How often the server asks whether to stop.
@@ -37,16 +38,9 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// Checks the pipeline, and takes `port` on the loopback address. `seed` and `set` start as
-    /// unsaved changes.
-    pub fn open(
-        source: &Path,
-        seed: Option<u64>,
-        set: &[(String, String)],
-        cache: CacheSettings,
-        port: u16,
-    ) -> Result<Self> {
-        let (document, checked) = Document::open(source, seed, set)?;
+    /// Checks the pipeline, and takes `port` on the loopback address.
+    pub fn open(opening: &Opening<'_>, cache: CacheSettings, port: u16) -> Result<Self> {
+        let (document, checked) = Document::open(opening)?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             let remedy = "choose another with --port N, or any free one with --port 0";
             match error.kind() {

@@ -1,5 +1,6 @@
 //! The routes, which `docs/viewer.md` lists.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,17 +10,16 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use hexterra_engine::{Error, Mistake, Result};
 use hexterra_grid::{Bounds, DVec2};
+use hexterra_stage::{Error, Mistake, Result};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::io::ReaderStream;
 
-use crate::edit::Changes;
-use crate::studio::Studio;
-use crate::world::{self, World};
-use crate::{guard, page};
+use crate::studio::{Studio, sentence};
+use crate::world::Grown;
+use crate::{downloads, guard, page};
 
 const MAX_BODY_BYTES: usize = 1 << 16;
 /// Of a picture, in pixels.
@@ -47,16 +47,6 @@ pub fn router(studio: Arc<Studio>) -> Router {
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(middleware::from_fn(guard::only_our_page))
         .with_state(studio)
-}
-
-/// An error without its place in a file, which the page does not show.
-pub fn sentence(error: &Error) -> String {
-    match error {
-        Error::Mistake(mistake) => {
-            format!("{}; {}", mistake.complaint().problem, mistake.complaint().remedy)
-        }
-        other => other.to_string(),
-    }
 }
 
 /// Runs `work` off the server's thread.
@@ -95,7 +85,7 @@ async fn state(State(studio): Shared, Query(Since { after }): Query<Since>) -> R
 
 #[derive(Deserialize)]
 struct Change {
-    values: Changes,
+    values: BTreeMap<String, Option<String>>,
     #[serde(default)]
     continues: bool,
 }
@@ -130,7 +120,7 @@ struct Looking {
 
 impl Looking {
     /// `None` while there is no world, or none with that layer.
-    fn at(&self, studio: &Studio) -> Option<Arc<World>> {
+    fn at(&self, studio: &Studio) -> Option<Arc<Grown>> {
         let state = studio.state();
         let world = if self.before { state.before.clone() } else { state.current.clone() };
         drop(state);
@@ -173,7 +163,7 @@ impl Frame {
 async fn look(
     studio: Arc<Studio>,
     looking: Looking,
-    work: impl FnOnce(&World, &str) -> Result<Response> + Send + 'static,
+    work: impl FnOnce(&Grown, &str) -> Result<Response> + Send + 'static,
 ) -> Response {
     answer_in_turn(move || {
         looking.at(&studio).map_or(Ok(StatusCode::NO_CONTENT.into_response()), |world| {
@@ -236,15 +226,12 @@ struct Named {
 }
 
 async fn film(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {
-    let pipeline = studio.state().pipeline.clone();
-    answer_in_turn(move || world::film(pipeline, studio.cache.clone(), &name)).await
+    answer_in_turn(move || downloads::film(&studio.side_run(), &name)).await
 }
 
 async fn download(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {
-    let pipeline = studio.state().pipeline.clone();
     answer_in_turn(move || {
-        let file =
-            tokio::fs::File::from_std(world::download(pipeline, studio.cache.clone(), &name)?);
+        let file = tokio::fs::File::from_std(downloads::make(&studio.side_run(), &name)?);
         let headers = [
             (header::CONTENT_TYPE, "application/octet-stream"),
             (header::CONTENT_DISPOSITION, "attachment"),

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use hexterra_engine::{CacheSettings, Mistake, Pipeline, Result, Stamps};
+use hexterra_engine::{CacheSettings, Run, Silent, lock};
+use hexterra_pipeline::{Key, Pipeline, Stamps};
+use hexterra_stage::{Error, Mistake, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::controls;
-use crate::document::{Checked, Document};
-use crate::edit::Changes;
-use crate::world::World;
+use crate::document::{Changes, Checked, Document};
+use crate::world::Grown;
 
 pub struct Studio {
     /// Taken before `state` by whoever needs both.
@@ -37,8 +38,8 @@ pub struct State {
     /// Why the file cannot be used, since an editor last saved it.
     file_problem: Option<String>,
     /// The newest world, which may be a draft, and the full one from before the last change.
-    pub current: Option<Arc<World>>,
-    pub before: Option<Arc<World>>,
+    pub current: Option<Arc<Grown>>,
+    pub before: Option<Arc<Grown>>,
 }
 
 #[derive(Clone, Serialize)]
@@ -50,9 +51,14 @@ pub enum Progress {
     Failed,
 }
 
-/// A thread that panicked has left nothing half done that matters more than the page going on.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// An error without its place in a file, which the page does not show.
+pub fn sentence(error: &Error) -> String {
+    match error {
+        Error::Mistake(mistake) => {
+            format!("{}; {}", mistake.problem, mistake.remedy)
+        }
+        other => other.to_string(),
+    }
 }
 
 impl Studio {
@@ -79,6 +85,11 @@ impl Studio {
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.state)
+    }
+
+    /// Another run of the newest pipeline, for work that takes memory only while it lasts.
+    pub fn side_run(&self) -> Run {
+        Run::new(self.state().pipeline.clone(), Some(self.cache.clone()), Arc::new(Silent))
     }
 
     /// Changes the state, and tells the page.
@@ -113,7 +124,13 @@ impl Studio {
     }
 
     /// One that `continues` the last, as in the drag of a slider, keeps the same world as "before".
-    pub fn change(&self, changes: Changes, continues: bool) -> Result<(), Mistake> {
+    pub fn change(
+        &self,
+        values: BTreeMap<String, Option<String>>,
+        continues: bool,
+    ) -> Result<(), Mistake> {
+        let change = |(key, value): (String, _)| Ok((Key::parse_or_seed(&key)?, value));
+        let changes = values.into_iter().map(change).collect::<Result<Changes, Mistake>>()?;
         let mut document = lock(&self.document);
         self.accept(document.change(changes)?, continues, false);
         Ok(())
@@ -125,12 +142,12 @@ impl Studio {
         Ok(())
     }
 
-    /// Takes in every change to the pipeline's file and to those that it reads, for ever.
+    /// Takes in every change to the pipeline's file, its bases and the files that they name, for ever.
     pub fn follow_files(&self) {
         loop {
             thread::sleep(Stamps::INTERVAL);
             let stamps = lock(&self.document).stamps();
-            if stamps.changed().is_some() {
+            if stamps.iter().any(|stamps| stamps.changed().is_some()) {
                 let mut document = lock(&self.document);
                 match document.reload() {
                     Ok(checked) => self.accept(checked, false, true),

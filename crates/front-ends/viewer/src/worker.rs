@@ -5,10 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use hexterra_engine::{Error, Observer, Outcome, Pipeline, Run, Silent};
+use hexterra_engine::{Observer, Outcome, Run, Silent, lock};
+use hexterra_pipeline::Pipeline;
+use hexterra_stage::Error;
 
-use crate::studio::{Progress, State, Studio, lock};
-use crate::world::World;
+use crate::studio::{Progress, State, Studio, sentence};
+use crate::world::Grown;
 
 const DRAFT_CELLS: u64 = 36_000;
 /// A draft is let finish within this time even if it is outdated, so that a drag shows something.
@@ -21,7 +23,7 @@ pub fn grow_worlds(studio: &Arc<Studio>) {
         let pipeline;
         (done, pipeline) = studio.next_revision(done);
         let plan = Run::new(pipeline.clone(), Some(studio.cache.clone()), Arc::new(Silent)).plan();
-        let is_cached = plan.is_ok_and(|plan| plan.steps.iter().all(|step| step.reason.is_none()));
+        let is_cached = plan.iter().all(|step| step.reason.is_none());
         if let Some(draft) = pipeline.coarsened(DRAFT_CELLS).filter(|_| !is_cached) {
             grow(studio, done, draft, true);
         }
@@ -39,10 +41,10 @@ fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool)
         step: Mutex::new((String::new(), began)),
         is_over: AtomicBool::new(false),
     });
-    let mut run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
-    match run.all_steps() {
-        Ok(_) => {
-            let mut world = Some(Arc::new(World::new(revision, is_draft, run)));
+    let run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
+    match run.settle_all() {
+        Ok(()) => {
+            let mut world = Some(Arc::new(Grown { revision, is_draft, run }));
             // The old one is dropped outside the lock, since that prunes the cache.
             studio.update(|state| std::mem::swap(&mut state.current, &mut world));
         }
@@ -53,7 +55,7 @@ fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool)
                 .values_mut()
                 .filter(|step| matches!(step, Progress::Running { .. }))
                 .for_each(|step| *step = Progress::Failed);
-            state.failure = Some(crate::routes::sentence(&error));
+            state.failure = Some(sentence(&error));
         }),
     }
     reporter.is_over.store(true, Relaxed);

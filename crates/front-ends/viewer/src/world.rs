@@ -1,88 +1,29 @@
 //! A grown world, and the ways in which the page looks at it.
 
-use std::fs::File;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
 
-use hexterra_engine::{
-    CacheSettings, Error, Export, Layer, Mistake, Pipeline, Result, Run, Silent,
-};
+use hexterra_engine::Run;
+use hexterra_export::Export;
 use hexterra_formats::image::write_png;
-use hexterra_grid::{Bounds, DVec2, Grid, NONE, Vec3};
+use hexterra_formats::vector::json_of;
+use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
+use hexterra_pipeline::{Step, Steps};
 use hexterra_render::{Canvas, Legend, View, outline_hexes};
-use hexterra_stage::{Form, Look, Value as Data};
+use hexterra_stage::{Error, Field, Form, Geometry, Layer, Look, Result, Row, Table};
 use serde_json::{Value, json};
 
-use crate::studio::lock;
-
-/// Offered beside the pipeline's own exports, where the world has what they need.
-const FURTHER_DOWNLOADS: [&str; 4] = ["elevation.tif", "relief.png", "hexes.csv", "world.hexworld"];
-const FILM_FRAMES: u32 = 40;
 const LEGEND_STOPS: usize = 48;
 
-pub struct World {
+/// The world of one revision of the pipeline.
+pub struct Grown {
     pub revision: u64,
     pub is_draft: bool,
-    run: Mutex<Run>,
+    pub run: Run,
 }
 
-pub struct Download {
-    pub name: String,
-    export: Export,
-}
-
-/// Only these can be asked for, so no request names a place on the disk.
-pub fn downloads(pipeline: &Pipeline) -> Vec<Download> {
-    let is_new = |name: &&str| pipeline.exports.iter().all(|export| export.file != Path::new(name));
-    let further = FURTHER_DOWNLOADS
-        .into_iter()
-        .filter(is_new)
-        .filter_map(|name| pipeline.export_to(Path::new(name), &[]).ok());
-    let files = |export: Export| {
-        export
-            .files()
-            .into_iter()
-            .map(move |file| Download { name: file.display().to_string(), export: export.clone() })
-    };
-    pipeline.exports.iter().cloned().chain(further).flat_map(files).collect()
-}
-
-/// Makes one of [`downloads`], and opens it. The file has no name by then.
-pub fn download(pipeline: Pipeline, cache: CacheSettings, name: &str) -> Result<File> {
-    let found = downloads(&pipeline).into_iter().find(|download| download.name == name);
-    let mut export = found
-        .ok_or_else(|| Mistake::new(format!("there is no export `{name}`"), "reload the page"))?
-        .export;
-    let failed = |error| Error::Failure(format!("cannot prepare {name}: {error}"));
-    let folder = tempfile::tempdir().map_err(failed)?;
-    export.file = folder.path().join(&export.file);
-    Run::new(pipeline, Some(cache), Arc::new(Silent)).export(&export)?;
-    File::open(folder.path().join(name)).map_err(failed)
-}
-
-/// The time-lapse of `step`: each frame's length in four bytes, little-endian, and then its PNG.
-pub fn film(pipeline: Pipeline, cache: CacheSettings, step: &str) -> Result<Vec<u8>> {
-    let options = [
-        ("layer", format!("{step}.frames")),
-        ("frames", FILM_FRAMES.to_string()),
-        ("legend", "false".into()),
-    ];
-    let export = pipeline.export_to(Path::new("film.png"), &options)?;
-    let mut bytes = Vec::new();
-    for frame in Run::new(pipeline, Some(cache), Arc::new(Silent)).film(&export)? {
-        let png = encode(&frame)?;
-        bytes.extend((png.len() as u32).to_le_bytes().into_iter().chain(png));
-    }
-    Ok(bytes)
-}
-
-impl World {
-    pub fn new(revision: u64, is_draft: bool, run: Run) -> Self {
-        Self { revision, is_draft, run: run.into() }
-    }
-
+impl Grown {
     pub fn has(&self, layer: &str) -> bool {
-        lock(&self.run).pipeline().layer(layer).is_ok()
+        self.run.pipeline().steps.layer(layer).is_ok()
     }
 
     /// A PNG of `layer`, and its legend. Without `bounds` it is the whole map.
@@ -92,16 +33,13 @@ impl World {
         size: [usize; 2],
         bounds: Option<Bounds>,
     ) -> Result<(Vec<u8>, Value)> {
-        let mut run = lock(&self.run);
         let export =
-            run.pipeline().export_to(Path::new("picture.png"), &[("layer", layer.into())])?;
-        let layers = run.layers_of(&export)?;
-        drop(run);
-        let Layer { grid, info, .. } = &layers[0];
-        let view = View { size, bounds: bounds.unwrap_or(grid.surface().bounds()) };
-        let (mut canvas, legend) = export.draw(&layers, &view);
-        if info.form != Form::Record && !self.is_draft {
-            outline_hexes(&mut canvas, &view, grid);
+            Export::to(self.run.pipeline(), Path::new("picture.png"), &[("layer", layer.into())])?;
+        let job = export.job(&self.run)?;
+        let view = View { size, bounds: bounds.unwrap_or(job.grid.surface().bounds()) };
+        let (mut canvas, legend) = job.draw(&view);
+        if job.layers.0[0].info.form.has_cells() && !self.is_draft {
+            outline_hexes(&mut canvas, &view, &job.grid);
         }
         Ok((encode(&canvas)?, describe_legend(&legend)))
     }
@@ -109,51 +47,71 @@ impl World {
     /// The heights under `layer`, over the whole map, in rows from the north. They are 0 where the
     /// world has none yet.
     pub fn heights(&self, layer: &str, size: [usize; 2]) -> Result<Vec<f32>> {
-        let mut run = lock(&self.run);
-        let then = as_it_was(run.pipeline(), layer)?;
+        let then = self.steps_behind(layer)?;
         let shown = Some(then.layer(layer)?).filter(|&id| then.info(id).look == Look::Relief);
-        let Some(id) = shown.or(then.layer("elevation").ok()) else {
+        let Some(id) = shown.or(then.latest("elevation")) else {
             return Ok(vec![0.0; size[0] * size[1]]);
         };
-        let Layer { grid, value: Data::Reals(heights), .. } = run.layer(id)? else {
-            unreachable!("heights are amounts")
-        };
-        Ok(View { size, bounds: grid.surface().bounds() }.smooth(&grid, &heights))
+        let layer = self.run.layer(id)?;
+        let heights: &Vec<f32> = layer.holding().expect("heights are amounts");
+        let grid = self.run.grid_of(id.step);
+        Ok(View { size, bounds: grid.surface().bounds() }.smooth(&grid, heights))
     }
 
     /// The hex at map coordinates, with its values in the world that `layer` shows.
     pub fn hex(&self, layer: &str, at: DVec2) -> Result<Value> {
-        let mut run = lock(&self.run);
-        let then = as_it_was(run.pipeline(), layer)?;
-        let grid = run.layer(then.layer(layer)?)?.grid;
-        let cell = grid.locate(grid.surface().point_at(at)).nearest();
-        let mut values = Vec::new();
-        for id in then.final_layers().into_iter().filter(|&id| then.info(id).form != Form::Record) {
-            let Layer { info, value, .. } = run.layer(id)?;
-            let value: Value = match (value, info.look) {
-                (Data::Reals(amounts), _) => amounts[cell].into(),
-                (Data::Labels(labels), _) if labels[cell] == NONE => Value::Null,
-                (Data::Labels(labels), Look::Classes(classes)) => {
-                    classes.get(labels[cell] as usize).map(|class| class.0).into()
-                }
-                (Data::Labels(labels), Look::Colours) => format!("#{:06x}", labels[cell]).into(),
-                (Data::Labels(labels), _) => labels[cell].to_string().into(),
-                (Data::Record(_), _) => continue,
-            };
-            values.push(json!({ "name": info.name, "unit": info.unit, "value": value }));
-        }
+        let then = self.steps_behind(layer)?;
+        let grid = self.run.grid_of(then.layer(layer)?.step);
+        let cell = cell_at(&grid, at);
+        let mut ids = then.final_layers();
+        ids.retain(|&id| then.info(id).form != Form::Record);
+        let layers = self.run.layers(&ids)?;
+        let values: Vec<Value> =
+            layers.0.iter().flat_map(|layer| values_at(layer, &grid, cell)).collect();
         let centre = grid.surface().to_map(grid.position(cell));
         Ok(
             json!({ "id": cell, "centre": centre, "outline": outline(&grid, cell, at), "values": values }),
         )
     }
+
+    /// For `STEP.NAME`, the steps up to that one.
+    fn steps_behind(&self, layer: &str) -> Result<&[Step]> {
+        let steps = &self.run.pipeline().steps;
+        Ok(match layer.split_once('.') {
+            Some((step, _)) => &steps[..=steps.step(step)?],
+            None => steps,
+        })
+    }
 }
 
-/// For `STEP.NAME`, the pipeline up to that step.
-fn as_it_was(pipeline: &Pipeline, layer: &str) -> Result<Pipeline> {
-    let mut then = pipeline.clone();
-    layer.split_once('.').map_or(Ok(()), |(step, _)| then.stop_after(step))?;
-    Ok(then)
+fn cell_at(grid: &Grid, map: DVec2) -> usize {
+    grid.locate(grid.surface().point_at(map)).nearest()
+}
+
+/// A layer's value in a cell, or the fields of a table's points that lie in it.
+fn values_at(layer: &Layer, grid: &Grid, cell: usize) -> Vec<Value> {
+    let info = &layer.info;
+    let entry = |name: &str, unit: &str, field: &Field| {
+        let value = match field {
+            Field::Whole(colour) if info.look == Look::Colours => format!("#{colour:06x}").into(),
+            // The page rounds numbers.
+            Field::Whole(id) => id.to_string().into(),
+            other => json_of(other),
+        };
+        json!({ "name": name, "unit": unit, "value": value })
+    };
+    let Some(table) = layer.holding::<Table>() else {
+        return vec![entry(&info.name, &info.unit, &layer.field(cell))];
+    };
+    let is_here =
+        |row: &&Row| matches!(row.geometry, Some(Geometry::Point(at)) if cell_at(grid, at) == cell);
+    let fields =
+        table.rows.iter().filter(is_here).flat_map(|row| table.columns.iter().zip(&row.fields));
+    fields
+        .map(|(column, field)| {
+            entry(&format!("{}: {}", info.name, column.name), &column.unit, field)
+        })
+        .collect()
 }
 
 /// A hex's corners in map coordinates. Where the map wraps, those closest to `near`.
@@ -181,7 +139,7 @@ fn describe_legend(Legend { title, bar, swatches }: &Legend) -> Value {
     json!({ "title": title, "bar": bar, "swatches": swatches.collect::<Vec<_>>() })
 }
 
-fn encode(canvas: &Canvas) -> Result<Vec<u8>> {
+pub fn encode(canvas: &Canvas) -> Result<Vec<u8>> {
     let mut png = Vec::new();
     write_png(&mut png, canvas.size, &[&canvas.rgb])
         .map_err(|error| Error::Failure(error.to_string()))?;

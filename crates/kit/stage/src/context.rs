@@ -18,23 +18,32 @@ pub trait Monitor: Sync {
     fn frame(&self, _done: u32, _total: u32, _scene: &Scene<'_>) {}
 }
 
-/// A moment of an iterating stage, for a time-lapse. All layers are in metres.
-#[derive(Clone, Copy, Debug, Default)]
+/// Something that lies on the ground, such as water. Colours are `0xRRGGBB`.
+#[derive(Clone, Copy, Debug)]
+pub struct Cover {
+    /// For the legend.
+    pub name: &'static str,
+    /// Where it hides the ground.
+    pub colour: u32,
+    /// From this depth in metres it does.
+    pub opaque_depth: f32,
+}
+
+/// A moment of an iterating stage, for a time-lapse. Heights and depths are in metres.
+#[derive(Clone, Copy, Debug)]
 pub struct Scene<'a> {
     /// The top of the solid ground.
     pub elevation: &'a [f32],
-    /// How much of the ground is loose.
-    pub dirt: Option<&'a [f32]>,
-    /// Depth of water on the ground.
-    pub water: Option<&'a [f32]>,
-    /// Depth of snow on the ground.
-    pub snow: Option<&'a [f32]>,
+    /// The name and the colour of the bare ground. Without them it is tinted by height.
+    pub bare: Option<(&'static str, u32)>,
+    /// What lies on it, from the bottom up, each with its depths.
+    pub covers: &'a [(Cover, &'a [f32])],
 }
 
 impl<'a> Scene<'a> {
-    /// Bare ground.
+    /// Ground with nothing on it.
     pub fn of(elevation: &'a [f32]) -> Self {
-        Self { elevation, ..Self::default() }
+        Self { elevation, bare: None, covers: &[] }
     }
 }
 

@@ -1,28 +1,37 @@
 //! What a stage is: a pure function from parameters and layers to layers.
 //!
 //! Internal to hexterra: use the `hexterra` crate.
+//!
+//! An edit here reruns every stage, so it declares no layer and knows no model.
 
-mod climate;
 mod context;
-mod data;
-pub mod layers;
+mod error;
+mod file;
+mod layer;
+mod look;
 mod parameter;
-mod placement;
-mod plates;
 mod port;
+mod record;
+mod saved;
 mod seed;
-mod source;
+mod settable;
 mod stage;
+mod table;
 mod units;
 
-pub use climate::{Climate, MONTHS, Weather, Year};
-pub use context::{Context, Monitor, Scene};
-pub use data::{Data, Form, Inputs, Outputs, Record, Sites, Value};
-pub use parameter::{Kind, LayerName, Parameter, Parameters, Settable, Setting, Settings};
-pub use placement::{Crs, GeoKeys, Placement};
-pub use plates::{Motion, Plate, PlateTable, crust_at, inland_at, landform_scale};
-pub use port::{Input, LayerInfo, Look, Need, Output, Port};
+pub use context::{Context, Cover, Monitor, Scene};
+pub use error::{Error, Mistake, Result, did_you_mean};
+pub use file::File;
+pub use layer::{Data, Form, Layer, LayerInfo, Layers, Value};
+pub use look::{Classes, Look};
+pub use parameter::{Kind, Parameter, Setting, Settings};
+pub use port::{Input, Inputs, Need, Output, Outputs, Port, Ports};
+pub use record::{Packed, Record};
+pub use saved::{Provenance, SavedGrid, SavedWorld};
 pub use seed::{Random, Seed};
-pub use source::{File, Georeference, HeightCurve, Raster, SavedWorld, Source, WordOrFile};
-pub use stage::{Definition, Error, Ground, Objection, Ports, Result, Stage};
-pub use units::{Angle, Area, Complaint, Dimension, Duration, Length, Share, Speed};
+pub use settable::{
+    Angle, Area, Duration, LayerName, Length, Parameters, Settable, Share, Speed, WordOrFile,
+};
+pub use stage::{Definition, Stage};
+pub use table::{Column, Field, FieldKind, Geometry, Polygon, Row, Shape, Table};
+pub use units::Dimension;

@@ -1,8 +1,9 @@
 //! A stage's parameters, declared once. Validation, keys, help and the reference all read this.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::{Complaint, Dimension};
+use crate::{Dimension, File, LayerInfo, Mistake};
 
 /// The declaration of one parameter.
 #[derive(Debug)]
@@ -34,8 +35,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// The name of a layer.
     Layer,
-    /// One of these words, or else the path of a file. The engine reads it, guided by the
-    /// parameters `columns` and `sample` if the stage has them.
+    /// One of these words, or else the path of a file.
     File(&'static [&'static str]),
     /// Tables that each have these keys.
     List(&'static [Parameter]),
@@ -49,7 +49,7 @@ pub enum Setting {
     Count(u32),
     Flag(bool),
     Word(String),
-    File(crate::File),
+    File(File),
     List(Vec<Settings>),
 }
 
@@ -62,11 +62,8 @@ impl Settings {
     pub(crate) fn usual(declared: &'static [Parameter], changes: &[(&str, &str)]) -> Self {
         let setting = |parameter: &'static Parameter| {
             if matches!(parameter.kind, Kind::File([])) {
-                let source = crate::Source::Raster(crate::Raster::default()).into();
-                return Some((
-                    parameter.name,
-                    Setting::File(crate::File { hash: blake3::hash(&[]), source }),
-                ));
+                let empty = File { hash: blake3::hash(&[]), contents: Arc::new(()) };
+                return Some((parameter.name, Setting::File(empty)));
             }
             let changed =
                 changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
@@ -145,7 +142,7 @@ impl Parameter {
     }
 
     /// Reads a single value and checks its range. `hex` is as for [`Dimension::parse`].
-    pub fn read(&self, text: &str, hex: Option<f64>) -> Result<Setting, Complaint> {
+    pub fn read(&self, text: &str, hex: Option<f64>) -> Result<Setting, Mistake> {
         let setting = self.parse(text, hex)?;
         if let (Some([least, most]), Some(amount)) = (self.bounds(), setting.amount())
             && !(least..=most).contains(&amount)
@@ -155,12 +152,12 @@ impl Parameter {
         Ok(setting)
     }
 
-    /// A complaint whose remedy is what this parameter accepts.
-    pub fn refuse(&self, problem: String) -> Complaint {
-        Complaint::new(problem, format!("`{}` accepts {}", self.name, self.accepts()))
+    /// A mistake whose remedy is what this parameter accepts.
+    pub fn refuse(&self, problem: String) -> Mistake {
+        Mistake::new(problem, format!("`{}` accepts {}", self.name, self.accepts()))
     }
 
-    fn parse(&self, text: &str, hex: Option<f64>) -> Result<Setting, Complaint> {
+    fn parse(&self, text: &str, hex: Option<f64>) -> Result<Setting, Mistake> {
         let word = text.trim().to_lowercase();
         let refuse = |what: &str| Err(self.refuse(format!("`{text}` is {what}")));
         match self.kind {
@@ -181,141 +178,12 @@ impl Parameter {
                 Ok(Setting::Word(word))
             }
             Kind::Choice(_) | Kind::File(_) => refuse("not a choice"),
-            Kind::Layer if word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => {
-                Ok(Setting::Word(word))
-            }
-            Kind::Layer => Err(Complaint::new(
+            Kind::Layer if LayerInfo::is_name(&word) => Ok(Setting::Word(word)),
+            Kind::Layer => Err(Mistake::new(
                 format!("`{text}` is not a plain layer name"),
                 "name the layer alone; `inputs = { NAME = \"STEP.NAME\" }` chooses its step",
             )),
             Kind::List(_) => refuse("not a list"),
         }
     }
-}
-
-/// A type that a parameter can have.
-pub trait Settable: Sized {
-    /// What it accepts.
-    const KIND: Kind;
-    /// Whether it may go without a value.
-    const OPTIONAL: bool = false;
-    /// `None` if `setting` is missing or of another kind.
-    fn from_setting(setting: Option<&Setting>) -> Option<Self>;
-}
-
-/// A struct of parameters, made by [`parameters!`](crate::parameters).
-pub trait Parameters: Sized {
-    /// Its fields.
-    const DECLARED: &'static [Parameter];
-    /// `None` if `settings` were not read by [`Self::DECLARED`].
-    fn from_settings(settings: &Settings) -> Option<Self>;
-
-    /// The defaults, except for the first value that `changes` gives a name. It is for tests.
-    ///
-    /// # Panics
-    /// If that leaves a parameter without a valid value.
-    fn with(changes: &[(&str, &str)]) -> Self {
-        Self::from_settings(&Settings::usual(Self::DECLARED, changes))
-            .expect("the values are valid")
-    }
-}
-
-/// The value of a parameter that names a layer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LayerName(pub String);
-
-macro_rules! settable {
-    ($($type:ty, $kind:expr, $pattern:pat => $value:expr;)*) => {$(
-        impl Settable for $type {
-            const KIND: Kind = $kind;
-            fn from_setting(setting: Option<&Setting>) -> Option<Self> {
-                if let $pattern = setting? { Some($value) } else { None }
-            }
-        }
-    )*};
-}
-
-settable! {
-    f64, Kind::Quantity(Dimension::Number), Setting::Quantity(_, amount) => *amount;
-    u32, Kind::Count, Setting::Count(count) => *count;
-    bool, Kind::Flag, Setting::Flag(flag) => *flag;
-    LayerName, Kind::Layer, Setting::Word(word) => LayerName(word.clone());
-}
-
-impl<T: Settable> Settable for Option<T> {
-    const KIND: Kind = T::KIND;
-    const OPTIONAL: bool = true;
-    fn from_setting(setting: Option<&Setting>) -> Option<Self> {
-        Some(T::from_setting(setting))
-    }
-}
-
-impl<T: Parameters> Settable for Vec<T> {
-    const KIND: Kind = Kind::List(T::DECLARED);
-    const OPTIONAL: bool = true;
-    fn from_setting(setting: Option<&Setting>) -> Option<Self> {
-        match setting {
-            Some(Setting::List(tables)) => tables.iter().map(T::from_settings).collect(),
-            _ => Some(Vec::new()),
-        }
-    }
-}
-
-/// Declares a struct of parameters. Each field is `name: Type = "default", "least" ..= "most";`
-/// under its doc, and may leave out the default or the range.
-#[macro_export]
-macro_rules! parameters {
-    (@some) => { None };
-    (@some $value:expr) => { Some($value) };
-    ($(#[$meta:meta])* $visibility:vis struct $struct:ident {$(
-        $(#[doc = $doc:literal])+
-        $name:ident: $type:ty $(= $default:literal)? $(, $least:literal ..= $most:literal)?;
-    )*}) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug)]
-        $visibility struct $struct {$(
-            $(#[doc = $doc])+
-            pub $name: $type,
-        )*}
-
-        impl $crate::Parameters for $struct {
-            const DECLARED: &'static [$crate::Parameter] = &[$($crate::Parameter {
-                name: stringify!($name),
-                doc: concat!($($doc),+),
-                kind: <$type as $crate::Settable>::KIND,
-                default: $crate::parameters!(@some $($default)?),
-                optional: <$type as $crate::Settable>::OPTIONAL,
-                range: $crate::parameters!(@some $(($least, $most))?),
-            }),*];
-
-            fn from_settings(_settings: &$crate::Settings) -> Option<Self> {
-                Some(Self {$(
-                    $name: $crate::Settable::from_setting(_settings.get(stringify!($name)))?,
-                )*})
-            }
-        }
-    };
-}
-
-/// Declares an enum that a parameter chooses by a word.
-#[macro_export]
-macro_rules! choice {
-    ($(#[$meta:meta])* $visibility:vis enum $enum:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        $visibility enum $enum {$(
-            #[doc = concat!("`", $word, "`")]
-            $variant,
-        )+}
-
-        impl $crate::Settable for $enum {
-            const KIND: $crate::Kind = $crate::Kind::Choice(&[$($word),+]);
-            fn from_setting(setting: Option<&$crate::Setting>) -> Option<Self> {
-                match setting? {
-                    $($crate::Setting::Word(word) if word == $word => Some(Self::$variant),)+
-                    _ => None,
-                }
-            }
-        }
-    };
 }

@@ -1,70 +1,11 @@
-//! How a stage declares what it reads and writes.
+//! How a stage declares what it reads and writes, and how it is held to that.
 
+use std::borrow::Cow;
 use std::marker::PhantomData;
 
-use crate::{Data, Form, LayerName};
+use crate::{Data, Error, Form, LayerInfo, LayerName, Layers, Look, Mistake, Result, Value};
 
-/// What a layer is called and what it means.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LayerInfo {
-    /// Its name in pipelines and in `--layer`.
-    pub name: &'static str,
-    /// Empty if it has none.
-    pub unit: &'static str,
-    /// What it holds, for users.
-    pub doc: &'static str,
-    /// How it is stored.
-    pub form: Form,
-    /// How it is drawn.
-    pub look: Look,
-}
-
-impl LayerInfo {
-    /// Its name with its unit, as in `elevation_m`.
-    pub fn column_name(&self) -> String {
-        let unit = if self.unit.is_empty() {
-            String::new()
-        } else {
-            format!("_{}", self.unit.to_lowercase())
-        };
-        format!("{}{}", self.name, unit.replace('/', "_"))
-    }
-}
-
-/// The kind of picture that suits a layer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Look {
-    /// Heights about sea level.
-    Relief,
-    /// An amount from zero.
-    Amount,
-    /// An amount that spans many powers of ten. It is exported without interpolation.
-    Flow,
-    /// Arbitrary numbers that only tell areas apart.
-    Ids,
-    /// Ids of plates.
-    Plates,
-    /// Ids of neighbouring cells.
-    Direction,
-    /// Small whole numbers, in order.
-    Rank,
-    /// Named classes, numbered from 0, each with its colour as `0xRRGGBB`.
-    Classes(&'static [(&'static str, u32)]),
-    /// Degrees about freezing.
-    Temperature,
-    /// Colours as `0xRRGGBB`.
-    Colours,
-    /// The winds of a climate.
-    Winds,
-    /// Points on the map.
-    Sites,
-    /// The motion of plates.
-    Motions,
-    /// A distribution of heights.
-    Curve,
-}
-
-/// A layer whose values have the type `T`.
+/// The declaration of a layer whose values have the type `T`.
 #[derive(Debug)]
 pub struct Port<T> {
     /// Its name and meaning.
@@ -80,7 +21,19 @@ impl<T: Data> Port<T> {
         look: Look,
         doc: &'static str,
     ) -> Self {
-        Self { info: LayerInfo { name, unit, doc, form: T::FORM, look }, marker: PhantomData }
+        let info = LayerInfo {
+            name: Cow::Borrowed(name),
+            unit: Cow::Borrowed(unit),
+            doc: Cow::Borrowed(doc),
+            form: T::FORM,
+            look,
+        };
+        Self { info, marker: PhantomData }
+    }
+
+    /// Its name in pipelines and in `--layer`.
+    pub fn name(&self) -> &str {
+        &self.info.name
     }
 
     /// As an input that must exist.
@@ -94,24 +47,48 @@ impl<T: Data> Port<T> {
     }
 
     /// As an input that must exist, unless `other` does.
-    pub fn unless<U>(&self, other: &Port<U>) -> Input {
-        self.input(Need::Unless(other.info.name))
+    pub fn unless<U: Data>(&self, other: &'static Port<U>) -> Input {
+        self.input(Need::Unless(other.name()))
     }
 
     /// As an output.
     pub fn output(&self) -> Output {
-        Output::New(self.info)
+        Output::New(self.info.clone())
+    }
+
+    /// As an output that is written only if the stage has the input `other`.
+    pub fn following<U: Data>(&self, other: &'static Port<U>) -> Output {
+        Output::Following(self.info.clone(), other.name())
+    }
+
+    /// Its contents, if it is among `layers`.
+    pub fn among<'a>(&self, layers: &'a Layers) -> Option<&'a T> {
+        layers.named(self.name())?.holding()
     }
 
     fn input(&self, need: Need) -> Input {
-        Input { name: self.info.name.into(), form: T::FORM, need }
+        Input { name: self.name().into(), unit: Some(self.info.unit.clone()), form: T::FORM, need }
     }
+}
+
+/// Declares the layers of a model, and `LAYERS`, which lists them. Each is
+/// `CONSTANT: Type = "name", "unit", look;` under one line of doc.
+#[macro_export]
+macro_rules! layers {
+    ($(#[doc = $doc:literal] $constant:ident: $type:ty = $name:literal, $unit:literal, $look:expr;)*) => {$(
+        #[doc = $doc]
+        pub static $constant: $crate::Port<$type> =
+            $crate::Port::new($name, $unit, $look, $doc.trim_ascii());
+    )*
+        /// Every layer that this model declares.
+        pub static LAYERS: &[&$crate::LayerInfo] = &[$(&$constant.info),*];
+    };
 }
 
 impl LayerName {
     /// As an input that must exist and hold numbers.
     pub fn required(&self) -> Input {
-        Input { name: self.0.clone(), form: Form::Reals, need: Need::Always }
+        Input { name: self.0.clone(), unit: None, form: Form::Reals, need: Need::Always }
     }
 
     /// As an output that means what the input did.
@@ -120,11 +97,21 @@ impl LayerName {
     }
 }
 
+/// What a stage reads and writes.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "see the types")]
+pub struct Ports {
+    pub reads: Vec<Input>,
+    pub writes: Vec<Output>,
+}
+
 /// Something that a stage reads.
 #[derive(Clone, Debug)]
 pub struct Input {
     /// The latest layer of this name is read, unless the step's `inputs` says otherwise.
     pub name: String,
+    /// The unit that the stage takes it to be in, unless any will do.
+    pub unit: Option<Cow<'static, str>>,
     /// What it must hold.
     pub form: Form,
     /// Whether the stage can run without it.
@@ -155,8 +142,86 @@ impl Output {
     /// The layer's name.
     pub fn name(&self) -> &str {
         match self {
-            Self::New(info) | Self::Following(info, _) => info.name,
+            Self::New(info) | Self::Following(info, _) => &info.name,
             Self::Revised(name) => name,
         }
+    }
+}
+
+/// Each layer that a stage declared, with its value if an earlier step made one. To read any other
+/// is a failure, since it would be in no key.
+#[derive(Clone, Debug, Default)]
+pub struct Inputs(pub Vec<(String, Option<Value>)>);
+
+impl Inputs {
+    /// A required input.
+    pub fn get<T: Data>(&self, port: &Port<T>) -> Result<&T> {
+        self.require(port.name())
+    }
+
+    /// An input that may be missing.
+    pub fn optional<T: Data>(&self, port: &Port<T>) -> Result<Option<&T>> {
+        self.find(port.name())
+    }
+
+    /// The input that a parameter names.
+    pub fn named(&self, layer: &LayerName) -> Result<&Vec<f32>> {
+        self.require(&layer.0)
+    }
+
+    fn require<T: Data>(&self, name: &str) -> Result<&T> {
+        let optional = || Error::Failure(format!("it needs `{name}`, which it declares optional"));
+        self.find(name)?.ok_or_else(optional)
+    }
+
+    fn find<T: Data>(&self, name: &str) -> Result<Option<&T>> {
+        let Some((_, value)) = self.0.iter().find(|input| input.0 == name) else {
+            return Err(Error::Failure(format!("it reads `{name}`, which it does not declare")));
+        };
+        let unsound =
+            || Mistake::new(format!("`{name}` is damaged"), "save the world again").into();
+        value.as_ref().map(|value| T::view(value).ok_or_else(unsound)).transpose()
+    }
+}
+
+/// What a stage made.
+#[derive(Clone, Debug, Default)]
+pub struct Outputs {
+    /// By name.
+    pub layers: Vec<(String, Value)>,
+    /// What it chose, for the user to hear whenever the step is run or found in the cache.
+    pub notes: Vec<String>,
+}
+
+impl Outputs {
+    /// One layer.
+    pub fn of<T: Data>(port: &Port<T>, data: T) -> Self {
+        Self::default().and(port, data)
+    }
+
+    /// A new version of the layer that a parameter names.
+    pub fn revised(layer: &LayerName, data: Vec<f32>) -> Self {
+        Self { layers: vec![(layer.0.clone(), data.into_value())], notes: Vec::new() }
+    }
+
+    /// Adds a layer.
+    pub fn and<T: Data>(mut self, port: &Port<T>, data: T) -> Self {
+        self.layers.push((port.name().into(), data.into_value()));
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    static DEPTH: Port<Vec<f32>> = Port::new("depth", "m", Look::Plain, "");
+
+    #[test]
+    fn an_optional_read_must_be_declared_too() {
+        let missing = Inputs(vec![("depth".into(), None)]);
+        assert!(matches!(missing.optional(&DEPTH), Ok(None)));
+        let refusal = Inputs::default().optional(&DEPTH).unwrap_err();
+        assert_eq!(refusal.to_string(), "it reads `depth`, which it does not declare");
     }
 }

@@ -1,11 +1,9 @@
 //! The `Stage` trait, and the form in which the engine holds one.
 
-use std::sync::Arc;
-
 use hexterra_grid::GridSpec;
 
 use crate::{
-    Complaint, Context, Input, Inputs, Output, Outputs, Parameter, Parameters, Placement, Settings,
+    Context, Inputs, Mistake, Outputs, Parameter, Parameters, Ports, Provenance, Result, Settings,
 };
 
 /// A pure function from parameters and layers to layers. All that it reads is in its cache key.
@@ -28,7 +26,7 @@ pub trait Stage {
     fn ports(params: &Self::Params) -> Ports;
 
     /// Refuses, before any work, parameters that suit neither each other nor the grid.
-    fn check(_params: &Self::Params, _grid: &GridSpec) -> Result<(), Objection> {
+    fn check(_params: &Self::Params, _grid: &GridSpec) -> Result<(), Mistake> {
         Ok(())
     }
 
@@ -42,81 +40,19 @@ pub trait Stage {
         None
     }
 
-    /// The ground of its outputs, where that is not the ground of its inputs.
-    fn output_ground(_params: &Self::Params, ground: &Ground) -> Ground {
-        ground.clone()
+    /// The grid of its outputs, where that is not the grid of its inputs.
+    fn output_grid(_params: &Self::Params, grid: &GridSpec) -> GridSpec {
+        *grid
+    }
+
+    /// What made the world that it reads back, if that is all that it does.
+    fn provenance(_params: &Self::Params) -> Option<Provenance> {
+        None
     }
 
     /// Gives the same bytes for the same arguments, on any machine and any number of threads.
     fn run(params: &Self::Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs>;
 }
-
-/// A grid, and where it lies.
-#[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "see the types")]
-pub struct Ground {
-    pub grid: GridSpec,
-    pub placement: Arc<Placement>,
-}
-
-impl Ground {
-    /// A grid that lies where grids usually do.
-    pub fn of(grid: GridSpec) -> Self {
-        Self { grid, placement: Placement::usual(&grid.surface()).into() }
-    }
-}
-
-/// What a stage reads and writes.
-#[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "see the types")]
-pub struct Ports {
-    pub reads: Vec<Input>,
-    pub writes: Vec<Output>,
-}
-
-/// Why a stage refuses its parameters.
-#[derive(Clone, Debug)]
-pub struct Objection {
-    /// The one to change.
-    pub parameter: &'static str,
-    /// What is wrong with it.
-    pub complaint: Complaint,
-}
-
-impl Objection {
-    /// See [`Complaint::new`].
-    pub fn new(
-        parameter: &'static str,
-        problem: impl Into<String>,
-        remedy: impl Into<String>,
-    ) -> Self {
-        Self { parameter, complaint: Complaint::new(problem, remedy) }
-    }
-}
-
-/// Why a stage stopped.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// Someone asked it to.
-    #[error("cancelled")]
-    Cancelled,
-    /// Its inputs cannot give what its parameters ask for.
-    #[error("{}", .0.problem)]
-    Unsuitable(Complaint),
-    /// A fault in the stage.
-    #[error("it reads `{0}`, which it does not declare")]
-    Undeclared(String),
-}
-
-impl Error {
-    /// See [`Complaint::new`].
-    pub fn unsuitable(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::Unsuitable(Complaint::new(problem, remedy))
-    }
-}
-
-/// The result of running a stage.
-pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A [`Stage`] without its type. The functions take settings that were read by `parameters`.
 #[derive(Clone, Copy, Debug)]
@@ -131,10 +67,11 @@ pub struct Definition {
     pub bytes_per_cell: u32,
     pub parameters: &'static [Parameter],
     pub ports: fn(&Settings) -> Ports,
-    pub check: fn(&Settings, &GridSpec) -> Result<(), Objection>,
+    pub check: fn(&Settings, &GridSpec) -> Result<(), Mistake>,
     pub remarks: fn(&Settings) -> Vec<String>,
     pub implied_grid: fn(&Settings) -> Option<GridSpec>,
-    pub output_ground: fn(&Settings, &Ground) -> Ground,
+    pub output_grid: fn(&Settings, &GridSpec) -> GridSpec,
+    pub provenance: fn(&Settings) -> Option<Provenance>,
     pub run: fn(&Settings, &Inputs, &Context<'_>) -> Result<Outputs>,
 }
 
@@ -161,7 +98,8 @@ impl Definition {
             check: |settings, grid| S::check(&typed::<S>(settings), grid),
             remarks: |settings| S::remarks(&typed::<S>(settings)),
             implied_grid: |settings| S::implied_grid(&typed::<S>(settings)),
-            output_ground: |settings, ground| S::output_ground(&typed::<S>(settings), ground),
+            output_grid: |settings, grid| S::output_grid(&typed::<S>(settings), grid),
+            provenance: |settings| S::provenance(&typed::<S>(settings)),
             run: |settings, inputs, cx| S::run(&typed::<S>(settings), inputs, cx),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::PI;
 
+use crate::Mistake;
+
 /// What kind of quantity a number is. Each is held in its first unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "see the types of the same names")]
@@ -13,21 +15,6 @@ pub enum Dimension {
     Angle,
     Speed,
     Duration,
-}
-
-/// What is wrong with a value, and what would be accepted.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "both are prose")]
-pub struct Complaint {
-    pub problem: String,
-    pub remedy: String,
-}
-
-impl Complaint {
-    /// Both parts start in lower case and have no full stop.
-    pub fn new(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { problem: problem.into(), remedy: remedy.into() }
-    }
 }
 
 /// A unit's size and its spellings, the usual one first.
@@ -81,6 +68,14 @@ impl Dimension {
         Some((unit, size))
     }
 
+    /// What an amount in the unit `from` is multiplied by to be in `to`, if they measure the same.
+    pub fn conversion(from: &str, to: &str) -> Option<f64> {
+        [Self::Length, Self::Area, Self::Speed, Self::Duration].into_iter().find_map(|dimension| {
+            let size = |unit: &str| dimension.parse(&format!("1 {unit}"), None).ok();
+            Some(size(from)? / size(to)?)
+        })
+    }
+
     /// What to call it in a message or a table.
     pub fn name(self) -> &'static str {
         match self {
@@ -108,11 +103,11 @@ impl Dimension {
     /// Reads `text`. Where there is a grid, `hex` is its spacing in metres.
     ///
     /// The result has 12 significant digits, so that equal amounts in different units are equal.
-    pub fn parse(self, text: &str, hex: Option<f64>) -> Result<f64, Complaint> {
-        let complain = |problem: String| Complaint::new(problem, self.how_to_write());
+    pub fn parse(self, text: &str, hex: Option<f64>) -> Result<f64, Mistake> {
+        let refuse = |problem: String| Mistake::new(problem, self.how_to_write());
         let (digits, unit) = split_number(text);
         if !digits.contains(|c: char| c.is_ascii_digit()) {
-            return Err(complain(format!("`{text}` is not a finite number")));
+            return Err(refuse(format!("`{text}` is not a finite number")));
         }
         let number = read_number(&digits)?;
         let spelled = |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(&unit));
@@ -121,22 +116,22 @@ impl Dimension {
             (_, Self::Length, Some(hex)) if spelled(HEX) => hex,
             (_, Self::Area, Some(hex)) if spelled(HEX) => hex * hex * hexterra_grid::ROW_PITCH,
             (_, Self::Length, None) if spelled(HEX) => {
-                return Err(Complaint::new("the grid cannot be measured in hexes", "use km or mi"));
+                return Err(Mistake::new("the grid cannot be measured in hexes", "use km or mi"));
             }
             _ if unit.is_empty() && number == 0.0 => 1.0,
-            _ if unit.is_empty() => return Err(complain(format!("`{text}` has no unit"))),
-            _ => return Err(complain(format!("`{unit}` is not a unit of {}", self.name()))),
+            _ if unit.is_empty() => return Err(refuse(format!("`{text}` has no unit"))),
+            _ => return Err(refuse(format!("`{unit}` is not a unit of {}", self.name()))),
         };
         if self == Self::Share && unit.is_empty() && number > 1.0 {
             let remedy = format!("write \"{number}%\" or {}", tidy(number / 100.0));
-            return Err(Complaint::new(
+            return Err(Mistake::new(
                 format!("a share of {number} is more than the whole"),
                 remedy,
             ));
         }
         match tidy(number * size) {
             amount if amount.is_finite() => Ok(amount),
-            _ => Err(complain(format!("`{text}` is not a finite number"))),
+            _ => Err(refuse(format!("`{text}` is not a finite number"))),
         }
     }
 
@@ -178,9 +173,9 @@ fn split_number(text: &str) -> (String, String) {
 }
 
 /// Takes a comma as a decimal mark or as a thousands separator, where only one of them can be meant.
-fn read_number(digits: &str) -> Result<f64, Complaint> {
+fn read_number(digits: &str) -> Result<f64, Mistake> {
     let unreadable =
-        || Complaint::new(format!("`{digits}` is not a number"), "write it as in 1234.5");
+        || Mistake::new(format!("`{digits}` is not a number"), "write it as in 1234.5");
     let whole = digits.split('.').next().unwrap_or(digits).trim_start_matches(['+', '-']);
     let groups: Vec<&str> = whole.split(',').collect();
     let in_thousands = (1..=3).contains(&groups[0].len())
@@ -191,52 +186,12 @@ fn read_number(digits: &str) -> Result<f64, Complaint> {
         1 => digits,
         2 if in_thousands && !digits.contains('.') => {
             let problem = format!("the comma in `{digits}` can be read in two ways");
-            return Err(Complaint::new(problem, format!("write {as_thousands} or {as_decimal}")));
+            return Err(Mistake::new(problem, format!("write {as_thousands} or {as_decimal}")));
         }
         _ if in_thousands => &as_thousands,
         _ => &as_decimal,
     };
     plain.parse().map_err(|_| unreadable())
-}
-
-macro_rules! quantity {
-    ($(#[doc = $doc:literal] $name:ident { $unit:ident })*) => {$(
-        #[doc = $doc]
-        #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-        pub struct $name {
-            /// The amount, in the unit that it is named for.
-            pub $unit: f64,
-        }
-
-        impl crate::Settable for $name {
-            const KIND: crate::Kind = crate::Kind::Quantity(Dimension::$name);
-            fn from_setting(setting: Option<&crate::Setting>) -> Option<Self> {
-                f64::from_setting(setting).map(|$unit| Self { $unit })
-            }
-        }
-    )*};
-}
-
-quantity! {
-    /// A part of a whole.
-    Share { fraction }
-    /// A distance or a height.
-    Length { metres }
-    /// An extent of ground.
-    Area { square_metres }
-    /// A slope or a bearing.
-    Angle { degrees }
-    /// The pace of a plate, or of rising ground.
-    Speed { metres_per_year }
-    /// Geological time.
-    Duration { years }
-}
-
-impl Angle {
-    /// Rise over run.
-    pub fn slope(self) -> f64 {
-        libm::tan(self.degrees.to_radians())
-    }
 }
 
 #[cfg(test)]

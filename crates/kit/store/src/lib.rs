@@ -15,5 +15,5 @@ mod upkeep;
 pub use blake3::Hash;
 pub use key::KeyBuilder;
 pub use partial::Partial;
-pub use store::{Blob, Fault, Store};
+pub use store::{Blob, Miss, Store};
 pub use upkeep::Usage;

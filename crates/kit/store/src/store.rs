@@ -56,7 +56,7 @@ impl Blob {
 
 /// Why the store could not give what was asked for.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum Miss {
     /// It was never written, or has been pruned.
     #[error("it is not in the cache")]
     Missing,
@@ -97,21 +97,21 @@ impl Store {
     }
 
     /// Fills `buffer`, which has the blob's size, and checks it.
-    pub fn read(&self, blob: &Blob, buffer: &mut [u8]) -> Result<(), Fault> {
+    pub fn read(&self, blob: &Blob, buffer: &mut [u8]) -> Result<(), Miss> {
         let path = self.path(Shelf::Blobs, &blob.hash);
         let read = File::open(&path).and_then(|mut file| file.read_exact(buffer));
-        read.map_err(|error| fault(&path, error))?;
+        read.map_err(|error| miss(&path, error))?;
         if Blob::of(buffer) == *blob { Ok(()) } else { Err(discard(&path)) }
     }
 
     /// Checks a blob that may be too large to hold, and opens it at its start.
-    pub fn open(&self, blob: &Blob) -> Result<File, Fault> {
+    pub fn open(&self, blob: &Blob) -> Result<File, Miss> {
         let path = self.path(Shelf::Blobs, &blob.hash);
         let check = |mut file: File| Ok((Blob::of_file(&file)?, file.rewind().map(|()| file)?));
         match File::open(&path).and_then(check) {
             Ok((found, file)) if found == *blob => Ok(file),
             Ok(_) => Err(discard(&path)),
-            Err(error) => Err(fault(&path, error)),
+            Err(error) => Err(miss(&path, error)),
         }
     }
 
@@ -121,11 +121,11 @@ impl Store {
     }
 
     /// The blobs under `key`, if all of them are there at their full size. It reads none of them.
-    pub fn entry(&self, key: &Hash) -> Result<Vec<Blob>, Fault> {
+    pub fn entry(&self, key: &Hash) -> Result<Vec<Blob>, Miss> {
         let blobs: Vec<Blob> = self.sealed(Shelf::Entries, key)?;
         for blob in &blobs {
             let path = self.path(Shelf::Blobs, &blob.hash);
-            if fs::metadata(&path).map_err(|error| fault(&path, error))?.len() != blob.size {
+            if fs::metadata(&path).map_err(|error| miss(&path, error))?.len() != blob.size {
                 return Err(discard(&path));
             }
         }
@@ -148,9 +148,9 @@ impl Store {
     }
 
     /// The note under `key`.
-    pub fn note<T: DeserializeOwned>(&self, key: &Hash) -> Result<T, Fault> {
+    pub fn note<T: DeserializeOwned>(&self, key: &Hash) -> Result<T, Miss> {
         // An intact note in another version's shape is no damage.
-        codec::decode(&self.unseal(Shelf::Notes, key)?).ok_or(Fault::Missing)
+        codec::decode(&self.unseal(Shelf::Notes, key)?).ok_or(Miss::Missing)
     }
 
     pub(crate) fn folder(&self, shelf: Shelf) -> PathBuf {
@@ -185,9 +185,9 @@ impl Store {
         self.write(shelf, key, |mut file| file.write_all(&[seal.as_bytes(), &body[..]].concat()))
     }
 
-    pub(crate) fn unseal(&self, shelf: Shelf, key: &Hash) -> Result<Vec<u8>, Fault> {
+    pub(crate) fn unseal(&self, shelf: Shelf, key: &Hash) -> Result<Vec<u8>, Miss> {
         let path = self.path(shelf, key);
-        let bytes = fs::read(&path).map_err(|error| fault(&path, error))?;
+        let bytes = fs::read(&path).map_err(|error| miss(&path, error))?;
         match bytes.split_first_chunk() {
             Some((seal, body)) if blake3::keyed_hash(key.as_bytes(), body) == *seal => {
                 Ok(body.into())
@@ -196,20 +196,20 @@ impl Store {
         }
     }
 
-    fn sealed<T: DeserializeOwned>(&self, shelf: Shelf, key: &Hash) -> Result<T, Fault> {
+    fn sealed<T: DeserializeOwned>(&self, shelf: Shelf, key: &Hash) -> Result<T, Miss> {
         codec::decode(&self.unseal(shelf, key)?).ok_or_else(|| discard(&self.path(shelf, key)))
     }
 }
 
-fn fault(path: &Path, error: io::Error) -> Fault {
+fn miss(path: &Path, error: io::Error) -> Miss {
     match error.kind() {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
+        ErrorKind::NotFound | ErrorKind::NotADirectory => Miss::Missing,
         ErrorKind::UnexpectedEof => discard(path),
-        _ => Fault::Unreadable(path.into(), error),
+        _ => Miss::Unreadable(path.into(), error),
     }
 }
 
-pub(crate) fn discard(path: &Path) -> Fault {
+pub(crate) fn discard(path: &Path) -> Miss {
     fs::remove_file(path).ok();
-    Fault::Damaged(path.into())
+    Miss::Damaged(path.into())
 }

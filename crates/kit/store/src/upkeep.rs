@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::time::SystemTime;
 
 use crate::store::{Shelf, discard};
-use crate::{Blob, Fault, Hash, Partial, Store};
+use crate::{Blob, Hash, Miss, Partial, Store};
 
 const SHELVES: [Shelf; 3] = [Shelf::Entries, Shelf::Blobs, Shelf::Notes];
 
@@ -36,20 +36,20 @@ impl Store {
     }
 
     /// Reads everything, and returns what failed its check. Damaged files are deleted.
-    pub fn verify(&self) -> io::Result<Vec<Fault>> {
+    pub fn verify(&self) -> io::Result<Vec<Miss>> {
         let check = |stored: &Stored| {
             let path = self.path(stored.shelf, &stored.name);
             match stored.shelf {
                 Shelf::Blobs => match File::open(&path).and_then(|file| Blob::of_file(&file)) {
                     Ok(blob) => (blob.hash != stored.name).then(|| discard(&path)),
                     Err(error) if error.kind() == ErrorKind::NotFound => None,
-                    Err(error) => Some(Fault::Unreadable(path, error)),
+                    Err(error) => Some(Miss::Unreadable(path, error)),
                 },
                 shelf => self.unseal(shelf, &stored.name).err(),
             }
         };
-        let faults = self.list()?.iter().filter_map(check).collect::<Vec<_>>();
-        Ok(faults.into_iter().filter(|fault| !matches!(fault, Fault::Missing)).collect())
+        let misses = self.list()?.iter().filter_map(check).collect::<Vec<_>>();
+        Ok(misses.into_iter().filter(|miss| !matches!(miss, Miss::Missing)).collect())
     }
 
     /// Deletes the least recently used files until at most `max_bytes` are left.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use hexterra_store::{Blob, Fault, Hash, KeyBuilder, Partial, Store};
+use hexterra_store::{Blob, Hash, KeyBuilder, Miss, Partial, Store};
 
 fn keep(store: &Store, fill: u8) -> (Hash, Blob) {
     let (key, bytes) = (KeyBuilder::new("test").part(&fill).finish(), [fill; 1000]);
@@ -32,7 +32,7 @@ fn every_flipped_bit_and_every_cut_of_an_entry_is_noticed() {
         flipped[at] ^= 4;
         for damaged in [&flipped[..], &whole[..at]] {
             fs::write(&path, damaged).unwrap();
-            assert!(matches!(store.entry(&key), Err(Fault::Damaged(_))));
+            assert!(matches!(store.entry(&key), Err(Miss::Damaged(_))));
         }
     }
 }
@@ -46,12 +46,12 @@ fn a_damaged_blob_is_found_by_reading_opening_and_verifying() {
         || fs::write(store.root().join("blobs").join(blob.hash.to_hex().as_str()), [2; 1000]);
     assert!(store.verify().unwrap().is_empty());
     damage().unwrap();
-    assert!(matches!(store.read(&blob, &mut [0; 1000]), Err(Fault::Damaged(_))));
+    assert!(matches!(store.read(&blob, &mut [0; 1000]), Err(Miss::Damaged(_))));
     damage().unwrap();
-    assert!(matches!(store.open(&blob), Err(Fault::Damaged(_))));
+    assert!(matches!(store.open(&blob), Err(Miss::Damaged(_))));
     damage().unwrap();
     assert_eq!(store.verify().unwrap().len(), 1);
-    assert!(matches!(store.open(&blob), Err(Fault::Missing)));
+    assert!(matches!(store.open(&blob), Err(Miss::Missing)));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn prune_drops_the_least_recently_used() {
     store.touch(&first.0, &[first.1]);
     store.prune(2500).unwrap();
     assert!(store.entry(&first.0).is_ok() && store.entry(&third.0).is_ok());
-    assert!(matches!(store.entry(&second.0), Err(Fault::Missing)));
+    assert!(matches!(store.entry(&second.0), Err(Miss::Missing)));
     assert_eq!(store.usage().unwrap().entries, 2);
 }
 

@@ -1,6 +1,6 @@
 //! Coordinate systems as GeoTIFF keys (OGC GeoTIFF 1.1), and as the text that vector files take.
 
-use hexterra_stage::{Crs, GeoKeys};
+use hexterra_geo::{Crs, GeoKeys};
 
 pub const MODEL: u16 = 1024;
 pub const RASTER_TYPE: u16 = 1025;

@@ -3,6 +3,7 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod crs;
+mod damage;
 pub mod geotiff;
 pub mod heightmap;
 pub mod hexworld;
@@ -11,6 +12,8 @@ pub mod mesh;
 pub mod qgis;
 pub mod read;
 pub mod sheet;
+pub mod spreadsheet;
 pub mod table;
 pub mod text;
 pub mod vector;
+mod xml;

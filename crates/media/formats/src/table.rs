@@ -1,11 +1,14 @@
-//! The hex table: a CSV with a row for each cell. It holds only numbers and our own words, so nothing needs quoting.
+//! The hex table: a CSV with a row for each cell.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use hexterra_geo::Placement;
 use hexterra_grid::{Grid, NONE, Surface};
-use hexterra_stage::{LayerInfo, Look, Placement, Value};
+use hexterra_stage::{Layer, Layers, Look, Value};
 use rayon::prelude::*;
+
+use crate::spreadsheet::quoted;
 
 /// The layers that a table has, in this order, where the world has them.
 pub const USUAL_LAYERS: [&str; 11] = [
@@ -31,15 +34,15 @@ pub fn write(
     mut out: impl Write,
     grid: &Grid,
     placement: &Placement,
-    layers: &[(LayerInfo, Value)],
+    layers: &Layers,
 ) -> io::Result<()> {
-    let globe = matches!(grid.surface(), Surface::Sphere { .. });
-    write!(out, "id,{},area_km2,neighbours", if globe { "lon,lat" } else { "x,y" })?;
-    for (info, _) in layers {
-        write!(out, ",{}", info.column_name())?;
+    write!(out, "id,{},area_km2,neighbours", axes(grid).join(","))?;
+    for layer in &layers.0 {
+        write!(out, ",{}", quoted(&layer.info.column().heading()))?;
     }
     writeln!(out)?;
 
+    let class_names: Vec<Vec<String>> = layers.0.iter().map(class_names).collect();
     let decimals = if placement.bounds.size().x <= 360.0 { 7 } else { 3 };
     let row = |text: &mut String, cell: usize| -> std::fmt::Result {
         let place = placement.place(grid.surface(), grid.surface().to_map(grid.position(cell)));
@@ -53,10 +56,10 @@ pub fn write(
         for (index, neighbour) in grid.neighbours(cell).enumerate() {
             write!(text, "{}{neighbour}", if index == 0 { "" } else { " " })?;
         }
-        for (info, value) in layers {
-            match value {
+        for (layer, names) in layers.0.iter().zip(&class_names) {
+            match &layer.value {
                 Value::Reals(reals) => write!(text, ",{}", reals[cell])?,
-                Value::Labels(labels) if let Some(name) = class_name(info, labels[cell]) => {
+                Value::Labels(labels) if let Some(name) = names.get(labels[cell] as usize) => {
                     write!(text, ",{name}")?
                 }
                 Value::Labels(labels) if labels[cell] != NONE => write!(text, ",{}", labels[cell])?,
@@ -77,7 +80,14 @@ pub fn write(
     out.flush()
 }
 
-pub(crate) fn class_name(info: &LayerInfo, label: u32) -> Option<&'static str> {
-    let Look::Classes(classes) = info.look else { return None };
-    classes.get(label as usize).map(|class| class.0)
+/// What the two coordinates of a place are called.
+pub fn axes(grid: &Grid) -> [&'static str; 2] {
+    if let Surface::Sphere { .. } = grid.surface() { ["lon", "lat"] } else { ["x", "y"] }
+}
+
+fn class_names(layer: &Layer) -> Vec<String> {
+    match &layer.info.look {
+        Look::Classes(classes) => classes.iter().map(|class| quoted(class.0)).collect(),
+        _ => Vec::new(),
+    }
 }

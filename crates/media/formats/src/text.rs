@@ -16,6 +16,11 @@ pub fn decode(bytes: &[u8]) -> String {
     text.trim_end_matches(['\u{1a}', '\0']).into()
 }
 
+/// A number with a decimal point or a decimal comma.
+pub(crate) fn number(text: &str) -> Option<f64> {
+    text.parse().ok().or_else(|| text.replace(',', ".").replace('−', "-").parse().ok())
+}
+
 #[cfg(test)]
 mod tests {
     use super::decode;

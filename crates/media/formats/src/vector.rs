@@ -5,17 +5,23 @@ use std::io::{self, Write};
 use flatgeobuf::geozero::error::Result as Processed;
 use flatgeobuf::geozero::{ColumnValue, GeomProcessor, PropertyProcessor};
 use flatgeobuf::{ColumnType, FgbCrs, FgbWriter, FgbWriterOptions, GeometryType, GeozeroGeometry};
+use hexterra_geo::Crs;
 use hexterra_grid::DVec2;
-use hexterra_stage::Crs;
-use hexterra_vectors::{Attribute, Collection, Geometry};
-use serde_json::{Map, Value, json};
+use hexterra_stage::{Column, Field, FieldKind, Geometry, Shape};
+use hexterra_vectors::Collection;
+use serde_json::{Map, Value, json, to_string};
 
 use crate::crs::{self, Name};
 
 /// Writes a feature a line. Any system but longitude and latitude is named in a `crs` member,
 /// which RFC 7946 dropped and GIS tools still read.
-pub fn write_geojson(mut out: impl Write, collection: Collection<'_>, crs: &Crs) -> io::Result<()> {
-    write!(out, r#"{{"type":"FeatureCollection","name":{},"#, json!(collection.name))?;
+pub fn write_geojson(
+    mut out: impl Write,
+    name: &str,
+    collection: Collection<'_>,
+    crs: &Crs,
+) -> io::Result<()> {
+    write!(out, r#"{{"type":"FeatureCollection","name":{},"#, json!(name))?;
     let name = match crs::name(crs) {
         Name::Epsg(4326) | Name::Unknown => None,
         Name::Epsg(code) => Some(format!("urn:ogc:def:crs:EPSG::{code}")),
@@ -26,75 +32,93 @@ pub fn write_geojson(mut out: impl Write, collection: Collection<'_>, crs: &Crs)
     }
     write!(out, r#""features":["#)?;
     // To about a centimetre. Equal vertices stay equal.
-    let line = |points: &Vec<DVec2>| {
-        points.iter().map(|point| ((*point * 1e7).round() / 1e7).to_array()).collect::<Vec<_>>()
-    };
+    let point = |point: &DVec2| ((*point * 1e7).round() / 1e7).to_array();
+    let line = |points: &Vec<DVec2>| points.iter().map(point).collect::<Vec<_>>();
     let lines = |lines: &Vec<Vec<DVec2>>| lines.iter().map(line).collect::<Vec<_>>();
-    for (index, feature) in collection.features.enumerate() {
-        let value = |attribute: Attribute| match attribute {
-            Attribute::Whole(whole) => json!(whole),
-            // Through its shortest decimal form, or 0.1 would gain a tail of digits.
-            Attribute::Real(real) => json!(real.to_string().parse::<f64>().ok()),
-            Attribute::Word(word) => json!(word),
-        };
-        let names = collection.columns.iter().map(|column| column.0.clone());
+    let headings: Vec<String> = collection.columns.iter().map(Column::heading).collect();
+    for (index, row) in collection.rows.enumerate() {
         let properties: Map<String, Value> =
-            names.zip(feature.attributes.into_iter().map(value)).collect();
-        let (kind, coordinates) = match &feature.geometry {
-            Geometry::Line(points) => ("LineString", serde_json::to_string(&line(points))?),
-            Geometry::Polygons(parts) => (
-                "MultiPolygon",
-                serde_json::to_string(&parts.iter().map(lines).collect::<Vec<_>>())?,
-            ),
+            headings.iter().cloned().zip(row.fields.iter().map(json_of)).collect();
+        let comma = if index == 0 { "" } else { "," };
+        let properties = Value::Object(properties);
+        write!(out, "{comma}\n{{\"type\":\"Feature\",\"properties\":{properties},\"geometry\":")?;
+        let (kind, coordinates) = match &row.geometry {
+            Some(Geometry::Point(place)) => ("Point", to_string(&point(place))?),
+            Some(Geometry::Line(points)) => ("LineString", to_string(&line(points))?),
+            Some(Geometry::Polygons(parts)) => {
+                ("MultiPolygon", to_string(&parts.iter().map(lines).collect::<Vec<_>>())?)
+            }
+            None => {
+                write!(out, "null}}")?;
+                continue;
+            }
         };
-        let (comma, properties) = (if index == 0 { "" } else { "," }, Value::Object(properties));
-        write!(
-            out,
-            "{comma}\n{{\"type\":\"Feature\",\"properties\":{properties},\"geometry\":{{\"type\":\"{kind}\",\"coordinates\":{coordinates}}}}}"
-        )?;
+        write!(out, "{{\"type\":\"{kind}\",\"coordinates\":{coordinates}}}}}")?;
     }
     writeln!(out, "\n]}}")
 }
 
+/// A field as JSON has it.
+pub fn json_of(field: &Field) -> Value {
+    match field {
+        Field::Empty => Value::Null,
+        Field::Whole(whole) => json!(whole),
+        // Through its shortest decimal form, or 0.1 would gain a tail of digits.
+        Field::Real(real) => json!(real.to_string().parse::<f64>().ok()),
+        Field::Text(text) => json!(text),
+    }
+}
+
 /// Writes with a spatial index, which reorders the features; their `id` column keeps their order.
-pub fn write_flatgeobuf(out: impl Write, collection: Collection<'_>, crs: &Crs) -> io::Result<()> {
-    let name = crs::name(crs);
-    let crs = match &name {
+pub fn write_flatgeobuf(
+    out: impl Write,
+    name: &str,
+    collection: Collection<'_>,
+    crs: &Crs,
+) -> io::Result<()> {
+    let system = crs::name(crs);
+    let crs = match &system {
         Name::Epsg(code) => FgbCrs { code: (*code).into(), ..FgbCrs::default() },
         Name::Wkt(wkt) => FgbCrs { wkt: Some(wkt), ..FgbCrs::default() },
         Name::Unknown => FgbCrs::default(),
     };
-    let mut features = collection.features.peekable();
+    let mut rows = collection.rows.peekable();
     let options = FgbWriterOptions {
         crs,
         promote_to_multi: false,
-        write_index: features.peek().is_some(),
+        write_index: rows.peek().is_some(),
         ..FgbWriterOptions::default()
     };
-    let kind =
-        if collection.polygons { GeometryType::MultiPolygon } else { GeometryType::LineString };
+    let shapeless = || io::Error::other("FlatGeobuf needs a shape for every row");
+    let kind = match collection.shape.ok_or_else(shapeless)? {
+        Shape::Point => GeometryType::Point,
+        Shape::Line => GeometryType::LineString,
+        Shape::Polygons => GeometryType::MultiPolygon,
+    };
     let mut writer =
-        FgbWriter::create_with_options(collection.name, kind, options).map_err(io::Error::other)?;
-    for (name, example) in &collection.columns {
-        let kind = match example {
-            Attribute::Whole(_) => ColumnType::UInt,
-            Attribute::Real(_) => ColumnType::Float,
-            Attribute::Word(_) => ColumnType::String,
+        FgbWriter::create_with_options(name, kind, options).map_err(io::Error::other)?;
+    let headings: Vec<String> = collection.columns.iter().map(Column::heading).collect();
+    for (column, heading) in collection.columns.iter().zip(&headings) {
+        let kind = match column.kind {
+            FieldKind::Whole => ColumnType::UInt,
+            FieldKind::Real => ColumnType::Float,
+            FieldKind::Text => ColumnType::String,
         };
-        writer.add_column(name, kind, |_, column| column.nullable = true);
+        writer.add_column(heading, kind, |_, column| column.nullable = true);
     }
-    for feature in features {
+    for row in rows {
         let mut written = Ok(false);
-        let added = writer.add_feature_geom(Shape(&feature.geometry), |row| {
-            for (index, attribute) in feature.attributes.iter().enumerate() {
-                let value = match *attribute {
-                    Attribute::Whole(Some(whole)) => ColumnValue::UInt(whole),
-                    Attribute::Real(real) => ColumnValue::Float(real),
-                    Attribute::Word(Some(word)) => ColumnValue::String(word),
-                    _ => continue,
+        let geometry = Traced(row.geometry.as_ref().ok_or_else(shapeless)?);
+        let added = writer.add_feature_geom(geometry, |feature| {
+            for (index, field) in row.fields.iter().enumerate() {
+                let value = match field {
+                    Field::Whole(whole) => ColumnValue::UInt(*whole),
+                    Field::Real(real) => ColumnValue::Float(*real),
+                    Field::Text(text) => ColumnValue::String(text),
+                    Field::Empty => continue,
                 };
                 if written.is_ok() {
-                    written = row.property(index, &collection.columns[index].0, &value);
+                    written = feature.property(index, &headings[index], &value);
                 }
             }
         });
@@ -103,9 +127,9 @@ pub fn write_flatgeobuf(out: impl Write, collection: Collection<'_>, crs: &Crs) 
     writer.write(out).map_err(io::Error::other)
 }
 
-struct Shape<'a>(&'a Geometry);
+struct Traced<'a>(&'a Geometry);
 
-impl GeozeroGeometry for Shape<'_> {
+impl GeozeroGeometry for Traced<'_> {
     fn process_geom<P: GeomProcessor>(&self, to: &mut P) -> Processed<()> {
         let line = |to: &mut P, points: &[DVec2], alone: bool, index: usize| {
             to.linestring_begin(alone, points.len(), index)?;
@@ -113,6 +137,11 @@ impl GeozeroGeometry for Shape<'_> {
             to.linestring_end(alone, index)
         };
         match self.0 {
+            Geometry::Point(point) => {
+                to.point_begin(0)?;
+                to.xy(point.x, point.y, 0)?;
+                to.point_end(0)
+            }
             Geometry::Line(points) => line(to, points, true, 0),
             Geometry::Polygons(parts) => {
                 to.multipolygon_begin(parts.len(), 0)?;

@@ -2,6 +2,7 @@
 
 use hexterra_grid::Vec3;
 use hexterra_kernels::hash;
+use hexterra_water::OPEN_WATER;
 
 /// Red, green and blue, each from 0 to 255.
 pub type Colour = Vec3;
@@ -14,11 +15,11 @@ pub const INK: Colour = rgb(0x22262b);
 pub const PAPER: Colour = rgb(0xfbfaf6);
 /// Where a layer has no value.
 pub const NOTHING: Colour = rgb(0xd9e2e8);
-pub const FRESH_WATER: Colour = rgb(0x4a8fc9);
+pub const FRESH_WATER: Colour = rgb(OPEN_WATER.colour);
 
 /// Colours at rising values, blended between.
 #[derive(Clone, Copy)]
-pub struct Ramp(pub &'static [(f32, u32)]);
+pub struct Ramp<'a>(pub &'a [(f32, u32)]);
 
 /// 10,000 ft: above it the land turns grey, and then white.
 const BARE_ROCK: f32 = 3048.0;
@@ -65,7 +66,7 @@ impl Tints {
     }
 }
 
-impl Ramp {
+impl Ramp<'_> {
     pub fn tabulated(&self) -> Tints {
         const STEPS: usize = 2048;
         let (first, last) = (self.0[0].0, self.0[self.0.len() - 1].0);

@@ -1,7 +1,7 @@
 //! The picture of plates: their crust, what their boundaries do, and how they move.
 
 use hexterra_grid::{DVec2, DVec3, Grid, NONE};
-use hexterra_stage::PlateTable;
+use hexterra_tectonics::PlateTable;
 
 use crate::canvas::text_width;
 use crate::colour::{self, Colour, INK, PAPER, rgb};

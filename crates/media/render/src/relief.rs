@@ -73,6 +73,12 @@ impl Terrain {
         normal.dot(LIGHT) / (normal.length_squared().sqrt() * LIGHT.z) - 1.0
     }
 
+    /// In the usual tints of height.
+    pub fn tinted(&self) -> Canvas {
+        let land = colour::LAND.tabulated();
+        self.paint(|_, height| land.at(height))
+    }
+
     /// The land in `tint`, given a pixel's index and height, and the sea in its own, under the light.
     pub fn paint(&self, tint: impl Fn(usize, f32) -> Colour + Sync) -> Canvas {
         let (width, sea) = (self.width - 2, SEA.tabulated());

@@ -18,6 +18,12 @@ const PERIMETER: f64 = 1080.0;
 
 type Line = Vec<DVec2>;
 
+/// Whether a step of a line takes the short way across 180 degrees.
+pub fn crosses(points: &[DVec2]) -> bool {
+    let jumps = 180.0..360.0 - ON_MERIDIAN;
+    points.windows(2).any(|pair| jumps.contains(&(pair[0].x - pair[1].x).abs()))
+}
+
 /// The pieces of a line between its crossings of 180 degrees.
 pub fn lines(points: &[DVec2]) -> Vec<Line> {
     pieces(points, true)
@@ -65,7 +71,7 @@ pub fn polygons(rings: Vec<Line>, on_globe: bool) -> Vec<Vec<Line>> {
     let (mut closed, mut open) = (Vec::new(), Vec::new());
     for ring in rings {
         let mut pieces = if on_globe { pieces(&ring, false) } else { vec![ring] };
-        let last = pieces.len() - 1;
+        let Some(last) = pieces.len().checked_sub(1) else { continue };
         if pieces[last].last() == pieces[0].first()
             && (!on_globe || continues(&pieces[last], pieces[0][1]))
         {

@@ -1,6 +1,6 @@
 //! The Köppen-Geiger classes, by the criteria of Kottek et al. (2006), in the usual colours.
 
-use hexterra_stage::MONTHS;
+use hexterra_climate_model::MONTHS;
 
 /// A saved world holds indices into this list, so a new class goes at its end.
 #[rustfmt::skip]

@@ -5,30 +5,28 @@
 mod cover;
 mod koppen;
 
+use hexterra_climate_model::{CLIMATE, MONTHS, TEMPERATURE};
 use hexterra_grid::NONE;
 use hexterra_kernels::slope;
-use hexterra_stage::layers::{
-    CLIMATE, ELEVATION, EVAPORATION, LAKE_DEPTH, PRECIPITATION, TEMPERATURE,
-};
-use hexterra_stage::{
-    Context, Inputs, Look, MONTHS, Outputs, Port, Ports, Result, Stage, parameters,
-};
+use hexterra_stage::{Context, Inputs, Look, Outputs, Port, Ports, Result, Stage, parameters};
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{EVAPORATION, LAKE_DEPTH, PRECIPITATION};
 
 use crate::cover::{BIOMES, ICE_KINDS, Site, TERRAINS};
 
-const KOPPEN: Port<Vec<u32>> =
-    Port::new("koppen", "", Look::Classes(koppen::CLASSES), "The Köppen-Geiger class of the land.");
-const BIOME: Port<Vec<u32>> =
-    Port::new("biome", "", Look::Classes(BIOMES), "Whittaker's biome, or water or ice.");
-const ICE: Port<Vec<u32>> =
-    Port::new("ice", "", Look::Classes(ICE_KINDS), "Ice that lasts through the summer, if any.");
-const TERRAIN: Port<Vec<u32>> = Port::new(
+static KOPPEN: Port<Vec<u32>> =
+    Port::new("koppen", "", Look::classes(koppen::CLASSES), "The Köppen-Geiger class of the land.");
+static BIOME: Port<Vec<u32>> =
+    Port::new("biome", "", Look::classes(BIOMES), "Whittaker's biome, or water or ice.");
+static ICE: Port<Vec<u32>> =
+    Port::new("ice", "", Look::classes(ICE_KINDS), "Ice that lasts through the summer, if any.");
+static TERRAIN: Port<Vec<u32>> = Port::new(
     "terrain",
     "",
-    Look::Classes(TERRAINS),
+    Look::classes(TERRAINS),
     "A plain word for the ground, as a traveller meets it.",
 );
-const NATURAL_COLOUR: Port<Vec<u32>> = Port::new(
+static NATURAL_COLOUR: Port<Vec<u32>> = Port::new(
     "natural_colour",
     "",
     Look::Colours,
@@ -73,7 +71,8 @@ impl Stage for Biomes {
     }
 
     fn run(_: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (grid, climate, lakes) = (cx.grid, inputs.get(&CLIMATE)?, inputs.optional(&LAKE_DEPTH));
+        let (grid, climate, lakes) =
+            (cx.grid, inputs.get(&CLIMATE)?, inputs.optional(&LAKE_DEPTH)?);
         let (heights, temperature) = (inputs.get(&ELEVATION)?, inputs.get(&TEMPERATURE)?);
         let (precipitation, evaporation) = (inputs.get(&PRECIPITATION)?, inputs.get(&EVAPORATION)?);
         let (coarse, hillside) = (climate.grid(), slope::at_spacing(1.0, grid.spacing()));

@@ -13,14 +13,15 @@ mod sunlight;
 mod terrain;
 mod wind;
 
+use hexterra_climate_model::{
+    self as model, CLIMATE, MONTHS, PARENT_CLIMATE, TEMPERATURE, Weather,
+};
 use hexterra_grid::{GridSpec, Surface};
-use hexterra_stage::layers::{
-    CLIMATE, ELEVATION, EVAPORATION, PARENT_CLIMATE, PRECIPITATION, TEMPERATURE,
-};
 use hexterra_stage::{
-    self as stage, Angle, Context, Inputs, MONTHS, Objection, Outputs, Ports, Result, Stage,
-    Weather, choice, parameters,
+    Angle, Context, Inputs, Mistake, Outputs, Ports, Result, Stage, choice, parameters,
 };
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{EVAPORATION, PRECIPITATION};
 use rayon::prelude::*;
 
 use crate::heat::Heat;
@@ -72,14 +73,14 @@ impl Stage for Climate {
         }
     }
 
-    fn check(params: &Params, grid: &GridSpec) -> Result<(), Objection> {
+    fn check(params: &Params, grid: &GridSpec) -> Result<(), Mistake> {
         let given = if params.north.is_some() { "north" } else { "south" };
         match (grid.surface(), params.north, params.south) {
             (Surface::Sphere { .. }, north, south) if north.or(south).is_some() => {
-                Err(Objection::new(given, "a globe has its own latitudes", "leave it out"))
+                Err(Mistake::of(given, "a globe has its own latitudes", "leave it out"))
             }
             (_, Some(north), Some(south)) if north < south => {
-                Err(Objection::new(given, "it is less than `south`", "swap them"))
+                Err(Mistake::of(given, "it is less than `south`", "swap them"))
             }
             _ => Ok(()),
         }
@@ -87,7 +88,7 @@ impl Stage for Climate {
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let elevation = inputs.get(&ELEVATION)?;
-        let climate = match inputs.optional(&PARENT_CLIMATE) {
+        let climate = match inputs.optional(&PARENT_CLIMATE)? {
             Some(inherited) => inherited.clone(),
             None => solve(&Terrain::new(cx.grid, elevation, params), params),
         };
@@ -101,7 +102,7 @@ impl Stage for Climate {
     }
 }
 
-fn solve(terrain: &Terrain, params: &Params) -> stage::Climate {
+fn solve(terrain: &Terrain, params: &Params) -> model::Climate {
     let heat = Heat::new(terrain, params);
     let flank = rain::moist_flanks(terrain);
     let warmths: Vec<_> =
@@ -118,7 +119,7 @@ fn solve(terrain: &Terrain, params: &Params) -> stage::Climate {
     };
     let months: Vec<Vec<Weather>> =
         wind::heat_lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
-    stage::Climate {
+    model::Climate {
         grid: terrain.grid.spec(),
         years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),
     }

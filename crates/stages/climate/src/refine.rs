@@ -1,9 +1,9 @@
 //! The yearly means on the world's own grid, with what its finer heights add.
 
+use hexterra_climate_model::{Climate, MONTHS, Weather};
 use hexterra_grid::{Grid, Vec3};
 use hexterra_kernels::blur;
 use hexterra_kernels::exponential::exp;
-use hexterra_stage::{Climate, MONTHS};
 
 /// Degrees for each metre of height.
 pub const LAPSE_RATE: f32 = 0.0054;
@@ -18,7 +18,7 @@ const EVAPORATION_PER_DEGREE: f32 = 4.9;
 /// Temperature, precipitation and potential evaporation.
 pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3] {
     let (coarse, surface) = (climate.grid(), grid.surface());
-    let of_years = |value: &(dyn Fn(&hexterra_stage::Weather) -> f32 + Sync)| {
+    let of_years = |value: &(dyn Fn(&Weather) -> f32 + Sync)| {
         coarse.map(|cell| climate.years[cell].iter().map(value).sum::<f32>())
     };
     let [temperature, precipitation] = [

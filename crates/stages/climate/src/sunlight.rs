@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use hexterra_stage::MONTHS;
+use hexterra_climate_model::MONTHS;
 
 /// In watts a square metre.
 const SOLAR_CONSTANT: f64 = 1361.0;

@@ -3,8 +3,8 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 use hexterra_kernels::waves;
-use hexterra_stage::layers::ELEVATION;
 use hexterra_stage::{Context, Inputs, Length, Outputs, Ports, Result, Scene, Stage, parameters};
+use hexterra_terrain::ELEVATION;
 
 parameters! {
     /// See [`Coastal`].

@@ -10,22 +10,22 @@ mod lakes;
 mod streams;
 
 use hexterra_flow::{Network, Steering, unblock};
-use hexterra_stage::layers::{
-    DISCHARGE, DRAINAGE_AREA, ELEVATION, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH,
-    PRECIPITATION, RECEIVER,
-};
 use hexterra_stage::{
     Area, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage, choice,
     parameters,
 };
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{
+    DISCHARGE, DRAINAGE_AREA, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION, RECEIVER,
+};
 
-const BASIN: Port<Vec<u32>> = Port::new(
+static BASIN: Port<Vec<u32>> = Port::new(
     "basin",
     "",
-    Look::Ids,
+    Look::Plain,
     "The last land cell that a cell's water reaches: its river's mouth.",
 );
-const STREAM_ORDER: Port<Vec<u32>> = Port::new(
+static STREAM_ORDER: Port<Vec<u32>> = Port::new(
     "stream_order",
     "",
     Look::Rank,
@@ -139,14 +139,15 @@ impl Stage for Drainage {
                 false => 0.0,
             })
         };
+        let evaporation = inputs.optional(&EVAPORATION)?;
         let runoff = inputs
-            .optional(&PRECIPITATION)
-            .map(|rain| balance::runoff(grid, rain, inputs.optional(&EVAPORATION), &lake_depths));
+            .optional(&PRECIPITATION)?
+            .map(|rain| balance::runoff(grid, rain, evaporation, &lake_depths));
         let per_second = |cell: usize| {
             runoff.as_ref().map_or(params.runoff.metres_per_year, |layer| layer[cell])
                 / SECONDS_PER_YEAR
         };
-        let water = sources(&per_second, inputs.optional(&INFLOW));
+        let water = sources(&per_second, inputs.optional(&INFLOW)?);
         balance::close_dry_lakes(&mut network, &lake_depths, water.clone());
         let gathered = |sources: Vec<f64>| {
             let flow = match params.flow {
@@ -155,7 +156,7 @@ impl Stage for Drainage {
             };
             grid.map(|cell| if heights[cell] > 0.0 { flow[cell].max(0.0) as f32 } else { 0.0 })
         };
-        let areas = sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA));
+        let areas = sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA)?);
         let ((areas, discharge), (basins, orders)) = rayon::join(
             || rayon::join(|| gathered(areas), || gathered(water)),
             || {

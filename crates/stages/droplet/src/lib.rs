@@ -11,10 +11,10 @@ use hexterra_flow::{Network, Steering, lower_edges};
 use hexterra_grid::Grid;
 use hexterra_kernels::shape::range;
 use hexterra_kernels::waves;
-use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 use hexterra_stage::{
     Context, Inputs, Length, Outputs, Ports, Result, Scene, Share, Stage, parameters,
 };
+use hexterra_terrain::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 
 pub use crate::flock::Rain;
 pub use crate::shower::{Budget, Showers};
@@ -86,9 +86,10 @@ impl Stage for Droplet {
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (grid, uplift) = (cx.grid, inputs.optional(&UPLIFT));
+        let grid = cx.grid;
+        let uplift = if params.rescale { None } else { inputs.optional(&UPLIFT)? };
         let mut heights =
-            inputs.optional(&ELEVATION).cloned().unwrap_or_else(|| vec![0.0; grid.cells()]);
+            inputs.optional(&ELEVATION)?.cloned().unwrap_or_else(|| vec![0.0; grid.cells()]);
         let rain = Rain::from(params);
         let showers = params.cycles * params.droplets;
         for cycle in 0..params.cycles {
@@ -115,8 +116,9 @@ impl Stage for Droplet {
                 let exposure = waves::exposure(grid, &heights, FETCH_HEXES * grid.spacing());
                 heights = waves::attack(grid, &heights, &exposure, params.waves.metres as f32);
             }
-            if let Some(target) = inputs.optional(&TARGET) {
-                heights = target.impose(grid, &heights, inputs.optional(&LAND_MASK));
+            if params.rescale {
+                let target = &inputs.get(&TARGET)?.0;
+                heights = target.impose(grid, &heights, inputs.optional(&LAND_MASK)?);
             }
             if peaked {
                 break;

@@ -4,15 +4,16 @@
 
 mod sheet;
 
-use hexterra_stage::layers::{ELEVATION, WATER};
 use hexterra_stage::{
     Context, Inputs, Look, Outputs, Port, Ports, Result, Scene, Share, Stage, parameters,
 };
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{OPEN_WATER, WATER};
 
 use crate::sheet::Sheet;
 
-const SEDIMENT: Port<Vec<f32>> =
-    Port::new("sediment", "m", Look::Amount, "The rock that the water still carries at the end.");
+static SEDIMENT: Port<Vec<f32>> =
+    Port::new("sediment", "m", Look::Plain, "The rock that the water still carries at the end.");
 
 parameters! {
     /// See [`Hydraulic`].
@@ -56,7 +57,10 @@ impl Stage for Hydraulic {
         let mut sheet = Sheet::new(cx.grid, inputs.get(&ELEVATION)?);
         for done in 0..=params.iterations {
             cx.iteration_with(done, params.iterations, |record| {
-                record(Scene { water: Some(&sheet.water()), ..Scene::of(&sheet.rock()) });
+                record(Scene {
+                    covers: &[(OPEN_WATER, &sheet.water())],
+                    ..Scene::of(&sheet.rock())
+                });
             })?;
             if done < params.iterations {
                 sheet.iterate(params);

@@ -2,7 +2,8 @@
 
 use hexterra_kernels::earth;
 use hexterra_kernels::rank::Target;
-use hexterra_stage::{Source, WordOrFile};
+use hexterra_stage::WordOrFile;
+use hexterra_terrain::HeightCurve;
 
 use crate::{Curve, Params};
 
@@ -21,7 +22,7 @@ pub fn target(params: &Params) -> Target {
             (heights, depths) = (line(peak), line(depths[depths.len() - 1].1));
         }
         WordOrFile::File(file) => {
-            if let Source::Curve(own) = &*file.source {
+            if let Some(own) = file.holding::<HeightCurve>() {
                 (heights, depths) = (own.heights.clone(), own.depths.clone().unwrap_or(depths));
             }
         }

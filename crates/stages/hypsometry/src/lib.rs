@@ -6,11 +6,11 @@ mod curve;
 
 use hexterra_grid::GridSpec;
 use hexterra_kernels::shape::range;
-use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 use hexterra_stage::{
-    Context, Error, Inputs, Length, Objection, Outputs, Ports, Result, Share, Source, Stage,
-    WordOrFile, choice, parameters,
+    Context, Inputs, Length, Mistake, Outputs, Ports, Result, Share, Stage, WordOrFile, choice,
+    parameters,
 };
+use hexterra_terrain::{ELEVATION, HeightCurve, HeldTarget, LAND_MASK, TARGET, UPLIFT};
 
 choice! {
     /// How heights are shared out.
@@ -51,15 +51,13 @@ impl Stage for Hypsometry {
         }
     }
 
-    fn check(params: &Params, _: &GridSpec) -> Result<(), Objection> {
+    fn check(params: &Params, _: &GridSpec) -> Result<(), Mistake> {
         match &params.curve {
-            WordOrFile::File(file) if !matches!(*file.source, Source::Curve(_)) => {
-                Err(Objection::new(
-                    "curve",
-                    "this file holds no curve",
-                    "give a .csv of shares and heights",
-                ))
-            }
+            WordOrFile::File(file) if file.holding::<HeightCurve>().is_none() => Err(Mistake::of(
+                "curve",
+                "this file holds no curve",
+                "give a .csv of shares and heights",
+            )),
             _ => Ok(()),
         }
     }
@@ -69,15 +67,17 @@ impl Stage for Hypsometry {
         let (lowest, highest) = range(raw);
         if lowest == highest {
             let remedy = "give it some relief first, with more plates or a `ripple` step";
-            return Err(Error::unsuitable(
+            return Err(Mistake::new(
                 "the ground is perfectly flat, so no sea level can part it",
                 remedy,
-            ));
+            )
+            .into());
         }
-        let (mut target, mask) = (curve::target(params), inputs.optional(&LAND_MASK));
+        let (mut target, mask) = (curve::target(params), inputs.optional(&LAND_MASK)?);
         if let Some(mask) = mask {
             target.land = cx.grid.area_where(|cell| mask[cell] > 0.5) / cx.grid.surface().area();
         }
-        Ok(Outputs::of(&ELEVATION, target.impose(cx.grid, raw, mask)).and(&TARGET, target))
+        Ok(Outputs::of(&ELEVATION, target.impose(cx.grid, raw, mask))
+            .and(&TARGET, HeldTarget(target)))
     }
 }

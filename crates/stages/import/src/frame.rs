@@ -1,12 +1,11 @@
 //! Where a raster lies, and the grid that suits it.
 
+use hexterra_geo::{Crs, EARTH_RADIUS, Placement, Raster};
 use hexterra_grid::{Bounds, DVec2, GridSpec, ROW_PITCH, Surface};
-use hexterra_stage::{Crs, Placement, Raster};
 
 use crate::{Params, Role};
 
 /// In metres.
-const EARTH_RADIUS: f64 = 6_371_000.0;
 const USUAL_PIXEL: f64 = 30.0;
 const DRAWN_MAP_WIDTH: f64 = 4e6;
 const DRAWN_GLOBE_SPACING: f64 = 32_186.88;
@@ -88,7 +87,7 @@ impl<'a> Frame<'a> {
         placement.pixels = Some(raster.size);
         if with_voids {
             placement.nodata = raster.nodata;
-            if crate::has_voids(raster) {
+            if raster.has_voids() {
                 placement.voids = raster.values.iter().map(|value| value.is_nan()).collect();
             }
         }

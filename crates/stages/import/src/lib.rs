@@ -7,14 +7,16 @@ mod paint;
 mod resample;
 mod voids;
 
+use hexterra_geo::{PLACEMENT, Placement, Raster, Sample};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::range;
-use hexterra_stage::layers::{ELEVATION, LAND_MASK, NODATA, PAINTED_PLATES, UPLIFT};
 use hexterra_stage::{
-    Context, Error, File, Ground, Inputs, Length, Objection, Output, Outputs, Ports, Raster,
-    Result, SavedWorld, Source, Stage, Value, choice, parameters,
+    Context, File, Inputs, Length, Mistake, Output, Outputs, Ports, Provenance, Result, SavedWorld,
+    Stage, choice, parameters,
 };
+use hexterra_tectonics::PAINTED_PLATES;
+use hexterra_terrain::{ELEVATION, LAND_MASK, NODATA, UPLIFT};
 
 use crate::frame::Frame;
 
@@ -24,11 +26,6 @@ const USUAL_RANGE: [f64; 2] = [0.0, 3000.0];
 choice! {
     /// What a file stands for.
     pub enum Role { Elevation = "elevation", Land = "land", Plates = "plates", Uplift = "uplift" }
-}
-
-choice! {
-    /// How a raw file stores a height.
-    pub enum Sample { U16 = "u16", I16 = "i16", F32 = "f32", U16Be = "u16be", I16Be = "i16be", F32Be = "f32be" }
 }
 
 parameters! {
@@ -68,52 +65,65 @@ impl Stage for Import {
     type Params = Params;
 
     fn ports(params: &Params) -> Ports {
-        let reads = if params.role == Role::Uplift { vec![UPLIFT.optional()] } else { vec![] };
-        let writes = match (&*params.file.source, params.role) {
-            (Source::World(world), Role::Elevation) => {
-                world.layers.iter().map(|layer| Output::New(layer.0)).collect()
+        let mut writes = vec![match params.role {
+            Role::Elevation => ELEVATION.output(),
+            Role::Land => LAND_MASK.output(),
+            Role::Plates => PAINTED_PLATES.output(),
+            Role::Uplift => UPLIFT.output(),
+        }];
+        if params.role == Role::Elevation {
+            if let Some(world) = params.world() {
+                writes =
+                    world.layers.0.iter().map(|layer| Output::New(layer.info.clone())).collect();
+                writes.retain(|output| output.name() != PLACEMENT.name());
             }
-            (Source::Raster(raster), Role::Elevation) if has_voids(raster) => {
-                vec![ELEVATION.output(), NODATA.output()]
+            writes.extend(
+                params.raster().filter(|raster| raster.has_voids()).map(|_| NODATA.output()),
+            );
+        }
+        // Plates and uplift are laid over whatever map there is.
+        let reads = match params.role {
+            Role::Elevation | Role::Land => {
+                writes.push(PLACEMENT.output());
+                vec![PLACEMENT.optional()]
             }
-            (_, Role::Elevation) => vec![ELEVATION.output()],
-            (_, Role::Land) => vec![LAND_MASK.output()],
-            (_, Role::Plates) => vec![PAINTED_PLATES.output()],
-            (_, Role::Uplift) => vec![UPLIFT.output()],
+            Role::Plates => vec![],
+            Role::Uplift => vec![UPLIFT.optional()],
         };
         Ports { reads, writes }
     }
 
-    fn check(params: &Params, grid: &GridSpec) -> Result<(), Objection> {
-        let object = |parameter, problem, remedy| Err(Objection::new(parameter, problem, remedy));
-        match &*params.file.source {
-            Source::Curve(_) => {
-                object("file", "a table is no map", "give a curve to `hypsometry.curve`")
+    fn check(params: &Params, grid: &GridSpec) -> Result<(), Mistake> {
+        let refuse = |parameter, problem, remedy| Err(Mistake::of(parameter, problem, remedy));
+        match (params.raster(), params.world()) {
+            (None, None) => {
+                refuse("file", "a table is no map", "give a curve to `hypsometry.curve`")
             }
-            Source::World(world)
+            (_, Some(world))
                 if params.role == Role::Elevation && world.grid.cells() != grid.cells() =>
             {
-                object(
+                refuse(
                     "file",
                     "a saved world keeps its own grid",
                     "leave the grid out; a `region` step gives finer hexes",
                 )
             }
-            Source::World(world)
+            (_, Some(world))
                 if params.role == Role::Plates
-                    || (params.role != Role::Elevation && heights_of(world).is_none()) =>
+                    || (params.role != Role::Elevation
+                        && ELEVATION.among(&world.layers).is_none()) =>
             {
-                object("role", "this saved world cannot serve as that", "import it as elevation")
+                refuse("role", "this saved world cannot serve as that", "import it as elevation")
             }
-            Source::Raster(raster) if raster.values.iter().all(|value| value.is_nan()) => {
-                object("file", "every pixel is marked as nodata", "check the file's nodata value")
+            (Some(raster), _) if raster.values.iter().all(|value| value.is_nan()) => {
+                refuse("file", "every pixel is marked as nodata", "check the file's nodata value")
             }
             _ => Ok(()),
         }
     }
 
     fn remarks(params: &Params) -> Vec<String> {
-        let Source::Raster(raster) = &*params.file.source else { return Vec::new() };
+        let Some(raster) = params.raster() else { return Vec::new() };
         let mut remarks = raster.assumptions.clone();
         remarks.extend(Frame::new(raster, params).assumption);
         if matches!(params.role, Role::Elevation | Role::Uplift) && raster.full_scale.is_some() {
@@ -138,101 +148,97 @@ impl Stage for Import {
     }
 
     fn implied_grid(params: &Params) -> Option<GridSpec> {
-        match &*params.file.source {
-            Source::Raster(raster) => Some(Frame::new(raster, params).grid),
-            Source::World(world) => Some(world.grid),
-            Source::Curve(_) => None,
-        }
+        let of_raster = params.raster().map(|raster| Frame::new(raster, params).grid);
+        of_raster.or(params.world().map(|world| world.grid))
     }
 
-    fn output_ground(params: &Params, ground: &Ground) -> Ground {
-        let placement = match &*params.file.source {
-            Source::World(world) if world.grid == ground.grid => Some(world.placement.clone()),
-            // Plates and uplift are laid over whatever map there is.
-            Source::Raster(raster) if matches!(params.role, Role::Elevation | Role::Land) => {
-                Frame::new(raster, params).placement(&ground.grid, params.role == Role::Elevation)
-            }
-            _ => None,
-        };
-        placement.map_or(ground.clone(), |placement| Ground {
-            grid: ground.grid,
-            placement: placement.into(),
-        })
+    fn provenance(params: &Params) -> Option<Provenance> {
+        params.world().map(|world| world.provenance.clone())
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let grid = cx.grid;
-        let mut values = match (&*params.file.source, params.role) {
-            (Source::World(world), Role::Elevation) => {
-                return Ok(Outputs(
-                    world
-                        .layers
-                        .iter()
-                        .map(|(info, value)| (info.name.into(), value.clone()))
-                        .collect(),
-                ));
+        let outputs = match (params.raster(), params.world(), params.role) {
+            (Some(raster), _, Role::Plates) => {
+                Outputs::of(&PAINTED_PLATES, paint::plates(grid, &Frame::new(raster, params))?)
             }
-            (Source::Raster(raster), Role::Plates) => {
-                return Ok(Outputs::of(
-                    &PAINTED_PLATES,
-                    paint::plates(grid, &Frame::new(raster, params))?,
-                ));
+            (Some(raster), _, Role::Land) => {
+                let land = resample::onto(grid, &Frame::new(raster, params), &paint::land(raster));
+                in_role(land, params, inputs, grid)?
             }
-            (Source::Raster(raster), Role::Land) => {
-                resample::onto(grid, &Frame::new(raster, params), &paint::land(raster))
+            (Some(raster), ..) => {
+                let values = resample::onto(grid, &Frame::new(raster, params), &raster.values);
+                in_role(in_metres(values, raster, params), params, inputs, grid)?
             }
-            (Source::Raster(raster), _) => in_metres(
-                resample::onto(grid, &Frame::new(raster, params), &raster.values),
-                raster,
-                params,
-            ),
-            (Source::World(world), role) => {
-                let heights = blur::interpolate(
-                    &Grid::new(world.grid),
-                    heights_of(world).unwrap_or_default(),
-                    grid,
-                );
-                grid.map(|cell| {
-                    if role == Role::Land { f32::from(heights[cell] > 0.0) } else { heights[cell] }
-                })
+            (_, Some(world), Role::Elevation) => {
+                let layers =
+                    world.layers.0.iter().filter(|layer| layer.info.name != PLACEMENT.name());
+                let layers = layers.map(|layer| (layer.info.name.to_string(), layer.value.clone()));
+                Outputs { layers: layers.collect(), ..Outputs::default() }
             }
-            (Source::Curve(_), _) => unreachable!("`check` refuses it"),
+            (_, Some(world), role) => {
+                let saved = ELEVATION.among(&world.layers).expect("`check` found it");
+                let heights = blur::interpolate(&Grid::new(world.grid), saved, grid);
+                let land = || grid.map(|cell| f32::from(heights[cell] > 0.0));
+                in_role(if role == Role::Land { land() } else { heights }, params, inputs, grid)?
+            }
+            (None, None, _) => unreachable!("`check` refuses it"),
         };
-        let known = |cell: usize| if values[cell].is_nan() { 0.0 } else { values[cell] };
-        match params.role {
-            Role::Land => Ok(Outputs::of(
-                &LAND_MASK,
-                grid.map(|cell| (f32::from(params.invert) - known(cell)).abs()),
-            )),
-            Role::Uplift => {
-                let so_far = inputs.optional(&UPLIFT);
-                Ok(Outputs::of(
-                    &UPLIFT,
-                    grid.map(|cell| known(cell) + so_far.map_or(0.0, |uplift| uplift[cell])),
-                ))
+        Ok(match params.role {
+            Role::Elevation | Role::Land => {
+                outputs.and(&PLACEMENT, placement(params, inputs, grid)?)
             }
-            _ if values.iter().all(|value| value.is_nan()) => Err(Error::unsuitable(
-                "no hex lies on the file's data",
-                "leave the grid out, or use a finer spacing",
-            )),
-            _ => {
-                let missing = grid.map(|cell| u32::from(values[cell].is_nan()));
-                voids::fill(grid, &mut values);
-                Ok(Outputs::of(&ELEVATION, values).and(&NODATA, missing))
-            }
+            Role::Plates | Role::Uplift => outputs,
+        })
+    }
+}
+
+impl Params {
+    fn raster(&self) -> Option<&Raster> {
+        self.file.holding()
+    }
+
+    fn world(&self) -> Option<&SavedWorld> {
+        self.file.holding()
+    }
+}
+
+/// The layer that `values` stand for. They are NaN where the file has no data.
+fn in_role(mut values: Vec<f32>, params: &Params, inputs: &Inputs, grid: &Grid) -> Result<Outputs> {
+    let known = |cell: usize| if values[cell].is_nan() { 0.0 } else { values[cell] };
+    match params.role {
+        Role::Land => Ok(Outputs::of(
+            &LAND_MASK,
+            grid.map(|cell| (f32::from(params.invert) - known(cell)).abs()),
+        )),
+        Role::Uplift => {
+            let so_far = inputs.optional(&UPLIFT)?;
+            Ok(Outputs::of(
+                &UPLIFT,
+                grid.map(|cell| known(cell) + so_far.map_or(0.0, |uplift| uplift[cell])),
+            ))
+        }
+        _ if values.iter().all(|value| value.is_nan()) => {
+            let remedy = "leave the grid out, or use a finer spacing";
+            Err(Mistake::new("no hex lies on the file's data", remedy).into())
+        }
+        _ => {
+            let missing = grid.map(|cell| u32::from(values[cell].is_nan()));
+            voids::fill(grid, &mut values);
+            Ok(Outputs::of(&ELEVATION, values).and(&NODATA, missing))
         }
     }
 }
 
-fn has_voids(raster: &Raster) -> bool {
-    raster.values.iter().any(|value| value.is_nan())
-}
-
-fn heights_of(world: &SavedWorld) -> Option<&[f32]> {
-    match world.layers.iter().find(|layer| layer.0.name == ELEVATION.info.name)? {
-        (_, Value::Reals(heights)) => Some(heights),
-        _ => None,
-    }
+/// Where the file says that the grid lies, or else where it lay before.
+fn placement(params: &Params, inputs: &Inputs, grid: &Grid) -> Result<Placement> {
+    let of_raster = params.raster().and_then(|raster| {
+        Frame::new(raster, params).placement(&grid.spec(), params.role == Role::Elevation)
+    });
+    let of_world = params.world().filter(|world| world.grid == grid.spec());
+    let of_world = of_world.and_then(|world| PLACEMENT.among(&world.layers));
+    let given = of_raster.or(of_world.or(inputs.optional(&PLACEMENT)?).cloned());
+    Ok(given.unwrap_or_else(|| Placement::usual(grid.surface())))
 }
 
 fn height_range(params: &Params, [lowest, highest]: [f64; 2]) -> [f64; 2] {

@@ -1,9 +1,10 @@
 //! Reads what a person painted: land against sea, and a colour for each plate.
 
+use hexterra_geo::Raster;
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::shape::range;
 use hexterra_kernels::{distance, regions};
-use hexterra_stage::{Error, Raster, Result};
+use hexterra_stage::{Mistake, Result};
 
 use crate::frame::Frame;
 
@@ -66,10 +67,11 @@ pub fn plates(grid: &Grid, frame: &Frame<'_>) -> Result<Vec<u32>> {
     };
     let mut kept: Vec<usize> = (0..patches.area.len()).filter(sizeable).collect();
     if kept.is_empty() {
-        return Err(Error::unsuitable(
+        return Err(Mistake::new(
             "the file has no patch of one colour",
             "paint each plate in one flat colour",
-        ));
+        )
+        .into());
     }
     kept.sort_by(|&a, &b| patches.area[b].total_cmp(&patches.area[a]));
     let mut number = vec![NONE; patches.area.len()];

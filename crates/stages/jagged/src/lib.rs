@@ -8,8 +8,9 @@
 use hexterra_grid::Vec3;
 use hexterra_kernels::noise::Warp;
 use hexterra_kernels::regions::keep_largest_pieces;
-use hexterra_stage::layers::{CRUST, LAND_MASK, PLATE};
 use hexterra_stage::{Context, Inputs, Length, Outputs, Ports, Result, Share, Stage, parameters};
+use hexterra_tectonics::{CRUST, PLATE};
+use hexterra_terrain::LAND_MASK;
 
 parameters! {
     /// See [`Jagged`].
@@ -51,7 +52,7 @@ impl Stage for Jagged {
         );
         let reach = params.amount.fraction * wavelength;
         // Continents that the user drew stay under their coasts.
-        let drawn = inputs.optional(&LAND_MASK).is_some();
+        let drawn = inputs.optional(&LAND_MASK)?.is_some();
         let shifts = warp.on_cells(grid);
         let source = |cell: usize| {
             let point = grid.position(cell);

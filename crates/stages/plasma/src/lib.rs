@@ -10,8 +10,8 @@ use hexterra_grid::Grid;
 use hexterra_kernels::rank::quantile;
 use hexterra_kernels::shape::{ramp, range};
 use hexterra_kernels::{blur, hash};
-use hexterra_stage::layers::ELEVATION;
 use hexterra_stage::{Context, Inputs, Length, Outputs, Ports, Result, Share, Stage, parameters};
+use hexterra_terrain::ELEVATION;
 
 /// How far an island's edges sink, in displacements of the coarsest level.
 const EDGE_SINK: f32 = 8.0;

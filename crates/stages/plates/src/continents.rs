@@ -3,7 +3,8 @@
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::rank::quantile;
 use hexterra_kernels::{blur, distance, hash};
-use hexterra_stage::{Context, PlateTable, Seed, crust_at, landform_scale};
+use hexterra_stage::{Context, Seed};
+use hexterra_tectonics::{PlateTable, crust_at, landform_scale};
 use rayon::prelude::*;
 
 use crate::ground::Ground;

@@ -2,7 +2,7 @@
 
 use hexterra_grid::Grid;
 use hexterra_kernels::{blur, distance};
-use hexterra_stage::{PlateTable, crust_at, landform_scale};
+use hexterra_tectonics::{PlateTable, crust_at, landform_scale};
 
 use crate::motion;
 use crate::partition::least_by;

@@ -10,7 +10,8 @@ use hexterra_grid::{DVec3, Grid, NONE};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::shape::ramp;
 use hexterra_kernels::{blur, distance, hash};
-use hexterra_stage::{PlateTable, Random, Seed};
+use hexterra_stage::{Random, Seed};
+use hexterra_tectonics::PlateTable;
 
 use crate::partition::least_by;
 use crate::{Params, motion};

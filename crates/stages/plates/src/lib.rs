@@ -15,10 +15,12 @@ mod partition;
 
 use hexterra_grid::{Grid, GridSpec, ROW_PITCH};
 use hexterra_kernels::regions::keep_largest_pieces;
-use hexterra_stage::layers::{CRUST, LAND_MASK, PAINTED_PLATES, PLATE, PLATE_TABLE, SITES};
 use hexterra_stage::{
-    Angle, Context, Error, Inputs, Outputs, Ports, Result, Share, Speed, Stage, choice, parameters,
+    Angle, Context, Inputs, Mistake, Outputs, Ports, Result, Share, Speed, Stage, choice,
+    parameters,
 };
+use hexterra_tectonics::{CRUST, PAINTED_PLATES, PLATE, PLATE_TABLE, SITES};
+use hexterra_terrain::LAND_MASK;
 
 use crate::margins::Margins;
 
@@ -100,11 +102,11 @@ impl Stage for Plates {
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (atlas, mask) = (atlas(cx.grid.spec()), inputs.optional(&LAND_MASK));
-        let (charted, mut plates) = match inputs.optional(&PAINTED_PLATES) {
+        let (atlas, mask) = (atlas(cx.grid.spec()), inputs.optional(&LAND_MASK)?);
+        let (charted, mut plates) = match inputs.optional(&PAINTED_PLATES)? {
             Some(painted) => (drawn::on_atlas(&atlas, cx.grid, painted), painted.clone()),
             None => {
-                let sites = &inputs.get(&SITES)?.0;
+                let sites = &inputs.get(&SITES)?.points;
                 let plate_of_site = partition::group(&atlas, sites, params.count as usize, cx.seed);
                 let plates_on = |grid: &Grid| partition::plates(grid, sites, &plate_of_site);
                 (plates_on(&atlas), plates_on(cx.grid))
@@ -131,10 +133,11 @@ impl Stage for Plates {
             params.overrides.iter().find(|change| change.plate as usize >= table.0.len())
         {
             let remedy = format!("this world has plates 0 to {}", table.0.len() - 1);
-            return Err(Error::unsuitable(
+            return Err(Mistake::new(
                 format!("there is no plate {} to override", change.plate),
                 remedy,
-            ));
+            )
+            .into());
         }
         cx.progress(1, 3)?;
 

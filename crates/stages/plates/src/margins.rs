@@ -5,7 +5,8 @@
 //! collision, and a collision jams, and starts a new trench elsewhere.
 
 use hexterra_grid::{DVec3, Grid, Surface};
-use hexterra_stage::{PlateTable, Speed};
+use hexterra_stage::Speed;
+use hexterra_tectonics::PlateTable;
 
 use crate::partition::least_by;
 

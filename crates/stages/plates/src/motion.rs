@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use hexterra_grid::{DVec2, DVec3, Grid, Surface};
 use hexterra_kernels::distance;
-use hexterra_stage::{Motion, Plate, PlateTable, Seed, Speed};
+use hexterra_stage::{Seed, Speed};
+use hexterra_tectonics::{Motion, Plate, PlateTable};
 
 use crate::Override;
 

@@ -5,10 +5,8 @@
 mod scatter;
 
 use hexterra_grid::GridSpec;
-use hexterra_stage::layers::SITES;
-use hexterra_stage::{
-    Context, Inputs, Length, Objection, Outputs, Ports, Result, Sites, Stage, parameters,
-};
+use hexterra_stage::{Context, Inputs, Length, Mistake, Outputs, Ports, Result, Stage, parameters};
+use hexterra_tectonics::{SITES, Sites};
 
 const MAX_SITES: f64 = 50_000.0;
 /// Sites in a square whose side is the radius.
@@ -36,7 +34,7 @@ impl Stage for Poisson {
         Ports { reads: vec![], writes: vec![SITES.output()] }
     }
 
-    fn check(params: &Params, grid: &GridSpec) -> Result<(), Objection> {
+    fn check(params: &Params, grid: &GridSpec) -> Result<(), Mistake> {
         let surface = grid.surface();
         let along_a_strip =
             surface.bounds().size().max_element() * surface.map_scale(0.0).x / MAX_SITES;
@@ -45,15 +43,15 @@ impl Stage for Poisson {
             return Ok(());
         }
         let remedy = format!("use at least \"{} m\" on this grid", least.ceil());
-        Err(Objection::new("radius", format!("it would give more than {MAX_SITES} sites"), remedy))
+        Err(Mistake::of("radius", format!("it would give more than {MAX_SITES} sites"), remedy))
     }
 
     fn run(params: &Params, _: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let sites = scatter::scatter(
+        let points = scatter::scatter(
             cx.grid.surface(),
             params.radius.metres,
             &mut cx.seed.stream("sites", 0),
         );
-        Ok(Outputs::of(&SITES, Sites(sites)))
+        Ok(Outputs::of(&SITES, Sites { points }))
     }
 }

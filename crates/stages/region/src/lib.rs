@@ -9,23 +9,26 @@
 mod anchor;
 mod course;
 mod rivers;
+mod scout;
 mod window;
 
+use hexterra_climate_model::{CLIMATE, PARENT_CLIMATE, TEMPERATURE};
 use hexterra_flow::{Law, Network, Steering, lower_edges};
-use hexterra_grid::{Grid, GridSpec, Smooth, Surface};
+use hexterra_geo::{PLACEMENT, Placement};
+use hexterra_grid::{DVec2, Grid, GridSpec, ROW_PITCH, Smooth, Surface};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::{blur, slope};
-use hexterra_stage::layers::{
-    CLIMATE, DISCHARGE, DRAINAGE_AREA, ELEVATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PARENT_CLIMATE,
-    RECEIVER,
-};
 use hexterra_stage::{
-    Angle, Context, Ground, Inputs, Length, Objection, Output, Outputs, Ports, Result, Stage,
-    parameters,
+    Angle, Context, Inputs, Length, Mistake, Outputs, Ports, Result, Stage, choice, parameters,
+};
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{
+    DISCHARGE, DRAINAGE_AREA, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION, RECEIVER,
 };
 
 use crate::anchor::Anchor;
 use crate::rivers::{Channels, ParentRivers};
+use crate::scout::Country;
 use crate::window::Window;
 
 /// New relief is this share of the parent's own from hex to hex, and at least this many metres.
@@ -38,17 +41,25 @@ const EROSION_PER_STEP: f64 = 0.045;
 /// The hillsides' angle of repose, as rise over run.
 const REPOSE: f64 = 0.9;
 
+choice! {
+    /// Where a window lies if no place is given.
+    pub enum Place { Middle = "middle", Coast = "coast" }
+}
+
 parameters! {
     /// See [`Region`].
     pub struct Params {
+        /// Where the window lies if none of the next four is given: in the `middle` of the map, or on
+        /// a varied `coast`, which the run names. If one is given, its partner is 0 unless given too.
+        place: Place = "middle";
         /// On a globe: the longitude of the window's centre.
-        lon: Angle = "0 deg", "-360 deg" ..= "360 deg";
+        lon: Option<Angle>, "-360 deg" ..= "360 deg";
         /// On a globe: the latitude of the window's centre.
-        lat: Angle = "0 deg", "-90 deg" ..= "90 deg";
+        lat: Option<Angle>, "-90 deg" ..= "90 deg";
         /// On a flat map: how far the window's centre is east of the map's.
-        x: Length = "0 m", "-1000000 km" ..= "1000000 km";
+        x: Option<Length>, "-1000000 km" ..= "1000000 km";
         /// On a flat map: how far the window's centre is north of the map's.
-        y: Length = "0 m", "-1000000 km" ..= "1000000 km";
+        y: Option<Length>, "-1000000 km" ..= "1000000 km";
         /// From west to east.
         width: Length = "1000 km", "1 m" ..= "100000 km";
         /// From south to north. It is the width unless given.
@@ -59,6 +70,37 @@ parameters! {
         detail: f64 = "1", "0" ..= "5";
         /// Steps of river erosion. More cut deeper valleys.
         steps: u32 = "24", "0" ..= "1000";
+    }
+}
+
+impl Params {
+    fn grid(&self, parent: &GridSpec) -> GridSpec {
+        let spacing = self.spacing.map_or(parent.spacing() / 8.0, |spacing| spacing.metres);
+        let count = |metres: f64| ((metres / spacing).round() as u32).max(GridSpec::MIN_SIDE);
+        let rows = count(self.height.unwrap_or(self.width).metres / ROW_PITCH);
+        GridSpec::flat(count(self.width.metres), rows, spacing)
+    }
+
+    fn on_globe(&self) -> DVec2 {
+        [self.lon, self.lat].map(|angle| angle.map_or(0.0, |angle| angle.degrees)).into()
+    }
+
+    fn on_map(&self) -> DVec2 {
+        [self.x, self.y].map(|length| length.map_or(0.0, |length| length.metres)).into()
+    }
+
+    /// The window at the place that is given, or else in the middle of the map.
+    fn window(&self, parent: &GridSpec) -> Window {
+        let is_globe = matches!(parent, GridSpec::Globe { .. });
+        Window::new(
+            self.grid(parent),
+            parent,
+            if is_globe { self.on_globe() } else { self.on_map() },
+        )
+    }
+
+    fn seeks_coast(&self) -> bool {
+        self.place == Place::Coast && self.lon.or(self.lat).is_none() && self.x.or(self.y).is_none()
     }
 }
 
@@ -73,63 +115,80 @@ impl Stage for Region {
     const BYTES_PER_CELL: u32 = 150;
     type Params = Params;
 
-    fn ports(_: &Params) -> Ports {
-        let rivers = [
+    fn ports(params: &Params) -> Ports {
+        let mut reads = vec![
+            ELEVATION.required(),
+            CLIMATE.optional(),
             RECEIVER.optional(),
             DRAINAGE_AREA.optional(),
             DISCHARGE.optional(),
             LAKE_DEPTH.optional(),
+            PLACEMENT.optional(),
         ];
-        Ports {
-            reads: [ELEVATION.required(), CLIMATE.optional()].into_iter().chain(rivers).collect(),
-            writes: vec![
-                ELEVATION.output(),
-                INFLOW_AREA.output(),
-                INFLOW.output(),
-                Output::Following(PARENT_CLIMATE.info, CLIMATE.info.name),
-            ],
+        if params.seeks_coast() {
+            reads.extend([TEMPERATURE.optional(), PRECIPITATION.optional()]);
         }
+        let writes = vec![
+            ELEVATION.output(),
+            INFLOW_AREA.output(),
+            INFLOW.output(),
+            PARENT_CLIMATE.following(&CLIMATE),
+            PLACEMENT.output(),
+        ];
+        Ports { reads, writes }
     }
 
-    fn check(params: &Params, parent: &GridSpec) -> Result<(), Objection> {
-        let (window, surface) = (Window::new(params, parent), parent.surface());
+    fn check(params: &Params, parent: &GridSpec) -> Result<(), Mistake> {
+        let window = params.window(parent);
         let size = window.grid.surface().bounds().size();
-        let (on_globe, on_map) =
-            ([params.lon.degrees, params.lat.degrees], [params.x.metres, params.y.metres]);
-        let object =
-            |parameter, problem, remedy: &str| Err(Objection::new(parameter, problem, remedy));
-        match surface {
-            _ if window.grid.spacing() > parent.spacing() => object(
+        let refuse =
+            |parameter, problem, remedy: &str| Err(Mistake::of(parameter, problem, remedy));
+        match parent.surface() {
+            _ if window.grid.spacing() > parent.spacing() => refuse(
                 "spacing",
                 "it is wider than the parent's",
                 &format!("use at most \"{} m\"", parent.spacing().floor()),
             ),
-            Surface::Sphere { .. } if on_map != [0.0; 2] => {
-                object("x", "a globe has no x and y", "use `lon` and `lat`")
+            Surface::Sphere { .. } if params.on_map() != DVec2::ZERO => {
+                refuse("x", "a globe has no x and y", "use `lon` and `lat`")
             }
-            Surface::Sphere { radius, .. } if size.max_element() > 1.6 * radius => object(
+            Surface::Sphere { radius, .. } if size.max_element() > 1.6 * radius => refuse(
                 "width",
                 "so large a window cannot lie flat",
                 "use at most 1.5 times the planet's radius",
             ),
             Surface::Sphere { .. } => Ok(()),
-            _ if on_globe != [0.0; 2] => {
-                object("lon", "a flat map has no longitude and latitude", "use `x` and `y`")
+            _ if params.on_globe() != DVec2::ZERO => {
+                refuse("lon", "a flat map has no longitude and latitude", "use `x` and `y`")
             }
-            _ if !window.lies_within(&surface) => {
-                object("width", "the window reaches beyond the map", "move it, or make it smaller")
+            flat if !window.lies_within(&flat) => {
+                refuse("width", "the window reaches beyond the map", "move it, or make it smaller")
             }
             _ => Ok(()),
         }
     }
 
-    fn output_ground(params: &Params, parent: &Ground) -> Ground {
-        Window::new(params, &parent.grid).ground(parent)
+    fn output_grid(params: &Params, parent: &GridSpec) -> GridSpec {
+        params.grid(parent)
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (parent, parent_heights) = (cx.grid, inputs.get(&ELEVATION)?);
-        let window = Window::new(params, &parent.spec());
+        let parent = cx.grid;
+        let parent_heights = inputs.get(&ELEVATION)?;
+        let mut window = params.window(&parent.spec());
+        let mut notes = Vec::new();
+        if params.seeks_coast() {
+            let country = Country {
+                grid: parent,
+                heights: parent_heights,
+                temperature: inputs.optional(&TEMPERATURE)?,
+                precipitation: inputs.optional(&PRECIPITATION)?,
+                discharge: inputs.optional(&DISCHARGE)?,
+            };
+            let centre = country.most_varied_coast(window.grid);
+            window = Window::new(window.grid, &parent.spec(), centre);
+            notes.push(scout::describe(parent.surface(), centre));
+        }
         let grid = &Grid::new(window.grid);
         let points = grid.map(|cell| window.to_parent(grid.position(cell).truncate()));
         let sampled = |layer: &[f32]| {
@@ -159,7 +218,7 @@ impl Stage for Region {
         let channels = Channels::trace(
             &window,
             grid,
-            ParentRivers::of(parent, parent_heights, inputs),
+            ParentRivers::of(parent, parent_heights, inputs)?,
             &land,
             cx.seed,
         );
@@ -185,10 +244,12 @@ impl Stage for Region {
             anchor.restore(&mut heights);
             channels.carve(grid, &mut heights);
         }
-        let outputs = Outputs::of(&ELEVATION, heights)
+        let usual = Placement::usual(parent.surface());
+        let outputs = Outputs { notes, ..Outputs::of(&ELEVATION, heights) }
+            .and(&PLACEMENT, window.placement(inputs.optional(&PLACEMENT)?.unwrap_or(&usual)))
             .and(&INFLOW_AREA, channels.inflow_area)
             .and(&INFLOW, channels.inflow);
-        Ok(match inputs.optional(&CLIMATE) {
+        Ok(match inputs.optional(&CLIMATE)? {
             Some(climate) => outputs.and(&PARENT_CLIMATE, window.climate(climate)),
             None => outputs,
         })

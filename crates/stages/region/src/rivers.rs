@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hexterra_grid::{Grid, NONE};
-use hexterra_stage::layers::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
-use hexterra_stage::{Inputs, Seed};
+use hexterra_stage::{Inputs, Result, Seed};
+use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
 use crate::course::Courses;
 use crate::window::Window;
@@ -31,18 +31,16 @@ pub struct ParentRivers<'a> {
 
 impl<'a> ParentRivers<'a> {
     /// `None` unless `drainage` has run.
-    pub fn of(grid: &'a Grid, heights: &'a [f32], inputs: &'a Inputs) -> Option<Self> {
-        let [areas, discharges, lake_depths] =
-            [&DRAINAGE_AREA, &DISCHARGE, &LAKE_DEPTH].map(|port| inputs.optional(port));
-        let receivers = inputs.optional(&RECEIVER)?;
-        Some(Self {
-            grid,
-            heights,
-            receivers,
-            areas: areas?,
-            discharges: discharges?,
-            lake_depths: lake_depths?,
-        })
+    pub fn of(grid: &'a Grid, heights: &'a [f32], inputs: &'a Inputs) -> Result<Option<Self>> {
+        let (Some(receivers), Some(areas), Some(discharges), Some(lake_depths)) = (
+            inputs.optional(&RECEIVER)?,
+            inputs.optional(&DRAINAGE_AREA)?,
+            inputs.optional(&DISCHARGE)?,
+            inputs.optional(&LAKE_DEPTH)?,
+        ) else {
+            return Ok(None);
+        };
+        Ok(Some(Self { grid, heights, receivers, areas, discharges, lake_depths }))
     }
 
     fn is_large(&self, cell: usize) -> bool {

@@ -1,10 +1,9 @@
 //! Where a window lies on its parent. On a globe its map is azimuthal equidistant, which has no
 //! trouble at the poles or at 180 degrees.
 
-use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, ROW_PITCH, Surface};
-use hexterra_stage::{Climate, Crs, Ground, Placement};
-
-use crate::Params;
+use hexterra_climate_model::Climate;
+use hexterra_geo::{Crs, Placement};
+use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, Surface};
 
 pub struct Window {
     pub grid: GridSpec,
@@ -16,19 +15,12 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(params: &Params, parent: &GridSpec) -> Self {
-        let spacing = params.spacing.map_or(parent.spacing() / 8.0, |spacing| spacing.metres);
-        let count = |metres: f64| ((metres / spacing).round() as u32).max(GridSpec::MIN_SIDE);
-        let rows = count(params.height.unwrap_or(params.width).metres / ROW_PITCH);
-        let (grid, parent) =
-            (GridSpec::flat(count(params.width.metres), rows, spacing), parent.surface());
-        let centre = match parent {
-            Surface::Sphere { .. } => DVec2::new(
-                (params.lon.degrees + 180.0).rem_euclid(360.0) - 180.0,
-                params.lat.degrees,
-            ),
-            _ => DVec2::new(params.x.metres, params.y.metres),
-        };
+    /// `centre` is in the parent's map coordinates.
+    pub fn new(grid: GridSpec, parent: &GridSpec, mut centre: DVec2) -> Self {
+        let parent = parent.surface();
+        if let Surface::Sphere { .. } = parent {
+            centre.x = (centre.x + 180.0).rem_euclid(360.0) - 180.0;
+        }
         // From longitude and latitude, since at a pole the compass alone says nothing.
         let axes = [centre, DVec2::new(centre.x + 90.0, 0.0), centre + DVec2::Y * 90.0]
             .map(|map| parent.up(parent.point_at(map)));
@@ -45,19 +37,17 @@ impl Window {
                 <= whole.east
     }
 
-    pub fn ground(&self, parent: &Ground) -> Ground {
+    pub fn placement(&self, parent: &Placement) -> Placement {
         let own = self.grid.surface().bounds();
-        let placement = match self.parent {
+        match self.parent {
             Surface::Sphere { radius, .. } => {
                 Placement::new(Crs::Azimuthal { centre: self.centre, radius }, own)
             }
             _ => {
-                let placed =
-                    own.map(|corner| parent.placement.place(&self.parent, corner + self.centre));
-                Placement::new(parent.placement.crs.clone(), placed)
+                let placed = own.map(|corner| parent.place(&self.parent, corner + self.centre));
+                Placement::new(parent.crs.clone(), placed)
             }
-        };
-        Ground { grid: self.grid, placement: placement.into() }
+        }
     }
 
     /// The parent's climate over the window, with its winds turned to the window's own north.

@@ -2,8 +2,8 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET};
 use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Stage, parameters};
+use hexterra_terrain::{ELEVATION, LAND_MASK, TARGET};
 
 parameters! {
     /// None: the target comes from `hypsometry`.
@@ -28,13 +28,8 @@ impl Stage for Rescale {
     }
 
     fn run(_: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        Ok(Outputs::of(
-            &ELEVATION,
-            inputs.get(&TARGET)?.impose(
-                cx.grid,
-                inputs.get(&ELEVATION)?,
-                inputs.optional(&LAND_MASK),
-            ),
-        ))
+        let target = &inputs.get(&TARGET)?.0;
+        let heights = target.impose(cx.grid, inputs.get(&ELEVATION)?, inputs.optional(&LAND_MASK)?);
+        Ok(Outputs::of(&ELEVATION, heights))
     }
 }

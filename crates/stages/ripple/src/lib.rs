@@ -7,10 +7,10 @@ use std::f32::consts::TAU;
 use hexterra_grid::{Smooth, Vec3};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::shape::{lerp, ramp};
-use hexterra_stage::layers::{FAULT_DISTANCE, RUGGEDNESS};
 use hexterra_stage::{
     Context, Inputs, LayerName, Length, Outputs, Ports, Result, Share, Stage, parameters,
 };
+use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
 
 /// Folds die out this many wavelengths from their fault.
 const FOLDS_DEEP: f32 = 8.0;
@@ -55,7 +55,8 @@ impl Stage for Ripple {
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let (grid, layer) = (cx.grid, inputs.named(&params.layer)?);
-        let (faults, ruggedness) = (inputs.optional(&FAULT_DISTANCE), inputs.optional(&RUGGEDNESS));
+        let (faults, ruggedness) =
+            (inputs.optional(&FAULT_DISTANCE)?, inputs.optional(&RUGGEDNESS)?);
         let finest = 2.0 * grid.spacing();
         let (bend_length, fold_length) =
             (params.bend_wavelength.metres, params.fold_wavelength.metres);

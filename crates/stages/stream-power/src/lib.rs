@@ -5,10 +5,10 @@
 use hexterra_flow::{Law, Network, Steering, lower_edges};
 use hexterra_kernels::shape::range;
 use hexterra_kernels::slope;
-use hexterra_stage::layers::{ELEVATION, UPLIFT};
 use hexterra_stage::{
     Angle, Context, Duration, Inputs, Outputs, Ports, Result, Scene, Speed, Stage, parameters,
 };
+use hexterra_terrain::{ELEVATION, UPLIFT};
 
 parameters! {
     /// See [`StreamPower`].
@@ -59,7 +59,7 @@ impl Stage for StreamPower {
         let years = params.duration.years / f64::from(params.steps);
         let fastest = (params.uplift_rate.metres_per_year * years) as f32;
         let rise =
-            match inputs.optional(&UPLIFT).map(|uplift| (uplift, range(uplift).1)) {
+            match inputs.optional(&UPLIFT)?.map(|uplift| (uplift, range(uplift).1)) {
                 Some((uplift, highest)) => grid.map(|cell| {
                     if uplift[cell] > 0.0 { fastest * (uplift[cell] / highest) } else { 0.0 }
                 }),

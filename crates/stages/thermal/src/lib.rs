@@ -8,18 +8,18 @@ mod slide;
 
 use hexterra_grid::GridSpec;
 use hexterra_kernels::slope;
-use hexterra_stage::layers::ELEVATION;
 use hexterra_stage::{
-    Angle, Context, Inputs, LayerName, Look, Objection, Outputs, Port, Ports, Result, Scene, Stage,
+    Angle, Context, Inputs, LayerName, Look, Mistake, Outputs, Port, Ports, Result, Scene, Stage,
     choice, parameters,
 };
+use hexterra_terrain::ELEVATION;
 
 use crate::slide::Slopes;
 
-const SCREE: Port<Vec<f32>> = Port::new(
+static SCREE: Port<Vec<f32>> = Port::new(
     "scree",
     "m",
-    Look::Amount,
+    Look::Plain,
     "What slid onto a cell, less what slid off. What reached a fixed cell has left the world.",
 );
 
@@ -60,13 +60,11 @@ impl Stage for Thermal {
         Ports { reads: reads.collect(), writes: vec![ELEVATION.output(), SCREE.output()] }
     }
 
-    fn check(params: &Params, _: &GridSpec) -> Result<(), Objection> {
+    fn check(params: &Params, _: &GridSpec) -> Result<(), Mistake> {
         match (params.fixed == Fixed::Mask, params.mask.is_some()) {
-            (true, false) => {
-                Err(Objection::new("fixed", "no mask is named", "add mask = \"LAYER\""))
-            }
+            (true, false) => Err(Mistake::of("fixed", "no mask is named", "add mask = \"LAYER\"")),
             (false, true) => {
-                Err(Objection::new("mask", "it would not be used", "add fixed = \"mask\""))
+                Err(Mistake::of("mask", "it would not be used", "add fixed = \"mask\""))
             }
             _ => Ok(()),
         }

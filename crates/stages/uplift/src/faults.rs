@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use hexterra_grid::{DVec3, Grid, NONE};
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, ramp};
-use hexterra_stage::{PlateTable, Seed, inland_at, landform_scale};
+use hexterra_stage::Seed;
+use hexterra_tectonics::{PlateTable, inland_at, landform_scale};
 use rayon::prelude::*;
 
 use crate::line::{self, BEAD_GAP, Bearing, Line};
@@ -241,7 +242,7 @@ fn smoothed(beads: &[Bead], reach: f32) -> Vec<Bead> {
 #[cfg(test)]
 mod tests {
     use hexterra_grid::{DVec2, GridSpec};
-    use hexterra_stage::{Motion, Plate};
+    use hexterra_tectonics::{Motion, Plate};
 
     use super::*;
 

@@ -1,7 +1,8 @@
 //! Puts the landforms together, cell by cell.
 
 use hexterra_kernels::shape::{lerp, ramp};
-use hexterra_stage::{Seed, inland_at};
+use hexterra_stage::Seed;
+use hexterra_tectonics::inland_at;
 
 use crate::Params;
 use crate::closing::Closing;

@@ -16,17 +16,18 @@ mod place;
 mod seafloor;
 mod summed;
 
-use hexterra_stage::layers::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS, UPLIFT};
 use hexterra_stage::{
     Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Stage, choice, parameters,
 };
+use hexterra_tectonics::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS};
+use hexterra_terrain::UPLIFT;
 
 use crate::faults::{BOUNDARY_KINDS, Tectonics};
 
-const BOUNDARY: Port<Vec<u32>> = Port::new(
+static BOUNDARY: Port<Vec<u32>> = Port::new(
     "boundary",
     "",
-    Look::Classes(BOUNDARY_KINDS),
+    Look::classes(BOUNDARY_KINDS),
     "For cells on a plate boundary: 0 opening, 1 sliding, 2 overriding, 3 going under.",
 );
 

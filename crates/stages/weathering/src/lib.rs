@@ -5,17 +5,21 @@
 mod land;
 mod moves;
 
-use hexterra_stage::layers::{ELEVATION, WATER};
 use hexterra_stage::{
-    Angle, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Scene, Share, Stage,
+    Angle, Context, Cover, Inputs, Length, Look, Outputs, Port, Ports, Result, Scene, Share, Stage,
     parameters,
 };
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{OPEN_WATER, WATER};
 
 use crate::land::Land;
 
-const DIRT: Port<Vec<f32>> =
-    Port::new("dirt", "m", Look::Amount, "How much of `elevation` is loose, over the rock.");
-const SNOW: Port<Vec<f32>> = Port::new("snow", "m", Look::Amount, "Depth of snow on the ground.");
+static DIRT: Port<Vec<f32>> =
+    Port::new("dirt", "m", Look::Plain, "How much of `elevation` is loose, over the rock.");
+static SNOW: Port<Vec<f32>> = Port::new("snow", "m", Look::Plain, "Depth of snow on the ground.");
+
+const LOOSE_DIRT: Cover = Cover { name: "dirt", colour: 0xb0914f, opaque_depth: 4.0 };
+const LYING_SNOW: Cover = Cover { name: "snow", colour: 0xffffff, opaque_depth: 0.5 };
 
 parameters! {
     /// See [`Weathering`].
@@ -74,7 +78,8 @@ impl Stage for Weathering {
         for done in 0..=params.steps {
             cx.iteration_with(done, params.steps, |record| {
                 let [elevation, dirt, water, snow] = &land.layers();
-                record(Scene { elevation, dirt: Some(dirt), water: Some(water), snow: Some(snow) });
+                let covers = &[(LOOSE_DIRT, &dirt[..]), (OPEN_WATER, water), (LYING_SNOW, snow)];
+                record(Scene { elevation, bare: Some(("rock", 0x8f8b88)), covers });
             })?;
             if done < params.steps {
                 land.step(done, &mut cx.seed.stream("weather", done as usize));

@@ -5,9 +5,11 @@ mod parameters;
 
 use std::path::{Path, PathBuf};
 
-use hexterra::internal::{CATALOGUE, Source, draft};
-use hexterra_engine::{Mistake, Observer, Pipeline, Result};
+use hexterra::internal::CATALOGUE;
+use hexterra_engine::Observer;
+use hexterra_pipeline::{Loader, Pipeline, Source, Steps};
 use hexterra_render::View;
+use hexterra_stage::{Mistake, Result};
 use hexterra_stats::{Measure, Statistics};
 use serde_json::json;
 
@@ -37,7 +39,7 @@ pub fn diff(arguments: &arguments::Diff, terminal: &Terminal) -> Result<String> 
     let parameters = parameters::differences(&pipelines[0], &pipelines[1])?;
     let [before, after] =
         pipelines.map(|pipeline| run::start(pipeline, &arguments.world, terminal));
-    let (before, after) = (elevation(&mut before?)?, elevation(&mut after?)?);
+    let (before, after) = (elevation(&before?)?, elevation(&after?)?);
 
     let mut heights = None;
     if let Some(carried) = heights::carry(&before.0, &before.1, &after.0) {
@@ -64,7 +66,7 @@ pub fn diff(arguments: &arguments::Diff, terminal: &Terminal) -> Result<String> 
     Ok(if arguments.json { comparison.json() } else { comparison.tables() })
 }
 
-/// A saved world cannot be changed, so beside a pipeline it is spared `--seed` and `--set`.
+/// A saved world cannot be changed, so beside a pipeline it is spared `--from`, `--seed` and `--set`.
 fn load(
     source: &Path,
     arguments: &arguments::Diff,
@@ -72,7 +74,12 @@ fn load(
 ) -> Result<Pipeline> {
     let is_saved = |source: &Path| Source::of(source) == Source::SavedWorld;
     let spared = is_saved(source) && !(is_saved(&arguments.before) && is_saved(&arguments.after));
-    let mut draft = if spared { draft(source)? } else { run::amended(source, &arguments.world)? };
+    let mut loader = Loader::new(CATALOGUE);
+    let mut draft = if spared {
+        loader.open(source, None)?
+    } else {
+        run::amended(&mut loader, source, &arguments.world)?
+    };
     for (key, value) in changes {
         match (key.trim().eq_ignore_ascii_case("seed"), value.trim().parse()) {
             (true, Ok(seed)) => draft.set_seed(seed),
@@ -86,8 +93,8 @@ fn load(
             (false, _) => draft.set(key, value)?,
         }
     }
-    let pipeline = draft.check(CATALOGUE)?;
-    pipeline.layer("elevation")?;
+    let pipeline = draft.check()?;
+    pipeline.steps.layer("elevation")?;
     Ok(pipeline)
 }
 

@@ -1,6 +1,5 @@
 //! The `sweep` command. Worlds share their steps through the cache.
 
-mod options;
 mod plan;
 mod report;
 mod results;
@@ -9,15 +8,17 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use hexterra_engine::{Error, Observer, Result, Run};
+use hexterra_engine::{Observer, Run};
+use hexterra_export::{Export, cannot_write};
 use hexterra_render::View;
+use hexterra_stage::{Error, Result};
 use hexterra_stats::Statistics;
 
-pub use self::options::{Ranking, Shard, Variation, ranking, seeds, shard, variation};
-use self::plan::{Plan, World};
-use self::results::Record;
+use self::plan::{Plan, Trial};
+use self::results::Receipt;
 use crate::stats::elevation;
 use crate::summary::columns;
+use crate::sweep_options::Shard;
 use crate::terminal::Terminal;
 use crate::{arguments, cache};
 
@@ -31,15 +32,15 @@ pub fn sweep(arguments: &arguments::Sweep, terminal: &Terminal) -> Result<String
     let (plan, out, Shard { index, count }) =
         (Plan::new(arguments)?, &arguments.out, arguments.shard);
     let (cache, _guard) = cache::chosen_or_temporary(&arguments.world)?;
-    fs::create_dir_all(out.join("worlds")).map_err(|error| Error::writing(out, &error))?;
+    fs::create_dir_all(out.join("worlds")).map_err(|error| cannot_write(out, &error))?;
 
     let (total, mut grown, mut tally) = (plan.worlds().count(), 0, Tally::new());
     let own = plan.worlds().skip(index - 1).step_by(count);
-    for world in own.filter(|world| Record::find(out, world).is_none()) {
+    for world in own.filter(|world| Receipt::find(out, world).is_none()) {
         let name = format!("world {} of {total} ({})", world.number, world.labels().join(", "));
         terminal.status(&name);
         let run = Run::new(world.pipeline(), Some(cache.clone()), Arc::new(*terminal));
-        grow(run, &world, &plan.layer, out, &mut tally).map_err(|error| match error {
+        grow(&run, &world, &plan.layer, out, &mut tally).map_err(|error| match error {
             Error::Mistake(mistake) => mistake.about(&name).into(),
             other => other,
         })?;
@@ -69,18 +70,19 @@ pub fn sweep(arguments: &arguments::Sweep, terminal: &Terminal) -> Result<String
     Ok(terminal.unless_quiet(text))
 }
 
-fn grow(mut run: Run, world: &World<'_>, layer: &str, out: &Path, tally: &mut Tally) -> Result<()> {
-    let export = run.pipeline().export_to(Path::new("picture.png"), &[("layer", layer.into())])?;
-    let (layers, (grid, heights)) = (run.layers_of(&export)?, elevation(&mut run)?);
-    let (shown, bounds) = (layers[0].grid.spec(), layers[0].grid.surface().bounds());
+fn grow(run: &Run, world: &Trial<'_>, layer: &str, out: &Path, tally: &mut Tally) -> Result<()> {
+    let export = Export::to(run.pipeline(), Path::new("picture.png"), &[("layer", layer.into())])?;
+    let job = export.job(run)?;
+    let (grid, heights) = elevation(run)?;
+    let shown = job.grid.spec();
     let views = [[Some(PICTURE[0]), None], [None, Some(PICTURE[1])]]
-        .map(|sides| View::new(&shown, bounds, sides, 1));
+        .map(|sides| View::new(&shown, shown.surface().bounds(), sides, 1));
     let view = views[usize::from(views[0].size[1] > PICTURE[1])];
     let (picture, statistics) =
-        rayon::join(|| export.draw(&layers, &view).0, || Statistics::of(&grid, &heights));
-    Record::keep(out, world, &picture, &statistics)?;
+        rayon::join(|| job.draw(&view).0, || Statistics::of(&grid, &heights));
+    Receipt::keep(out, world, &picture, &statistics)?;
 
-    for outcome in run.prepare(&[])?.steps {
+    for outcome in run.outcomes() {
         let at = tally.iter().position(|entry| entry.0 == outcome.name).unwrap_or_else(|| {
             tally.push((outcome.name, [0; 2]));
             tally.len() - 1

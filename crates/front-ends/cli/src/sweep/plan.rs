@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use hexterra::internal::{CATALOGUE, STATS_FINGERPRINT};
-use hexterra_engine::{Mistake, Pipeline, Result};
+use hexterra_pipeline::{Loader, Pipeline, Steps};
+use hexterra_stage::{Mistake, Result};
 use hexterra_store::{Hash, KeyBuilder};
 
-use super::Variation;
+use crate::sweep_options::Variation;
 use crate::{arguments, run};
 
 const MAX_WORLDS: u128 = 100_000;
@@ -19,7 +20,8 @@ pub struct Plan {
     combinations: Vec<(Vec<String>, Pipeline)>,
 }
 
-pub struct World<'a> {
+/// One world of the sweep.
+pub struct Trial<'a> {
     /// From 1.
     pub number: usize,
     pub seed: u64,
@@ -32,8 +34,9 @@ pub struct World<'a> {
 impl Plan {
     /// Checks every combination, so that no mistake is left to be found hours in.
     pub fn new(arguments: &arguments::Sweep) -> Result<Self> {
-        let (base, varied) =
-            (run::amended(&arguments.pipeline, &arguments.world)?, &arguments.vary);
+        let base =
+            run::amended(&mut Loader::new(CATALOGUE), &arguments.pipeline, &arguments.world)?;
+        let varied = &arguments.vary;
         let keys: Vec<String> = varied.iter().map(|variation| variation.key.clone()).collect();
         if let Some(key) =
             keys.iter().find(|key| keys.iter().filter(|other| other == key).count() > 1)
@@ -56,8 +59,8 @@ impl Plan {
         let check = |values: Vec<String>| {
             let mut draft = base.clone();
             keys.iter().zip(&values).try_for_each(|(key, value)| draft.set(key, value))?;
-            let pipeline = draft.check(CATALOGUE)?;
-            pipeline.layer("elevation").and(pipeline.layer(&arguments.layer))?;
+            let pipeline = draft.check()?;
+            pipeline.steps.layer("elevation").and(pipeline.steps.layer(&arguments.layer))?;
             Ok((values, pipeline))
         };
         let combinations: Vec<_> =
@@ -72,12 +75,12 @@ impl Plan {
     }
 
     /// One seed's worlds follow one another, so that the steps that they share stay in the cache.
-    pub fn worlds(&self) -> impl Iterator<Item = World<'_>> {
+    pub fn worlds(&self) -> impl Iterator<Item = Trial<'_>> {
         let all = self
             .seeds
             .clone()
             .flat_map(|seed| self.combinations.iter().map(move |one| (seed, one)));
-        all.zip(1..).map(|((seed, (values, template)), number)| World {
+        all.zip(1..).map(|((seed, (values, template)), number)| Trial {
             number,
             seed,
             values,
@@ -87,7 +90,7 @@ impl Plan {
     }
 }
 
-impl World<'_> {
+impl Trial<'_> {
     pub fn pipeline(&self) -> Pipeline {
         let mut pipeline = self.template.clone();
         pipeline.seed = self.seed;
@@ -96,8 +99,7 @@ impl World<'_> {
 
     /// All that its picture and its figures depend on.
     pub fn key(&self) -> Hash {
-        let code: Vec<&str> =
-            self.template.steps.iter().map(|step| step.stage.fingerprint).collect();
+        let code: Vec<&str> = self.template.steps.iter().map(|step| &*step.fingerprint).collect();
         let key = KeyBuilder::new("swept world")
             .part(&self.pipeline().provenance())
             .part(&self.plan.layer);

@@ -1,15 +1,16 @@
 //! The tags that describe an image and place it on the map.
 
+use hexterra_geo::GeoKeys;
 use hexterra_grid::NONE;
-use hexterra_stage::GeoKeys;
 use tiff::encoder::TiffValue;
 use tiff::tags::{
     CompressionMethod, PhotometricInterpretation, Predictor, SampleFormat, Tag, Type,
 };
 
-use super::Header;
+use super::image::Header;
 use super::tiles::TILE;
 use crate::crs;
+use crate::xml::escape;
 
 pub const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
@@ -91,17 +92,4 @@ fn metadata(header: &Header<'_>) -> String {
         items.push(item(r#"name="UNITTYPE" sample="0" role="unittype""#, header.unit));
     }
     format!("<GDALMetadata>{}</GDALMetadata>", items.concat())
-}
-
-/// To XML in ASCII, which is all that a TIFF's text may hold.
-fn escape(text: &str) -> String {
-    let escaped = text.chars().map(|c| match c {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        '"' => "&quot;".into(),
-        ' '..='~' | '\n' => c.to_string(),
-        _ => format!("&#{};", u32::from(c)),
-    });
-    escaped.collect()
 }

@@ -6,7 +6,7 @@ use libdeflater::{CompressionLvl, Compressor};
 use rayon::prelude::*;
 use tempfile::SpooledTempFile;
 
-use super::{Band, Rows};
+use super::image::{Band, Rows};
 
 pub const TILE: usize = 256;
 /// About this many pixels are asked for at a time.

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use hexterra_geo::{Crs, GeoKeys, Georeference, Raster};
 use hexterra_grid::{Bounds, DVec2};
-use hexterra_stage::{Complaint, Crs, GeoKeys, Georeference, Raster};
+use hexterra_stage::Mistake;
 
-use super::{Read, checked_size, damaged, number};
+use super::pixels::checked_size;
+use crate::damage::damaged;
+use crate::text::number;
 use crate::{crs, text};
 
 const KEYS: [&str; 10] = [
@@ -21,7 +24,7 @@ const KEYS: [&str; 10] = [
     "nodata_value",
 ];
 
-pub fn read(text: &str, projection: Option<&[u8]>) -> Read<Raster> {
+pub fn read(text: &str, projection: Option<&[u8]>) -> Result<Raster, Mistake> {
     // A comma after a key separates fields. Anywhere else it is a decimal mark.
     let commas_separate = text.to_lowercase().replace(['"', ' '], "").contains("ncols,");
     let separates =
@@ -41,7 +44,7 @@ pub fn read(text: &str, projection: Option<&[u8]>) -> Read<Raster> {
         };
         let read = |field: &str| {
             number(field).ok_or_else(|| {
-                Complaint::new(
+                Mistake::new(
                     format!("line {line}: `{field}` is not a number"),
                     "correct it, or use the nodata value",
                 )
@@ -58,7 +61,7 @@ pub fn read(text: &str, projection: Option<&[u8]>) -> Read<Raster> {
         let found =
             keys.iter().find_map(|key| header.get(key).copied()).filter(|value| value.is_finite());
         found.ok_or_else(|| {
-            Complaint::new(
+            Mistake::new(
                 format!("its header has no `{}`", keys[0]),
                 "add that line above the heights",
             )

@@ -1,15 +1,17 @@
 //! Blender's text `.raw` meshes: a triangle or a quadrilateral a line, with Z up. Seen from above,
 //! a mesh is a heightmap.
 
+use hexterra_geo::{Crs, Georeference, Raster};
 use hexterra_grid::{Bounds, DVec2, DVec3};
-use hexterra_stage::{Complaint, Crs, Georeference, Raster};
+use hexterra_stage::Mistake;
 
-use super::{Read, checked_size, number};
+use super::pixels::checked_size;
+use crate::text::number;
 
 /// A face may be tested against this many pixels on average, so that no file takes forever.
 const MAX_OVERDRAW: usize = 400;
 
-pub fn read(text: &str) -> Read<Raster> {
+pub fn read(text: &str) -> Result<Raster, Mistake> {
     let mut triangles: Vec<[DVec3; 3]> = Vec::new();
     for (line, at) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let numbers: Option<Vec<f64>> = line
@@ -17,7 +19,7 @@ pub fn read(text: &str) -> Read<Raster> {
             .map(|field| number(field).filter(|value| value.abs() < 1e9))
             .collect();
         let Some(numbers) = numbers.filter(|numbers| [9, 12].contains(&numbers.len())) else {
-            return Err(Complaint::new(
+            return Err(Mistake::new(
                 format!("line {at} is not a face"),
                 "each line has the 9 or 12 coordinates of one face",
             ));
@@ -30,7 +32,7 @@ pub fn read(text: &str) -> Read<Raster> {
         [DVec2::min, DVec2::max].map(|pick| corners().reduce(pick).unwrap_or_default());
     let extent = most - least;
     let no_ground = || {
-        Complaint::new(
+        Mistake::new(
             "seen from above, its faces do not make a terrain",
             "export a landscape, with Z up",
         )

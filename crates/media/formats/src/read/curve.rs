@@ -1,12 +1,14 @@
 //! A hypsometric curve as a table: a share, the land's height, and perhaps the sea's depth.
 
-use hexterra_stage::{Complaint, HeightCurve};
+use hexterra_stage::Mistake;
+use hexterra_terrain::HeightCurve;
 
-use super::{Read, damaged, number};
+use crate::damage::damaged;
+use crate::text::number;
 
 const EXAMPLE: &str = "write rows such as `0.5,394,4089`: a share, a height and a depth in metres";
 
-pub fn read(text: &str) -> Read<HeightCurve> {
+pub fn read(text: &str) -> Result<HeightCurve, Mistake> {
     let with_digits = || {
         text.lines().filter(|line| {
             line.trim_start_matches(['"', ' ', '-']).starts_with(|c: char| c.is_ascii_digit())
@@ -50,14 +52,14 @@ pub fn read(text: &str) -> Read<HeightCurve> {
         Some((share, height)) => (share, height, depth),
         None => (0, 1, rows.first().and_then(|row| amount(row.1.get(2)?)).map(|_| 2)),
     };
-    let column = |index: usize| -> Read<Vec<f64>> {
+    let column = |index: usize| -> Result<Vec<f64>, Mistake> {
         let in_feet = headings.get(index).is_some_and(|name| {
             name.split(|c: char| !c.is_alphabetic()).any(|word| word == "ft" || word == "feet")
         });
         let value = |(line, fields): &(u64, Vec<String>)| {
             let field = fields.get(index).map_or("", String::as_str);
             let refusal =
-                || Complaint::new(format!("line {line}: `{field}` is not a plain number"), EXAMPLE);
+                || Mistake::new(format!("line {line}: `{field}` is not a plain number"), EXAMPLE);
             amount(field)
                 .map(|value| if in_feet { 0.3048 * value } else { value })
                 .ok_or_else(refusal)
@@ -69,7 +71,7 @@ pub fn read(text: &str) -> Read<HeightCurve> {
     if shares.iter().any(|&share| share > 1.0) {
         shares.iter_mut().for_each(|share| *share /= 100.0);
     }
-    let curve = |index: usize, sign: fn(f64) -> f64| -> Read<Vec<(f64, f64)>> {
+    let curve = |index: usize, sign: fn(f64) -> f64| -> Result<Vec<(f64, f64)>, Mistake> {
         let mut points: Vec<_> = shares
             .iter()
             .zip(column(index)?)
@@ -84,7 +86,7 @@ pub fn read(text: &str) -> Read<HeightCurve> {
                 "line {}: {} m is less than the {} m of a smaller share",
                 pair[1].2, pair[1].1, pair[0].1
             );
-            return Err(Complaint::new(
+            return Err(Mistake::new(
                 problem,
                 "heights and depths rise with the share, from 0, and have no thousands separator",
             ));
@@ -93,7 +95,7 @@ pub fn read(text: &str) -> Read<HeightCurve> {
             (1.0, 0.001..=1e5, _) => {
                 Ok(points.into_iter().map(|(share, metres, _)| (share, metres)).collect())
             }
-            _ => Err(Complaint::new(
+            _ => Err(Mistake::new(
                 "its last share must be 1 or 100%, at between 0 and 100 km",
                 EXAMPLE,
             )),

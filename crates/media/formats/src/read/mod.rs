@@ -4,47 +4,84 @@ mod ascii;
 mod blender;
 mod curve;
 mod picture;
+mod pixels;
 mod raw;
 mod tiff;
 
-use std::fmt::Display;
+use std::any::Any;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use hexterra_stage::{Complaint, LayerInfo, Raster, Source};
+use hexterra_geo::RawLayout;
+use hexterra_stage::{File, LayerInfo, Mistake, Parameters, Settings};
+use hexterra_store::{Blob, KeyBuilder};
 
+use crate::damage::damaged;
 use crate::{hexworld, text};
 
-/// The most pixels that a raster may have: 23,000 x 23,000.
-const MAX_PIXELS: u64 = 1 << 29;
 /// The most bytes that a file may have.
-pub const MAX_BYTES: u64 = 8 << 30;
-/// Beyond this many metres a height is a nodata value that its file does not declare.
-const MAX_HEIGHT: f32 = 1e9;
-
-type Read<T> = Result<T, Complaint>;
+const MAX_BYTES: u64 = 8 << 30;
 
 /// What is known of a file beside its bytes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hints<'a> {
     /// Of its name, in lower case.
     pub extension: &'a str,
     /// The `.prj` file beside it.
     pub projection: Option<&'a [u8]>,
-    /// A raw file's width.
-    pub columns: Option<u32>,
-    /// How a raw file stores a height.
-    pub sample: Option<&'a str>,
-    /// The layers that a saved world may have.
+    /// For a file without a header.
+    pub layout: RawLayout,
+    /// The layers that this release declares.
     pub layers: &'a [LayerInfo],
 }
 
-/// Decodes a whole file.
-pub fn decode(bytes: &[u8], hints: &Hints<'_>) -> Read<Source> {
+/// Reads, hashes and decodes the file at `path`. `settings` are those of the step that names it.
+pub fn open(path: &Path, settings: &Settings, layers: &[LayerInfo]) -> Result<File, Mistake> {
+    let bytes = bytes_of(path)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let projection = sidecars(path).iter().find_map(|beside| bytes_of(beside).ok());
+    let hints = Hints {
+        extension: &extension,
+        projection: projection.as_deref().filter(|_| !extension.starts_with("tif")),
+        layout: RawLayout::from_settings(settings).unwrap_or_default(),
+        layers,
+    };
+    let contents =
+        decode(&bytes, &hints).map_err(|mistake| mistake.about(&path.display().to_string()))?;
+    // The same bytes decode otherwise under another extension, or with another `.prj`.
+    let key = KeyBuilder::new("file").part(&Blob::of(&bytes));
+    Ok(File { hash: key.part(&extension).part(&hints.projection).finish(), contents })
+}
+
+/// The other files that [`open`] reads, if they are there.
+pub fn sidecars(path: &Path) -> Vec<PathBuf> {
+    ["prj", "PRJ"].map(|extension| path.with_extension(extension)).into()
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>, Mistake> {
+    let refuse = |cause: String| {
+        let remedy =
+            "a path is relative to the pipeline's file, or with --set to the current folder";
+        Mistake::new(format!("cannot read {}: {cause}", path.display()), remedy)
+    };
+    match fs::metadata(path).map_err(|error| refuse(error.to_string()))? {
+        facts if !facts.is_file() => Err(refuse("it is not a file".into())),
+        facts if facts.len() > MAX_BYTES => {
+            Err(refuse(format!("it is larger than {} GiB", MAX_BYTES >> 30)))
+        }
+        _ => fs::read(path).map_err(|error| refuse(error.to_string())),
+    }
+}
+
+/// Decodes a whole file to a raster, a curve or a saved world.
+pub fn decode(bytes: &[u8], hints: &Hints<'_>) -> Result<Arc<dyn Any + Send + Sync>, Mistake> {
     let start = text::decode(&bytes[..bytes.len().min(4096)]);
     let is_text = start.chars().all(|c| !c.is_control() || c.is_whitespace());
     let raster = match (bytes, hints.extension) {
-        ([], _) => return Err(Complaint::new("it is empty", "save it again")),
+        ([], _) => return Err(Mistake::new("it is empty", "save it again")),
         _ if bytes.starts_with(hexworld::MAGIC) => {
-            return hexworld::read(bytes, hints.layers).map(Source::World);
+            return Ok(Arc::new(hexworld::read(bytes, hints.layers)?));
         }
         ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => tiff::read(bytes)?,
         ([0x89, b'P', b'N', b'G', ..], _) => picture::read(bytes)?,
@@ -54,70 +91,20 @@ pub fn decode(bytes: &[u8], hints: &Hints<'_>) -> Read<Source> {
         _ if is_text && (hints.extension == "asc" || start.to_lowercase().contains("ncols")) => {
             ascii::read(&text::decode(bytes), hints.projection)?
         }
-        (_, "csv" | "tsv" | "txt") => return curve::read(&text::decode(bytes)).map(Source::Curve),
+        (_, "csv" | "tsv" | "txt") => return Ok(Arc::new(curve::read(&text::decode(bytes))?)),
         (_, "raw")
             if is_text && start.bytes().all(|byte| b"0123456789+-.,eE \t\n".contains(&byte)) =>
         {
             blender::read(&text::decode(bytes))?
         }
-        (_, "raw" | "r16" | "r32" | "f32" | "bin" | "hgt") => raw::read(bytes, hints)?,
-        _ if hints.sample.is_some() => raw::read(bytes, hints)?,
+        (_, "raw" | "r16" | "r32" | "f32" | "bin" | "hgt") => {
+            raw::read(bytes, hints.extension, &hints.layout)?
+        }
+        _ if hints.layout.sample.is_some() => raw::read(bytes, hints.extension, &hints.layout)?,
         _ => {
             let remedy = "use a GeoTIFF, PNG, ESRI ASCII grid, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
-            return Err(Complaint::new("it is in no format that hexterra reads", remedy));
+            return Err(Mistake::new("it is in no format that hexterra reads", remedy));
         }
     };
-    Ok(Source::Raster(without_absurdities(raster)))
-}
-
-fn without_absurdities(mut raster: Raster) -> Raster {
-    raster
-        .values
-        .iter_mut()
-        .filter(|value| value.abs() > MAX_HEIGHT)
-        .for_each(|value| *value = f32::NAN);
-    if raster.nodata.is_none() && raster.values.iter().any(|value| value.is_nan()) {
-        raster.nodata = Some(f64::NAN);
-    }
-    raster
-}
-
-pub(crate) fn damaged(detail: impl Display) -> Complaint {
-    Complaint::new(format!("it is damaged or cut short: {detail}"), "copy or save it again")
-}
-
-/// Checks a header's claim before anything is allocated for it.
-fn checked_size(width: u64, height: u64) -> Read<[usize; 2]> {
-    match width.saturating_mul(height) {
-        0 => Err(damaged("it has no pixels")),
-        pixels if pixels > MAX_PIXELS => Err(Complaint::new(
-            format!("it claims {width} x {height} pixels, and the limit is {MAX_PIXELS}"),
-            "crop it or scale it down",
-        )),
-        _ => Ok([width as usize, height as usize]),
-    }
-}
-
-/// A number with a decimal point or a decimal comma.
-fn number(text: &str) -> Option<f64> {
-    text.parse().ok().or_else(|| text.replace(',', ".").replace('−', "-").parse().ok())
-}
-
-/// How bright a colour looks, by the weights of Rec. 709. Grey keeps its value exactly.
-fn brightness([red, green, blue]: [f32; 3]) -> f32 {
-    green + 0.2126 * (red - green) + 0.0722 * (blue - green)
-}
-
-/// Gives a raster its values and colours from pixels of red, green, blue and alpha, each up to `white`.
-fn from_colours(size: [usize; 2], white: f32, pixel: impl Fn(usize) -> [f32; 4]) -> Raster {
-    let pixels = || (0..size[0] * size[1]).map(&pixel);
-    let values = pixels()
-        .map(|[r, g, b, alpha]| if alpha < white / 2.0 { f32::NAN } else { brightness([r, g, b]) });
-    let coloured = pixels().any(|[r, g, b, _]| r != g || g != b);
-    let colours = coloured.then(|| {
-        pixels()
-            .map(|[r, g, b, _]| [r, g, b].map(|level| (level / white * 255.0).round() as u8))
-            .collect()
-    });
-    Raster { size, values: values.collect(), full_scale: Some(white), colours, ..Raster::default() }
+    Ok(Arc::new(pixels::without_absurdities(raster)))
 }

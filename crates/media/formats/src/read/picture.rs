@@ -2,13 +2,14 @@
 
 use std::io::Cursor;
 
-use hexterra_stage::Raster;
+use hexterra_geo::Raster;
+use hexterra_stage::Mistake;
 use png::{BitDepth, Decoder, Limits, Transformations};
 
-use super::{Read, checked_size, damaged, from_colours};
-use crate::hexworld::MAX_RATIO;
+use super::pixels::{checked_size, from_colours};
+use crate::damage::{MAX_RATIO, damaged};
 
-pub fn read(bytes: &[u8]) -> Read<Raster> {
+pub fn read(bytes: &[u8]) -> Result<Raster, Mistake> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: 1 << 28 });
     decoder.set_transformations(Transformations::EXPAND);
     let header = decoder.read_header_info().map_err(damaged)?;

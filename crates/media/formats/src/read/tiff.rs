@@ -1,11 +1,14 @@
 //! GeoTIFF, and plain TIFF. `tiff-reader` decodes the pixels; this gives them their meaning.
 
+use hexterra_geo::{Crs, GeoKeys, Georeference, Raster};
 use hexterra_grid::Bounds;
-use hexterra_stage::{Complaint, Crs, GeoKeys, Georeference, Raster};
+use hexterra_stage::Mistake;
 use tiff_reader::{Ifd, OpenOptions, TiffFile};
 
-use super::{Read, checked_size, damaged, from_colours, number};
+use super::pixels::{checked_size, from_colours};
 use crate::crs::{GEOGRAPHIC_MODEL, MODEL, RASTER_TYPE};
+use crate::damage::damaged;
+use crate::text::number;
 
 const PIXEL_SCALE: u16 = 33550;
 const TIE_POINT: u16 = 33922;
@@ -15,7 +18,7 @@ const NODATA: u16 = 42113;
 const FOOT: f64 = 0.3048;
 const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
-pub fn read(bytes: &[u8]) -> Read<Raster> {
+pub fn read(bytes: &[u8]) -> Result<Raster, Mistake> {
     let options = OpenOptions { decode_output_bytes: 1 << 33, ..OpenOptions::default() };
     let file = TiffFile::from_bytes_with_options(bytes.to_vec(), options).map_err(damaged)?;
     let ifd = file.ifd(0).map_err(damaged)?;
@@ -67,7 +70,12 @@ pub fn read(bytes: &[u8]) -> Read<Raster> {
     Ok(raster)
 }
 
-fn pixels(file: &TiffFile, ifd: &Ifd, size: [usize; 2], georeferenced: bool) -> Read<Raster> {
+fn pixels(
+    file: &TiffFile,
+    ifd: &Ifd,
+    size: [usize; 2],
+    georeferenced: bool,
+) -> Result<Raster, Mistake> {
     const RGB: u16 = 2;
     const PALETTE: u16 = 3;
     let coloured = matches!(ifd.photometric_interpretation(), Some(RGB | PALETTE));
@@ -95,7 +103,7 @@ fn pixels(file: &TiffFile, ifd: &Ifd, size: [usize; 2], georeferenced: bool) -> 
         (3, 4) => samples!(f32),
         (3, 8) => samples!(f64),
         _ => {
-            return Err(Complaint::new(
+            return Err(Mistake::new(
                 "its type of sample is not supported",
                 "save it as 32-bit floats",
             ));
@@ -124,7 +132,7 @@ fn sparse_blocks(
     ifd: &Ifd,
     [width, height]: [usize; 2],
     file_size: usize,
-) -> Read<Vec<[usize; 4]>> {
+) -> Result<Vec<[usize; 4]>, Mistake> {
     let (block, offsets, sizes) = match ifd.tile_width().zip(ifd.tile_height()) {
         Some((across, down)) => ([across, down], ifd.tile_offsets(), ifd.tile_byte_counts()),
         None => (
@@ -216,7 +224,7 @@ fn georeference(
     ifd: &Ifd,
     keys: &GeoKeys,
     size: [usize; 2],
-) -> Read<Option<(Georeference, [bool; 2])>> {
+) -> Result<Option<(Georeference, [bool; 2])>, Mistake> {
     let (mut x, mut y, step_x, step_y) = match (
         &doubles(ifd, TRANSFORMATION)[..],
         &doubles(ifd, TIE_POINT)[..],
@@ -224,7 +232,7 @@ fn georeference(
     ) {
         (&[step_x, 0.0, _, x, 0.0, step_y, _, y, ..], ..) => (x, y, step_x, step_y),
         ([_, ..], ..) => {
-            return Err(Complaint::new(
+            return Err(Mistake::new(
                 "it is rotated against its coordinate system",
                 "warp it to north up first",
             ));

@@ -2,51 +2,43 @@
 
 use std::io::{self, Write};
 
-use hexterra_grid::Grid;
-use hexterra_stage::{LayerInfo, Value};
+use hexterra_grid::{Grid, GridSpec};
+use hexterra_stage::{Field, Layer, Layers};
+use hexterra_water::RECEIVER;
 
-use super::number;
-use crate::table::class_name;
+use crate::spreadsheet::{as_text, cell_of};
 
 /// The layers that a sheet or its key uses if the world has them.
 pub const OTHER_LAYERS: [&str; 7] =
     ["biome", "koppen", "temperature", "precipitation", "discharge", "receiver", "drainage_area"];
-/// Less than this many cubic metres a second is a creek, and is left off the map.
-pub const SMALLEST_RIVER: f32 = 1.0;
+
+/// A hex's number: its column and then its row, from 01 in the north-west.
+pub fn number(grid: &Grid, cell: usize) -> String {
+    let GridSpec::Flat { columns, rows, .. } = grid.spec() else {
+        unreachable!("a globe is refused when the export is read")
+    };
+    let digits = columns.max(rows).to_string().len().max(2);
+    format!("{:0digits$}{:0digits$}", cell as u32 % columns + 1, cell as u32 / columns + 1)
+}
 
 /// Writes the key in the order of the hexes' numbers. `layers` are as for the map.
-pub fn write_key(
-    mut out: impl Write,
-    grid: &Grid,
-    layers: &[(LayerInfo, Value)],
-) -> io::Result<()> {
-    let name = |info: &LayerInfo| {
-        if info.name == "receiver" { "drains_to".into() } else { info.column_name() }
+pub fn write_key(out: impl Write, grid: &Grid, layers: &Layers) -> io::Result<()> {
+    let is_receiver = |layer: &Layer| layer.info.name == RECEIVER.name();
+    let heading = |layer: &Layer| match is_receiver(layer) {
+        true => "drains_to".into(),
+        false => as_text(&layer.info.column().heading()),
     };
-    writeln!(
-        out,
-        "hex,{}",
-        layers.iter().map(|(info, _)| name(info)).collect::<Vec<_>>().join(",")
-    )?;
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(["hex".into()].into_iter().chain(layers.0.iter().map(heading)))?;
     let mut cells: Vec<usize> = (0..grid.cells()).collect();
     cells.sort_by_cached_key(|&cell| number(grid, cell));
     for cell in cells {
-        let field = |(info, value): &(LayerInfo, Value)| match value {
-            Value::Reals(reals) => format!("{}", reals[cell].round() + 0.0),
-            Value::Labels(labels)
-                if info.name == "receiver" && (labels[cell] as usize) < grid.cells() =>
-            {
-                number(grid, labels[cell] as usize)
-            }
-            Value::Labels(labels) => class_name(info, labels[cell]).unwrap_or_default().into(),
-            Value::Record(_) => String::new(),
+        let entry = |layer: &Layer| match layer.field(cell) {
+            Field::Real(real) => (real.round() + 0.0).to_string(),
+            Field::Whole(next) if is_receiver(layer) => number(grid, next as usize),
+            other => cell_of(&other),
         };
-        writeln!(
-            out,
-            "{},{}",
-            number(grid, cell),
-            layers.iter().map(field).collect::<Vec<_>>().join(",")
-        )?;
+        writer.write_record([number(grid, cell)].into_iter().chain(layers.0.iter().map(entry)))?;
     }
-    Ok(())
+    writer.flush()
 }

@@ -5,12 +5,14 @@ mod symbols;
 
 use std::io::{self, Write};
 
-use hexterra_grid::{DVec2, Grid, GridSpec};
+use hexterra_grid::{DVec2, Grid};
 use hexterra_kernels::hash;
-use hexterra_stage::{LayerInfo, Look, Value};
-use hexterra_vectors::{Attribute, Geometry, Theme, features};
+use hexterra_stage::{Field, Geometry, Layers, Look, Value};
+use hexterra_vectors::{coast, rivers};
 
+use self::key::number;
 pub use self::key::{OTHER_LAYERS, write_key};
+use crate::xml::escape;
 
 /// The layers that a sheet needs.
 pub const NEEDED_LAYERS: [&str; 2] = ["terrain", "elevation"];
@@ -22,27 +24,19 @@ const MARGIN: f64 = 90.0;
 const LEGEND_ENTRY: DVec2 = DVec2::new(440.0, 125.0);
 /// A hex is printed this many millimetres across.
 const PRINTED_HEX: f64 = 9.0;
+/// Less than this many cubic metres a second is a creek, and is left off the map.
+const SMALLEST_RIVER: f32 = 1.0;
 const INK: &str = "#3a3228";
 const WATER: &str = "#3f7fb8";
 
-/// A hex's number: its column and then its row, from 01 in the north-west.
-fn number(grid: &Grid, cell: usize) -> String {
-    let GridSpec::Flat { columns, rows, .. } = grid.spec() else {
-        unreachable!("a globe is refused when the export is read")
-    };
-    let digits = columns.max(rows).to_string().len().max(2);
-    format!("{:0digits$}{:0digits$}", cell as u32 % columns + 1, cell as u32 / columns + 1)
-}
-
 /// Writes the map. `layers` start with [`NEEDED_LAYERS`], on a flat `grid`.
-pub fn write_map(
-    mut out: impl Write,
-    grid: &Grid,
-    layers: &[(LayerInfo, Value)],
-) -> io::Result<()> {
-    let (Look::Classes(classes), Value::Labels(terrain)) = (layers[0].0.look, &layers[0].1) else {
+pub fn write_map(mut out: impl Write, grid: &Grid, layers: &Layers) -> io::Result<()> {
+    let (Look::Classes(classes), Value::Labels(terrain)) =
+        (&layers.0[0].info.look, &layers.0[0].value)
+    else {
         return Err(io::Error::other("`terrain` holds no classes"));
     };
+    let classes: Vec<(&str, u32)> = classes.iter().collect();
     let (bounds, scale) = (grid.surface().bounds(), HEX / grid.spacing());
     let place = |map: DVec2| DVec2::new(map.x - bounds.west, bounds.north - map.y) * scale + MARGIN;
     let centre = |cell: usize| place(grid.surface().to_map(grid.position(cell)));
@@ -76,29 +70,30 @@ pub fn write_map(
     };
     writeln!(out, "</defs>\n<g id=\"land\">")?;
     let hexes = |wet: bool| -> String {
-        let is_water = |cell: usize| ["sea", "lake"].contains(&classes[terrain[cell] as usize].0);
+        let class = |cell: usize| classes.get(terrain[cell] as usize);
+        let is_water = |cell: usize| class(cell).map(|class| ["sea", "lake"].contains(&class.0));
         (0..grid.cells())
-            .filter(|&cell| is_water(cell) == wet)
+            .filter(|&cell| is_water(cell) == Some(wet))
             .map(|cell| hex(terrain[cell] as usize, centre(cell)) + "\n")
             .collect()
     };
     write!(out, "{}", hexes(false))?;
 
-    for (theme, id, colour) in
-        [(Theme::Rivers, "rivers", WATER), (Theme::Coast, "coast", "#27496b")]
+    for (lines, id, colour) in
+        [(rivers(grid, layers), "rivers", WATER), (coast(grid, layers), "coast", "#27496b")]
     {
-        if theme == Theme::Coast {
+        if id == "coast" {
             // Over the rivers, which so end at the shore.
             write!(out, "</g>\n<g id=\"water\">\n{}", hexes(true))?;
         }
         writeln!(out, "</g>\n<g id=\"{id}\" fill=\"none\" stroke=\"{colour}\">")?;
         // A world without drainage has no rivers.
-        for feature in features(theme, grid, layers).into_iter().flat_map(|found| found.features) {
-            let Geometry::Line(line) = feature.geometry else { continue };
+        for row in lines.into_iter().flat_map(|lines| lines.rows) {
+            let Some(Geometry::Line(line)) = row.geometry else { continue };
             let points: Vec<DVec2> = line.into_iter().map(place).collect();
-            match feature.attributes[..] {
-                [_, _, Attribute::Real(discharge)] if discharge < key::SMALLEST_RIVER => {}
-                [_, _, Attribute::Real(discharge)] => {
+            match row.fields[..] {
+                [_, _, Field::Real(discharge)] if discharge < SMALLEST_RIVER => {}
+                [_, _, Field::Real(discharge)] => {
                     let width = (2.2 + 1.3 * discharge.sqrt().sqrt()).min(15.0);
                     writeln!(out, r#"<path stroke-width="{width:.1}" d="{}"/>"#, winding(points))?;
                 }
@@ -135,7 +130,7 @@ pub fn write_map(
             out,
             "{}{}",
             hex(class, entry(index)),
-            label(classes[class].0, entry(index) + beside)
+            label(&escape(classes[class].0), entry(index) + beside)
         )?;
     }
     let river = entry(shown.len());

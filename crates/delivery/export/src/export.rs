@@ -1,0 +1,212 @@
+//! A request that is known to suit its pipeline.
+
+use std::path::{Component, Path, PathBuf};
+
+use hexterra_engine::Run;
+use hexterra_geo::{PLACEMENT, Placement};
+use hexterra_grid::GridSpec;
+use hexterra_pipeline::{LayerId, Node, Origin, Pipeline, Step, Steps};
+use hexterra_render::Canvas;
+use hexterra_stage::{Mistake, Provenance, Result};
+use hexterra_store::{Hash, KeyBuilder};
+
+use crate::format::{Files, Format};
+use crate::request::{NUMBER_MARK, Request};
+use crate::selection::Selection;
+use crate::window::{Extent, Window};
+use crate::{Job, film, formats};
+
+/// What a pipeline that says nothing of exports writes, where it can.
+const USUAL_FILES: [&str; 2] = ["elevation.tif", "relief.png"];
+
+/// A file to write.
+#[derive(Clone, Debug)]
+pub struct Export {
+    pub(crate) request: Request,
+    pub(crate) format: &'static Format,
+    pub(crate) selection: Selection,
+    /// The record of where its grid lies, if a step makes one. Its window waits for that step.
+    pub(crate) placement: Option<LayerId>,
+}
+
+impl Export {
+    /// What a run of `pipeline` writes, within the output folder.
+    pub fn all_of(pipeline: &Pipeline) -> Result<Vec<Self>, Mistake> {
+        let Some(tables) = &pipeline.exports else {
+            let usual = |file| Self::to(pipeline, Path::new(file), &[]).ok();
+            return Ok(USUAL_FILES.into_iter().filter_map(usual).collect());
+        };
+        let mut exports: Vec<Self> = Vec::new();
+        for table in tables {
+            let no_file =
+                || table.mistake("this export names no file", "add file = \"elevation.tif\"");
+            let node = table.get("file").ok_or_else(no_file)?;
+            let file = within_output_folder(node)?;
+            // Some file systems ignore letter case.
+            if exports.iter().any(|other| other.file().as_os_str().eq_ignore_ascii_case(&file)) {
+                return Err(
+                    node.mistake(format!("two exports write {}", file.display()), "rename one")
+                );
+            }
+            exports.push(Self::new(Request::read(file, table)?, &pipeline.steps)?);
+        }
+        Ok(exports)
+    }
+
+    /// An export to `file`, anywhere. `options` are the keys of `[[export]]` and their values.
+    pub fn to(
+        pipeline: &Pipeline,
+        file: &Path,
+        options: &[(&str, String)],
+    ) -> Result<Self, Mistake> {
+        let mut table = Node::table_at(&Origin::Argument(file.display().to_string()));
+        for (key, value) in options {
+            table.set(key, Node::text_at(value, &Origin::Argument(format!("--{key} {value}"))));
+        }
+        Self::new(Request::read(file.into(), &table)?, &pipeline.steps)
+    }
+
+    /// The same request of another pipeline, if that can meet it.
+    pub fn again(&self, pipeline: &Pipeline) -> Option<Self> {
+        Self::new(self.request.clone(), &pipeline.steps).ok()
+    }
+
+    /// As it was asked for.
+    pub fn file(&self) -> &Path {
+        &self.request.file
+    }
+
+    /// The files that it writes, unless they are numbered frames.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self.format.files {
+            Files::Numbered(_) => Vec::new(),
+            _ => self.parts().collect(),
+        }
+    }
+
+    /// Its layers, ready to draw.
+    pub fn job(&self, run: &Run) -> Result<Job> {
+        Ok(Job {
+            layers: run.layers(&self.selection.layers)?,
+            window: self.window(run)?,
+            grid: run.grid_of(self.selection.step),
+            frames: Vec::new(),
+            theme: self.selection.theme,
+            options: self.request.options.clone(),
+            provenance: self.provenance(run.pipeline()),
+        })
+    }
+
+    /// Runs the step of a time-lapse, and returns its frames.
+    pub fn film(&self, run: &Run) -> Result<Vec<Canvas>> {
+        let shot = (self.window(run)?.view, &self.request.options);
+        Ok(film::record(run, self.selection.step, vec![shot])?.remove(0))
+    }
+
+    fn new(request: Request, steps: &[Step]) -> Result<Self, Mistake> {
+        let table = &request.table;
+        let format = formats::choose(&request, steps)
+            .map_err(|mistake| mistake.at(table.origin_of("file")))?;
+        let selection = (format.select)(steps, request.layer.as_deref())
+            .map_err(|mistake| mistake.at(table.origin_of("layer")))?;
+        if let Some(node) = format.extent.idle_keys().iter().find_map(|key| table.get(key)) {
+            let remedy = "leave this out; a `region` step cuts a window";
+            return Err(node.mistake("this format covers every cell, and has no pixels", remedy));
+        }
+        let grid = steps[selection.step].output_grid;
+        let placement = steps[..=selection.step].latest(PLACEMENT.name());
+        let export = Self { request, format, selection, placement };
+        if placement.is_none() {
+            export.window_on(&grid, None)?;
+        }
+        Ok(export)
+    }
+
+    /// Every layer that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = LayerId> {
+        self.selection.layers.iter().copied().chain(self.placement)
+    }
+
+    /// Every step that it waits for.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = usize> {
+        self.inputs().map(|layer| layer.step).chain([self.selection.step])
+    }
+
+    pub(crate) fn window(&self, run: &Run) -> Result<Window> {
+        let layer = self.placement.map(|id| run.layer(id)).transpose()?;
+        let grid = &run.pipeline().steps[self.selection.step].output_grid;
+        Ok(self.window_on(grid, layer.as_ref().and_then(|layer| layer.holding()))?)
+    }
+
+    fn window_on(&self, grid: &GridSpec, placement: Option<&Placement>) -> Result<Window, Mistake> {
+        let usual = Placement::usual(&grid.surface());
+        let window =
+            Window::new(&self.request, self.format.extent, grid, placement.unwrap_or(&usual))?;
+        if window.view.size.iter().any(|&side| side > self.format.max_side) {
+            let problem = format!("a {} cannot be this large", self.format.name);
+            return Err(self.request.table.mistake(problem, "use a .png"));
+        }
+        Ok(window)
+    }
+
+    fn provenance(&self, pipeline: &Pipeline) -> Option<(Provenance, String)> {
+        let layer = *self.selection.layers.first().filter(|_| self.format.has_provenance)?;
+        let name = &pipeline.steps.info(layer).name;
+        let name = match pipeline.steps.latest(name) == Some(layer) {
+            true => name.to_string(),
+            false => format!("{}.{name}", pipeline.steps[layer.step].name),
+        };
+        Some((pipeline.provenance(), name))
+    }
+
+    /// All that its bytes depend on. `None` until the steps before it are settled.
+    pub(crate) fn key(&self, run: &Run) -> Option<Hash> {
+        let pipeline = run.pipeline();
+        let Selection { step, layers, theme } = &self.selection;
+        let meanings: Vec<_> = layers.iter().map(|&layer| pipeline.steps.info(layer)).collect();
+        let filmed =
+            if self.format.extent == Extent::Frames { Some(run.key(*step)?) } else { None };
+        let key = KeyBuilder::new("export")
+            .part(&pipeline.catalogue.writer_fingerprint)
+            .part(&(
+                self.format.name,
+                theme.map(|theme| theme.name),
+                pipeline.steps[*step].output_grid,
+            ))
+            .part(&format!("{:?}", (&self.request.options, self.request.bounds(), meanings)))
+            .part(&(run.contents(self.inputs())?, filmed, self.provenance(pipeline)));
+        Some(key.finish())
+    }
+
+    /// The names of the files that it may write, in order.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = PathBuf> {
+        let file = self.file();
+        let count = match self.format.files {
+            Files::One(_) => 1,
+            Files::WithSidecar(_) => 2,
+            Files::Numbered(_) => self.request.options.frames,
+        };
+        (0..count).map(move |index| match self.format.files {
+            Files::Numbered(_) => {
+                let name = self.request.name();
+                let (before, rest) = name.split_at(name.find(NUMBER_MARK).unwrap_or(0));
+                let after = rest.trim_start_matches(NUMBER_MARK);
+                let digits = rest.len() - after.len();
+                file.with_file_name(format!("{before}{index:0digits$}{after}"))
+            }
+            _ if index == 0 => file.into(),
+            _ => file.with_added_extension("json"),
+        })
+    }
+}
+
+/// A pipeline may come from a stranger, so it writes only where the user said.
+fn within_output_folder(node: &Node) -> Result<PathBuf, Mistake> {
+    let text = node.text()?.replace('\\', "/");
+    let parts = || Path::new(&text).components().filter(|part| *part != Component::CurDir);
+    if text.contains(':') || !parts().all(|part| matches!(part, Component::Normal(_))) {
+        let remedy = "use a relative path without `..`, and choose the folder with --out";
+        return Err(node.mistake(format!("`{text}` leaves the output folder"), remedy));
+    }
+    Ok(parts().collect())
+}

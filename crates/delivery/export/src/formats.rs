@@ -1,0 +1,110 @@
+//! Every format, and the choice among them.
+
+use hexterra_formats::hexworld;
+use hexterra_formats::image::GIF_MAX_SIDE;
+use hexterra_pipeline::{Step, Steps};
+use hexterra_stage::{Form, Mistake};
+
+use crate::format::Files::{Numbered, One, WithSidecar};
+use crate::format::Format;
+use crate::request::{Kind, NUMBER_MARK, Request};
+use crate::window::Extent::{Frames, Picture, Strips, Values, Vertices};
+use crate::{meshes, pictures, rasters, selection as select, shapes};
+
+/// The first that has the file's extension and is meant is taken.
+#[rustfmt::skip]
+static FORMATS: &[Format] = &[
+    Format {
+        has_provenance: true,
+        style: rasters::qgis_style,
+        ..Format::new("GeoTIFF", &["tif", "tiff"], select::cells, One(rasters::geotiff)).over(Strips)
+    },
+    Format::new("numbered frames", &["png"], select::frames, Numbered(pictures::frame)).over(Frames).when(is_numbered),
+    Format::new("animated PNG", &["png"], select::frames, One(pictures::animation)).over(Frames).when(is_filmed),
+    Format::new("PNG heightmap", &["png"], select::heights, WithSidecar(rasters::png)).over(Values).when(is_heightmap),
+    Format::new("picture", &["png"], select::picture, One(pictures::picture)).over(Picture),
+    Format::new("APNG", &["apng"], select::frames, One(pictures::animation)).over(Frames),
+    Format {
+        max_side: GIF_MAX_SIDE,
+        ..Format::new("GIF", &["gif"], select::frames, One(pictures::gif)).over(Frames)
+    },
+    Format::new("R16", &["r16"], select::heights, WithSidecar(rasters::raw)).over(Values),
+    Format::new("raw heightmap", &["raw"], select::heights, WithSidecar(rasters::raw)).over(Values).when(is_heightmap),
+    Format::new("sheet's key", &["csv"], select::sheet, One(shapes::sheet_key)).when(is_key),
+    Format::new("table", &["csv"], select::shapes, One(shapes::table)).when(is_table),
+    Format::new("hex table", &["csv"], select::hex_table, One(shapes::hex_table)),
+    Format::new("sheet", &["svg"], select::sheet, One(shapes::sheet)),
+    Format::new("GeoJSON", &["geojson", "json"], select::shapes, One(shapes::geojson)),
+    Format::new("FlatGeobuf", &["fgb"], select::shapes, One(shapes::flatgeobuf)),
+    Format::new("binary glTF", &["glb"], select::heights, One(meshes::glb)).over(Vertices),
+    Format::new("glTF", &["gltf"], select::heights, One(meshes::gltf)).over(Vertices),
+    Format::new("OBJ", &["obj"], select::heights, One(meshes::obj)).over(Vertices),
+    Format::new("raw mesh", &["raw"], select::heights, One(meshes::raw)).over(Vertices),
+    Format {
+        has_provenance: true,
+        is_irreplaceable: true,
+        ..Format::new("saved world", &["hexworld"], select::everything, One(|job, out| hexworld::write(out, &job.world())))
+    },
+];
+
+/// The format of `request`.
+pub fn choose(request: &Request, steps: &[Step]) -> Result<&'static Format, Mistake> {
+    let extension = request.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let fits = |format: &&Format| {
+        format.extensions.contains(&&*extension) && (format.is_meant)(request, steps)
+    };
+    let format = FORMATS.iter().find(fits).ok_or_else(|| unknown(request))?;
+    let (problem, remedy) = if request.is_filmed() && format.extent != Frames {
+        let remedy = "use .gif, .png, or ####.png for numbered files";
+        ("a time-lapse cannot be written in this format".into(), remedy)
+    } else if format.extent == Frames && request.layer.is_some() && !request.is_filmed() {
+        let remedy = "use .png for a still picture, or the layer STEP.frames";
+        (format!("a .{extension} file holds a time-lapse"), remedy)
+    } else if request.kind.is_some() && request.kind != format.kind {
+        (format!("a .{extension} file cannot be that"), "leave `as` out, or use a .png")
+    } else {
+        return Ok(format);
+    };
+    Err(Mistake::new(problem, remedy))
+}
+
+fn unknown(request: &Request) -> Mistake {
+    let mut usual: Vec<&str> = Vec::new();
+    for format in FORMATS {
+        usual.extend(Some(format.extensions[0]).filter(|extension| !usual.contains(extension)));
+    }
+    let last = usual.pop().unwrap_or_default();
+    let problem = format!("the name `{}` gives no known format", request.file.display());
+    Mistake::new(problem, format!("end it in .{} or .{last}", usual.join(", .")))
+}
+
+fn is_filmed(request: &Request, _: &[Step]) -> bool {
+    request.is_filmed()
+}
+
+fn is_numbered(request: &Request, _: &[Step]) -> bool {
+    request.is_filmed() && request.name().contains(NUMBER_MARK)
+}
+
+fn is_heightmap(request: &Request, _: &[Step]) -> bool {
+    request.kind == Some(Kind::Heightmap)
+}
+
+fn is_key(request: &Request, _: &[Step]) -> bool {
+    request.layer.as_deref() == Some("key")
+}
+
+fn is_table(request: &Request, steps: &[Step]) -> bool {
+    let layer = request.layer.as_ref().and_then(|name| steps.layer(name).ok());
+    layer.is_some_and(|layer| steps.info(layer).form == Form::Table)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_two_formats_share_a_key() {
+        let names: std::collections::BTreeSet<_> =
+            super::FORMATS.iter().map(|one| one.name).collect();
+        assert_eq!(names.len(), super::FORMATS.len());
+    }
+}

@@ -1,0 +1,51 @@
+//! All that a writer sees. The export's key covers every part of it.
+
+use std::sync::Arc;
+
+use hexterra_grid::Grid;
+use hexterra_render::{Canvas, Legend, Style, View};
+use hexterra_stage::{Layer, Layers, Provenance, SavedWorld};
+use hexterra_vectors::Theme;
+
+use crate::request::Options;
+use crate::window::Window;
+
+/// An export with its layers at hand.
+pub struct Job {
+    /// Of every layer.
+    pub grid: Arc<Grid>,
+    /// The one asked for, and then those that go with it. A time-lapse has frames instead.
+    pub layers: Layers,
+    pub(crate) frames: Vec<Canvas>,
+    pub(crate) theme: Option<&'static Theme>,
+    pub(crate) window: Window,
+    pub(crate) options: Options,
+    /// What made the world, and the first layer's name in it, if the format states them.
+    pub(crate) provenance: Option<(Provenance, String)>,
+}
+
+impl Job {
+    /// The picture of its layers in any `view`, and the legend apart.
+    pub fn draw(&self, view: &View) -> (Canvas, Legend) {
+        let _span = tracing::info_span!("draw").entered();
+        let style = Style { projection: self.window.projection, placement: &self.window.placement };
+        hexterra_render::picture(view, &self.grid, &self.layers, &style)
+    }
+
+    pub(crate) fn main(&self) -> &Layer {
+        &self.layers.0[0]
+    }
+
+    pub(crate) fn amounts(&self) -> &[f32] {
+        self.main().holding::<Vec<f32>>().expect("anything else is refused when the export is read")
+    }
+
+    pub(crate) fn provenance(&self) -> &(Provenance, String) {
+        self.provenance.as_ref().expect("the format says that it has one")
+    }
+
+    pub(crate) fn world(&self) -> SavedWorld {
+        let provenance = self.provenance().0.clone();
+        SavedWorld { grid: self.grid.spec(), provenance, layers: self.layers.clone() }
+    }
+}

@@ -1,0 +1,25 @@
+//! Turns a world and a request into a file. Every format is one entry in the table in `formats.rs`.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+mod deliver;
+mod export;
+mod film;
+mod format;
+mod formats;
+mod job;
+mod memory;
+mod meshes;
+mod pictures;
+mod place;
+mod rasters;
+mod request;
+mod selection;
+mod shapes;
+mod window;
+
+pub use deliver::{Report, plan, run_all, write};
+pub use export::Export;
+pub use job::Job;
+pub use place::{cannot_write, replace_file};
+pub use request::{export_parameters, export_schema};

@@ -1,0 +1,131 @@
+//! An `[[export]]` table, or the same asked for on the command line.
+
+use std::path::PathBuf;
+
+use hexterra_pipeline::{Content, Node, read_settings, table_schema};
+use hexterra_stage::{Angle, Mistake, Parameter, Parameters, choice, parameters};
+use serde_json::{Value, json};
+
+/// The name under which a step's time-lapse is exported.
+pub const FRAMES: &str = "frames";
+/// A run of these in a file's name is replaced by each frame's number.
+pub const NUMBER_MARK: char = '#';
+
+choice! {
+    /// What `as` says.
+    pub enum Kind { Picture = "picture", Heightmap = "heightmap" }
+}
+
+choice! {
+    pub enum CrsName { Epsg = "epsg", Sphere = "sphere" }
+}
+
+choice! {
+    pub enum ProjectionName {
+        Equirectangular = "equirectangular",
+        EqualEarth = "equal-earth",
+        Mercator = "mercator",
+        Orthographic = "orthographic",
+    }
+}
+
+parameters! {
+    pub struct Options {
+        /// In pixels. With neither side given, every hex is resolved.
+        width: Option<u32>, "1" ..= "1000000";
+        /// In pixels. With one side given, pixels are square in map coordinates.
+        height: Option<u32>, "1" ..= "1000000";
+        /// For a picture of a whole globe.
+        projection: ProjectionName = "equirectangular";
+        /// The longitude in the middle of another projection than equirectangular.
+        lon: Angle = "0 deg", "-360 deg" ..= "360 deg";
+        /// The latitude in the middle of an orthographic picture.
+        lat: Angle = "0 deg", "-90 deg" ..= "90 deg";
+        /// A mesh's heights are multiplied by this.
+        exaggeration: f64 = "1", "0" ..= "1000";
+        /// Whether a picture has its legend.
+        legend: bool = "true";
+        /// The most frames that a time-lapse has.
+        frames: u32 = "60", "2" ..= "10000";
+        /// For GIS files of a globe or its region: `epsg` claims to be Earth, which every GIS tool accepts; `sphere`
+        /// has the planet's true radius.
+        crs: CrsName = "epsg";
+    }
+}
+
+/// The keys of `[[export]]` beside `file`, `layer`, `as` and `bounds`.
+pub fn export_parameters() -> &'static [Parameter] {
+    Options::DECLARED
+}
+
+/// The JSON Schema of an `[[export]]` table.
+pub fn export_schema() -> Value {
+    let text = |description: &str| json!({ "type": "string", "description": description });
+    let others = json!({
+        "file": text("Within the output folder. Its extension gives the format."),
+        "layer": text("NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse."),
+        "as": { "enum": ["picture", "heightmap"], "description": "What a PNG is." },
+        "bounds": {
+            "type": ["array", "string"], "items": { "type": "number" }, "minItems": 4, "maxItems": 4,
+            "description": "A window: west, south, east and north, in the map's coordinates.",
+        },
+    });
+    table_schema(Options::DECLARED, others, &["file"])
+}
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub file: PathBuf,
+    /// In lower case.
+    pub layer: Option<String>,
+    pub kind: Option<Kind>,
+    pub options: Options,
+    /// As it was written.
+    pub table: Node,
+}
+
+impl Request {
+    pub fn read(file: PathBuf, table: &Node) -> Result<Self, Mistake> {
+        let reserved = ["file", "layer", "as", "bounds"];
+        let settings = read_settings(table, "export", Options::DECLARED, &reserved)?;
+        let options = Options::from_settings(&settings).expect("settings follow the declaration");
+        let word = |key: &str| {
+            table
+                .get(key)
+                .map(|node| node.text().map(|text| text.trim().to_lowercase()))
+                .transpose()
+        };
+        let kind = match word("as")?.as_deref() {
+            None => None,
+            Some("picture") => Some(Kind::Picture),
+            Some("heightmap") => Some(Kind::Heightmap),
+            Some(other) => {
+                let problem = format!("`{other}` is no kind of PNG");
+                return Err(
+                    Mistake::new(problem, "use picture or heightmap").at(table.origin_of("as"))
+                );
+            }
+        };
+        Ok(Self { file, layer: word("layer")?, kind, options, table: table.clone() })
+    }
+
+    /// Whether the layer asked for is a time-lapse.
+    pub fn is_filmed(&self) -> bool {
+        self.layer.as_ref().is_some_and(|name| name.rsplit('.').next() == Some(FRAMES))
+    }
+
+    /// The four edges in `bounds`, if it is given, each as it was written.
+    pub fn bounds(&self) -> Option<Vec<&str>> {
+        self.table.get("bounds").map(|node| match &node.content {
+            Content::List(items) => {
+                items.iter().map(|item| item.text().unwrap_or_default()).collect()
+            }
+            _ => node.text().unwrap_or_default().split(',').collect(),
+        })
+    }
+
+    /// The file's name without its folder.
+    pub fn name(&self) -> String {
+        self.file.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+}

@@ -1,0 +1,52 @@
+//! Writers of vectors, tables and sheets.
+
+use std::io::{self, Write};
+
+use hexterra_formats::table::{USUAL_LAYERS, axes};
+use hexterra_formats::{sheet as sheets, spreadsheet, vector};
+use hexterra_vectors::Collection;
+
+use crate::Job;
+
+pub fn geojson(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    vector::write_geojson(out, name(job), collection(job)?, &job.window.placement.crs)
+}
+
+pub fn flatgeobuf(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    vector::write_flatgeobuf(out, name(job), collection(job)?, &job.window.placement.crs)
+}
+
+pub fn table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    spreadsheet::write(out, collection(job)?, axes(&job.grid))
+}
+
+pub fn hex_table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    let mut columns = job.layers.clone();
+    columns.0.sort_by_key(|layer| {
+        USUAL_LAYERS.iter().position(|name| *name == layer.info.name).unwrap_or(usize::MAX)
+    });
+    hexterra_formats::table::write(out, &job.grid, &job.window.placement, &columns)
+}
+
+pub fn sheet(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    sheets::write_map(out, &job.grid, &job.layers)
+}
+
+pub fn sheet_key(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    sheets::write_key(out, &job.grid, &job.layers)
+}
+
+fn name(job: &Job) -> &str {
+    job.theme.map_or_else(|| &*job.main().info.name, |theme| theme.name)
+}
+
+/// In the coordinates of the export.
+fn collection(job: &Job) -> io::Result<Collection<'_>> {
+    let surface = job.grid.surface();
+    let rows = match job.theme {
+        Some(theme) => (theme.trace)(&job.grid, &job.layers),
+        None => job.main().holding().map(|table| Collection::of(table, surface)),
+    };
+    let rows = rows.ok_or_else(|| io::Error::other("its layers are not of the usual kind"))?;
+    Ok(rows.transformed(|map| job.window.placement.place(surface, map)))
+}

@@ -1,0 +1,69 @@
+//! Outputs that are neither cells nor rows, such as a year of weather. A model declares each.
+//!
+//! A record travels packed, in the form that a `.hexworld` keeps. So the cache and the files carry
+//! any record without knowing it, and a stage sees the same one whether or not it was cached.
+
+use std::any::Any;
+use std::sync::OnceLock;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// A type that can be an output. Saved worlds hold its packed form, so that must stay readable.
+pub trait Record: Any + Send + Sync + Sized {
+    /// Its `type` in a saved world.
+    const KIND: &str;
+    /// A struct, which becomes JSON. It has no field called `name`, `unit`, `type`, `about`, `look` or `block`.
+    type Fields: Serialize + DeserializeOwned;
+
+    /// Its fields, and a block of bytes for whatever is bulky.
+    fn pack(&self) -> (Self::Fields, Vec<u8>);
+
+    /// `None` unless the parts make a sound record. They may come from a damaged file.
+    fn unpack(fields: Self::Fields, block: &[u8]) -> Option<Self>;
+}
+
+/// A record of any kind, known to this build or not.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Packed {
+    /// See [`Record::KIND`].
+    pub kind: String,
+    /// A JSON object.
+    pub fields: String,
+    /// It may be empty.
+    pub block: Vec<u8>,
+    #[serde(skip)]
+    unpacked: OnceLock<Option<Box<dyn Any + Send + Sync>>>,
+}
+
+impl Packed {
+    /// From its parts.
+    pub fn new(kind: String, fields: String, block: Vec<u8>) -> Self {
+        Self { kind, fields, block, unpacked: OnceLock::new() }
+    }
+
+    /// Packs `record`.
+    pub fn of<T: Record>(record: &T) -> Self {
+        let (fields, block) = record.pack();
+        let fields = serde_json::to_string(&fields).expect("a record's fields are plain data");
+        Self::new(T::KIND.into(), fields, block)
+    }
+
+    /// `None` if it is of another kind, or unsound.
+    pub fn unpack<T: Record>(&self) -> Option<&T> {
+        if self.kind != T::KIND {
+            return None;
+        }
+        let unpack = || {
+            let record = T::unpack(serde_json::from_str(&self.fields).ok()?, &self.block)?;
+            Some(Box::new(record) as Box<dyn Any + Send + Sync>)
+        };
+        self.unpacked.get_or_init(unpack).as_ref()?.downcast_ref()
+    }
+}
+
+impl PartialEq for Packed {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.fields == other.fields && self.block == other.block
+    }
+}

@@ -1,0 +1,136 @@
+//! Opens a saved world, whichever release wrote it.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use hexterra_geo::{PLACEMENT, Placement};
+use hexterra_grid::NONE;
+use hexterra_stage::{
+    Layer, LayerInfo, Layers, Look, Mistake, Packed, Provenance, Record, SavedWorld, Value,
+};
+use serde_json::{Map, Value as Json};
+
+use super::blocks::Blocks;
+use super::header::{Block, Header, LABELS, PREAMBLE, REALS, SavedLayer, VERSION};
+use super::{meaning, rows};
+use crate::damage::damaged;
+
+/// Stages use the ids that they know as indices, so none may be much more than there are cells.
+const LEAST_ID_LIMIT: usize = 1 << 16;
+
+/// The seed that a saved world grew from, by its header alone. Reading it says what is wrong if there is none.
+pub fn seed_of(path: &Path) -> Option<u64> {
+    let mut file = BufReader::new(File::open(path).ok()?);
+    let mut preamble = [0; PREAMBLE];
+    file.read_exact(&mut preamble).ok()?;
+    let length = u32::from_le_bytes(*preamble.last_chunk()?);
+    serde_json::from_reader::<_, Header>(file.take(length.into())).ok()?.seed.parse().ok()
+}
+
+/// `known` are the layers that this release declares. The file may have others.
+pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
+    let (header, data) = split(bytes)?;
+    let grid = header.grid.spec().ok_or_else(|| damaged("its grid is impossible"))?;
+    let cells = grid.cells() as usize;
+    let mut blocks = Blocks::new(data);
+    let declared = |name: &str| known.iter().find(|info| info.name == name);
+    let unsound = |name: &str| damaged(format!("`{name}` does not fit its description"));
+
+    let mut layers = Vec::new();
+    for saved in header.layers {
+        let name = saved.meaning.name.clone();
+        let layer = layer(saved, &mut blocks, cells, declared(&name));
+        layers.push(layer.ok_or_else(|| unsound(&name))?);
+    }
+    for saved in header.tables {
+        let name = saved.meaning.name.clone();
+        let table = blocks.bytes(saved.block).and_then(|bytes| rows::decode(&saved, &bytes));
+        let table = Value::Table(table.ok_or_else(|| unsound(&name))?.into());
+        layers.push(meaning::understand(saved.meaning, None, table, declared(&name)));
+    }
+    if layers.is_empty() {
+        return Err(damaged("it has no layers"));
+    }
+    let placement =
+        record(Placement::KIND, header.placement.fields, header.placement.voids, &mut blocks)
+            .map(|value| Layer { info: PLACEMENT.info.clone(), value })
+            .filter(|layer| layer.holding::<Placement>().is_some());
+    layers.push(placement.ok_or_else(|| damaged("its placement is impossible"))?);
+
+    let mut names = HashSet::new();
+    for Layer { info, value } in &layers {
+        if !LayerInfo::is_name(&info.name) || !names.insert(&info.name) {
+            let remedy = "give each layer a name of its own, in a to z, digits and _";
+            return Err(Mistake::new(format!("a layer cannot be called `{}`", info.name), remedy));
+        }
+        if declared(&info.name).is_some_and(|declared| declared.form != info.form)
+            || !is_in_range(value, &info.look, declared(&info.name).is_some())
+        {
+            return Err(unsound(&info.name));
+        }
+    }
+    let seed = header.seed.parse().map_err(damaged)?;
+    let provenance = Provenance { seed, pipeline: header.pipeline };
+    Ok(SavedWorld { grid, provenance, layers: Layers(layers) })
+}
+
+/// The header, and the blocks after it.
+fn split(bytes: &[u8]) -> Result<(Header, &[u8]), Mistake> {
+    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
+    let sealed = bytes.split_last_chunk().filter(|(body, seal)| blake3::hash(body) == **seal);
+    let (body, _) = sealed.ok_or_else(|| damaged("its checksum does not match"))?;
+    if word(8) != Some(VERSION) {
+        return Err(Mistake::new("it was written by a newer hexterra", "upgrade hexterra"));
+    }
+    let parts = word(12).and_then(|length| body.get(PREAMBLE..)?.split_at_checked(length as usize));
+    let (header, data) = parts.ok_or_else(|| damaged("its header is cut short"))?;
+    Ok((serde_json::from_slice(header).map_err(damaged)?, data))
+}
+
+fn layer(
+    mut saved: SavedLayer,
+    blocks: &mut Blocks<'_>,
+    cells: usize,
+    declared: Option<&LayerInfo>,
+) -> Option<Layer> {
+    let mut classes = None;
+    let value = match &*saved.kind {
+        REALS => Value::Reals(blocks.array(saved.block?, cells)?.into()),
+        LABELS => {
+            let stated = saved.fields.remove("classes").unwrap_or_default();
+            classes = serde_json::from_value(stated).ok()?;
+            Value::Labels(blocks.array(saved.block?, cells)?.into())
+        }
+        kind => record(kind, saved.fields, saved.block, blocks)?,
+    };
+    Some(meaning::understand(saved.meaning, classes, value, declared))
+}
+
+fn record(
+    kind: &str,
+    fields: Map<String, Json>,
+    block: Option<Block>,
+    blocks: &mut Blocks<'_>,
+) -> Option<Value> {
+    let block = block.map_or(Some(Vec::new()), |block| blocks.bytes(block))?;
+    Some(Value::Record(Packed::new(kind.into(), Json::Object(fields).to_string(), block).into()))
+}
+
+fn is_in_range(value: &Value, look: &Look, is_declared: bool) -> bool {
+    match value {
+        Value::Reals(reals) => reals.iter().all(|real| real.is_finite()),
+        Value::Labels(labels) => {
+            let limit = match look {
+                Look::Classes(classes) => classes.iter().count(),
+                Look::Colours => 1 << 24,
+                Look::Direction => labels.len(),
+                _ if is_declared => labels.len().max(LEAST_ID_LIMIT),
+                _ => usize::MAX,
+            };
+            labels.iter().all(|&label| label == NONE || (label as usize) < limit)
+        }
+        Value::Table(_) | Value::Record(_) => true,
+    }
+}

@@ -1,0 +1,18 @@
+//! Where a grid or a raster lies, in coordinate systems that GIS tools know.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+mod crs;
+mod placement;
+mod raster;
+
+use hexterra_stage::{Look, layers};
+
+pub use crs::{Crs, EARTH_RADIUS, GeoKeys};
+pub use placement::Placement;
+pub use raster::{Georeference, Raster, RawLayout, Sample};
+
+layers! {
+    /// Where an imported map or a region lies. Exports are placed by it.
+    PLACEMENT: Placement = "placement", "", Look::Plain;
+}

@@ -1,0 +1,44 @@
+//! The layers that describe the solid ground, and the distribution of heights that it is held to.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+
+use hexterra_kernels::rank::Target;
+use hexterra_stage::{Look, Record, layers};
+
+layers! {
+    /// How much of a cell the user drew as land. Above 0.5, every rescale keeps it land.
+    LAND_MASK: Vec<f32> = "land_mask", "", Look::Plain;
+    /// 1 where an imported file has no data, and the heights only continue those beside it.
+    NODATA: Vec<u32> = "nodata", "", Look::Rank;
+    /// The height that tectonics alone would give.
+    UPLIFT: Vec<f32> = "uplift", "m", Look::Relief;
+    /// Height above sea level. Every cell above 0 is land, and every other is sea.
+    ELEVATION: Vec<f32> = "elevation", "m", Look::Relief;
+    /// The land share, peak and curve that every later rescale restores.
+    TARGET: HeldTarget = "target", "", Look::Plain;
+}
+
+/// A [`Target`], as one step hands it to another.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeldTarget(pub Target);
+
+impl Record for HeldTarget {
+    const KIND: &str = "target";
+    type Fields = Target;
+
+    fn pack(&self) -> (Target, Vec<u8>) {
+        (self.0.clone(), Vec::new())
+    }
+
+    fn unpack(target: Target, _: &[u8]) -> Option<Self> {
+        (!target.heights.is_empty() && !target.depths.is_empty()).then_some(Self(target))
+    }
+}
+
+/// The curves of a [`Target`], as a user's file gives them. It may leave out the depths.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "see `Target`")]
+pub struct HeightCurve {
+    pub heights: Vec<(f64, f64)>,
+    pub depths: Option<Vec<(f64, f64)>>,
+}

@@ -1,0 +1,244 @@
+//! The store, as a run uses it: whatever goes wrong there is a warning and a miss, never a failure.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Seek};
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+
+use bytemuck::Pod;
+use hexterra_pipeline::{Pipeline, Step};
+use hexterra_stage::{Form, Value};
+use hexterra_store::{Blob, Hash, KeyBuilder, Miss, Store, codec};
+use rayon::prelude::*;
+
+use crate::recipe::Recipe;
+use crate::{Observer, lock};
+
+const _: () = assert!(cfg!(target_endian = "little"), "layers are stored as they lie in memory");
+
+/// Where the cache is, and how large it may grow.
+#[derive(Clone, Debug)]
+pub struct CacheSettings {
+    /// It need not exist yet.
+    pub folder: PathBuf,
+    /// The least recently used results are dropped to keep within this.
+    pub max_bytes: u64,
+}
+
+impl CacheSettings {
+    /// The cap, unless the user sets another.
+    pub const DEFAULT_MAX_BYTES: u64 = 10_000_000_000;
+}
+
+/// What the cache has under a key.
+pub enum Lookup {
+    /// These contents.
+    Hit(Vec<Blob>),
+    /// Nothing.
+    Missing,
+    /// Something that failed its check.
+    Damaged,
+    /// There is no cache.
+    Off,
+}
+
+impl Lookup {
+    /// Why a miss is one.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::Damaged => "its cache entry was damaged",
+            Self::Off => "the cache is off",
+            _ => "not in the cache",
+        }
+    }
+}
+
+/// One run's use of the store.
+pub struct Cache {
+    store: Option<Store>,
+    max_bytes: u64,
+    /// Until a write fails.
+    writable: AtomicBool,
+    /// Whether this run has used the cache, and so must leave it within its cap.
+    used: AtomicBool,
+    /// The layers that this run has stored, and so can trust.
+    written: Mutex<HashSet<Hash>>,
+    observer: Arc<dyn Observer>,
+}
+
+impl Cache {
+    pub(crate) fn new(settings: Option<CacheSettings>, observer: Arc<dyn Observer>) -> Self {
+        let max_bytes = settings.as_ref().map_or(0, |settings| settings.max_bytes);
+        let store = settings.map(|settings| Store::new(&settings.folder));
+        Self {
+            store,
+            max_bytes,
+            writable: true.into(),
+            used: false.into(),
+            written: Mutex::default(),
+            observer,
+        }
+    }
+
+    /// It reads none of the contents.
+    pub fn lookup(&self, key: &Hash) -> Lookup {
+        self.read(|store| store.entry(key)).map_or_else(|miss| miss, Lookup::Hit)
+    }
+
+    /// Marks a hit as used, so that it is pruned last.
+    pub fn touch(&self, key: &Hash, blobs: &[Blob]) {
+        self.used.store(true, Relaxed);
+        self.store.iter().for_each(|store| store.touch(key, blobs));
+    }
+
+    pub(crate) fn load(&self, blob: &Blob, form: Form) -> Result<Value, Lookup> {
+        let _span = tracing::info_span!("load", bytes = blob.size).entered();
+        self.read(|store| {
+            Ok(match form {
+                Form::Reals => Value::Reals(array(store, blob)?.into()),
+                Form::Labels => Value::Labels(array(store, blob)?.into()),
+                Form::Table => Value::Table(decoded(store, blob)?),
+                Form::Record => Value::Record(decoded(store, blob)?),
+            })
+        })
+    }
+
+    /// A step's notes, from the blobs that follow its outputs.
+    pub(crate) fn notes(&self, blobs: &[Blob]) -> Vec<String> {
+        let notes = blobs.first().and_then(|blob| self.read(|store| decoded(store, blob)).ok());
+        notes.unwrap_or_default()
+    }
+
+    /// Checks a stored file, and opens it.
+    pub fn open(&self, blob: &Blob) -> Result<File, Lookup> {
+        self.read(|store| store.open(blob))
+    }
+
+    /// Stores a step's outputs and then any notes, and returns the names of their contents.
+    pub(crate) fn keep_outputs(&self, key: &Hash, values: &[Value], notes: &[String]) -> Vec<Blob> {
+        let _span = tracing::info_span!("store").entered();
+        let keep = |bytes: Cow<'_, [u8]>| {
+            let blob = Blob::of(&bytes);
+            // Steps often hand on a layer as they got it, or make the same one.
+            let is_repeated = lock(&self.written).contains(&blob.hash);
+            self.write(|store| match is_repeated && store.holds(&blob) {
+                true => Ok(()),
+                false => store.put(&blob, &*bytes),
+            });
+            blob
+        };
+        let mut blobs: Vec<Blob> = values.par_iter().map(|value| keep(bytes_of(value))).collect();
+        blobs.extend((!notes.is_empty()).then(|| keep(codec::encode(&notes).into())));
+        lock(&self.written).extend(blobs.iter().map(|blob| blob.hash));
+        self.keep_entry(key, &blobs);
+        blobs
+    }
+
+    /// Stores a copy of a file, and returns its name if that worked.
+    pub fn keep_file(&self, mut file: &File) -> Option<Blob> {
+        self.write(|store| {
+            let blob = Blob::of_file(file)?;
+            file.rewind()?;
+            store.put(&blob, file).map(|()| blob)
+        })
+    }
+
+    /// Lists `blobs`, which are stored, under `key`.
+    pub fn keep_entry(&self, key: &Hash, blobs: &[Blob]) {
+        self.write(|store| store.put_entry(key, blobs));
+    }
+
+    /// Why `step` is not cached: how it differs from the last time that this pipeline ran.
+    pub(crate) fn explain(
+        &self,
+        miss: &Lookup,
+        pipeline: &Pipeline,
+        step: &Step,
+        recipe: &Recipe,
+    ) -> String {
+        let change = || recipe.change_from(&self.last_recipe(pipeline, step)?);
+        matches!(miss, Lookup::Missing)
+            .then(change)
+            .flatten()
+            .unwrap_or_else(|| miss.reason().into())
+    }
+
+    /// As [`Self::explain`], for a step whose inputs are not known yet.
+    pub(crate) fn own_change(&self, pipeline: &Pipeline, step: &Step) -> Option<String> {
+        Recipe::new(step, pipeline.seed, &[]).own_change_from(&self.last_recipe(pipeline, step)?)
+    }
+
+    /// Keeps `recipe` for the next [`Self::explain`].
+    pub(crate) fn remember(&self, pipeline: &Pipeline, step: &Step, recipe: &Recipe) {
+        if self.last_recipe(pipeline, step).as_ref() != Some(recipe) {
+            self.write(|store| store.put_note(&note_key(pipeline, step), recipe));
+        }
+    }
+
+    fn last_recipe(&self, pipeline: &Pipeline, step: &Step) -> Option<Recipe> {
+        self.read(|store| store.note(&note_key(pipeline, step))).ok()
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T, Miss>) -> Result<T, Lookup> {
+        read(self.store.as_ref().ok_or(Lookup::Off)?).map_err(|miss| match miss {
+            Miss::Missing => Lookup::Missing,
+            miss => {
+                self.observer.warning(&format!("cache file {miss}; it will be made again"));
+                Lookup::Damaged
+            }
+        })
+    }
+
+    fn write<T>(&self, write: impl FnOnce(&Store) -> io::Result<T>) -> Option<T> {
+        let store = self.store.as_ref().filter(|_| self.writable.load(Relaxed))?;
+        self.used.store(true, Relaxed);
+        let warn_once = |error: &io::Error| {
+            if self.writable.swap(false, Relaxed) {
+                let place = store.root().display();
+                self.observer.warning(&format!(
+                    "cannot write to the cache in {place}: {error}; going on without"
+                ));
+            }
+        };
+        write(store).inspect_err(warn_once).ok()
+    }
+}
+
+/// However the run ends, the cache is left within its cap.
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if let Some(store) = self.store.as_ref().filter(|_| self.used.load(Relaxed))
+            && let Err(error) = store.prune(self.max_bytes)
+            && self.writable.load(Relaxed)
+        {
+            self.observer
+                .warning(&format!("cannot prune the cache in {}: {error}", store.root().display()));
+        }
+    }
+}
+
+fn bytes_of(value: &Value) -> Cow<'_, [u8]> {
+    match value {
+        Value::Reals(reals) => bytemuck::cast_slice(reals).into(),
+        Value::Labels(labels) => bytemuck::cast_slice(labels).into(),
+        Value::Table(table) => codec::encode(table).into(),
+        Value::Record(record) => codec::encode(record).into(),
+    }
+}
+
+fn array<T: Pod>(store: &Store, blob: &Blob) -> Result<Vec<T>, Miss> {
+    let mut values = bytemuck::zeroed_vec(blob.size as usize / size_of::<T>());
+    store.read(blob, bytemuck::cast_slice_mut(&mut values)).map(|()| values)
+}
+
+fn decoded<T: serde::de::DeserializeOwned>(store: &Store, blob: &Blob) -> Result<T, Miss> {
+    codec::decode(&array(store, blob)?).ok_or(Miss::Missing)
+}
+
+fn note_key(pipeline: &Pipeline, step: &Step) -> Hash {
+    KeyBuilder::new("last recipe").part(&pipeline.name).part(&step.name).finish()
+}

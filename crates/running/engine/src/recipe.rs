@@ -1,0 +1,110 @@
+//! All that a step's result depends on: its cache key, and the reason when that changes.
+
+use hexterra_grid::GridSpec;
+use hexterra_pipeline::Step;
+use hexterra_store::{Blob, Hash, KeyBuilder};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    stage: String,
+    fingerprint: String,
+    grid: GridSpec,
+    /// In canonical form, with defaults filled in.
+    parameters: Vec<(String, String)>,
+    /// The world's seed and the step's name, if the stage draws random numbers.
+    seed: Option<(u64, String)>,
+    /// By content, so that a rerun that gives the same bytes leaves later steps cached.
+    inputs: Vec<(String, Hash)>,
+    /// With their units, which for a saved world's layers depend on every stage's declarations.
+    outputs: Vec<(String, String)>,
+}
+
+impl Recipe {
+    /// `inputs` are in the order of the step's.
+    pub fn new(step: &Step, seed: u64, inputs: &[Blob]) -> Self {
+        Self {
+            stage: step.stage.name.into(),
+            fingerprint: step.fingerprint.clone(),
+            grid: step.grid,
+            parameters: step
+                .settings
+                .0
+                .iter()
+                .map(|(key, value)| (key.to_string(), value.to_string()))
+                .collect(),
+            seed: step.stage.seeded.then(|| (seed, step.name.clone())),
+            inputs: step
+                .wired()
+                .zip(inputs)
+                .map(|((name, _), blob)| (name.into(), blob.hash))
+                .collect(),
+            outputs: step
+                .outputs
+                .iter()
+                .map(|info| (info.name.to_string(), info.unit.to_string()))
+                .collect(),
+        }
+    }
+
+    pub fn key(&self) -> Hash {
+        KeyBuilder::new("step")
+            .part(&self.stage)
+            .part(&self.fingerprint)
+            .part(&self.grid)
+            .part(&self.parameters)
+            .part(&self.seed)
+            .part(&self.inputs)
+            .part(&self.outputs)
+            .finish()
+    }
+
+    /// What differs from `before`. Inputs are named only if nothing else does.
+    pub fn change_from(&self, before: &Self) -> Option<String> {
+        let inputs: Vec<&str> =
+            differences(&before.inputs, &self.inputs).map(|change| change.0).collect();
+        let input_change =
+            || (!inputs.is_empty()).then(|| format!("{} changed", inputs.join(", ")));
+        self.own_change_from(before).or_else(input_change)
+    }
+
+    /// What differs from `before`, inputs aside.
+    pub fn own_change_from(&self, before: &Self) -> Option<String> {
+        if self.stage != before.stage {
+            return Some(format!("stage: {} -> {}", before.stage, self.stage));
+        }
+        let mut changes = Vec::new();
+        if self.grid != before.grid {
+            changes.push("the grid changed".into());
+        }
+        if let (Some((old, _)), Some((new, _))) = (&before.seed, &self.seed)
+            && old != new
+        {
+            changes.push(format!("seed: {old} -> {new}"));
+        }
+        let shown =
+            |value: Option<&String>| value.map_or("unset".into(), |text| text.replace('"', ""));
+        for (key, old, new) in differences(&before.parameters, &self.parameters) {
+            changes.push(format!("{key}: {} -> {}", shown(old), shown(new)));
+        }
+        if self.fingerprint != before.fingerprint {
+            changes.push("the stage's code changed".into());
+        }
+        (!changes.is_empty()).then(|| changes.join("; "))
+    }
+}
+
+/// Each name whose value differs, with its old value and its new.
+fn differences<'a, T: PartialEq>(
+    old: &'a [(String, T)],
+    new: &'a [(String, T)],
+) -> impl Iterator<Item = (&'a str, Option<&'a T>, Option<&'a T>)> {
+    let find =
+        |list: &'a [(String, T)], name: &str| list.iter().find(|e| e.0 == name).map(|e| &e.1);
+    let dropped = old.iter().filter(move |entry| find(new, &entry.0).is_none());
+    let all = new
+        .iter()
+        .chain(dropped)
+        .map(move |(name, _)| (name.as_str(), find(old, name), find(new, name)));
+    all.filter(|(_, old, new)| old != new)
+}

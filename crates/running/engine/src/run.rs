@@ -1,0 +1,269 @@
+//! Runs a pipeline: finds what the cache has, and computes the rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use hexterra_grid::{Grid, GridSpec};
+use hexterra_pipeline::{LayerId, Pipeline, Steps};
+use hexterra_stage::{Context, Error, Inputs, Layer, Layers, Result, Seed, Value};
+use hexterra_store::{Blob, Hash};
+
+use crate::cache::{Cache, CacheSettings, Lookup};
+use crate::observer::{Audience, Camera, Observer, Outcome};
+use crate::outputs::{blame, declared_values};
+use crate::recipe::Recipe;
+use crate::{lock, memory};
+
+/// The work on one pipeline. It settles only the steps that are asked for, and those that they need.
+///
+/// Several threads may share it, and no step runs twice for that. They wait for one another, so
+/// they must not be jobs of the pool on which the stages run.
+pub struct Run {
+    pipeline: Pipeline,
+    cache: Cache,
+    observer: Arc<dyn Observer>,
+    /// Held while a step runs. Whoever holds one waits only for earlier ones.
+    turns: Vec<Mutex<()>>,
+    state: Mutex<State>,
+    grids: Mutex<Vec<Arc<Grid>>>,
+}
+
+#[derive(Default)]
+struct State {
+    /// For each step that is settled: how, and the names of its outputs' contents.
+    settled: BTreeMap<usize, (Outcome, Vec<Blob>)>,
+    /// The layers that are in memory.
+    held: BTreeMap<LayerId, Value>,
+    /// Those that stay there once no step needs them.
+    kept: BTreeSet<LayerId>,
+}
+
+impl Run {
+    /// Does no work yet.
+    pub fn new(
+        pipeline: Pipeline,
+        cache: Option<CacheSettings>,
+        observer: Arc<dyn Observer>,
+    ) -> Self {
+        Self {
+            turns: pipeline.steps.iter().map(|_| Mutex::default()).collect(),
+            pipeline,
+            cache: Cache::new(cache, observer.clone()),
+            observer,
+            state: Mutex::default(),
+            grids: Mutex::default(),
+        }
+    }
+
+    /// What is being run.
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
+    /// For whatever else is made from its layers.
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// Says that `layers` will be asked for, and refuses if the machine's memory cannot hold the run.
+    pub fn keep(&self, layers: impl IntoIterator<Item = LayerId>) -> Result<()> {
+        let mut state = lock(&self.state);
+        state.kept.extend(layers);
+        Ok(memory::check(&self.pipeline, &state.kept)?)
+    }
+
+    /// Finds in the cache, or computes, each of `steps` and all that they need.
+    pub fn settle(&self, steps: impl IntoIterator<Item = usize>) -> Result<()> {
+        let mut needed = BTreeSet::from_iter(steps);
+        for (index, step) in self.pipeline.steps.iter().enumerate().rev() {
+            if needed.contains(&index) {
+                needed.extend(step.wired().map(|(_, input)| input.step));
+            }
+        }
+        needed.retain(|&index| !self.is_settled(index));
+        if !needed.is_empty() {
+            self.keep([])?;
+        }
+        needed.into_iter().try_for_each(|index| self.settle_one(index, None))
+    }
+
+    /// Settles every step.
+    pub fn settle_all(&self) -> Result<()> {
+        self.settle(0..self.pipeline.steps.len())
+    }
+
+    /// Settles the steps that a step reads from, so that it has a [key](Self::key).
+    pub fn settle_inputs(&self, index: usize) -> Result<()> {
+        self.settle(self.pipeline.steps[index].wired().map(|(_, input)| input.step))
+    }
+
+    /// Runs a step before `camera`, even if it is cached.
+    pub fn film(&self, index: usize, camera: &dyn Camera) -> Result<()> {
+        self.settle_inputs(index)?;
+        self.settle_one(index, Some(camera))
+    }
+
+    /// A layer from memory or from the cache, or else computed.
+    pub fn layer(&self, id: LayerId) -> Result<Layer> {
+        Ok(self.layers(&[id])?.0.remove(0))
+    }
+
+    /// Several, in that order.
+    pub fn layers(&self, ids: &[LayerId]) -> Result<Layers> {
+        lock(&self.state).kept.extend(ids);
+        self.settle(ids.iter().map(|id| id.step))?;
+        let layer = |&id: &LayerId| {
+            Ok(Layer { info: self.pipeline.steps.info(id).clone(), value: self.value(id)? })
+        };
+        ids.iter().map(layer).collect::<Result<_>>().map(Layers)
+    }
+
+    /// The grid of a step's outputs.
+    pub fn grid_of(&self, index: usize) -> Arc<Grid> {
+        self.grid(self.pipeline.steps[index].output_grid)
+    }
+
+    /// What became of the steps that are settled, in order.
+    pub fn outcomes(&self) -> Vec<Outcome> {
+        lock(&self.state).settled.values().map(|(outcome, _)| outcome.clone()).collect()
+    }
+
+    /// The names of the contents of `layers`, if their steps are settled.
+    pub fn contents(&self, layers: impl IntoIterator<Item = LayerId>) -> Option<Vec<Blob>> {
+        let state = lock(&self.state);
+        layers.into_iter().map(|id| Some(state.settled.get(&id.step)?.1[id.output])).collect()
+    }
+
+    /// All that a step's result depends on, if the steps that it reads from are settled.
+    pub fn key(&self, index: usize) -> Option<Hash> {
+        self.recipe(index).map(|recipe| recipe.key())
+    }
+
+    /// Tells the observer that some work has begun, and fails if the run is cancelled.
+    pub fn begin(&self, name: &str) -> Result<()> {
+        self.observer.started(name);
+        if self.observer.proceed(0.0) { Ok(()) } else { Err(Error::Cancelled) }
+    }
+
+    pub(crate) fn is_settled(&self, index: usize) -> bool {
+        lock(&self.state).settled.contains_key(&index)
+    }
+
+    pub(crate) fn mark_settled(&self, index: usize, outcome: Outcome, blobs: Vec<Blob>) {
+        lock(&self.state).settled.insert(index, (outcome, blobs));
+    }
+
+    pub(crate) fn recipe(&self, index: usize) -> Option<Recipe> {
+        let step = &self.pipeline.steps[index];
+        let inputs = self.contents(step.wired().map(|input| input.1))?;
+        Some(Recipe::new(step, self.pipeline.seed, &inputs))
+    }
+
+    fn settle_one(&self, index: usize, camera: Option<&dyn Camera>) -> Result<()> {
+        const FILMING: &str = "recording its frames";
+        let _turn = lock(&self.turns[index]);
+        if self.is_settled(index) {
+            return camera
+                .map_or(Ok(()), |_| self.compute(index, FILMING.into(), camera).map(drop));
+        }
+        let started = Instant::now();
+        let step = &self.pipeline.steps[index];
+        let tell = |notes: Vec<String>| {
+            notes.iter().for_each(|note| self.observer.note(&format!("{}: {note}", step.name)))
+        };
+        tell((step.stage.remarks)(&step.settings));
+        let recipe = self.recipe(index).expect("steps are settled in order");
+        let key = recipe.key();
+        tell(match self.cache.lookup(&key) {
+            Lookup::Hit(blobs) if camera.is_none() => {
+                tracing::info!(step = step.name, "cached");
+                self.cache.touch(&key, &blobs);
+                let notes = self.cache.notes(&blobs[step.outputs.len()..]);
+                self.mark_settled(index, Outcome::of_step(step, None, started.elapsed()), blobs);
+                notes
+            }
+            Lookup::Hit(_) => self.compute(index, FILMING.into(), camera)?.1,
+            miss => {
+                let reason = self.cache.explain(&miss, &self.pipeline, step, &recipe);
+                self.compute(index, reason, camera)?.1
+            }
+        });
+        self.cache.remember(&self.pipeline, step, &recipe);
+        self.release();
+        let outcome = lock(&self.state).settled[&index].0.clone();
+        self.observer.finished(&outcome);
+        Ok(())
+    }
+
+    /// Drops the layers that are not kept, and that no step has yet to read.
+    fn release(&self) {
+        let State { settled, held, kept } = &mut *lock(&self.state);
+        let waiting = self.pipeline.steps.iter().enumerate();
+        let waiting = waiting.filter(|(index, _)| !settled.contains_key(index));
+        let unread: BTreeSet<_> =
+            waiting.flat_map(|(_, step)| step.wired()).map(|input| input.1).collect();
+        held.retain(|id, _| kept.contains(id) || unread.contains(id));
+    }
+
+    /// Returns the step's outputs and its notes. The caller has its turn.
+    fn compute(
+        &self,
+        index: usize,
+        reason: String,
+        camera: Option<&dyn Camera>,
+    ) -> Result<(Vec<Value>, Vec<String>)> {
+        let step = &self.pipeline.steps[index];
+        let mut inputs = Inputs::default();
+        for (name, id) in &step.inputs {
+            inputs.0.push((name.clone(), id.map(|id| self.value(id)).transpose()?));
+        }
+
+        let _span = tracing::info_span!("step", name = step.name).entered();
+        tracing::info!(reason, "computing");
+        let started = Instant::now();
+        self.begin(&step.name)?;
+        let grid = self.grid(step.grid);
+        let seed = match step.stage.seeded {
+            true => Seed::new(self.pipeline.seed, &step.name),
+            false => Seed::default(),
+        };
+        let audience = Audience { observer: &*self.observer, camera };
+        let context = Context::new(&grid, seed).watched_by(&audience);
+        let (values, notes) = (step.stage.run)(&step.settings, &inputs, &context)
+            .and_then(|outputs| Ok((declared_values(step, &outputs)?, outputs.notes)))
+            .map_err(|error| blame(step, error))?;
+
+        let key = self.key(index).expect("its inputs were just read");
+        let blobs = self.cache.keep_outputs(&key, &values, &notes);
+        let ids = (0..).map(|output| LayerId { step: index, output });
+        lock(&self.state).held.extend(ids.zip(values.clone()));
+        self.mark_settled(index, Outcome::of_step(step, Some(reason), started.elapsed()), blobs);
+        Ok((values, notes))
+    }
+
+    /// A layer of a settled step. If the cache has lost it after all, the step is run again.
+    fn value(&self, id: LayerId) -> Result<Value> {
+        let held = || lock(&self.state).held.get(&id).cloned();
+        if let Some(value) = held() {
+            return Ok(value);
+        }
+        let _turn = lock(&self.turns[id.step]);
+        let blob = self.contents([id]).expect("the step is settled")[0];
+        match held().map_or_else(|| self.cache.load(&blob, self.pipeline.steps.info(id).form), Ok) {
+            Ok(value) => Ok(lock(&self.state).held.entry(id).or_insert(value).clone()),
+            Err(miss) => Ok(self.compute(id.step, miss.reason().into(), None)?.0.remove(id.output)),
+        }
+    }
+
+    /// Built when first needed, so that a run of hits builds none.
+    fn grid(&self, spec: GridSpec) -> Arc<Grid> {
+        let mut grids = lock(&self.grids);
+        if let Some(grid) = grids.iter().find(|grid| grid.spec() == spec) {
+            return grid.clone();
+        }
+        let _span = tracing::info_span!("grid", cells = spec.cells()).entered();
+        grids.push(Arc::new(Grid::new(spec)));
+        grids[grids.len() - 1].clone()
+    }
+}

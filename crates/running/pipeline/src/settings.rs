@@ -1,0 +1,82 @@
+//! Reads a table by a declaration of parameters.
+
+use hexterra_stage::{Kind, Mistake, Parameter, Setting, Settings};
+
+use crate::files::Files;
+use crate::node::Node;
+
+/// What a step's parameters are read against.
+#[derive(Clone, Copy)]
+pub struct Setup<'a> {
+    /// The grid's spacing.
+    pub hex: f64,
+    pub files: &'a Files<'a>,
+}
+
+/// Reads `table`, which may also have the keys in `reserved`. `subject` names it in messages.
+pub fn read_settings(
+    table: &Node,
+    subject: &str,
+    declared: &[Parameter],
+    reserved: &[&str],
+) -> Result<Settings, Mistake> {
+    read(table, subject, declared, reserved, None)
+}
+
+/// As [`read_settings`], with lengths in hexes, and files.
+pub fn read(
+    table: &Node,
+    subject: &str,
+    declared: &[Parameter],
+    reserved: &[&str],
+    setup: Option<Setup<'_>>,
+) -> Result<Settings, Mistake> {
+    let hex = setup.map(|setup| setup.hex);
+    let known: Vec<&str> =
+        declared.iter().map(|p| p.name).chain(reserved.iter().copied()).collect();
+    table.allow_only(&known).map_err(|mistake| mistake.about(subject))?;
+    let mut settings = Settings::default();
+    let mut paths = Vec::new();
+    for parameter in declared {
+        let subject = format!("{subject}.{}", parameter.name);
+        let single = |text: Result<&str, Mistake>| {
+            let setting = text.and_then(|text| parameter.read(text, hex));
+            setting.map_err(|mistake| mistake.at(table.origin_of(parameter.name)).about(&subject))
+        };
+        let setting = match (table.get(parameter.name), parameter.kind, parameter.default) {
+            (Some(node), Kind::List(keys), _) => {
+                let items = node.tables(parameter.name)?.iter();
+                let items = items.map(|item| read(item, &subject, keys, &[], setup));
+                Setting::List(items.collect::<Result<_, _>>()?)
+            }
+            (Some(node), Kind::File(_), _)
+                if let Some(setup) = setup
+                    && single(node.text()).is_err() =>
+            {
+                paths.push((settings.0.len(), parameter.name, node, subject, setup.files));
+                continue;
+            }
+            (None, Kind::File([]), _) => {
+                let remedy = format!(
+                    "add --set {subject}=PATH, or {} = \"PATH\" to the step",
+                    parameter.name
+                );
+                return Err(table.mistake(format!("{subject}: no file is named"), remedy));
+            }
+            (Some(node), ..) => single(node.text())?,
+            (None, _, Some(default)) => single(Ok(default))?,
+            (None, ..) if parameter.optional => continue,
+            (None, ..) => single(Err(parameter.refuse("it needs a value".into())))?,
+        };
+        if setting != Setting::List(Vec::new()) {
+            settings.0.push((parameter.name, setting));
+        }
+    }
+    // Last, since the other settings may say how to read them.
+    for (index, name, node, subject, files) in paths.into_iter().rev() {
+        let file = files.open(node, &settings);
+        let file = file.map_err(|mistake| mistake.at(&node.origin).about(&subject))?;
+        settings.0.insert(index, (name, Setting::File(file)));
+    }
+    Ok(settings)
+}

@@ -1,0 +1,101 @@
+//! Reads a `[[step]]` table.
+
+use hexterra_grid::GridSpec;
+use hexterra_stage::{Definition, Kind, Mistake, Output, Setting};
+
+use crate::files::Files;
+use crate::node::Node;
+use crate::settings::{self, Setup};
+use crate::wiring::wire;
+use crate::{Catalogue, Key, Step, Steps};
+
+const RESERVED: [&str; 3] = ["stage", "name", "inputs"];
+
+/// The grid that a first step's file implies.
+pub fn implied_grid(
+    table: &Node,
+    files: &Files<'_>,
+    catalogue: &Catalogue,
+) -> Result<Option<GridSpec>, Mistake> {
+    let stage = stage(table, catalogue)?.0;
+    if !stage.parameters.iter().any(|parameter| matches!(parameter.kind, Kind::File([]))) {
+        return Ok(None);
+    }
+    let name = table.step_name().unwrap_or_default();
+    Ok((stage.implied_grid)(&settings::read(
+        table,
+        &name,
+        stage.parameters,
+        &RESERVED,
+        Some(Setup { hex: 1.0, files }),
+    )?))
+}
+
+fn stage<'a>(
+    table: &'a Node,
+    catalogue: &Catalogue,
+) -> Result<(&'static Definition, &'a Node), Mistake> {
+    let remedy = "add `stage = \"NAME\"`; `hexterra stages` lists the names";
+    let node =
+        table.get("stage").ok_or_else(|| table.mistake("this step names no stage", remedy))?;
+    Ok((catalogue.stage(node.text()?).map_err(|mistake| mistake.at(&node.origin))?, node))
+}
+
+/// `grid` is the pipeline's own, and `setup` has its spacing as it was written.
+pub fn read(
+    table: &Node,
+    earlier: &[Step],
+    grid: GridSpec,
+    setup: Setup<'_>,
+    catalogue: &Catalogue,
+) -> Result<Step, Mistake> {
+    let (stage, stage_node) = stage(table, catalogue)?;
+    let name = checked_name(table.get("name").unwrap_or(stage_node), earlier)?;
+    let step_grid = earlier.last().map_or(grid, |step| step.output_grid);
+    let setup = if step_grid == grid { setup } else { Setup { hex: step_grid.spacing(), ..setup } };
+
+    let settings = settings::read(table, &name, stage.parameters, &RESERVED, Some(setup))?;
+    (stage.check)(&settings, &step_grid).map_err(|mistake| {
+        let parameter = mistake.parameter.unwrap_or("stage");
+        mistake.about(&format!("{name}.{parameter}")).at(table.origin_of(parameter))
+    })?;
+
+    let ports = (stage.ports)(&settings);
+    let inputs = wire(&ports.reads, table.get("inputs"), earlier, catalogue)
+        .map_err(|mistake| mistake.about(&name).at(&stage_node.origin))?;
+    let source = |name: &str| inputs.iter().find(|input| input.0 == name)?.1;
+    let describe = |output: Output| match output {
+        Output::New(info) => Some(info),
+        Output::Following(info, name) => source(name).map(|_| info),
+        Output::Revised(name) => {
+            Some(earlier.info(source(&name).expect("a stage reads what it revises")).clone())
+        }
+    };
+    let has_file = settings.0.iter().any(|(_, setting)| matches!(setting, Setting::File(_)));
+    let reader = if has_file { catalogue.reader_fingerprint } else { "" };
+    Ok(Step {
+        fingerprint: [stage.fingerprint, reader].concat(),
+        outputs: ports.writes.into_iter().filter_map(describe).collect(),
+        output_grid: (stage.output_grid)(&settings, &step_grid),
+        grid: step_grid,
+        origin: stage_node.origin.clone(),
+        name,
+        stage,
+        settings,
+        inputs,
+    })
+}
+
+fn checked_name(node: &Node, earlier: &[Step]) -> Result<String, Mistake> {
+    let name = node.text()?.trim().to_lowercase();
+    let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    if name.is_empty() || name == Key::GRID || !name.chars().all(allowed) {
+        let remedy = "use letters, digits, - and _, and any name but `grid`";
+        return Err(node.mistake(format!("a step cannot be called `{name}`"), remedy));
+    }
+    if earlier.iter().any(|step| step.name == name) {
+        let remedy = format!("give this one a name of its own, such as name = \"{name}-2\"");
+        return Err(node.mistake(format!("two steps are called `{name}`"), remedy));
+    }
+    Ok(name)
+}

@@ -1,0 +1,98 @@
+//! Looks over a world for a window worth visiting: mostly land, with a shore, a river, a mild
+//! climate, and as many kinds of country as can be had.
+//!
+//! It reads only the parent's layers, so a saved world gives the place that its pipeline did.
+
+use hexterra_grid::{DVec2, Grid, GridSpec, Surface};
+use hexterra_kernels::shape::ramp;
+
+use crate::window::Window;
+
+/// The most places that are tried.
+const CANDIDATES: usize = 6000;
+/// Each is judged at this many points each way.
+const SAMPLES: usize = 10;
+/// The share of land that a window should have, and how far off it may be before it is worth half.
+const LAND_SHARE: f32 = 0.75;
+const LAND_SLACK: f32 = 0.12;
+/// In metres: lowland, upland, hills and mountains.
+const HEIGHT_BANDS: [f32; 3] = [200.0, 600.0, 1500.0];
+/// In millimetres a year: desert, grassland, woods and rainforest.
+const RAIN_BANDS: [f32; 3] = [250.0, 600.0, 1600.0];
+/// Yearly means in degrees Celsius, from tundra to where crops grow.
+const WARMING: [f32; 2] = [-4.0, 7.0];
+/// In cubic metres a second: about the Seine's. Such a river adds half to a window's worth.
+const GREAT_RIVER: f32 = 500.0;
+
+/// What is known of the parent world.
+pub struct Country<'a> {
+    pub grid: &'a Grid,
+    pub heights: &'a [f32],
+    pub temperature: Option<&'a Vec<f32>>,
+    pub precipitation: Option<&'a Vec<f32>>,
+    pub discharge: Option<&'a Vec<f32>>,
+}
+
+impl Country<'_> {
+    /// The centre for a window of the grid `window`, in the parent's map coordinates. A world
+    /// without a coast gives its most varied land, and one without land the middle of its map.
+    pub fn most_varied_coast(&self, window: GridSpec) -> DVec2 {
+        let surface = self.grid.surface();
+        let is_globe = matches!(surface, Surface::Sphere { .. });
+        let land = self.grid.cells_where(|cell| self.heights[cell] > 0.0);
+        // Round figures, so that the place can be typed exactly as it is told.
+        let per_unit = if is_globe { 100.0 } else { 1.0 };
+        let centres = land
+            .iter()
+            .step_by(land.len().div_ceil(CANDIDATES).max(1))
+            .map(|&cell| (surface.to_map(self.grid.position(cell)) * per_unit).round() / per_unit);
+        let judged = centres.filter_map(|centre| {
+            let window = Window::new(window, &self.grid.spec(), centre);
+            (is_globe || window.lies_within(surface)).then(|| (self.worth(&window), centre))
+        });
+        judged.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(DVec2::ZERO, |best| best.1)
+    }
+
+    fn worth(&self, window: &Window) -> f32 {
+        let extent = window.grid.surface().bounds().size();
+        let sample = |index: usize| {
+            let within = DVec2::new((index % SAMPLES) as f64, (index / SAMPLES) as f64) + 0.5;
+            self.grid.locate(window.to_parent((within / SAMPLES as f64 - 0.5) * extent)).nearest()
+        };
+        let cells = (0..SAMPLES * SAMPLES).map(sample);
+        let land: Vec<usize> = cells.filter(|&cell| self.heights[cell] > 0.0).collect();
+        if land.is_empty() {
+            return 0.0;
+        }
+        let off = (land.len() as f32 / (SAMPLES * SAMPLES) as f32 - LAND_SHARE) / LAND_SLACK;
+        let mildness = self.temperature.map_or(1.0, |degrees| {
+            let mean = land.iter().map(|&cell| degrees[cell]).sum::<f32>() / land.len() as f32;
+            0.2 + 0.8 * ramp(WARMING[0], WARMING[1], mean)
+        });
+        let river = self.discharge.map_or(0.0, |flows| {
+            land.iter().map(|&cell| flows[cell] / GREAT_RIVER).fold(0.0, f32::max).min(1.0)
+        });
+        self.kinds_among(&land) * mildness * (1.0 + 0.5 * river) / (1.0 + off * off * off * off)
+    }
+
+    /// How many equally common kinds of country would be as varied as `cells` (Simpson's inverse index).
+    fn kinds_among(&self, cells: &[usize]) -> f32 {
+        let band = |bands: [f32; 3], value: f32| bands.partition_point(|&edge| edge < value);
+        let mut shares = [[0.0_f32; 4]; 4];
+        for &cell in cells {
+            let rain = self.precipitation.map_or(0.0, |rain| rain[cell]);
+            shares[band(HEIGHT_BANDS, self.heights[cell])][band(RAIN_BANDS, rain)] +=
+                1.0 / cells.len() as f32;
+        }
+        1.0 / shares.as_flattened().iter().map(|share| share * share).sum::<f32>()
+    }
+}
+
+/// Tells the user the place that was chosen, as they would write it.
+pub fn describe(parent: &Surface, centre: DVec2) -> String {
+    let place = match parent {
+        Surface::Sphere { .. } => format!("lon = \"{} deg\", lat = \"{} deg\"", centre.x, centre.y),
+        _ => format!("x = \"{} m\", y = \"{} m\"", centre.x, centre.y),
+    };
+    format!("no place is given, so the window is at {place}")
+}
