@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::time::Instant;
 
 use hexterra_droplet::{Rain, Showers};
-use hexterra_flow::{Law, Network, Steering};
+use hexterra_flow::{Law, Network, Outlets, Steering};
 use hexterra_formats::geotiff::{self, Band, Header};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
@@ -95,7 +95,7 @@ fn globe_against(flat: &Grid) -> Value {
 }
 
 fn flow(grid: &Grid, heights: &[f32]) -> f64 {
-    let network = Network::new(grid, heights, Steering::Steepest);
+    let network = Network::new(grid, heights, &Outlets::SEA_AND_EDGES, Steering::Steepest);
     let (filled, drained) =
         rayon::join(|| network.filled(heights), || network.accumulate(vec![1.0; grid.cells()]));
     let at_outlets =
@@ -111,8 +111,10 @@ fn flow(grid: &Grid, heights: &[f32]) -> f64 {
 /// A thousand years with K = 2e-5, m = 0.4 and n = 1, as the peer is given.
 fn stream_power(grid: &Grid, heights: &[f32]) -> f64 {
     let law = Law { erosion: 2e-5 * 1000.0, m: 0.4, n: 1.0, deposition: 0.0, limit: None };
-    let (network, mut after) =
-        (Network::new(grid, heights, Steering::Wandering(1)), heights.to_vec());
+    let (network, mut after) = (
+        Network::new(grid, heights, &Outlets::SEA_AND_EDGES, Steering::Wandering(1)),
+        heights.to_vec(),
+    );
     law.step(grid, &network, &mut after, &vec![0.0; grid.cells()], None);
     black_box(after).len() as f64
 }
@@ -121,7 +123,7 @@ fn stream_power(grid: &Grid, heights: &[f32]) -> f64 {
 fn droplet(grid: &Grid, heights: &[f32]) -> f64 {
     let params = hexterra_droplet::Params::with(&[]);
     let (rain, mut heights) = (Rain::from(&params), heights.to_vec());
-    Network::new(grid, &heights.clone(), Steering::Wandering(1))
+    Network::new(grid, &heights.clone(), &Outlets::SEA_AND_EDGES, Steering::Wandering(1))
         .breach(&mut heights, params.carve.metres as f32);
     let mut showers = Showers::new(grid, &heights, &rain);
     (0..params.droplets).map(|shower| showers.fall(&mut heights, shower.into()).steps as f64).sum()

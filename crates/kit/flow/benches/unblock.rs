@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::hint::black_box;
 use std::time::Instant;
 
-use hexterra_flow::{LiveFlow, Network, Steering, unblock};
+use hexterra_flow::{LiveFlow, Network, Outlets, Steering, unblock};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::noise::Noise;
 
@@ -21,13 +21,16 @@ fn median(mut times: Vec<f64>) -> f64 {
 
 fn main() {
     let grid = Grid::new(GridSpec::flat(1000, 1000, 30.0));
+    let outlets = &Outlets::SEA_AND_EDGES;
     let noise = Noise::new(1, 20_000.0, 60.0, 0.6);
     let heights = grid.map(|cell| 4000.0 + 800.0 * noise.at(grid.position(cell)));
-    let full = median((0..5).map(|_| seconds(|| LiveFlow::new(&grid, heights.clone()))).collect());
+    let full = median(
+        (0..5).map(|_| seconds(|| LiveFlow::new(&grid, heights.clone(), outlets))).collect(),
+    );
 
     // Each pit in turn has the cells lowered that lie between it and lower ground.
-    let network = Network::new(&grid, &heights, Steering::Steepest);
-    let mut live = LiveFlow::new(&grid, heights.clone());
+    let network = Network::new(&grid, &heights, outlets, Steering::Steepest);
+    let mut live = LiveFlow::new(&grid, heights.clone(), outlets);
     let pits: Vec<usize> = (0..grid.cells()).filter(|&cell| live.is_pit(cell)).collect();
     let mut times = Vec::new();
     for &pit in pits.iter().step_by(pits.len() / 1000) {
@@ -48,6 +51,6 @@ fn main() {
         1e3 * one,
         full / one
     );
-    let all = seconds(|| unblock(&grid, heights, 1e4, |_, _| Ok::<_, Infallible>(())));
+    let all = seconds(|| unblock(&grid, heights, outlets, 1e4, |_, _| Ok::<_, Infallible>(())));
     println!("unblocking all {} pits: {all:.2} s", pits.len());
 }

@@ -1,5 +1,5 @@
 //! One implicit step of the stream power law (Braun and Willett 2013) with deposition (Yuan et al.
-//! 2019). It sees the grid only through the tree of receivers.
+//! 2019). It sees the grid only through the tree of receivers and its outlets.
 //!
 //! A cell's height depends on the one below it and on the sediment from all above. On a tree, that
 //! system is solved by one sweep down the rivers and one back up; Newton's method repeats the two
@@ -14,6 +14,7 @@ use hexterra_grid::Grid;
 use hexterra_kernels::exponential::power;
 use rayon::prelude::*;
 
+use crate::outlets::ground_or_sea;
 use crate::tree::Tree;
 use crate::{Network, landslide};
 
@@ -96,19 +97,22 @@ impl Law {
     ) {
         let tree = Tree::new(grid, network);
         let reaches = self.reaches(grid, network, &tree, heights, (rise, inflow));
+        let floor = f64::from(network.outlets.sea_level) + LOWEST_LAND;
         let mut solved: Vec<f64> = reaches.par_iter().map(|reach| reach.raised.into()).collect();
         if self.deposition == 0.0 {
             tree.climb(&mut solved, |at, height, below| {
-                *height = self.settle(&reaches[at], below, Linear::default()).0
+                *height = self.settle(&reaches[at], below, Linear::default(), floor).0
             });
         } else {
-            self.solve_with_deposition(&tree, &reaches, &mut solved);
+            self.solve_with_deposition(&tree, &reaches, floor, &mut solved);
         }
         tree.cells
             .iter()
             .zip(solved)
             .for_each(|(&cell, height)| heights[cell as usize] = height as f32);
-        self.limit.into_iter().for_each(|limit| landslide::collapse(grid, heights, limit));
+        if let Some(limit) = self.limit {
+            landslide::collapse(grid, heights, &network.outlets, limit);
+        }
     }
 
     fn reaches(
@@ -125,7 +129,7 @@ impl Law {
             let (length, area) = (grid.distance(cell, receiver), grid.area(cell));
             // Until the areas are known, `power` holds the length.
             let reach = Reach {
-                base: heights[receiver].max(0.0),
+                base: ground_or_sea(heights[receiver], network.outlets.sea_level),
                 raised: heights[cell] + rise[cell],
                 power: length,
                 steepest: 0.0,
@@ -147,7 +151,13 @@ impl Law {
         reaches
     }
 
-    fn solve_with_deposition(&self, tree: &Tree<'_>, reaches: &[Reach], solved: &mut [f64]) {
+    fn solve_with_deposition(
+        &self,
+        tree: &Tree<'_>,
+        reaches: &[Reach],
+        floor: f64,
+        solved: &mut [f64],
+    ) {
         let unsolved = |(reach, &height): (&Reach, &f64)| State {
             height,
             moved: 0.0,
@@ -157,8 +167,8 @@ impl Law {
         for _ in 0..MAX_SWEEPS {
             let supplies = supplies(tree, reaches, &states);
             tree.climb(&mut states, |at, state, below| {
-                let (height, response) =
-                    self.settle(&reaches[at], below.map(|below| below.height), supplies[at]);
+                let below = below.map(|below| below.height);
+                let (height, response) = self.settle(&reaches[at], below, supplies[at], floor);
                 *state = State { height, moved: (height - state.height).abs(), response };
             });
             let extent = |(state, reach): (&State, &Reach)| {
@@ -176,13 +186,20 @@ impl Law {
         solved.iter_mut().zip(states).for_each(|(height, state)| *height = state.height);
     }
 
-    /// A reach's height and its response, given the height below it and its `supply`.
+    /// A reach's height and its response, given the height below it and its `supply`. It is not
+    /// cut below `floor`.
     #[inline(always)]
-    fn settle(&self, reach: &Reach, below: Option<f64>, supply: Linear) -> (f64, Linear) {
+    fn settle(
+        &self,
+        reach: &Reach,
+        below: Option<f64>,
+        supply: Linear,
+        floor: f64,
+    ) -> (f64, Linear) {
         let (raised, below) = (f64::from(reach.raised), below.unwrap_or(reach.base.into()));
         let fall = supply.at(below).max(raised) - below;
         let response = self.response(reach, fall);
-        ((below + response.at(fall)).max(LOWEST_LAND.min(raised)), response)
+        ((below + response.at(fall)).max(floor.min(raised)), response)
     }
 
     /// The fall that the step leaves, as a function of the fall before erosion, near `fall`.
@@ -251,7 +268,7 @@ mod tests {
     use hexterra_kernels::hash;
 
     use super::*;
-    use crate::Steering;
+    use crate::{Outlets, Steering};
 
     /// Low, rough land that rises by `rise` a step, until nothing changes. The globe has a polar sea.
     fn steady_states(law: &Law, rise: f32) -> impl Iterator<Item = (Grid, Network, Vec<f32>)> {
@@ -265,7 +282,10 @@ mod tests {
                         1.0 + hash::unit(1, cell as u64)
                     }
                 });
-                let route = |heights: &[f32]| Network::new(&grid, heights, Steering::Wandering(1));
+                let outlets = Outlets::SEA_AND_EDGES;
+                let route = |heights: &[f32]| {
+                    Network::new(&grid, heights, &outlets, Steering::Wandering(1))
+                };
                 let mut network = route(&heights);
                 for step in 0..500 {
                     law.step(&grid, &network, &mut heights, &vec![rise; grid.cells()], None);

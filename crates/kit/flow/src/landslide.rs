@@ -5,16 +5,20 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hexterra_grid::Grid;
+use hexterra_kernels::rank::{from_sortable, sortable};
 
-/// `limit` is rise over run. A flat map's edges are base level, and stay.
-pub fn collapse(grid: &Grid, heights: &mut [f32], limit: f32) {
-    // Heights above the sea are positive, so their bits sort as they do.
+use crate::outlets::{Outlets, ground_or_sea};
+
+/// `limit` is rise over run. Outlets are base level, and stay.
+pub fn collapse(grid: &Grid, heights: &mut [f32], outlets: &Outlets, limit: f32) {
+    let sea_level = outlets.sea_level;
     let stable_height = |heights: &[f32], cell: usize| {
         let sides = grid.ring(cell).into_iter().zip(grid.distances(cell));
         let held = sides
-            .map(|(other, run)| heights[other].max(0.0) + limit * run)
+            .map(|(other, run)| ground_or_sea(heights[other], sea_level) + limit * run)
             .fold(f32::MAX, f32::min);
-        (heights[cell] > held && !grid.on_edge(cell)).then_some(Reverse((held.to_bits(), cell)))
+        (heights[cell] > held && !outlets.is_fixed(grid, cell))
+            .then_some(Reverse((sortable(held), cell)))
     };
     let mut too_steep = vec![false; grid.cells()];
     grid.stencil(
@@ -27,7 +31,8 @@ pub fn collapse(grid: &Grid, heights: &mut [f32], limit: f32) {
             for i in 0..own.len() {
                 let mut any = false;
                 for side in 0..6 {
-                    any |= own[i] > around[side][i].max(0.0) + limit * distances[side][i];
+                    let foot = ground_or_sea(around[side][i], sea_level);
+                    any |= own[i] > foot + limit * distances[side][i];
                 }
                 out[i] = any;
             }
@@ -39,8 +44,8 @@ pub fn collapse(grid: &Grid, heights: &mut [f32], limit: f32) {
         .filter_map(|cell| stable_height(heights, cell))
         .collect();
     while let Some(Reverse((held, cell))) = lowest_first.pop() {
-        if f32::from_bits(held) < heights[cell] {
-            heights[cell] = f32::from_bits(held);
+        if from_sortable(held) < heights[cell] {
+            heights[cell] = from_sortable(held);
             lowest_first
                 .extend(grid.neighbours(cell).filter_map(|above| stable_height(heights, above)));
         }

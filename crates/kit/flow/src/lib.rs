@@ -2,7 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 //!
-//! Water ends in the sea, which is every cell at or below 0, and at a flat map's open edges.
+//! Water ends at the [`Outlets`] that the caller gives. A [`Network`] carries them to whatever erodes it.
 
 mod basins;
 mod edges;
@@ -11,6 +11,7 @@ mod landslide;
 mod live;
 mod network;
 mod order;
+mod outlets;
 mod spread;
 mod tree;
 mod unblock;
@@ -18,5 +19,6 @@ mod unblock;
 pub use edges::lower_edges;
 pub use incise::Law;
 pub use live::LiveFlow;
-pub use network::{Network, Steering, is_outlet};
+pub use network::{Network, Steering};
+pub use outlets::Outlets;
 pub use unblock::unblock;

@@ -10,13 +10,14 @@ use std::collections::BinaryHeap;
 use hexterra_grid::Grid;
 use hexterra_kernels::rank::{ascending, sortable};
 
-use crate::is_outlet;
+use crate::outlets::{Outlets, ground_or_sea};
 use crate::spread::falls;
 
 /// Heights, and the area that drains through each cell. Water stops in pits.
 pub struct LiveFlow<'a> {
     grid: &'a Grid,
     heights: Vec<f32>,
+    outlets: Outlets,
     /// The sum of each cell's slopes to its lower neighbours; 0 at outlets and pits.
     pull: Vec<f32>,
     flow: Vec<f64>,
@@ -25,11 +26,12 @@ pub struct LiveFlow<'a> {
 
 impl<'a> LiveFlow<'a> {
     /// Computes the flow in full.
-    pub fn new(grid: &'a Grid, heights: Vec<f32>) -> Self {
-        let pull = grid.map(|cell| pull(grid, &heights, cell));
+    pub fn new(grid: &'a Grid, heights: Vec<f32>, outlets: &Outlets) -> Self {
+        let pull = grid.map(|cell| pull(grid, &heights, outlets, cell));
         let mut live = Self {
             grid,
             heights,
+            outlets: outlets.clone(),
             pull,
             flow: vec![0.0; grid.cells()],
             queued: vec![false; grid.cells()],
@@ -52,7 +54,7 @@ impl<'a> LiveFlow<'a> {
 
     /// Whether water stops at `cell` without leaving the land.
     pub fn is_pit(&self, cell: usize) -> bool {
-        self.pull[cell] == 0.0 && !is_outlet(self.grid, &self.heights, cell)
+        self.pull[cell] == 0.0 && !self.outlets.contains(self.grid, &self.heights, cell)
     }
 
     /// Gives some cells new heights.
@@ -62,7 +64,7 @@ impl<'a> LiveFlow<'a> {
         changes.iter().for_each(|&(cell, height)| self.heights[cell] = height);
         let mut highest_first = BinaryHeap::new();
         for cell in changes.iter().flat_map(|change| with_neighbours(change.0)) {
-            self.pull[cell] = pull(grid, &self.heights, cell);
+            self.pull[cell] = pull(grid, &self.heights, &self.outlets, cell);
             with_neighbours(cell).for_each(|affected| self.enqueue(affected, &mut highest_first));
         }
         while let Some((_, cell)) = highest_first.pop() {
@@ -86,8 +88,10 @@ impl<'a> LiveFlow<'a> {
 
     #[inline]
     fn gather(&self, cell: usize) -> f64 {
-        let own = if self.heights[cell] > 0.0 { f64::from(self.grid.area(cell)) } else { 0.0 };
-        let level = self.heights[cell].max(0.0);
+        let sea_level = self.outlets.sea_level;
+        let own =
+            if self.heights[cell] > sea_level { f64::from(self.grid.area(cell)) } else { 0.0 };
+        let level = ground_or_sea(self.heights[cell], sea_level);
         let sides = self.grid.ring(cell).into_iter().zip(self.grid.distances(cell));
         let donors =
             sides.filter(|&(donor, _)| self.heights[donor] > level && self.pull[donor] > 0.0);
@@ -98,6 +102,10 @@ impl<'a> LiveFlow<'a> {
     }
 }
 
-fn pull(grid: &Grid, heights: &[f32], cell: usize) -> f32 {
-    if is_outlet(grid, heights, cell) { 0.0 } else { falls(grid, heights, cell).iter().sum() }
+fn pull(grid: &Grid, heights: &[f32], outlets: &Outlets, cell: usize) -> f32 {
+    if outlets.contains(grid, heights, cell) {
+        0.0
+    } else {
+        falls(grid, heights, outlets.sea_level, cell).iter().sum()
+    }
 }

@@ -5,14 +5,21 @@ use hexterra_kernels::hash;
 
 use crate::basins;
 use crate::order::upstream_first;
+use crate::outlets::{Outlets, ground_or_sea};
 
-/// A breached channel loses this share of its height at each cell, so it falls and never reaches 0.
-pub(crate) const CHANNEL_FALL: f32 = 2e-5;
+/// A breached channel loses this share of its height above the sea at each cell, so it falls and
+/// never reaches the sea's level.
+const CHANNEL_FALL: f32 = 2e-5;
 
-/// Whether water that reaches `cell` leaves the land.
-#[inline]
-pub fn is_outlet(grid: &Grid, heights: &[f32], cell: usize) -> bool {
-    heights[cell] <= 0.0 || grid.on_edge(cell)
+/// The bed of a breached channel, one cell downstream of `bed`.
+#[inline(always)]
+pub(crate) fn next_bed(bed: f32, sea_level: f32) -> f32 {
+    let next = sea_level + (bed - sea_level) * (1.0 - CHANNEL_FALL);
+    if next < bed {
+        return next;
+    }
+    // Just above a sea that is far from 0, that fall is lost in rounding.
+    (bed - sea_level.abs() * f32::EPSILON).max(sea_level.next_up())
 }
 
 /// How a cell chooses among its lower neighbours.
@@ -36,32 +43,39 @@ pub struct Network {
     pub(crate) bands: Vec<usize>,
     /// Where all water ends on a world that has no outlet: its lowest cell.
     pub sink: Option<usize>,
+    pub(crate) outlets: Outlets,
 }
 
 impl Network {
     /// Routes water over `heights`. It leaves each depression by the lowest pass, climbing the
     /// valley that leads there, so the same tree serves to [fill](Self::filled) and to
     /// [breach](Self::breach).
-    pub fn new(grid: &Grid, heights: &[f32], steering: Steering) -> Self {
-        let mut receivers = descend(grid, heights, steering);
+    pub fn new(grid: &Grid, heights: &[f32], outlets: &Outlets, steering: Steering) -> Self {
+        let mut receivers = descend(grid, heights, outlets, steering);
+        let sea_level = outlets.sea_level;
         let mut pits = grid.cells_where(|cell| {
-            (receivers[cell] == NONE) & (heights[cell] > 0.0) && !grid.on_edge(cell)
+            (receivers[cell] == NONE) & (heights[cell] > sea_level) && !outlets.is_fixed(grid, cell)
         });
         let mut sink = None;
-        if !(0..grid.cells()).any(|cell| is_outlet(grid, heights, cell)) {
+        if !(0..grid.cells()).any(|cell| outlets.contains(grid, heights, cell)) {
             sink = pits.iter().copied().min_by(|&a, &b| heights[a].total_cmp(&heights[b]));
             pits.retain(|&pit| Some(pit) != sink);
         }
         if !pits.is_empty() {
             basins::connect(grid, heights, &pits, &mut receivers);
         }
-        Self { sink, ..Self::of(grid, receivers) }
+        Self { sink, ..Self::of(grid, receivers, outlets) }
     }
 
-    /// From receivers that are neighbours, and form no loop.
-    pub fn of(grid: &Grid, receivers: Vec<u32>) -> Self {
+    /// From receivers that are neighbours, form no loop, and are [`NONE`] at `outlets`.
+    pub fn of(grid: &Grid, receivers: Vec<u32>, outlets: &Outlets) -> Self {
         let (order, bands) = upstream_first(grid, &receivers);
-        Self { receivers, order, bands, sink: None }
+        Self { receivers, order, bands, sink: None, outlets: outlets.clone() }
+    }
+
+    /// The base level that the water was routed to.
+    pub fn outlets(&self) -> &Outlets {
+        &self.outlets
     }
 
     /// Makes an outlet of each cell that `is_closed`, given its receiver. It is asked from the
@@ -99,11 +113,13 @@ impl Network {
     }
 
     /// Lowers the cells that block the flow, each by at most `deepest` metres. Land stays land.
+    /// An outlet above the sea is cut like any other cell.
     pub fn breach(&self, heights: &mut [f32], deepest: f32) {
+        let sea_level = self.outlets.sea_level;
         let mut wanted = heights.to_vec();
         for (cell, receiver) in self.links() {
             heights[cell] = wanted[cell].max(heights[cell] - deepest);
-            wanted[receiver] = wanted[receiver].min(heights[cell] * (1.0 - CHANNEL_FALL));
+            wanted[receiver] = wanted[receiver].min(next_bed(heights[cell], sea_level));
         }
         for outlet in (0..heights.len()).filter(|&cell| self.receivers[cell] == NONE) {
             heights[outlet] = wanted[outlet].max(heights[outlet] - deepest);
@@ -112,7 +128,7 @@ impl Network {
 }
 
 /// Each cell's way down, or [`NONE`] at outlets and pits.
-fn descend(grid: &Grid, heights: &[f32], steering: Steering) -> Vec<u32> {
+fn descend(grid: &Grid, heights: &[f32], outlets: &Outlets, steering: Steering) -> Vec<u32> {
     let (key, no_luck) = match steering {
         Steering::Steepest => (0, u32::MAX),
         Steering::Wandering(key) => (key, 0),
@@ -126,14 +142,15 @@ fn descend(grid: &Grid, heights: &[f32], steering: Steering) -> Vec<u32> {
                 (span.own(heights), span.around(heights), span.distances());
             let (first, offsets, out) =
                 (span.cells().start as u32, span.offsets(), &mut out[..own.len()]);
+            let sea_level = outlets.sea_level;
             for i in 0..own.len() {
                 let cell = first + i as u32;
                 let luck = hash::mix_narrow(key, cell) | no_luck;
                 let (mut steepest, mut receiver) = (0.0, NONE);
                 for side in 0..6 {
                     let weight = 2.5 + ((luck >> (5 * side)) & 31) as i32 as f32;
-                    // The sea's surface is what a river runs down to, however deep the sea.
-                    let slope = (own[i] - around[side][i].max(0.0)) * weight / distances[side][i];
+                    let fall = own[i] - ground_or_sea(around[side][i], sea_level);
+                    let slope = fall * weight / distances[side][i];
                     if slope > steepest {
                         (steepest, receiver) = (slope, cell.wrapping_add_signed(offsets[side]));
                     }
@@ -142,6 +159,6 @@ fn descend(grid: &Grid, heights: &[f32], steering: Steering) -> Vec<u32> {
             }
         },
     );
-    grid.edge().for_each(|cell| receivers[cell] = NONE);
+    outlets.fixed(grid).for_each(|cell| receivers[cell] = NONE);
     receivers
 }

@@ -8,23 +8,24 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use hexterra_grid::{Grid, NONE};
-use hexterra_kernels::rank::sortable;
+use hexterra_kernels::rank::{from_sortable, sortable};
 
-use crate::network::CHANNEL_FALL;
-use crate::{LiveFlow, is_outlet};
+use crate::network::next_bed;
+use crate::{LiveFlow, Outlets};
 
 /// Returns the breached heights. The water of one hex cuts at most `cut` metres deep, and that of a
 /// larger catchment more, by the root of its area. `proceed` hears of progress, and may stop it.
 pub fn unblock<E>(
     grid: &Grid,
     heights: Vec<f32>,
+    outlets: &Outlets,
     cut: f32,
     proceed: impl Fn(u32, u32) -> Result<(), E>,
 ) -> Result<Vec<f32>, E> {
-    let mut live = LiveFlow::new(grid, heights);
+    let mut live = LiveFlow::new(grid, heights, outlets);
     let mut pits: Vec<usize> = (0..grid.cells()).filter(|&cell| live.is_pit(cell)).collect();
     pits.sort_by_key(|&pit| Reverse(sortable(live.heights()[pit])));
-    let mut search = Search { came_from: vec![NONE; grid.cells()], reached: Vec::new() };
+    let mut search = Search { outlets, came_from: vec![NONE; grid.cells()], reached: Vec::new() };
     for (done, &pit) in pits.iter().enumerate() {
         if done % 64 == 0 {
             proceed(done as u32, pits.len() as u32)?;
@@ -38,12 +39,13 @@ pub fn unblock<E>(
 }
 
 /// Scratch space, kept between pits so that a search costs only what it visits.
-struct Search {
+struct Search<'a> {
+    outlets: &'a Outlets,
     came_from: Vec<u32>,
     reached: Vec<usize>,
 }
 
-impl Search {
+impl Search<'_> {
     /// The new heights that lead from `pit` to lower ground. None if that needs too deep a cut.
     fn channel(
         &mut self,
@@ -55,18 +57,18 @@ impl Search {
         self.reached.drain(..).for_each(|cell| self.came_from[cell] = NONE);
         self.reach(pit, pit);
         // By the rock cut so far, and then by nearness. The bits of a positive float sort as it does.
-        let mut cheapest_first = BinaryHeap::from([(Reverse(0), heights[pit].to_bits(), pit)]);
+        let mut cheapest_first = BinaryHeap::from([(Reverse(0), sortable(heights[pit]), pit)]);
         while let Some((Reverse(cost), bed, cell)) = cheapest_first.pop() {
-            let (cost, bed) = (f32::from_bits(cost), f32::from_bits(bed));
-            if heights[cell] < bed || is_outlet(grid, heights, cell) {
+            let (cost, bed) = (f32::from_bits(cost), from_sortable(bed));
+            if heights[cell] < bed || self.outlets.contains(grid, heights, cell) {
                 return self.cut(heights, pit, cell);
             }
-            let bed = bed * (1.0 - CHANNEL_FALL);
+            let bed = next_bed(bed, self.outlets.sea_level);
             for next in grid.neighbours(cell) {
                 let depth = (heights[next] - bed).max(0.0);
                 if self.came_from[next] == NONE && depth <= deepest {
                     self.reach(next, cell);
-                    cheapest_first.push((Reverse((cost + depth).to_bits()), bed.to_bits(), next));
+                    cheapest_first.push((Reverse((cost + depth).to_bits()), sortable(bed), next));
                 }
             }
         }
@@ -81,9 +83,8 @@ impl Search {
     fn cut(&self, heights: &[f32], pit: usize, end: usize) -> Vec<(usize, f32)> {
         let back = std::iter::successors(Some(end), |&cell| Some(self.came_from[cell] as usize));
         let path: Vec<usize> = back.take_while(|&cell| cell != pit).collect();
-        let beds =
-            std::iter::successors(Some(heights[pit]), |bed| Some(bed * (1.0 - CHANNEL_FALL)))
-                .skip(1);
+        let downstream = |&bed: &f32| Some(next_bed(bed, self.outlets.sea_level));
+        let beds = std::iter::successors(Some(heights[pit]), downstream).skip(1);
         path.into_iter().rev().zip(beds).filter(|&(cell, bed)| bed < heights[cell]).collect()
     }
 }

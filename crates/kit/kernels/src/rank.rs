@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::shape::through;
 use crate::sort::keyed_cells;
-pub use crate::sort::sortable;
+pub use crate::sort::{from_sortable, sortable};
 
 /// The lowest land and the shallowest sea, in metres: room for rivers to fall on the way.
 const SHORE: f32 = 0.25;

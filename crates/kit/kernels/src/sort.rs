@@ -17,6 +17,12 @@ pub fn sortable(value: f32) -> u32 {
     if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
 }
 
+/// The inverse of [`sortable`].
+#[inline(always)]
+pub fn from_sortable(key: u32) -> f32 {
+    f32::from_bits(if key >> 31 == 1 { key & !(1 << 31) } else { !key })
+}
+
 /// Each cell below its [`sortable`] value in one word, in ascending order.
 pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
     let key = |(cell, &value): (usize, &f32)| {
@@ -57,6 +63,13 @@ pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
 mod tests {
     use super::*;
     use crate::hash;
+
+    #[test]
+    fn a_key_gives_back_its_value() {
+        for value in [f32::MIN, -1.5, -1e-42, 0.0, 1e-42, 8848.0, f32::INFINITY] {
+            assert_eq!(from_sortable(sortable(value)), value);
+        }
+    }
 
     #[test]
     fn agrees_with_a_stable_sort() {

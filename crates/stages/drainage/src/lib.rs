@@ -9,7 +9,7 @@ mod balance;
 mod lakes;
 mod streams;
 
-use hexterra_flow::{Network, Steering, unblock};
+use hexterra_flow::{Network, Outlets, Steering, unblock};
 use hexterra_stage::layers::{
     DISCHARGE, DRAINAGE_AREA, ELEVATION, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH,
     PRECIPITATION, RECEIVER,
@@ -97,7 +97,8 @@ impl Stage for Drainage {
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let (grid, mut heights) = (cx.grid, inputs.get(&ELEVATION)?.clone());
-        let route = |heights: &[f32]| Network::new(grid, heights, Steering::Steepest);
+        let outlets = &Outlets::SEA_AND_EDGES;
+        let route = |heights: &[f32]| Network::new(grid, heights, outlets, Steering::Steepest);
         let mut network = route(&heights);
         cx.progress(1, 3)?;
         match params.depressions {
@@ -106,9 +107,10 @@ impl Stage for Drainage {
             Depressions::Fill => heights = network.filled(&heights),
             Depressions::Breach => network.breach(&mut heights, f32::INFINITY),
             Depressions::Unblock => {
-                heights = unblock(grid, heights, params.cut.metres as f32, |done, total| {
-                    cx.progress(done, total)
-                })?;
+                heights =
+                    unblock(grid, heights, outlets, params.cut.metres as f32, |done, total| {
+                        cx.progress(done, total)
+                    })?;
             }
             Depressions::Mixed => {
                 heights = lakes::keep_the_large(

@@ -24,6 +24,7 @@ pub fn orders(grid: &Grid, network: &Network, heights: &[f32]) -> Vec<u32> {
 
 #[cfg(test)]
 mod tests {
+    use hexterra_flow::Outlets;
     use hexterra_grid::GridSpec;
 
     use super::*;
@@ -32,7 +33,8 @@ mod tests {
     fn order_rises_only_where_equals_meet() {
         // 0 and 1 meet at 3, which 4 joins at 7; 2 runs to 5; 6 and 8 are sea.
         let grid = Grid::new(GridSpec::flat(3, 3, 1.0));
-        let network = Network::of(&grid, vec![3, 3, 5, 7, 7, 8, NONE, 6, NONE]);
+        let outlets = Outlets { open_edges: false, ..Outlets::SEA_AND_EDGES };
+        let network = Network::of(&grid, vec![3, 3, 5, 7, 7, 8, NONE, 6, NONE], &outlets);
         let heights = [1., 1., 1., 1., 1., 1., 0., 1., 0.];
         assert_eq!(orders(&grid, &network, &heights), [1, 1, 1, 2, 1, 1, NONE, 2, NONE]);
         assert_eq!(basins(&grid, &network, &heights), [7, 7, 5, 7, 7, 5, NONE, 7, NONE]);

@@ -7,7 +7,7 @@ mod ground;
 mod shower;
 mod tally;
 
-use hexterra_flow::{Network, Steering, lower_edges};
+use hexterra_flow::{Network, Outlets, Steering, lower_edges};
 use hexterra_grid::Grid;
 use hexterra_kernels::shape::range;
 use hexterra_kernels::waves;
@@ -94,8 +94,13 @@ impl Stage for Droplet {
         for cycle in 0..params.cycles {
             let peaked = uplift.is_some_and(|uplift| raise(grid, &mut heights, uplift, params));
             let (before, mut random) = (heights.clone(), cx.seed.stream("cycle", cycle as usize));
-            Network::new(grid, &heights, Steering::Wandering(random.word()))
-                .breach(&mut heights, params.carve.metres as f32);
+            Network::new(
+                grid,
+                &heights,
+                &Outlets::SEA_AND_EDGES,
+                Steering::Wandering(random.word()),
+            )
+            .breach(&mut heights, params.carve.metres as f32);
             let mut weather = Showers::new(grid, &heights, &rain);
             for shower in 0..params.droplets {
                 cx.iteration(cycle * params.droplets + shower, showers, Scene::of(&heights))?;
@@ -110,7 +115,7 @@ impl Stage for Droplet {
                 );
             }
             drop(weather);
-            lower_edges(grid, &before, &mut heights);
+            lower_edges(grid, &Outlets::SEA_AND_EDGES, &before, &mut heights);
             if params.waves.metres > 0.0 {
                 let exposure = waves::exposure(grid, &heights, FETCH_HEXES * grid.spacing());
                 heights = waves::attack(grid, &heights, &exposure, params.waves.metres as f32);

@@ -4,7 +4,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use hexterra_flow::is_outlet;
+use hexterra_flow::Outlets;
 use hexterra_grid::Grid;
 use hexterra_kernels::slope;
 
@@ -67,7 +67,7 @@ impl<'a> Sheet<'a> {
             grid,
             unit,
             standing: STANDING * (mean_fall as f32 / unit / HILLY).clamp(0.01, 1.0),
-            outlet: grid.map(|cell| is_outlet(grid, heights, cell)),
+            outlet: grid.map(|cell| Outlets::SEA_AND_EDGES.contains(grid, heights, cell)),
             columns: grid.map(|cell| Column { rock: heights[cell], ..Column::default() }),
         }
     }

@@ -11,7 +11,7 @@ mod course;
 mod rivers;
 mod window;
 
-use hexterra_flow::{Law, Network, Steering, lower_edges};
+use hexterra_flow::{Law, Network, Outlets, Steering, lower_edges};
 use hexterra_grid::{Grid, GridSpec, Smooth, Surface};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::{blur, slope};
@@ -175,12 +175,12 @@ impl Stage for Region {
                 let before = heights.clone();
                 law.step(
                     grid,
-                    &Network::new(grid, &heights, steering),
+                    &Network::new(grid, &heights, &Outlets::SEA_AND_EDGES, steering),
                     &mut heights,
                     &still,
                     Some(&channels.inflow_area),
                 );
-                lower_edges(grid, &before, &mut heights);
+                lower_edges(grid, &Outlets::SEA_AND_EDGES, &before, &mut heights);
             }
             anchor.restore(&mut heights);
             channels.carve(grid, &mut heights);

@@ -2,7 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-use hexterra_flow::{Law, Network, Steering, lower_edges};
+use hexterra_flow::{Law, Network, Outlets, Steering, lower_edges};
 use hexterra_kernels::shape::range;
 use hexterra_kernels::slope;
 use hexterra_stage::layers::{ELEVATION, UPLIFT};
@@ -78,8 +78,9 @@ impl Stage for StreamPower {
         for step in 0..params.steps {
             cx.iteration(step, params.steps, Scene::of(&heights))?;
             let before = heights.clone();
-            law.step(grid, &Network::new(grid, &heights, steering), &mut heights, &rise, None);
-            lower_edges(grid, &before, &mut heights);
+            let network = Network::new(grid, &heights, &Outlets::SEA_AND_EDGES, steering);
+            law.step(grid, &network, &mut heights, &rise, None);
+            lower_edges(grid, network.outlets(), &before, &mut heights);
         }
         cx.iteration(params.steps, params.steps, Scene::of(&heights))?;
         Ok(Outputs::of(&ELEVATION, heights))

@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use hexterra_flow::is_outlet;
+use hexterra_flow::Outlets;
 use hexterra_grid::Grid;
 use hexterra_kernels::shape::lerp;
 use hexterra_kernels::{hash, slope};
@@ -48,7 +48,7 @@ struct Loss {
 
 impl<'a> Land<'a> {
     pub fn new(grid: &'a Grid, heights: &[f32], params: &'a Params) -> Self {
-        let outlet = grid.map(|cell| is_outlet(grid, heights, cell));
+        let outlet = grid.map(|cell| Outlets::SEA_AND_EDGES.contains(grid, heights, cell));
         let columns = grid.map(|cell| Column { rock: heights[cell], ..Column::default() });
         Self { grid, params, outlet, columns, weather: vec![[0.0; 2]; grid.cells()] }
     }
