@@ -10,6 +10,7 @@ mod diff;
 mod every_stage;
 mod exports;
 mod imports;
+mod imports_between_files;
 mod mistakes;
 mod reference;
 mod regions;

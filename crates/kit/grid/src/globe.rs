@@ -11,9 +11,9 @@ use hexx::Hex;
 use rayon::prelude::*;
 
 use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners, sines};
-use crate::locate::{BATCH, Points};
 use crate::tables::{Shape, Shapes, Tables};
-use crate::{Triangle, widest};
+use crate::triangle::{BATCH, Points, Triangle};
+use crate::widest;
 
 /// A lattice point of a rhombus, its far sides included: row, column.
 type Node = (usize, usize);

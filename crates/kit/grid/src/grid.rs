@@ -5,8 +5,7 @@ use rayon::prelude::*;
 
 use crate::flat::Flat;
 use crate::globe::Globe;
-use crate::stencil::six;
-use crate::tables::{LEAST_TASK, Tables};
+use crate::tables::{LEAST_TASK, Tables, six};
 use crate::{GridSpec, MAX_CELLS, Surface};
 
 /// A globe or a flat map of hexes. Lengths are in metres.

@@ -6,7 +6,8 @@
 
 use glam::DVec3;
 
-use crate::locate::{BATCH, in_tasks};
+use crate::locate::in_tasks;
+use crate::triangle::BATCH;
 use crate::{Grid, Span, Triangle, widest};
 
 /// A layer that can be read at any point. It passes through every cell's value.

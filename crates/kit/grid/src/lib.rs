@@ -16,15 +16,16 @@ mod spec;
 mod stencil;
 mod surface;
 mod tables;
+mod triangle;
 
 pub use glam::{DMat3, DQuat, DVec2, DVec3, Vec3};
 pub use grid::Grid;
 pub use interpolate::Smooth;
-pub use locate::Triangle;
 pub use simd::{range, simd_level, widest};
 pub use spec::{GridSpec, MAX_CELLS, Rotation};
-pub use stencil::{Cluster, Span, six};
+pub use stencil::{Cluster, Span};
 pub use surface::{Bounds, Surface};
+pub use triangle::Triangle;
 
 /// The distance between rows of hexes whose centres are one unit apart, and the area of one.
 pub const ROW_PITCH: f64 = 0.866_025_403_784_438_6;

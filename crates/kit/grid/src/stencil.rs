@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::tables::{Offsets, Tables};
+use crate::tables::{Offsets, Tables, six};
 use crate::{Grid, widest};
 
 /// Consecutive cells of one row, whose neighbours across each side are consecutive too.
@@ -99,12 +99,6 @@ impl<'grid> Span<'grid> {
     fn shape(&self, table: &'grid [f32]) -> &'grid [f32] {
         &table[self.first_shape..][..self.len]
     }
-}
-
-/// A value for each side. Unlike `array::from_fn`, it is sure to be inlined, as [`widest`] needs.
-#[inline(always)]
-pub fn six<T>(value: impl Fn(usize) -> T) -> [T; 6] {
-    [value(0), value(1), value(2), value(3), value(4), value(5)]
 }
 
 impl Grid {

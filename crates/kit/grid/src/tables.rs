@@ -11,6 +11,12 @@ pub(crate) const LEAST_TASK: usize = 4096;
 /// From a cell's id to its neighbours', clockwise. A missing neighbour is the cell itself.
 pub(crate) type Offsets = [i32; 6];
 
+/// A value for each side. Unlike `array::from_fn`, it is sure to be inlined, as [`crate::widest`] needs.
+#[inline(always)]
+pub(crate) fn six<T>(value: impl Fn(usize) -> T) -> [T; 6] {
+    [value(0), value(1), value(2), value(3), value(4), value(5)]
+}
+
 /// A run of consecutive ids.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {

@@ -1,5 +1,6 @@
 //! Temperature at sea level: the latitude's, with seasons that the sea damps, and with currents.
 
+use hexterra_kernels::blur;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::air::{Airflow, relaxation};
@@ -126,4 +127,10 @@ impl Heat {
             land_excess,
         }
     }
+}
+
+/// The [`wind::Circulation::heat_low`] of each month.
+pub fn lows(terrain: &Terrain, months: &[Warmth]) -> Vec<Vec<f32>> {
+    let excesses: Vec<&[f32]> = months.iter().map(|month| &month.land_excess[..]).collect();
+    blur::gaussian_each(&terrain.grid, &excesses, 6.5e5)
 }

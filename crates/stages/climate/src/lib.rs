@@ -7,6 +7,7 @@
 
 mod air;
 mod heat;
+mod params;
 mod rain;
 mod refine;
 mod sunlight;
@@ -18,36 +19,13 @@ use hexterra_stage::layers::{
     CLIMATE, ELEVATION, EVAPORATION, PARENT_CLIMATE, PRECIPITATION, TEMPERATURE,
 };
 use hexterra_stage::{
-    self as stage, Angle, Context, Inputs, MONTHS, Objection, Outputs, Ports, Result, Stage,
-    Weather, choice, parameters,
+    self as stage, Context, Inputs, MONTHS, Objection, Outputs, Ports, Result, Stage, Weather,
 };
 use rayon::prelude::*;
 
 use crate::heat::Heat;
+pub use crate::params::{Params, Spin};
 use crate::terrain::Terrain;
-
-choice! {
-    /// Which way the ground turns.
-    pub enum Spin { East = "east", West = "west" }
-}
-
-parameters! {
-    /// See [`Climate`].
-    pub struct Params {
-        /// Of the axis. With none there are no seasons.
-        tilt: Angle = "23.44 deg", "0 deg" ..= "90 deg";
-        /// Of the whole planet at sea level, in degrees Celsius.
-        mean_temperature: f64 = "15", "-60" ..= "60";
-        /// All precipitation is multiplied by this.
-        wetness: f64 = "1", "0" ..= "10";
-        /// The way that the ground turns. Earth's turns `east`; `west` mirrors the winds and currents.
-        spin: Spin = "east";
-        /// On a flat map: the latitude of its north edge. Without either edge, its middle is at 45 degrees.
-        north: Option<Angle>, "-90 deg" ..= "90 deg";
-        /// On a flat map: the latitude of its south edge. A missing edge follows from Earth's size.
-        south: Option<Angle>, "-90 deg" ..= "90 deg";
-    }
-}
 
 /// The `climate` stage.
 pub struct Climate;
@@ -117,7 +95,7 @@ fn solve(terrain: &Terrain, params: &Params) -> stage::Climate {
         })
     };
     let months: Vec<Vec<Weather>> =
-        wind::heat_lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
+        heat::lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
     stage::Climate {
         grid: terrain.grid.spec(),
         years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),

@@ -1,9 +1,7 @@
 //! Prevailing winds: three belts in each hemisphere that follow the sun, and monsoons.
 
-use hexterra_kernels::blur;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
-use crate::heat::Warmth;
 use crate::terrain::Terrain;
 
 /// The share of the sun's swing that the belts follow, over sea and over land.
@@ -27,12 +25,6 @@ pub fn belts(latitude: f32, spin: f32) -> [f32; 2] {
         (bump(11.0, 21.0, away), bump(47.0, 23.0, away), bump(78.0, 14.0, away));
     let poleward = 1.3 * westerlies - 2.6 * trades * ramp(0.0, 7.0, away) - 0.7 * polar;
     [spin * (8.0 * westerlies - 6.0 * trades - 2.0 * polar), poleward * latitude.signum()]
-}
-
-/// The [`Circulation::heat_low`] of each month.
-pub fn heat_lows(terrain: &Terrain, months: &[Warmth]) -> Vec<Vec<f32>> {
-    let excesses: Vec<&[f32]> = months.iter().map(|month| &month.land_excess[..]).collect();
-    blur::gaussian_each(&terrain.grid, &excesses, 6.5e5)
 }
 
 pub fn circulation(terrain: &Terrain, heat_low: Vec<f32>, sun_latitude: f32) -> Circulation {

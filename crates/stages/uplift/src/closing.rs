@@ -9,7 +9,7 @@ use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::Params;
 use crate::faults::{Contact, FaultBearing};
-use crate::landscape::Forces;
+use crate::forces::Forces;
 use crate::place::{Field, Noises, Place};
 
 /// Ridges within a belt are this many times longer than they are wide.

@@ -8,7 +8,7 @@ use hexterra_kernels::shape::{bump, lerp, ramp, soft_max};
 
 use crate::Params;
 use crate::faults::Tectonics;
-use crate::landscape::Forces;
+use crate::forces::Forces;
 use crate::line::{BEAD_GAP, Bead, Line};
 use crate::place::{Field, Noises, Patch, Place};
 

@@ -6,7 +6,7 @@ use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::faults::{Contact, FaultBearing};
-use crate::landscape::Forces;
+use crate::forces::Forces;
 use crate::place::{Field, Noises, Place};
 
 /// A ridge's crest stands this many metres above old sea floor.

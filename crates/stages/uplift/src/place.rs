@@ -2,11 +2,9 @@
 
 use std::cell::{Cell, OnceCell};
 
-use hexterra_grid::{Cluster, DVec3};
+use hexterra_grid::{Cluster, DVec3, Grid};
 use hexterra_kernels::noise::Noise;
 use hexterra_stage::Seed;
-
-use crate::faults::Tectonics;
 
 /// A number for each cell of a [`Patch`].
 pub type Values = [f32; Cluster::MAX_CELLS];
@@ -48,16 +46,16 @@ pub struct Noises {
 }
 
 impl Patch {
-    pub fn new(tectonics: &Tectonics<'_>, cluster: &Cluster) -> Self {
+    /// `kilometre` is the metres in one kilometre of a landform.
+    pub fn new(grid: &Grid, kilometre: f64, cluster: &Cluster) -> Self {
         let (mut points, mut ups) =
             ([[0.0; Cluster::MAX_CELLS]; 3], [[0.0; Cluster::MAX_CELLS]; 3]);
         for (i, cell) in cluster.cells.clone().enumerate() {
-            let point = tectonics.point(cell);
+            let point = grid.position(cell) * (1.0 / kilometre);
             (points[0][i], points[1][i], points[2][i]) = point.as_vec3().into();
-            (ups[0][i], ups[1][i], ups[2][i]) = tectonics.grid.surface().up(point).as_vec3().into();
+            (ups[0][i], ups[1][i], ups[2][i]) = grid.surface().up(point).as_vec3().into();
         }
-        let (centre, radius) =
-            (cluster.centre / tectonics.kilometre, cluster.radius / tectonics.kilometre);
+        let (centre, radius) = (cluster.centre / kilometre, cluster.radius / kilometre);
         Self { centre, radius, len: cluster.cells.len(), points, ups, fields: Default::default() }
     }
 

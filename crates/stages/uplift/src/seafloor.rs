@@ -2,7 +2,7 @@
 
 use hexterra_kernels::shape::{lerp, ramp};
 
-use crate::landscape::Forces;
+use crate::forces::Forces;
 use crate::place::{Field, Noises, Place};
 
 /// Old, cold sea floor, in metres.
