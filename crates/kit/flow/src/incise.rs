@@ -46,8 +46,8 @@ struct Reach {
     raised: f32,
     /// K dt A^m / L^n.
     power: f32,
-    /// The most that it can stand above its receiver.
-    steepest: f32,
+    /// L, to its receiver.
+    length: f32,
     area: f32,
     /// G / A.
     settling: f32,
@@ -125,15 +125,15 @@ impl Law {
     ) -> Vec<Reach> {
         // Fetching and computing are apart, so that many fetches can be under way at once.
         let fetch = |&cell: &u32| {
-            let (cell, receiver) = (cell as usize, network.receivers[cell as usize] as usize);
-            let (length, area) = (grid.distance(cell, receiver), grid.area(cell));
-            // Until the areas are known, `power` holds the length.
+            let cell = cell as usize;
+            let receiver = network.receivers[cell] as usize;
+            let area = grid.area(cell);
             let reach = Reach {
                 base: ground_or_sea(heights[receiver], network.outlets.sea_level),
                 raised: heights[cell] + rise[cell],
-                power: length,
-                steepest: 0.0,
+                length: grid.distance(cell, receiver),
                 area,
+                power: 0.0,
                 settling: 0.0,
             };
             (reach, f64::from(area + inflow.map_or(0.0, |km2| 1e6 * km2[cell])))
@@ -142,10 +142,9 @@ impl Law {
             tree.cells.par_iter().map(fetch).unzip();
         tree.descend(&mut drained, |_, area| *area);
         reaches.par_iter_mut().zip(drained).for_each(|(reach, drained)| {
-            let length = reach.power;
-            reach.power = (self.erosion * power(drained, self.m) / power(length.into(), self.n))
-                .min(1e30) as f32;
-            reach.steepest = self.limit.map_or(f32::MAX, |limit| limit * length);
+            let cutting =
+                self.erosion * power(drained, self.m) / power(reach.length.into(), self.n);
+            reach.power = cutting.min(1e30) as f32;
             reach.settling = (self.deposition / drained) as f32;
         });
         reaches
@@ -217,8 +216,10 @@ impl Law {
             let slope = left / (left + self.n * (fall - left));
             Linear { constant: left - slope * fall, slope }
         };
-        match tangent.at(fall) > reach.steepest.into() {
-            true => Linear { constant: reach.steepest.into(), slope: 0.0 },
+        // The most that it can stand above its receiver.
+        let steepest = f64::from(self.limit.map_or(f32::MAX, |limit| limit * reach.length));
+        match tangent.at(fall) > steepest {
+            true => Linear { constant: steepest, slope: 0.0 },
             false => tangent,
         }
     }

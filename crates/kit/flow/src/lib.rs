@@ -5,6 +5,7 @@
 //! Water ends at the [`Outlets`] that the caller gives. A [`Network`] carries them to whatever erodes it.
 
 mod basins;
+mod budget;
 mod edges;
 mod incise;
 mod landslide;
@@ -16,6 +17,7 @@ mod spread;
 mod tree;
 mod unblock;
 
+pub use budget::{Budget, Depths, Volumes};
 pub use edges::lower_edges;
 pub use incise::Law;
 pub use live::LiveFlow;

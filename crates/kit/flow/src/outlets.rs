@@ -25,6 +25,11 @@ impl Outlets {
         heights[cell] <= self.sea_level || self.is_fixed(grid, cell)
     }
 
+    /// [`Self::contains`] for every cell.
+    pub fn mask(&self, grid: &Grid, heights: &[f32]) -> Vec<bool> {
+        grid.map(|cell| self.contains(grid, heights, cell))
+    }
+
     /// Whether `cell` is an outlet at any height.
     #[inline]
     pub(crate) fn is_fixed(&self, grid: &Grid, cell: usize) -> bool {

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners, sines};
 use crate::tables::{Shape, Shapes, Tables};
 use crate::triangle::{BATCH, Points, Triangle};
-use crate::widest;
+use crate::{ROUNDER_F64, widest};
 
 /// A lattice point of a rhombus, its far sides included: row, column.
 type Node = (usize, usize);
@@ -232,10 +232,8 @@ impl Globe {
     /// A row or column's whole part, and the rest.
     #[inline(always)]
     fn split(&self, index: f64) -> (u32, f32) {
-        // Adding this rounds to a whole number, and leaves that number in the low bits.
-        const ROUNDER: f64 = 6_755_399_441_055_744.0;
-        let rounded = (index - 0.5).max(0.0).min(self.n as f64 - 1.0) + ROUNDER;
-        (rounded.to_bits() as u32, (index - (rounded - ROUNDER)).clamp(0.0, 1.0) as f32)
+        let rounded = (index - 0.5).max(0.0).min(self.n as f64 - 1.0) + ROUNDER_F64;
+        (rounded.to_bits() as u32, (index - (rounded - ROUNDER_F64)).clamp(0.0, 1.0) as f32)
     }
 
     #[inline(always)]

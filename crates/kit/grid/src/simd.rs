@@ -8,6 +8,12 @@ use std::sync::LazyLock;
 
 use fearless_simd::Level;
 
+/// Adding this to a number within 2^22 of 0 rounds it to a whole number, and leaves that in the low
+/// bits. Unlike `round` and `as`, it vectorises on any instruction set.
+pub const ROUNDER_F32: f32 = 12_582_912.0;
+/// As [`ROUNDER_F32`], for a number within 2^51 of 0.
+pub const ROUNDER_F64: f64 = 6_755_399_441_055_744.0;
+
 /// The best instruction set that the processor has, unless `HEXTERRA_SIMD` is `baseline`.
 #[inline(always)]
 pub fn simd_level() -> Level {

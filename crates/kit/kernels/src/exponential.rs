@@ -2,16 +2,16 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
+use hexterra_grid::ROUNDER_F64;
+
 const MANTISSA_BITS: u32 = 52;
 
 /// e to the power of `x`, which is taken to lie within 700 of 0.
 #[inline]
 pub fn exp(x: f64) -> f64 {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
     let x = x.clamp(-700.0, 700.0);
-    let rounded = x * (1.0 / LN_2) + ROUNDER;
-    let rest = x - (rounded - ROUNDER) * LN_2;
+    let rounded = x * (1.0 / LN_2) + ROUNDER_F64;
+    let rest = x - (rounded - ROUNDER_F64) * LN_2;
     let terms = [40320.0, 5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0, 1.0];
     let series = terms.iter().fold(0.0, |sum, factorial| sum * rest + 1.0 / factorial);
     f64::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << MANTISSA_BITS))

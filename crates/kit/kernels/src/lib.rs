@@ -2,6 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+pub mod bilinear;
 pub mod blur;
 pub mod distance;
 pub mod earth;
@@ -11,6 +12,7 @@ mod mesh;
 pub mod noise;
 pub mod rank;
 pub mod regions;
+pub mod sample;
 pub mod shape;
 pub mod slope;
 mod sort;

@@ -7,7 +7,7 @@ use std::array::from_fn;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
-use hexterra_grid::{DMat3, DQuat, DVec3, Grid, Vec3, simd_level};
+use hexterra_grid::{DMat3, DQuat, DVec3, Grid, ROUNDER_F32, Vec3, simd_level};
 use rayon::prelude::*;
 
 use crate::hash;
@@ -227,15 +227,13 @@ impl Octaves {
 /// `N` unrelated noises at eight places in the lattice.
 #[inline(always)]
 fn simplex<S: Simd, const N: usize>(at: [f32x8<S>; 3], salt: u32x8<S>) -> [f32x8<S>; N] {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
     let zero = f32x8::splat(salt.simd, 0.0);
     let skew = (at[0] + at[1] + at[2]) * (1.0 / 3.0) - 0.5;
     let (mut cube, mut base) = ([zero; 3], salt);
     for axis in 0..3 {
-        let rounded = at[axis] + skew + ROUNDER;
-        cube[axis] = rounded - ROUNDER;
+        let rounded = at[axis] + skew + ROUNDER_F32;
+        cube[axis] = rounded - ROUNDER_F32;
         base += rounded.to_bits() * STRIDES[axis];
     }
     let unskew = (cube[0] + cube[1] + cube[2]) * (1.0 / 6.0);

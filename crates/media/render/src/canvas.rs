@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
-use hexterra_grid::DVec2;
+use hexterra_grid::{DVec2, ROUNDER_F32};
 use rayon::prelude::*;
 
 use crate::colour::Colour;
@@ -140,8 +140,6 @@ pub(crate) fn stroke(
 
 #[inline(always)]
 fn bytes(colour: Colour) -> [u8; 3] {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let byte = |channel: f32| (channel.clamp(0.0, 255.0) + ROUNDER).to_bits() as u8;
+    let byte = |channel: f32| (channel.clamp(0.0, 255.0) + ROUNDER_F32).to_bits() as u8;
     [byte(colour.x), byte(colour.y), byte(colour.z)]
 }

@@ -3,8 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use hexterra_grid::{Bounds, DVec2};
+use hexterra_kernels::bilinear;
 
-use crate::colour::PAPER;
+use crate::colour::{Colour, PAPER};
 use crate::{Canvas, View};
 
 /// The polynomial of Equal Earth (Šavrič, Patterson and Jenny 2018), for powers 1, 3, 7 and 9.
@@ -54,12 +55,8 @@ impl Projection {
                 return PAPER;
             };
             let x = ((place.x / (2.0 * PI) + 0.5) * width as f64 - 0.5).rem_euclid(width as f64);
-            let y = ((0.5 - place.y / PI) * height as f64 - 0.5).max(0.0);
-            let pixel = |east: usize, south: usize| {
-                whole.pixel((x as usize + east) % width, (y as usize + south).min(height - 1))
-            };
-            let along = |south: usize| pixel(0, south).lerp(pixel(1, south), x.fract() as f32);
-            along(0).lerp(along(1), y.fract() as f32)
+            let y = (0.5 - place.y / PI) * height as f64 - 0.5;
+            bilinear::wrapping(whole.size, DVec2::new(x, y), |x, y| whole.pixel(x, y), Colour::lerp)
         };
         Canvas::paint(size, |x, y| {
             let corner = DVec2::new(x as f64, y as f64);

@@ -1,8 +1,8 @@
 //! A globe's heights at the stations, and what several measures derive from them.
 
-use hexterra_grid::Grid;
+use hexterra_grid::{DVec2, Grid};
 use hexterra_kernels::shape::lerp;
-use hexterra_kernels::{distance, regions};
+use hexterra_kernels::{bilinear, distance, regions};
 use hexterra_render::View;
 use rayon::prelude::*;
 
@@ -26,15 +26,11 @@ pub struct Survey {
 impl Survey {
     pub fn new(grid: &Grid, elevation: &[f32]) -> Self {
         let (stations, blocks) = rayon::join(Stations::new, || half_degree_means(grid, elevation));
-        let [columns, rows] = BLOCKS;
-        let read = |place: &hexterra_grid::DVec2| {
+        let [columns, _] = BLOCKS;
+        let read = |place: &DVec2| {
             let x = (place.x + 180.0) * 2.0 - 0.5 + columns as f64;
-            let y = ((90.0 - place.y) * 2.0 - 0.5).max(0.0);
-            let at = |east: usize, south: usize| {
-                blocks[(y as usize + south).min(rows - 1) * columns + (x as usize + east) % columns]
-            };
-            let along = |south: usize| lerp(at(0, south), at(1, south), x.fract() as f32);
-            lerp(along(0), along(1), y.fract() as f32)
+            let y = (90.0 - place.y) * 2.0 - 0.5;
+            bilinear::wrapping(BLOCKS, DVec2::new(x, y), |x, y| blocks[y * columns + x], lerp)
         };
         let heights: Vec<f32> = stations.places.iter().map(read).collect();
 

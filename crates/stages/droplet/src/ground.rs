@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u32x8};
-use hexterra_grid::{Grid, Span};
+use hexterra_grid::{Grid, ROUNDER_F32, Span};
 
 /// The most of its fall to its lower neighbours that a cell loses in a shower, and of the rise to
 /// its higher ones that it gains.
@@ -71,8 +71,6 @@ fn survey_span(
     spacing: f32,
     (ways, ground): (&mut [Way], &mut [Ground]),
 ) {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let (own, around, distances, areas) =
         (span.own(heights), span.around(heights), span.distances(), span.areas());
     let (mut chances, mut amounts) = ([[0; ABREAST]; 2], [[0.0; ABREAST]; 4]);
@@ -87,8 +85,9 @@ fn survey_span(
         }
         // As `slope::downhill` has it.
         let (slope, per_pull) = ((squares / 1.5).sqrt(), 1.0 / pull.max(1e-30));
-        let chance =
-            |side: usize| (pulls[side] * per_pull * f32::from(CERTAIN) + ROUNDER).to_bits() & 0xff;
+        let chance = |side: usize| {
+            (pulls[side] * per_pull * f32::from(CERTAIN) + ROUNDER_F32).to_bits() & 0xff
+        };
         chances[0][i] = chance(0) | chance(1) << 8 | chance(2) << 16 | chance(3) << 24;
         chances[1][i] = chance(4) | u32::from(pull > 1e-30) << 31;
         let area = if own[i] > 0.0 { areas[i] } else { 0.0 };

@@ -4,7 +4,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use hexterra_flow::Outlets;
+use hexterra_flow::{Budget, Depths, Outlets};
 use hexterra_grid::Grid;
 use hexterra_kernels::slope;
 
@@ -47,17 +47,6 @@ struct Outflow {
     share: f32,
 }
 
-/// In cubic metres.
-#[derive(Debug)]
-#[cfg_attr(not(test), expect(dead_code, reason = "it is only logged"))]
-pub struct Budget {
-    rained: f64,
-    evaporated: f64,
-    /// On the land, and then what has left it.
-    water: [f64; 2],
-    sediment: [f64; 2],
-}
-
 impl<'a> Sheet<'a> {
     pub fn new(grid: &'a Grid, heights: &[f32]) -> Self {
         let (unit, slopes) = (slope::height_unit(grid.spacing()), slope::downhill(grid, heights));
@@ -67,7 +56,7 @@ impl<'a> Sheet<'a> {
             grid,
             unit,
             standing: STANDING * (mean_fall as f32 / unit / HILLY).clamp(0.01, 1.0),
-            outlet: grid.map(|cell| Outlets::SEA_AND_EDGES.contains(grid, heights, cell)),
+            outlet: Outlets::SEA_AND_EDGES.mask(grid, heights),
             columns: grid.map(|cell| Column { rock: heights[cell], ..Column::default() }),
         }
     }
@@ -87,17 +76,10 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn budget(&self) -> Budget {
-        let total = |amount: fn(&Column) -> f32, outlet: bool| {
-            self.grid.integrate(|cell| {
-                if self.outlet[cell] == outlet { amount(&self.columns[cell]).into() } else { 0.0 }
-            })
-        };
-        Budget {
-            rained: total(|column| column.rained, false),
-            evaporated: total(|column| column.evaporated, false),
-            water: [false, true].map(|outlet| total(|column| column.water, outlet)),
-            sediment: [false, true].map(|outlet| total(|column| column.sediment, outlet)),
-        }
+        Budget::tally(self.grid, &self.outlet, |cell| {
+            let Column { rained, evaporated, water, sediment, .. } = self.columns[cell];
+            Depths { rained, evaporated, water, sediment }
+        })
     }
 
     pub fn iterate(&mut self, params: &Params) {
@@ -185,8 +167,7 @@ impl Column {
 
 #[cfg(test)]
 mod tests {
-    use hexterra_grid::GridSpec;
-    use hexterra_kernels::noise::Noise;
+    use hexterra_kernels::sample::hills;
     use hexterra_stage::Share;
 
     use super::*;
@@ -203,9 +184,7 @@ mod tests {
 
     /// On each grid: the budget, and the rock lost.
     fn erode(params: &Params) -> [(Budget, f64); 2] {
-        [GridSpec::globe(400.0, 30.0), GridSpec::flat(50, 50, 30.0)].map(|spec| {
-            let (grid, noise) = (Grid::new(spec), Noise::new(1, 900.0, 60.0, 0.5));
-            let before = grid.map(|cell| 60.0 + 50.0 * noise.at(grid.position(cell)));
+        hills(30.0, 60.0).map(|(grid, before)| {
             let mut sheet = Sheet::new(&grid, &before);
             (0..60).for_each(|_| sheet.iterate(params));
             let after = sheet.rock();
@@ -221,13 +200,8 @@ mod tests {
             Params { kr: 10.0, kc: 10.0, ks: 1.0, kdep: 1.0, ..USUAL },
         ] {
             for (budget, lost) in erode(&params) {
-                assert!(budget.water[1] > 0.0 && budget.sediment[1] > 0.0);
-                assert!(
-                    ((budget.water[0] + budget.water[1] + budget.evaporated) / budget.rained - 1.0)
-                        .abs()
-                        < 1e-4
-                );
-                assert!(((budget.sediment[0] + budget.sediment[1]) / lost - 1.0).abs() < 1e-4);
+                assert!(budget.water.at_outlets > 0.0 && budget.sediment.at_outlets > 0.0);
+                assert!(budget.balances(lost), "{budget:?} against {lost}");
             }
         }
     }

@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use hexterra_flow::Outlets;
+use hexterra_flow::{Budget, Depths, Outlets};
 use hexterra_grid::Grid;
 use hexterra_kernels::shape::lerp;
 use hexterra_kernels::{hash, slope};
@@ -25,17 +25,6 @@ pub struct Land<'a> {
     weather: Vec<[f32; 2]>,
 }
 
-/// In cubic metres.
-#[derive(Debug)]
-#[cfg_attr(not(test), expect(dead_code, reason = "it is only logged"))]
-pub struct Budget {
-    rained: f64,
-    evaporated: f64,
-    /// On the land, and then what has left it.
-    water: [f64; 2],
-    dirt: [f64; 2],
-}
-
 /// What leaves a cell.
 #[derive(Clone, Copy, Default)]
 struct Loss {
@@ -48,7 +37,7 @@ struct Loss {
 
 impl<'a> Land<'a> {
     pub fn new(grid: &'a Grid, heights: &[f32], params: &'a Params) -> Self {
-        let outlet = grid.map(|cell| Outlets::SEA_AND_EDGES.contains(grid, heights, cell));
+        let outlet = Outlets::SEA_AND_EDGES.mask(grid, heights);
         let columns = grid.map(|cell| Column { rock: heights[cell], ..Column::default() });
         Self { grid, params, outlet, columns, weather: vec![[0.0; 2]; grid.cells()] }
     }
@@ -67,17 +56,11 @@ impl<'a> Land<'a> {
     }
 
     pub fn budget(&self) -> Budget {
-        let total = |amount: &(dyn Fn(usize) -> f32 + Sync), outlet: bool| {
-            self.grid.integrate(
-                |cell| if self.outlet[cell] == outlet { amount(cell).into() } else { 0.0 },
-            )
-        };
-        Budget {
-            rained: total(&|cell| self.weather[cell][0], false),
-            evaporated: total(&|cell| self.weather[cell][1], false),
-            water: [false, true].map(|outlet| total(&|cell| self.columns[cell].water, outlet)),
-            dirt: [false, true].map(|outlet| total(&|cell| self.columns[cell].dirt, outlet)),
-        }
+        Budget::tally(self.grid, &self.outlet, |cell| {
+            let [rained, evaporated] = self.weather[cell];
+            let Column { water, dirt, .. } = self.columns[cell];
+            Depths { rained, evaporated, water, sediment: dirt }
+        })
     }
 
     /// `done` steps have gone before.
@@ -196,8 +179,7 @@ impl<'a> Land<'a> {
 
 #[cfg(test)]
 mod tests {
-    use hexterra_grid::GridSpec;
-    use hexterra_kernels::noise::Noise;
+    use hexterra_kernels::sample::hills;
     use hexterra_stage::{Parameters, Seed};
 
     use super::*;
@@ -210,9 +192,7 @@ mod tests {
 
     fn weather(changes: &[(&str, &str)]) -> [Outcome; 2] {
         let params = Params::with(&[changes, &[("steps", "80"), ("snow_line", "600 m")]].concat());
-        [GridSpec::globe(1200.0, 100.0), GridSpec::flat(40, 40, 100.0)].map(|spec| {
-            let (grid, noise) = (Grid::new(spec), Noise::new(1, 2500.0, 200.0, 0.5));
-            let before = grid.map(|cell| 300.0 + 250.0 * noise.at(grid.position(cell)));
+        hills(100.0, 300.0).map(|(grid, before)| {
             let mut land = Land::new(&grid, &before, &params);
             (0..params.steps)
                 .for_each(|done| land.step(done, &mut Seed::new(1, "").stream("", done as usize)));
@@ -230,13 +210,8 @@ mod tests {
     fn all_water_and_solids_are_accounted_for() {
         for changes in [&[][..], &[("rain", "50 m"), ("rock_wash", "20"), ("rock_slide", "100%")]] {
             for Outcome { budget, rock_lost, .. } in weather(changes) {
-                assert!(budget.water[1] > 0.0 && budget.dirt[1] > 0.0);
-                assert!(
-                    ((budget.water[0] + budget.water[1] + budget.evaporated) / budget.rained - 1.0)
-                        .abs()
-                        < 1e-4
-                );
-                assert!(((budget.dirt[0] + budget.dirt[1]) / rock_lost - 1.0).abs() < 1e-4);
+                assert!(budget.water.at_outlets > 0.0 && budget.sediment.at_outlets > 0.0);
+                assert!(budget.balances(rock_lost), "{budget:?} against {rock_lost}");
             }
         }
     }
@@ -247,16 +222,16 @@ mod tests {
         let raises: [(&str, &str, Measure); 13] = [
             ("steps", "120", |o| o.rock_lost),
             ("rain_chance", "100%", |o| o.budget.rained),
-            ("rain", "8 cm", |o| o.budget.water[1]),
+            ("rain", "8 cm", |o| o.budget.water.at_outlets),
             // No rain is negative, so a wider spread brings more.
             ("rain_spread", "100%", |o| o.budget.rained),
             ("snow_line", "300 m", |o| o.snow),
             ("repose", "15 deg", |o| o.rock_lost),
             ("snow_slide", "0%", |o| o.snow),
-            ("dirt_slide", "100%", |o| o.budget.dirt[1]),
+            ("dirt_slide", "100%", |o| o.budget.sediment.at_outlets),
             ("rock_slide", "10%", |o| o.rock_lost),
-            ("saturation", "0.5 m", |o| 1.0 / o.budget.water[1]),
-            ("dirt_wash", "20", |o| o.budget.dirt[1]),
+            ("saturation", "0.5 m", |o| 1.0 / o.budget.water.at_outlets),
+            ("dirt_wash", "20", |o| o.budget.sediment.at_outlets),
             ("rock_wash", "3", |o| o.rock_lost),
             ("evaporation", "3", |o| o.budget.evaporated),
         ];
