@@ -3,8 +3,8 @@
 use std::fs;
 
 use hexterra::{Pipeline, World};
+use hexterra_grid::range;
 use hexterra_kernels::hash;
-use hexterra_kernels::shape::range;
 
 use crate::sandbox::{COARSE, Sandbox, grow, share};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use hexterra::Layer;
-use hexterra_kernels::shape::range;
+use hexterra_grid::range;
 
 use crate::sandbox::{Sandbox, grow};
 

@@ -1,8 +1,7 @@
 //! What the built-in worlds promise.
 
 use hexterra::Layer;
-use hexterra_grid::{Grid, GridSpec};
-use hexterra_kernels::shape::range;
+use hexterra_grid::{Grid, GridSpec, range};
 use hexterra_stats::Statistics;
 
 use crate::sandbox::{grow, pieces, share};

@@ -122,7 +122,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::{hash, shape};
+    use crate::hash;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 24, ..Default::default() })]
@@ -139,7 +139,7 @@ mod tests {
 
             let share = grid.area_where(|cell| after[cell] > 0.0) / grid.surface().area();
             prop_assert!((share - land).abs() < 0.0005);
-            prop_assert_eq!(shape::range(&after), (-4000.0, 5000.0));
+            prop_assert_eq!(hexterra_grid::range(&after), (-4000.0, 5000.0));
             for pair in ascending(&before).windows(2) {
                 let (low, high) = (pair[0] as usize, pair[1] as usize);
                 prop_assert!(before[low] == before[high] || after[low] < after[high]);

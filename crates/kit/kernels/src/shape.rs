@@ -1,7 +1,5 @@
 //! Curves for shaping one number by another.
 
-pub use hexterra_grid::range;
-
 /// From `a` at 0 to `b` at 1.
 #[inline(always)]
 pub fn lerp(a: f32, b: f32, share: f32) -> f32 {

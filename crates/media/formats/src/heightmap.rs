@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hexterra_kernels::shape::range;
+use hexterra_grid::range;
 use serde_json::json;
 
 const WHITE: f64 = u16::MAX as f64;

@@ -1,7 +1,7 @@
 //! Chooses the picture that suits a layer.
 
-use hexterra_grid::{Grid, NONE};
-use hexterra_kernels::shape::{ramp, range};
+use hexterra_grid::{Grid, NONE, range};
+use hexterra_kernels::shape::ramp;
 use hexterra_stage::layers::{
     CRUST, DISCHARGE, ELEVATION, LAKE_DEPTH, PLATE, PLATE_TABLE, RECEIVER,
 };

@@ -18,7 +18,7 @@ pub const CLASSES: &[(&str, u32)] = &[
 
 /// An index into [`CLASSES`], from each month's degrees Celsius and millimetres.
 pub fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
-    let extremes = |values: &[f32]| hexterra_kernels::shape::range(values);
+    let extremes = |values: &[f32]| hexterra_grid::range(values);
     let ((coldest, warmest), driest) = (extremes(warmth), extremes(rain).0);
     let (mean, total) = (warmth.iter().sum::<f32>() / MONTHS as f32, rain.iter().sum::<f32>());
 

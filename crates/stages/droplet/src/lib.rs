@@ -8,8 +8,7 @@ mod shower;
 mod tally;
 
 use hexterra_flow::{Network, Outlets, Steering, lower_edges};
-use hexterra_grid::Grid;
-use hexterra_kernels::shape::range;
+use hexterra_grid::{Grid, range};
 use hexterra_kernels::waves;
 use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 use hexterra_stage::{

@@ -4,8 +4,7 @@
 
 mod curve;
 
-use hexterra_grid::GridSpec;
-use hexterra_kernels::shape::range;
+use hexterra_grid::{GridSpec, range};
 use hexterra_stage::layers::{ELEVATION, LAND_MASK, TARGET, UPLIFT};
 use hexterra_stage::{
     Context, Error, Inputs, Length, Objection, Outputs, Ports, Result, Share, Source, Stage,

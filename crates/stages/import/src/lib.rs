@@ -7,9 +7,8 @@ mod paint;
 mod resample;
 mod voids;
 
-use hexterra_grid::{Grid, GridSpec};
+use hexterra_grid::{Grid, GridSpec, range};
 use hexterra_kernels::blur;
-use hexterra_kernels::shape::range;
 use hexterra_stage::layers::{ELEVATION, LAND_MASK, NODATA, PAINTED_PLATES, UPLIFT};
 use hexterra_stage::{
     Context, Error, File, Ground, Inputs, Length, Objection, Output, Outputs, Ports, Raster,

@@ -1,7 +1,6 @@
 //! Reads what a person painted: land against sea, and a colour for each plate.
 
-use hexterra_grid::{Grid, NONE};
-use hexterra_kernels::shape::range;
+use hexterra_grid::{Grid, NONE, range};
 use hexterra_kernels::{distance, regions};
 use hexterra_stage::{Error, Raster, Result};
 

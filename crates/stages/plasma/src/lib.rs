@@ -6,9 +6,9 @@
 //! Displacing the old points as well as the new (Voss 1985), and interpolating smoothly, leaves
 //! none of the creases of the diamond-square algorithm.
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, range};
 use hexterra_kernels::rank::quantile;
-use hexterra_kernels::shape::{ramp, range};
+use hexterra_kernels::shape::ramp;
 use hexterra_kernels::{blur, hash};
 use hexterra_stage::layers::ELEVATION;
 use hexterra_stage::{Context, Inputs, Length, Outputs, Ports, Result, Share, Stage, parameters};

@@ -3,7 +3,7 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 use hexterra_flow::{Law, Network, Outlets, Steering, lower_edges};
-use hexterra_kernels::shape::range;
+use hexterra_grid::range;
 use hexterra_kernels::slope;
 use hexterra_stage::layers::{ELEVATION, UPLIFT};
 use hexterra_stage::{
