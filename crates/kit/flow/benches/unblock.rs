@@ -44,7 +44,8 @@ fn main() {
             times.push(seconds(|| live.edit(&changes)));
         }
     }
-    let (count, one) = (times.len(), median(times));
+    let count = times.len();
+    let one = median(times);
     println!("full recompute: {:.1} ms", 1e3 * full);
     println!(
         "one unblocking, median of {count}: {:.3} ms, {:.0} times faster",

@@ -50,7 +50,8 @@ pub fn connect(grid: &Grid, heights: &[f32], pits: &[usize], receivers: &mut [u3
             index = later[index as usize];
             if basin[above as usize] != came_from {
                 pending.push((basin[above as usize], here));
-                let (mut cell, mut receiver) = (above, below);
+                let mut cell = above;
+                let mut receiver = below;
                 while cell != NONE {
                     (receiver, cell) =
                         (cell, std::mem::replace(&mut receivers[cell as usize], receiver));
@@ -105,7 +106,8 @@ fn passes(grid: &Grid, heights: &[f32], basin: &[u32]) -> Vec<Pass> {
         &mut sides_to_lower_basins,
         #[inline(always)]
         |span, out| {
-            let (own, around) = (span.own(basin), span.around(basin));
+            let own = span.own(basin);
+            let around = span.around(basin);
             let out = &mut out[..own.len()];
             for i in 0..own.len() {
                 let mut sides = 0;
@@ -118,7 +120,8 @@ fn passes(grid: &Grid, heights: &[f32], basin: &[u32]) -> Vec<Pass> {
     );
     let within = |(part, sides): (usize, &[u8])| {
         let unused = Pass { rank: u64::MAX, cells: [NONE; 2], groups: [NONE; 2] };
-        let (mut recent, mut found) = (vec![unused; 1 << RECENT_BITS], Vec::new());
+        let mut recent = vec![unused; 1 << RECENT_BITS];
+        let mut found = Vec::new();
         for (cell, side) in set_bits(sides).map(|(i, side)| (part * PART + i, side)) {
             let other = grid.across(cell, side);
             let pass = Pass {

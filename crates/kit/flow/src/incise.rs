@@ -195,7 +195,8 @@ impl Law {
         supply: Linear,
         floor: f64,
     ) -> (f64, Linear) {
-        let (raised, below) = (f64::from(reach.raised), below.unwrap_or(reach.base.into()));
+        let raised = f64::from(reach.raised);
+        let below = below.unwrap_or(reach.base.into());
         let fall = supply.at(below).max(raised) - below;
         let response = self.response(reach, fall);
         ((below + response.at(fall)).max(floor.min(raised)), response)
@@ -245,9 +246,12 @@ fn supplies(tree: &Tree<'_>, reaches: &[Reach], states: &[State]) -> Vec<Linear>
     // Until a reach's turn comes, this is the sediment that arrives, as a function of its height.
     let mut terms = vec![Linear::default(); reaches.len()];
     tree.descend(&mut terms, |at, term| {
-        let (reach, response, inflow) = (&reaches[at], states[at].response, *term);
-        let (raised, area, settling) =
-            (f64::from(reach.raised), f64::from(reach.area), f64::from(reach.settling));
+        let reach = &reaches[at];
+        let response = states[at].response;
+        let inflow = *term;
+        let raised = f64::from(reach.raised);
+        let area = f64::from(reach.area);
+        let settling = f64::from(reach.settling);
         let supplied = Linear {
             constant: raised + settling * inflow.constant,
             slope: settling * inflow.slope,

@@ -25,8 +25,9 @@ pub fn collapse(grid: &Grid, heights: &mut [f32], outlets: &Outlets, limit: f32)
         &mut too_steep,
         #[inline(always)]
         |span, out| {
-            let (own, around, distances) =
-                (span.own(heights), span.around(heights), span.distances());
+            let own = span.own(heights);
+            let around = span.around(heights);
+            let distances = span.distances();
             let out = &mut out[..own.len()];
             for i in 0..own.len() {
                 let mut any = false;

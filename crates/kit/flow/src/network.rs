@@ -138,15 +138,18 @@ fn descend(grid: &Grid, heights: &[f32], outlets: &Outlets, steering: Steering) 
         &mut receivers,
         #[inline(always)]
         |span, out| {
-            let (own, around, distances) =
-                (span.own(heights), span.around(heights), span.distances());
-            let (first, offsets, out) =
-                (span.cells().start as u32, span.offsets(), &mut out[..own.len()]);
+            let own = span.own(heights);
+            let around = span.around(heights);
+            let distances = span.distances();
+            let first = span.cells().start as u32;
+            let offsets = span.offsets();
+            let out = &mut out[..own.len()];
             let sea_level = outlets.sea_level;
             for i in 0..own.len() {
                 let cell = first + i as u32;
                 let luck = hash::mix_narrow(key, cell) | no_luck;
-                let (mut steepest, mut receiver) = (0.0, NONE);
+                let mut steepest = 0.0;
+                let mut receiver = NONE;
                 for side in 0..6 {
                     let weight = 2.5 + ((luck >> (5 * side)) & 31) as i32 as f32;
                     let fall = own[i] - ground_or_sea(around[side][i], sea_level);

@@ -48,8 +48,9 @@ fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
         &mut donors,
         #[inline(always)]
         |span, out| {
-            let (own, around, first) =
-                (span.own(receivers), span.around(receivers), span.cells().start as u32);
+            let own = span.own(receivers);
+            let around = span.around(receivers);
+            let first = span.cells().start as u32;
             let out = &mut out[..own.len()];
             for i in 0..own.len() {
                 let mut count = 1 + u32::from(own[i] == NONE);
@@ -67,8 +68,10 @@ fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
 fn within_band(first: u32, waiting_for: &mut [u8], receivers: &[u32]) -> (Vec<u32>, Vec<u32>) {
     // Each cell is written to the queue's end, and kept only if it is ready: a branch here would
     // be mispredicted half of the time.
-    let (mut queue, mut end) = (vec![0; receivers.len() + 1], 0);
-    let (mut reached, mut next) = (Vec::new(), 0);
+    let mut queue = vec![0; receivers.len() + 1];
+    let mut end = 0;
+    let mut reached = Vec::new();
+    let mut next = 0;
     for start in (0..receivers.len()).step_by(STRETCH) {
         for (cell, donors) in
             (first + start as u32..).zip(waiting_for[start..].iter_mut().take(STRETCH))

@@ -8,7 +8,8 @@ use crate::outlets::ground_or_sea;
 /// The slope down to each neighbour in the ring, or 0. The sea counts as level.
 #[inline]
 pub(crate) fn falls(grid: &Grid, heights: &[f32], sea_level: f32, cell: usize) -> [f32; 6] {
-    let (ring, distances) = (grid.ring(cell), grid.distances(cell));
+    let ring = grid.ring(cell);
+    let distances = grid.distances(cell);
     std::array::from_fn(|side| {
         (heights[cell] - ground_or_sea(heights[ring[side]], sea_level)).max(0.0) / distances[side]
     })
@@ -19,10 +20,8 @@ impl Network {
     /// `surface`, which is [filled](Self::filled). Across lakes and flats it follows the receivers.
     pub fn spread(&self, grid: &Grid, surface: &[f32], mut amounts: Vec<f64>) -> Vec<f64> {
         let shares = |cell: usize| {
-            let (ring, mut shares) = (
-                grid.ring(cell),
-                falls(grid, surface, self.outlets.sea_level, cell).map(f64::from),
-            );
+            let ring = grid.ring(cell);
+            let mut shares = falls(grid, surface, self.outlets.sea_level, cell).map(f64::from);
             if self.receivers[cell] == NONE || shares == [0.0; 6] {
                 shares = ring.map(|other| f64::from(other as u32 == self.receivers[cell]));
             }

@@ -25,8 +25,9 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn new(grid: &Grid, network: &'a Network) -> Self {
         let mut tree = Self { cells: &network.order, below: Vec::new(), bands: &network.bands };
-        let (mut reach_of, size, mut units) =
-            (grid.map(|_| NONE), band_size(grid), vec![(); tree.cells.len()]);
+        let mut reach_of = grid.map(|_| NONE);
+        let size = band_size(grid);
+        let mut units = vec![(); tree.cells.len()];
         let (bands, (first, _)) = tree.split(&mut units);
         reach_of.par_chunks_mut(size).zip(bands).enumerate().for_each(
             |(band, (reach_of, (first, reaches)))| {
@@ -66,7 +67,8 @@ impl<'a> Tree<'a> {
         let sweep = |(first, items): Part<'_, T>| {
             let mut leaving = Vec::new();
             for at in first..first + items.len() {
-                let (sent, below) = (send(at, &mut items[at - first]), self.below[at]);
+                let sent = send(at, &mut items[at - first]);
+                let below = self.below[at];
                 match items.get_mut(below as usize - first) {
                     Some(item) => *item += sent,
                     None => leaving.extend((below != NONE).then_some((below as usize, sent))),

@@ -59,7 +59,8 @@ impl Search<'_> {
         // By the rock cut so far, and then by nearness. The bits of a positive float sort as it does.
         let mut cheapest_first = BinaryHeap::from([(Reverse(0), sortable(heights[pit]), pit)]);
         while let Some((Reverse(cost), bed, cell)) = cheapest_first.pop() {
-            let (cost, bed) = (f32::from_bits(cost), from_sortable(bed));
+            let cost = f32::from_bits(cost);
+            let bed = from_sortable(bed);
             if heights[cell] < bed || self.outlets.contains(grid, heights, cell) {
                 return self.cut(heights, pit, cell);
             }

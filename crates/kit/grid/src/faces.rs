@@ -28,7 +28,9 @@ impl Faces {
         let point = if point.length_recip().is_normal() { point } else { DVec3::Z };
         // The northern rhombus of the point's sector holds it, or a southern one on either side.
         let sector = sector(point.truncate());
-        let (north, east, west) = (2 * sector, 2 * sector + 10, 2 * ((sector + 4) % 5) + 10);
+        let north = 2 * sector;
+        let east = 2 * sector + 10;
+        let west = 2 * ((sector + 4) % 5) + 10;
         let mut best = (f64::NEG_INFINITY, 0, DVec3::ZERO);
         for face in [north + 1, east, west, north, east + 1, west + 1] {
             let weights = self.0[face] * point;

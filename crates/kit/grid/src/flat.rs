@@ -31,7 +31,8 @@ impl Flat {
     }
 
     pub fn tables(&self) -> Tables {
-        let (width, rows) = (self.columns as usize, self.rows as usize);
+        let width = self.columns as usize;
+        let rows = self.rows as usize;
         let mut tables = Tables::new(width * rows, width);
         for row in 0..rows {
             tables.push_row(row == 0 || row == rows - 1, 0, |cell| {

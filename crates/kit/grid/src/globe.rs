@@ -180,14 +180,16 @@ impl Globe {
         widest(
             #[inline(always)]
             || {
-                let (mut faces, mut linear, count) =
-                    ([0; BATCH], [[1.0; BATCH]; 3], out.len().min(BATCH));
+                let mut faces = [0; BATCH];
+                let mut linear = [[1.0; BATCH]; 3];
+                let count = out.len().min(BATCH);
                 let mut first = 0;
                 while first < count {
                     // The points that follow are likely to lie over the same face.
                     let (face, weights) =
                         self.faces.under(DVec3::new(x[first], y[first], z[first]));
-                    let (to_weights, mut outside) = (self.faces.to_weights(face), 0_u64);
+                    let to_weights = self.faces.to_weights(face);
+                    let mut outside = 0_u64;
                     for i in first..count {
                         let weights = to_weights * DVec3::new(x[i], y[i], z[i]);
                         let inside = (weights.x > 0.0) & (weights.y > 0.0) & (weights.z > 0.0);
@@ -202,7 +204,8 @@ impl Globe {
                     (linear[0][i], linear[1][i], linear[2][i]) =
                         sines(linear[0][i], linear[1][i], linear[2][i]);
                 }
-                let (mut whole, mut part) = ([[0; BATCH]; 2], [[0.0; BATCH]; 2]);
+                let mut whole = [[0; BATCH]; 2];
+                let mut part = [[0.0; BATCH]; 2];
                 for i in 0..out.len().next_multiple_of(8).min(BATCH) {
                     let (row, column) = self.place(
                         faces[i],
@@ -243,8 +246,11 @@ impl Globe {
         (row, down): (u32, f32),
         (column, along): (u32, f32),
     ) -> Triangle {
-        let (n, row, column) = (self.n, row as usize, column as usize);
-        let (lower, positive) = (usize::from(down > along), |x: f32| if x > 0.0 { x } else { 0.0 });
+        let n = self.n;
+        let row = row as usize;
+        let column = column as usize;
+        let lower = usize::from(down > along);
+        let positive = |x: f32| if x > 0.0 { x } else { 0.0 };
         let (ahead, behind) = (positive(along - down), positive(down - along));
         // Only one of the two is not 0, and so no branch is needed.
         let least = along - ahead;
@@ -266,9 +272,10 @@ impl Globe {
 /// A cell's area is a third of each triangle round it, and its couplings are the cotangent weights.
 fn measure(centre: DVec3, ring: &[DVec3], radius: f64) -> Shape {
     let (x, y) = (centre / radius).any_orthonormal_pair();
-    let (mut shape, mut area) =
-        (Shape { distances: [(PI * radius) as f32; 6], ..Shape::default() }, 0.0);
-    let (shrink, mut couplings) = (1.0 / radius, [0.0; 6]);
+    let mut shape = Shape { distances: [(PI * radius) as f32; 6], ..Shape::default() };
+    let mut area = 0.0;
+    let shrink = 1.0 / radius;
+    let mut couplings = [0.0; 6];
     for (side, &here) in ring.iter().enumerate() {
         let next_side = if side + 1 == ring.len() { 0 } else { side + 1 };
         let [a, b, c] = [centre * shrink, here * shrink, ring[next_side] * shrink];

@@ -107,7 +107,8 @@ impl Grid {
     #[inline]
     pub fn distance(&self, cell: usize, neighbour: usize) -> f32 {
         let (row, column) = self.tables.row_and_column(cell);
-        let (offsets, offset) = (self.tables.offsets(row, column), neighbour as i32 - cell as i32);
+        let offsets = self.tables.offsets(row, column);
+        let offset = neighbour as i32 - cell as i32;
         let side: usize = (1..6).map(|side| side * usize::from(offsets[side] == offset)).sum();
         self.tables.shapes.distances[side][self.tables.rows[row].first_shape + column]
     }
@@ -126,7 +127,8 @@ impl Grid {
 
     /// The cells that are [on an edge](Self::on_edge), in order.
     pub fn edge(&self) -> impl Iterator<Item = usize> {
-        let (width, flat) = (self.tables.width, matches!(self.layout, Layout::Flat(_)));
+        let width = self.tables.width;
+        let flat = matches!(self.layout, Layout::Flat(_));
         let rims = self.tables.rows.iter().enumerate().filter(move |_| flat).flat_map(
             move |(index, row)| {
                 let step = if row.on_rim { 1 } else { width - 1 };

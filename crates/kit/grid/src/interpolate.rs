@@ -90,7 +90,8 @@ impl<'a> Smooth<'a> {
 
     #[inline(always)]
     fn corner(&self, triangle: &Triangle, corner: usize) -> Corner<f32> {
-        let (cell, weight) = (triangle.cells[corner], triangle.weights[corner]);
+        let cell = triangle.cells[corner];
+        let weight = triangle.weights[corner];
         let controls = &self.controls[cell];
         let [ahead, behind] = match triangle.first_side {
             Some(first) => {
@@ -119,7 +120,9 @@ impl<'a> Smooth<'a> {
     fn patch(&self, [a, b, c]: [Corner<f32>; 3]) -> f32 {
         // Relative to one corner, so that level ground stays exactly level.
         let base = a.value;
-        let (mut rim, mut middle, mut total) = (0.0, 0.0, f32::MIN_POSITIVE);
+        let mut rim = 0.0;
+        let mut middle = 0.0;
+        let mut total = f32::MIN_POSITIVE;
         let mut add = |own: Corner<f32>, next: Corner<f32>, last: Corner<f32>| {
             let rise = own.value - base;
             let sides = next.weight * (rise + own.ahead) + last.weight * (rise + own.behind);
@@ -142,8 +145,10 @@ impl<'a> Smooth<'a> {
 /// From the least-squares gradient, shortened until no control value leaves the neighbours' range.
 #[inline(always)]
 fn limited_controls(span: Span<'_>, values: &[f32], out: &mut [[f32; 6]]) {
-    let (own, around, [xs, ys], present) =
-        (span.own(values), span.around(values), span.steps(), span.present());
+    let own = span.own(values);
+    let around = span.around(values);
+    let [xs, ys] = span.steps();
+    let present = span.present();
     let out = &mut out[..own.len()];
     for i in 0..own.len() {
         let [mut xx, mut xy, mut yy, mut xz, mut yz, mut fall, mut rise] = [0.0_f32; 7];
@@ -158,7 +163,8 @@ fn limited_controls(span: Span<'_>, values: &[f32], out: &mut [[f32; 6]]) {
         }
         let third = 1.0 / (3.0 * (xx * yy - xy * xy));
         let (along_x, along_y) = ((xz * yy - yz * xy) * third, (yz * xx - xz * xy) * third);
-        let (mut controls, mut reach) = ([0.0; 6], f32::MIN_POSITIVE);
+        let mut controls = [0.0; 6];
+        let mut reach = f32::MIN_POSITIVE;
         for side in 0..6 {
             controls[side] = (along_x * xs[side][i] + along_y * ys[side][i]) * present[side];
             reach = reach.max(controls[side].abs());

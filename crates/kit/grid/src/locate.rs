@@ -53,7 +53,8 @@ impl Grid {
         point: impl Fn(usize) -> DVec3,
         mut visit: impl FnMut(usize, &[Triangle], &mut [T]),
     ) {
-        let (mut points, mut triangles) = ([[0.0; BATCH]; 3], [Triangle::default(); BATCH]);
+        let mut points = [[0.0; BATCH]; 3];
+        let mut triangles = [Triangle::default(); BATCH];
         for (first, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
             let triangles = &mut triangles[..out.len()];
             for i in 0..out.len() {

@@ -175,8 +175,8 @@ impl Grid {
         out.par_chunks_mut(width).enumerate().for_each(|(row, out)| {
             for (index, out) in out.chunks_mut(size).enumerate() {
                 let first = row * width + index * size;
-                let (cells, centre) =
-                    (first..first + out.len(), self.position(first + out.len() / 2));
+                let cells = first..first + out.len();
+                let centre = self.position(first + out.len() / 2);
                 let reach = |cell: usize| self.position(cell).distance(centre);
                 let radius = reach(first).max(reach(cells.end - 1));
                 kernel(&Cluster { cells, centre, radius }, out);

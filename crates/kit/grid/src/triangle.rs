@@ -28,7 +28,8 @@ impl Triangle {
     /// Interpolates `layer` linearly. [`crate::Smooth`] does so without creases.
     #[inline]
     pub fn blend(&self, layer: &[f32]) -> f32 {
-        let ([a, b, c], [u, v, w]) = (self.cells, self.weights);
+        let [a, b, c] = self.cells;
+        let [u, v, w] = self.weights;
         u * layer[a] + v * layer[b] + w * layer[c]
     }
 }

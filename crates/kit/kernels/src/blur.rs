@@ -34,7 +34,8 @@ pub fn gaussian_each(grid: &Grid, layers: &[&[f32]], sigma: f64) -> Vec<Vec<f32>
     let shared = share_out(grid, layers, &coarse).into_par_iter();
     let blurred: Vec<_> =
         shared.map(|shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing)).collect();
-    let (amounts, covers) = (&blurred[..layers.len()], &blurred[layers.len()]);
+    let amounts = &blurred[..layers.len()];
+    let covers = &blurred[layers.len()];
     let restored = |amounts: &Vec<f32>| {
         interpolate(&coarse, &coarse.map(|cell| amounts[cell] / covers[cell].max(1e-6)), grid)
     };
@@ -62,7 +63,8 @@ pub fn average<const N: usize>(from: &Grid, layers: [&[f32]; N], to: &Grid) -> [
 /// each of `layers` and lastly of area, all over its own area.
 fn share_out(from: &Grid, layers: &[&[f32]], to: &Grid) -> Vec<Vec<f32>> {
     // Fixed parts, added up in order, so that the sums are the same on any number of threads.
-    let (parts, count) = ((from.cells() / to.cells() / 2).clamp(2, 16), layers.len() + 1);
+    let parts = (from.cells() / to.cells() / 2).clamp(2, 16);
+    let count = layers.len() + 1;
     let share_part = |part: usize| {
         let (first, end) = (from.cells() * part / parts, from.cells() * (part + 1) / parts);
         let mut sums = vec![0.0; count * to.cells()];
@@ -72,8 +74,8 @@ fn share_out(from: &Grid, layers: &[&[f32]], to: &Grid) -> Vec<Vec<f32>> {
             |i, triangle| {
                 let own = from.area(first + i);
                 for (corner, weight) in triangle.cells.into_iter().zip(triangle.weights) {
-                    let (area, sums) =
-                        (f64::from(weight * own), &mut sums[count * corner..][..count]);
+                    let area = f64::from(weight * own);
+                    let sums = &mut sums[count * corner..][..count];
                     sums.iter_mut()
                         .zip(layers)
                         .for_each(|(sum, layer)| *sum += area * f64::from(layer[first + i]));
@@ -102,8 +104,10 @@ fn diffuse(grid: &Grid, mut layer: Vec<f32>, variance: f64) -> Vec<f32> {
             &mut next,
             #[inline(always)]
             |span, out| {
-                let (own, around) = (span.own(&layer), span.around(&layer));
-                let (areas, couplings) = (span.areas(), span.couplings());
+                let own = span.own(&layer);
+                let around = span.around(&layer);
+                let areas = span.areas();
+                let couplings = span.couplings();
                 let out = &mut out[..own.len()];
                 for i in 0..own.len() {
                     let mut inflow = 0.0;

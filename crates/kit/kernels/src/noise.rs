@@ -44,7 +44,8 @@ impl Noise {
     /// A smaller `shortest` adds detail and changes nothing else. The longest wave is always there.
     pub fn new(key: u64, longest: f64, shortest: f64, gain: f32) -> Self {
         let mut groups = Vec::new();
-        let (mut wavelength, mut amplitude) = (longest, (1.0 - gain * gain).sqrt());
+        let mut wavelength = longest;
+        let mut amplitude = (1.0 - gain * gain).sqrt();
         for octave in 0..MAX_OCTAVES {
             let lane = octave % ABREAST;
             if lane == 0 {
@@ -103,7 +104,8 @@ impl Noise {
         len: usize,
     ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
         const { assert!(COUNT.is_multiple_of(ABREAST)) };
-        let (mut plain, mut ridged) = ([[0.0; COUNT]; N], [0.0; COUNT]);
+        let mut plain = [[0.0; COUNT]; N];
+        let mut ridged = [0.0; COUNT];
         dispatch!(simd_level(), simd => {
             let load = |axis: &[f32; COUNT], first: usize| f32x8::from_slice(simd, &axis[first..][..ABREAST]);
             for group in &self.groups {
@@ -137,7 +139,8 @@ impl Noise {
     /// The octaves of `N` unrelated noises, and those of the first folded into ridges.
     #[inline(always)]
     fn sums<S: Simd, const N: usize>(&self, simd: S, point: DVec3) -> ([f32x8<S>; N], f32x8<S>) {
-        let (mut plain, mut ridged) = ([f32x8::splat(simd, 0.0); N], f32x8::splat(simd, 0.0));
+        let mut plain = [f32x8::splat(simd, 0.0); N];
+        let mut ridged = f32x8::splat(simd, 0.0);
         for group in &self.groups {
             let amplitude = f32x8::load_array(simd, group.amplitude);
             let waves: [_; N] = group.waves(simd, point.as_vec3());
@@ -230,7 +233,8 @@ fn simplex<S: Simd, const N: usize>(at: [f32x8<S>; 3], salt: u32x8<S>) -> [f32x8
     const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
     let zero = f32x8::splat(salt.simd, 0.0);
     let skew = (at[0] + at[1] + at[2]) * (1.0 / 3.0) - 0.5;
-    let (mut cube, mut base) = ([zero; 3], salt);
+    let mut cube = [zero; 3];
+    let mut base = salt;
     for axis in 0..3 {
         let rounded = at[axis] + skew + ROUNDER_F32;
         cube[axis] = rounded - ROUNDER_F32;
@@ -250,7 +254,8 @@ fn simplex<S: Simd, const N: usize>(at: [f32x8<S>; 3], salt: u32x8<S>) -> [f32x8
         ([uv | uw, !uv | vw, !(uw & vw)], 2.0 / 6.0),
     ];
     for (steps, inset) in between {
-        let (mut lattice, mut offset) = (base, [u + inset, v + inset, w + inset]);
+        let mut lattice = base;
+        let mut offset = [u + inset, v + inset, w + inset];
         for axis in 0..3 {
             let stepped = steps[axis].to_vector().cast_unsigned();
             lattice += stepped & STRIDES[axis];
@@ -308,7 +313,8 @@ mod tests {
 
     #[test]
     fn points_abreast_get_what_each_gets_alone() {
-        let (noise, points) = (Noise::new(3, 1000.0, 1.0, 0.5), Vec::from_iter(points().take(16)));
+        let noise = Noise::new(3, 1000.0, 1.0, 0.5);
+        let points = Vec::from_iter(points().take(16));
         let together: [f32; 16] =
             noise.at_each(&from_fn(|axis| from_fn(|i| points[i][axis] as f32)), 16);
         assert!(points.iter().zip(together).all(|(&p, value)| (noise.at(p) - value).abs() < 1e-5));

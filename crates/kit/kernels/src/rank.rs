@@ -47,8 +47,8 @@ impl Target {
         });
         let mut ranked = areas(grid, &keys);
         let sea_cells = masked_sea.unwrap_or_else(|| count_within(grid, &ranked, 1.0 - self.land));
-        let ((sea, land), (sea_keys, land_keys)) =
-            (ranked.split_at_mut(sea_cells), keys.split_at(sea_cells));
+        let (sea, land) = ranked.split_at_mut(sea_cells);
+        let (sea_keys, land_keys) = keys.split_at(sea_cells);
         let (sea_area, land_area) = rayon::join(|| total(sea), || total(land));
         rayon::join(
             || follow(sea.iter_mut().zip(sea_keys).rev(), sea_area, &self.depths, -1.0),
@@ -99,7 +99,9 @@ fn follow<'a>(
     curve: &[(f64, f64)],
     sign: f32,
 ) {
-    let (mut covered, mut last_input, mut last) = (0.0, u64::MAX, SHORE.to_bits());
+    let mut covered = 0.0;
+    let mut last_input = u64::MAX;
+    let mut last = SHORE.to_bits();
     let mut ahead = curve;
     for (slot, key) in cells {
         covered += f64::from(*slot);

@@ -26,7 +26,8 @@ pub fn connected<T: PartialEq>(grid: &impl Mesh, layer: &[T]) -> Regions {
         if regions.piece[first] != NONE {
             continue;
         }
-        let (number, mut area) = (regions.area.len() as u32, 0.0);
+        let number = regions.area.len() as u32;
+        let mut area = 0.0;
         regions.piece[first] = number;
         pending.push(first);
         while let Some(cell) = pending.pop() {
@@ -88,7 +89,9 @@ impl Runs {
         let starts = grid.cells_where(|cell| !goes_on(cell));
         let mut runs = Self { piece: (0..starts.len()).collect(), areas: Vec::new(), starts };
         let survey = |run: usize| {
-            let (mut touching, mut last, mut area) = (Vec::new(), [const { 0..0 }; 6], 0.0);
+            let mut touching = Vec::new();
+            let mut last = [const { 0..0 }; 6];
+            let mut area = 0.0;
             for cell in runs.cells(run, grid) {
                 area += f64::from(grid.area(cell));
                 // Across each side, the run that the cell before touched is likely to go on.
@@ -145,7 +148,8 @@ mod tests {
         ] {
             let grid = Grid::new(spec);
             let labels = grid.map(|cell| (hash::unit(1, cell as u64 / 2) * 2.5) as u32);
-            let (runs, flooded) = (Runs::of(&grid, &labels), connected(&grid, &labels));
+            let runs = Runs::of(&grid, &labels);
+            let flooded = connected(&grid, &labels);
             for run in 0..runs.starts.len() {
                 let first = |cell: usize| flooded.first_cell[flooded.piece[cell] as usize];
                 assert!(

@@ -12,8 +12,9 @@ pub fn downhill(grid: &Grid, heights: &[f32]) -> Vec<f32> {
         &mut slopes,
         #[inline(always)]
         |span, out| {
-            let (own, around, distances) =
-                (span.own(heights), span.around(heights), span.distances());
+            let own = span.own(heights);
+            let around = span.around(heights);
+            let distances = span.distances();
             let out = &mut out[..own.len()];
             for i in 0..own.len() {
                 let mut squares = 0.0;

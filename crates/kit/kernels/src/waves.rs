@@ -75,7 +75,8 @@ mod tests {
             let within = |cell: usize, share: f64, radius: f64| {
                 grid.position(cell).distance(at(share)) < radius
             };
-            let (islet, bay) = (|cell| within(cell, 0.6, 2e3), |cell| within(cell, -0.3, 2e3));
+            let islet = |cell| within(cell, 0.6, 2e3);
+            let bay = |cell| within(cell, -0.3, 2e3);
             let before = grid.map(|cell| {
                 if islet(cell) || (within(cell, -0.3, 2e4) && !bay(cell)) { 30.0 } else { -100.0 }
             });

@@ -83,7 +83,8 @@ impl Site {
     }
 
     pub fn biome(&self) -> Biome {
-        let (warmth, moisture) = (self.temperature, self.moisture());
+        let warmth = self.temperature;
+        let moisture = self.moisture();
         match () {
             () if self.ice() != NONE => Biome::Ice,
             () if self.height <= 0.0 => Biome::Ocean,
@@ -123,7 +124,8 @@ impl Site {
     /// As `0xRRGGBB`. It shades from one cover into the next, as real ones do.
     pub fn colour(&self) -> u32 {
         let rgb = |hex: u32| Vec3::from_array([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32));
-        let (tropical, moisture) = (ramp(2.0, 22.0, self.temperature), self.moisture());
+        let tropical = ramp(2.0, 22.0, self.temperature);
+        let moisture = self.moisture();
         let ground = if self.height <= 0.0 {
             rgb(0x2b6f8f).lerp(rgb(0x0e2a55), ramp(0.0, -1200.0, self.height))
         } else if self.lake {

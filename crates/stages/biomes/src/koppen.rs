@@ -19,8 +19,10 @@ pub const CLASSES: &[(&str, u32)] = &[
 /// An index into [`CLASSES`], from each month's degrees Celsius and millimetres.
 pub fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
     let extremes = |values: &[f32]| hexterra_grid::range(values);
-    let ((coldest, warmest), driest) = (extremes(warmth), extremes(rain).0);
-    let (mean, total) = (warmth.iter().sum::<f32>() / MONTHS as f32, rain.iter().sum::<f32>());
+    let (coldest, warmest) = extremes(warmth);
+    let driest = extremes(rain).0;
+    let mean = warmth.iter().sum::<f32>() / MONTHS as f32;
+    let total = rain.iter().sum::<f32>();
 
     // Summer is April to September, or the other half of the year if that is warmer.
     let half = |values: &[f32; MONTHS], first: usize| -> [f32; 6] {
@@ -29,8 +31,8 @@ pub fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
     let first =
         if half(warmth, 3).iter().sum::<f32>() >= half(warmth, 9).iter().sum() { 3 } else { 9 };
     let (summer, winter) = (half(rain, first), half(rain, first + 6));
-    let ((summer_least, summer_most), (winter_least, winter_most)) =
-        (extremes(&summer), extremes(&winter));
+    let (summer_least, summer_most) = extremes(&summer);
+    let (winter_least, winter_most) = extremes(&winter);
     let in_summer = summer.iter().sum::<f32>() / total.max(1e-3);
     let dryness = 2.0 * mean
         + if in_summer >= 2.0 / 3.0 {

@@ -15,8 +15,8 @@ pub fn runoff(
     lake_depths: &[f32],
 ) -> Vec<f64> {
     grid.map(|cell| {
-        let (rain, thirst) =
-            (rain[cell].max(0.0), evaporation.map_or(0.0, |layer| layer[cell].max(0.0)));
+        let rain = rain[cell].max(0.0);
+        let thirst = evaporation.map_or(0.0, |layer| layer[cell].max(0.0));
         let on_land = (rain * thirst / (rain * rain + thirst * thirst).sqrt().max(1e-6)).min(rain);
         f64::from(rain - if lake_depths[cell] > 0.0 { OPEN_WATER * thirst } else { on_land })
             / 1000.0

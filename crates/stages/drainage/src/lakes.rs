@@ -22,15 +22,16 @@ pub fn keep_the_large(
 ) -> Vec<f32> {
     let brim = network.filled(heights);
     let mut left = share * grid.area_where(|cell| heights[cell] > 0.0);
-    let (largest, mut kept) = (LARGEST_LAKE * left, 0.0_f64);
+    let largest = LARGEST_LAKE * left;
+    let mut kept = 0.0_f64;
 
     // What breaching sees: kept lakes as level water, and all else that is flooded as silt.
     let mut surface = grid.map(|cell| brim[cell] - DEPTH_KEPT * (brim[cell] - heights[cell]));
     let mut ground = surface.clone();
     for hollow in deepest_first(grid, heights, &brim) {
         // Each lake may be a little smaller than the last, as real ones are.
-        let (room, mut area) =
-            (left.min((largest / (1.0 + kept / 4.0).sqrt()).max(1.5 * smallest)), 0.0);
+        let room = left.min((largest / (1.0 + kept / 4.0).sqrt()).max(1.5 * smallest));
+        let mut area = 0.0;
         let fits = |&&cell: &&usize| {
             let fits = area + f64::from(grid.area(cell)) <= room;
             area += if fits { f64::from(grid.area(cell)) } else { 0.0 };
@@ -53,7 +54,9 @@ fn deepest_first(grid: &Grid, heights: &[f32], brim: &[f32]) -> Vec<Vec<usize>> 
     let mut unseen = grid.map(|cell| brim[cell] > heights[cell]);
     let mut hollows = Vec::new();
     for first in grid.cells_where(|cell| unseen[cell]) {
-        let (mut cells, mut done, mut volume) = (Vec::new(), 0, 0.0);
+        let mut cells = Vec::new();
+        let mut done = 0;
+        let mut volume = 0.0;
         cells.extend(std::mem::take(&mut unseen[first]).then_some(first));
         while let Some(&cell) = cells.get(done) {
             volume += f64::from((brim[cell] - heights[cell]) * grid.area(cell));

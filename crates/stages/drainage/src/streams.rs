@@ -16,7 +16,8 @@ pub fn orders(grid: &Grid, network: &Network, heights: &[f32]) -> Vec<u32> {
     let mut highest = vec![[0_u8; 2]; grid.cells()];
     let order = |[first, second]: [u8; 2]| first + u8::from(first == second);
     for (cell, receiver) in network.links() {
-        let (arriving, [first, second]) = (order(highest[cell]), highest[receiver]);
+        let arriving = order(highest[cell]);
+        let [first, second] = highest[receiver];
         highest[receiver] = [first.max(arriving), second.max(first.min(arriving))];
     }
     grid.map(|cell| if heights[cell] > 0.0 { order(highest[cell]).into() } else { NONE })

@@ -8,7 +8,7 @@ use fearless_simd::{dispatch, f32x8, i32x8, mask32x8, u32x8};
 use hexterra_grid::{Grid, simd_level};
 use hexterra_kernels::hash;
 
-use crate::ground::{Ground, Way};
+use crate::hillslope::{Hillslope, Way};
 
 const FLOCK: usize = 512;
 const ABREAST: usize = 8;
@@ -79,23 +79,26 @@ impl Flock {
 
     /// Moves each droplet on, or drops it if it has stopped. Returns whether any is left.
     pub fn step(&mut self, grid: &Grid, ways: &[Way]) -> bool {
-        let (len, halves, mut going) = (self.len.min(FLOCK), &mut self.ways, 0);
+        let len = self.len.min(FLOCK);
+        let halves = &mut self.ways;
+        let mut going = 0;
         for i in 0..len {
             [halves[0][i], halves[1][i]] = ways[self.cells[i] as usize].0;
         }
         dispatch!(simd_level(), simd => {
-            for first in (0..len).step_by(ABREAST) {
-                let read = |all: &[u32; FLOCK]| u32x8::from_slice(simd, &all[first..][..ABREAST]);
-                let (cells, luck) = (read(&self.cells), read(&self.luck));
-                let (flows, sides) = Way::choose([read(&halves[0]), read(&halves[1])], luck);
-                let went_on = flows.to_bitmask() as u8 & (u8::MAX >> ABREAST.saturating_sub(len - first));
-                cells.compress(flows).store_slice(&mut self.cells[going..][..ABREAST]);
-                sides.compress(flows).store_slice(&mut halves[0][going..][..ABREAST]);
-                (luck * 0x2c92_77b5 + 0xac56_4b05).compress(flows).store_slice(&mut self.luck[going..][..ABREAST]);
-                self.went_on[first / ABREAST] = went_on;
-                going += went_on.count_ones() as usize;
-            }
-        });
+                    for first in (0..len).step_by(ABREAST) {
+                        let read = |all: &[u32; FLOCK]| u32x8::from_slice(simd, &all[first..][..ABREAST]);
+        let cells = read(&self.cells);
+        let luck = read(&self.luck);
+                        let (flows, sides) = Way::choose([read(&halves[0]), read(&halves[1])], luck);
+                        let went_on = flows.to_bitmask() as u8 & (u8::MAX >> ABREAST.saturating_sub(len - first));
+                        cells.compress(flows).store_slice(&mut self.cells[going..][..ABREAST]);
+                        sides.compress(flows).store_slice(&mut halves[0][going..][..ABREAST]);
+                        (luck * 0x2c92_77b5 + 0xac56_4b05).compress(flows).store_slice(&mut self.luck[going..][..ABREAST]);
+                        self.went_on[first / ABREAST] = went_on;
+                        going += went_on.count_ones() as usize;
+                    }
+                });
         let offsets = grid.rings().as_flattened();
         for (cell, &side) in self.cells[..going].iter_mut().zip(&halves[0]) {
             *cell = cell.wrapping_add_signed(offsets[side as usize]);
@@ -119,12 +122,12 @@ impl Cargo {
     pub fn trade(
         &mut self,
         flock: &Flock,
-        ground: &[Ground],
+        hillslopes: &[Hillslope],
         rain: &Rain,
         per_slope: f32,
     ) -> &[i32] {
         for (i, &cell) in flock.cells().iter().enumerate().take(FLOCK) {
-            let Ground { slope, stride, can_lose, can_gain } = ground[cell as usize];
+            let Hillslope { slope, stride, can_lose, can_gain } = hillslopes[cell as usize];
             (self.under[0][i], self.under[1][i], self.under[2][i], self.under[3][i]) =
                 (slope, stride, can_lose, can_gain);
         }
@@ -140,8 +143,10 @@ impl Cargo {
     fn trade_abreast<S: Simd>(&mut self, simd: S, first: usize, rain: &Rain, per_slope: f32) {
         let lanes = first..first + ABREAST;
         let read = |all: &[f32; FLOCK]| f32x8::from_slice(simd, &all[lanes.clone()]);
-        let (fall, stride) = (read(&self.under[0]) * per_slope, read(&self.under[1]));
-        let (water, load) = (read(&self.water), i32x8::from_slice(simd, &self.load[lanes.clone()]));
+        let fall = read(&self.under[0]) * per_slope;
+        let stride = read(&self.under[1]);
+        let water = read(&self.water);
+        let load = i32x8::from_slice(simd, &self.load[lanes.clone()]);
         let carried: f32x8<S> = load.to_float();
 
         let energy = read(&self.energy) * MOMENTUM + fall * (1.0 - MOMENTUM);

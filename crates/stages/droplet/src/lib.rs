@@ -3,7 +3,7 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod flock;
-mod ground;
+mod hillslope;
 mod shower;
 mod tally;
 

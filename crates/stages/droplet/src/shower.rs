@@ -11,7 +11,7 @@
 use hexterra_grid::Grid;
 
 use crate::flock::{Cargo, Flock, Rain, UNITS_PER_FALL};
-use crate::ground::{self, Ground, Way};
+use crate::hillslope::{self, Hillslope, Way};
 use crate::tally::{Band, Tally};
 
 /// What a shower did. Amounts are in cubic metres.
@@ -32,7 +32,7 @@ pub struct Showers<'a> {
     grid: &'a Grid,
     rain: &'a Rain,
     ways: Vec<Way>,
-    ground: Vec<Ground>,
+    hillslopes: Vec<Hillslope>,
     tally: Tally,
     land_area: f64,
 }
@@ -45,7 +45,7 @@ impl<'a> Showers<'a> {
             grid,
             rain,
             ways: grid.map(|_| Way::default()),
-            ground: grid.map(|_| Ground::default()),
+            hillslopes: grid.map(|_| Hillslope::default()),
             tally: Tally::new(grid),
             land_area,
         }
@@ -53,10 +53,10 @@ impl<'a> Showers<'a> {
 
     /// One shower, whose luck follows from `key`.
     pub fn fall(&mut self, heights: &mut [f32], key: u64) -> Budget {
-        let Self { grid, rain, ways, ground, tally, land_area } = self;
-        ground::survey(grid, heights, ways, ground);
+        let Self { grid, rain, ways, hillslopes, tally, land_area } = self;
+        hillslope::survey(grid, heights, ways, hillslopes);
         let on_land =
-            |cell: usize| if heights[cell] > 0.0 { ground[cell].slope.into() } else { 0.0 };
+            |cell: usize| if heights[cell] > 0.0 { hillslopes[cell].slope.into() } else { 0.0 };
         let mean_slope = grid.integrate(on_land) / *land_area;
         let unit = mean_slope * grid.spacing() * grid.surface().area()
             / grid.cells() as f64
@@ -65,13 +65,14 @@ impl<'a> Showers<'a> {
             return Budget::default();
         }
 
-        let paths = Paths { grid, heights, ways, ground, rain, key };
+        let paths = Paths { grid, heights, ways, hillslopes, rain, key };
         let steps = tally.fill(|band| paths.count_visitors(band)).iter().sum();
-        tally.drain(ground, |_, ground, visitors| {
+        tally.drain(hillslopes, |_, hillslope, visitors| {
             let share = 1.0 / (visitors as f32 * unit as f32);
-            (ground.can_lose, ground.can_gain) = (ground.can_lose * share, ground.can_gain * share);
+            (hillslope.can_lose, hillslope.can_gain) =
+                (hillslope.can_lose * share, hillslope.can_gain * share);
         });
-        let paths = Paths { grid, heights, ways, ground, rain, key };
+        let paths = Paths { grid, heights, ways, hillslopes, rain, key };
         let moved = tally.fill(|band| paths.move_rock(band, (1.0 / mean_slope) as f32));
         tally.drain(heights, |cell, height, change| {
             *height += (change as f64 * unit / f64::from(grid.area(cell))) as f32;
@@ -89,14 +90,15 @@ struct Paths<'a> {
     grid: &'a Grid,
     heights: &'a [f32],
     ways: &'a [Way],
-    ground: &'a [Ground],
+    hillslopes: &'a [Hillslope],
     rain: &'a Rain,
     key: u64,
 }
 
 impl Paths<'_> {
     fn flocks<'a>(&'a self, band: &Band<'_>) -> impl Iterator<Item = Flock> + use<'a> {
-        let (heights, key) = (self.heights, self.key);
+        let heights = self.heights;
+        let key = self.key;
         let mut sources = band.cells().filter(move |&cell| heights[cell] > 0.0);
         std::iter::from_fn(move || Flock::gather(&mut sources, key))
     }
@@ -118,11 +120,12 @@ impl Paths<'_> {
 
     /// Returns the units that were eroded, and those of them that were not deposited again.
     fn move_rock(&self, band: &mut Band<'_>, per_slope: f32) -> (i128, i128) {
-        let (mut eroded, mut lost) = (0, 0);
+        let mut eroded = 0;
+        let mut lost = 0;
         for mut flock in self.flocks(band) {
             let mut cargo = Cargo::FRESH;
             for _ in 0..self.rain.lifetime {
-                let taken = cargo.trade(&flock, self.ground, self.rain, per_slope);
+                let taken = cargo.trade(&flock, self.hillslopes, self.rain, per_slope);
                 flock
                     .cells()
                     .iter()
@@ -190,7 +193,8 @@ mod tests {
     #[test]
     fn a_cone_erodes_with_no_sixfold_pattern() {
         for (grid, before, places) in cones() {
-            let (mut sixfold, mut total) = (DVec2::ZERO, 0.0);
+            let mut sixfold = DVec2::ZERO;
+            let mut total = 0.0;
             for seed in 0..6 {
                 let mut after = before.clone();
                 for shower in 0..6 {

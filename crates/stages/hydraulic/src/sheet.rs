@@ -49,7 +49,8 @@ struct Outflow {
 
 impl<'a> Sheet<'a> {
     pub fn new(grid: &'a Grid, heights: &[f32]) -> Self {
-        let (unit, slopes) = (slope::height_unit(grid.spacing()), slope::downhill(grid, heights));
+        let unit = slope::height_unit(grid.spacing());
+        let slopes = slope::downhill(grid, heights);
         let mean_fall =
             grid.integrate(|cell| slopes[cell].into()) / grid.surface().area() * grid.spacing();
         Self {
@@ -95,11 +96,13 @@ impl<'a> Sheet<'a> {
 
         let mut outflows = vec![Outflow::default(); grid.cells()];
         grid.stencil(&mut outflows, |span, out| {
-            let (own, around, areas) = (span.own(&surface), span.around(&surface), span.areas());
+            let own = span.own(&surface);
+            let around = span.around(&surface);
+            let areas = span.areas();
             for (i, cell) in span.cells().enumerate().filter(|&(_, cell)| !outlet[cell]) {
                 let falls = around.map(|side| own[i] - side[i]);
-                let (total, water) =
-                    (falls.map(pull).iter().sum::<f32>(), columns[cell].water + rain);
+                let total = falls.map(pull).iter().sum::<f32>();
+                let water = columns[cell].water + rain;
                 if total > 1e-12 && water > 0.0 {
                     // More would overshoot where several cells pour into one.
                     let levelling = falls.into_iter().fold(0.0, f32::max) / 3.0 / *standing;
@@ -114,12 +117,14 @@ impl<'a> Sheet<'a> {
             }
         });
 
-        let (slopes, true_slope) =
-            (slope::downhill(grid, &bed), 1.0 / slope::at_spacing(1.0, grid.spacing()));
+        let slopes = slope::downhill(grid, &bed);
+        let true_slope = 1.0 / slope::at_spacing(1.0, grid.spacing());
         grid.stencil(columns, |span, out| {
-            let (own, around, beds) =
-                (span.own(&surface), span.around(&surface), span.around(&bed));
-            let (arriving, areas) = (span.around(&outflows), span.areas());
+            let own = span.own(&surface);
+            let around = span.around(&surface);
+            let beds = span.around(&bed);
+            let arriving = span.around(&outflows);
+            let areas = span.areas();
             for ((i, cell), column) in span.cells().enumerate().zip(out) {
                 let leaving = outflows[cell].share;
                 let moved = leaving * (column.water + rain);

@@ -11,7 +11,8 @@ use crate::{Curve, Params};
 const STRETCH_EXPONENT: f64 = 10.0;
 
 pub fn target(params: &Params) -> Target {
-    let (peak, Target { mut heights, mut depths, .. }) = (params.peak.metres, earth::target());
+    let peak = params.peak.metres;
+    let Target { mut heights, mut depths, .. } = earth::target();
     match &params.curve {
         WordOrFile::Word(Curve::Earth) => {}
         WordOrFile::Word(Curve::Linear) => {

@@ -73,10 +73,8 @@ fn fractal(coarsest: f64, roughness: f32, cx: &Context<'_>) -> Result<Vec<f32>> 
     let (mut so_far, mut amplitude): (Option<(Grid, Vec<f32>)>, f32) = (None, 1.0);
     for (level, &spacing) in spacings.iter().enumerate() {
         cx.progress(level as u32, spacings.len() as u32)?;
-        let (grid, key) = (
-            Grid::new(cx.grid.spec().with_spacing(spacing)),
-            cx.seed.stream("level", level).word(),
-        );
+        let grid = Grid::new(cx.grid.spec().with_spacing(spacing));
+        let key = cx.seed.stream("level", level).word();
         let smooth = so_far.map_or(vec![0.0; grid.cells()], |(coarse, heights)| {
             blur::interpolate(&coarse, &heights, &grid)
         });

@@ -6,7 +6,7 @@ use hexterra_kernels::{blur, distance, hash};
 use hexterra_stage::{Context, PlateTable, Seed, crust_at, landform_scale};
 use rayon::prelude::*;
 
-use crate::ground::Ground;
+use crate::cost_surface::CostSurface;
 use crate::growth::Growth;
 use crate::margins::Margins;
 use crate::{Crust, Params};
@@ -28,7 +28,8 @@ pub fn whole_plates(
     let mut areas = vec![0.0; count];
     (0..atlas.cells())
         .for_each(|cell| areas[charted[cell] as usize] += f64::from(atlas.area(cell)));
-    let (key, mut order) = (seed.key("whole plates"), (0..count).collect::<Vec<_>>());
+    let key = seed.key("whole plates");
+    let mut order = (0..count).collect::<Vec<_>>();
     order.sort_by_key(|&plate| hash::mix(key, plate as u64));
 
     let mut left = (1.0 - params.oceanic.fraction) * atlas.surface().area();
@@ -55,14 +56,14 @@ pub fn grown(
     params: &Params,
     cx: &Context<'_>,
 ) -> Vec<f32> {
-    let ground = Ground::survey(atlas, charted, table, params, cx.seed);
+    let costs = CostSurface::survey(atlas, charted, table, params, cx.seed);
     let cells = (1.0 - params.oceanic.fraction) * atlas.cells() as f64;
     let in_fragments = params.fragments.fraction * cells;
     let continents = sizes(params.continents as usize, params.size_spread, cells - in_fragments);
 
     let layout = |attempt: usize| {
-        let mut growth = Growth::new(&ground);
-        growth.grow(&ground.nuclei(&continents, &mut cx.seed.stream("nuclei", attempt)), STRAIT);
+        let mut growth = Growth::new(&costs);
+        growth.grow(&costs.nuclei(&continents, &mut cx.seed.stream("nuclei", attempt)), STRAIT);
 
         (margins.imbalance(table, |cell| growth.owner[cell] != NONE), growth)
     };

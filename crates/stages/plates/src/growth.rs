@@ -7,11 +7,11 @@ use hexterra_grid::NONE;
 use hexterra_kernels::distance;
 use hexterra_stage::Seed;
 
-use crate::ground::{Ground, Nucleus, PLACES_TRIED};
+use crate::cost_surface::{CostSurface, Nucleus, PLACES_TRIED};
 use crate::partition::least_by;
 
 pub struct Growth<'a> {
-    ground: &'a Ground<'a>,
+    costs: &'a CostSurface<'a>,
     /// The continent that each cell belongs to.
     pub owner: Vec<u32>,
     /// The one continent that may still take a cell, [`CONTESTED`] if none may, or [`NONE`].
@@ -22,13 +22,13 @@ pub struct Growth<'a> {
 const CONTESTED: u32 = NONE - 1;
 
 impl<'a> Growth<'a> {
-    pub fn new(ground: &'a Ground<'a>) -> Self {
-        Self { ground, owner: vec![NONE; ground.atlas.cells()], claim: Vec::new(), count: 0 }
+    pub fn new(costs: &'a CostSurface<'a>) -> Self {
+        Self { costs, owner: vec![NONE; costs.atlas.cells()], claim: Vec::new(), count: 0 }
     }
 
     /// Grows all of `nuclei` at once, each at the pace of its size, keeping `strait` cells apart.
     pub fn grow(&mut self, nuclei: &[Nucleus], strait: usize) {
-        let atlas = self.ground.atlas;
+        let atlas = self.costs.atlas;
         self.claim = vec![NONE; atlas.cells()];
         for land in (0..atlas.cells()).filter(|&cell| self.owner[cell] != NONE) {
             atlas.neighbours(land).for_each(|cell| self.claim[cell] = CONTESTED);
@@ -58,7 +58,7 @@ impl<'a> Growth<'a> {
             taken[index] += 1.0;
             self.take(cell, self.count + index as u32, strait);
             for next in atlas.neighbours(cell).filter(|&next| self.owner[next] == NONE) {
-                let way = way + self.ground.step(&nuclei[index], cell, next);
+                let way = way + self.costs.step(&nuclei[index], cell, next);
                 if queued[next].0 == index && queued[next].1 <= way {
                     continue;
                 }
@@ -76,7 +76,7 @@ impl<'a> Growth<'a> {
         for side in 0..6 {
             let mut near = cell;
             for _ in 0..strait {
-                near = self.ground.atlas.across(near, side);
+                near = self.costs.atlas.across(near, side);
                 let free = [NONE, continent].contains(&self.claim[near]);
                 self.claim[near] = if free { continent } else { CONTESTED };
             }
@@ -85,17 +85,17 @@ impl<'a> Growth<'a> {
 
     /// Nuclei a little off the continents' shores.
     pub fn offshore_nuclei(&self, sizes: &[f64], seed: Seed) -> Vec<Nucleus> {
-        let atlas = self.ground.atlas;
+        let atlas = self.costs.atlas;
         let offshore = distance::nearest(atlas, |cell| self.owner[cell] != NONE).distance;
         let nucleus = |(rank, &size): (usize, &f64)| {
             let mut random = seed.stream("fragment", rank);
             let wanted = 3.0 + 7.0 * random.unit() * random.unit();
             let drawback = |cell: usize| {
                 let trench =
-                    (f64::from(self.ground.to_closing.distance[cell]) / atlas.spacing()).min(12.0);
+                    (f64::from(self.costs.to_closing.distance[cell]) / atlas.spacing()).min(12.0);
                 (f64::from(offshore[cell]) / atlas.spacing() - wanted).abs()
                     + 0.2 * trench
-                    + 0.5 * libm::log(self.ground.cost[cell].into())
+                    + 0.5 * libm::log(self.costs.cost[cell].into())
             };
             let cell =
                 least_by((0..PLACES_TRIED / 8).map(|_| random.index(atlas.cells())), drawback)

@@ -6,8 +6,8 @@
 //! changes none of them.
 
 mod continents;
+mod cost_surface;
 mod drawn;
-mod ground;
 mod growth;
 mod margins;
 mod motion;

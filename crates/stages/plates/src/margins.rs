@@ -43,9 +43,8 @@ impl<'a> Margins<'a> {
                 .neighbours(cell)
                 .map(|next| plates[next])
                 .find(|&plate| plate > plates[cell])?;
-            let (point, beyond) = (atlas.position(cell), || {
-                atlas.neighbours(cell).filter(|&next| plates[next] == other)
-            });
+            let point = atlas.position(cell);
+            let beyond = || atlas.neighbours(cell).filter(|&next| plates[next] == other);
             let across = beyond()
                 .map(|next| atlas.position(next) - point)
                 .sum::<DVec3>()

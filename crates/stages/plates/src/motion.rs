@@ -39,8 +39,8 @@ pub fn random(
     let typical_radius = (surface.area() / count as f64).sqrt() / 2.0;
     let plate = |(index, &centre): (usize, &DVec3)| {
         let mut random = seed.stream("motion", attempt * count + index);
-        let ((x, y), way) =
-            (surface.up(centre).any_orthonormal_pair(), DVec2::from_angle(random.unit() * TAU));
+        let (x, y) = surface.up(centre).any_orthonormal_pair();
+        let way = DVec2::from_angle(random.unit() * TAU);
         let velocity = (x * way.x + y * way.y) * speed.metres_per_year * random.within(0.4..1.6);
         let spin = random.within(-1.0..1.0) * SPIN_SHARE * speed.metres_per_year / typical_radius;
         Plate {
@@ -57,7 +57,8 @@ pub fn steer(surface: &Surface, table: &mut PlateTable, change: &Override) {
         return;
     }
     let motion = &mut table.0[change.plate as usize].motion;
-    let (centre, velocity) = (motion.centre, motion.velocity_at(surface, motion.centre));
+    let centre = motion.centre;
+    let velocity = motion.velocity_at(surface, motion.centre);
     let (east, north) = surface.compass(centre);
     let way = change.heading.map_or(velocity.normalize_or(north), |heading| {
         let turn = DVec2::from_angle(heading.degrees.to_radians());

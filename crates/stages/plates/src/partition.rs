@@ -53,9 +53,11 @@ pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
             return out.fill(plate);
         }
         for (cell, plate) in cluster.cells.clone().zip(out) {
-            let (point, mut most) = (grid.position(cell), f64::MIN);
+            let point = grid.position(cell);
+            let mut most = f64::MIN;
             for party in voters.chunk_by(|a, b| a.0 == b.0) {
-                let (mut votes, mut closest) = (0.0, f64::MIN);
+                let mut votes = 0.0;
+                let mut closest = f64::MIN;
                 for (_, site) in party {
                     let near = 1.0 - site.distance_squared(point) * (1.0 / (reach * reach));
                     (votes, closest) = (votes + near.max(0.0) * near * near, closest.max(near));
@@ -92,7 +94,8 @@ fn sure_winner(voters: &[(u32, DVec3)], cluster: &Cluster, reach: f64) -> Option
 /// Each site's plate. Plates are numbered by falling area.
 pub fn group(atlas: &Grid, sites: &[DVec3], count: usize, seed: Seed) -> Vec<u32> {
     let site_of_cell = voronoi(atlas, sites);
-    let (mut areas, mut touching) = (vec![0.0; sites.len()], vec![BTreeSet::new(); sites.len()]);
+    let mut areas = vec![0.0; sites.len()];
+    let mut touching = vec![BTreeSet::new(); sites.len()];
     for (cell, &site) in site_of_cell.iter().enumerate() {
         areas[site as usize] += f64::from(atlas.area(cell));
         touching[site as usize]
@@ -131,7 +134,8 @@ fn grow(
     let shares: Vec<f64> = (0..count)
         .map(|rank| libm::pow(SIZE_SPREAD, -libm::pow(rank as f64 / count as f64, 1.3)))
         .collect();
-    let (mut free, mut firsts) = (charted.to_vec(), Vec::<usize>::new());
+    let mut free = charted.to_vec();
+    let mut firsts = Vec::<usize>::new();
     for _ in 0..count {
         let crowding = |index: usize| {
             let crowds = firsts

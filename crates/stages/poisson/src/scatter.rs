@@ -14,7 +14,8 @@ const RING: f64 = 1.5;
 pub fn scatter(surface: &Surface, radius: f64, random: &mut Random) -> Vec<DVec3> {
     let bucket = |point: DVec3| (point / radius).floor().to_array().map(|axis| axis as i64);
     let first = surface.spread(random.unit(), random.unit());
-    let (mut sites, mut open) = (vec![first], vec![first]);
+    let mut sites = vec![first];
+    let mut open = vec![first];
     let mut buckets = HashMap::from([(bucket(first), vec![first])]);
 
     while !open.is_empty() {
@@ -46,8 +47,8 @@ fn travel(surface: &Surface, start: DVec3, bearing: f64, distance: f64) -> DVec3
     let way = DVec2::from_angle(bearing);
     match *surface {
         Surface::Sphere { radius, .. } => {
-            let ((x, y), arc) =
-                (surface.up(start).any_orthonormal_pair(), DVec2::from_angle(distance / radius));
+            let (x, y) = surface.up(start).any_orthonormal_pair();
+            let arc = DVec2::from_angle(distance / radius);
             surface.settle(start * arc.x + (x * way.x + y * way.y) * radius * arc.y)
         }
         _ => surface.point_at(surface.to_map(start) + way * distance),

@@ -30,16 +30,21 @@ impl<'a> Slopes<'a> {
         // Halves alone let a washboard ride down a long slope undamped; a quarter cancels it.
         let share = if done % 4 == 3 { 0.25 } else { 0.5 };
         let Self { grid, loose, limit, heights, scree, shed, next } = self;
-        let (limit, positive) = (*limit, |x: f32| if x > 0.0 { x } else { 0.0 });
+        let limit = *limit;
+        let positive = |x: f32| if x > 0.0 { x } else { 0.0 };
         grid.stencil(
             shed,
             #[inline(always)]
             |span, out| {
-                let (own, around, distances) =
-                    (span.own(heights), span.around(heights), span.distances());
-                let (loose, areas, out) = (span.own(loose), span.areas(), &mut out[..own.len()]);
+                let own = span.own(heights);
+                let around = span.around(heights);
+                let distances = span.distances();
+                let loose = span.own(loose);
+                let areas = span.areas();
+                let out = &mut out[..own.len()];
                 for i in 0..own.len() {
-                    let (mut total, mut largest) = (f32::MIN_POSITIVE, 0.0);
+                    let mut total = f32::MIN_POSITIVE;
+                    let mut largest = 0.0;
                     for side in 0..6 {
                         let excess =
                             positive(own[i] - around[side][i] - limit * distances[side][i]);
@@ -55,15 +60,20 @@ impl<'a> Slopes<'a> {
             scree,
             #[inline(always)]
             |span, out, scree| {
-                let (own, around, distances) =
-                    (span.own(heights), span.around(heights), span.distances());
-                let (own_shed, shed_around) = (span.own(shed), span.around(shed));
-                let (loose, areas) = (span.own(loose), span.areas());
-                let (out, scree) = (&mut out[..own.len()], &mut scree[..own.len()]);
+                let own = span.own(heights);
+                let around = span.around(heights);
+                let distances = span.distances();
+                let own_shed = span.own(shed);
+                let shed_around = span.around(shed);
+                let loose = span.own(loose);
+                let areas = span.areas();
+                let out = &mut out[..own.len()];
+                let scree = &mut scree[..own.len()];
                 for i in 0..own.len() {
                     let mut volume = 0.0;
                     for side in 0..6 {
-                        let (rise, held) = (around[side][i] - own[i], limit * distances[side][i]);
+                        let rise = around[side][i] - own[i];
+                        let held = limit * distances[side][i];
                         volume += shed_around[side][i] * positive(rise - held)
                             - own_shed[i] * positive(-rise - held);
                     }

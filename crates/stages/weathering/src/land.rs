@@ -65,7 +65,8 @@ impl<'a> Land<'a> {
 
     /// `done` steps have gone before.
     pub fn step(&mut self, done: u32, random: &mut Random) {
-        let (grid, params) = (self.grid, self.params);
+        let grid = self.grid;
+        let params = self.params;
         let limit = slope::at_spacing(params.repose.slope(), grid.spacing());
         self.rain_and_evaporate(done, random);
 
@@ -110,7 +111,8 @@ impl<'a> Land<'a> {
 
     fn rain_and_evaporate(&mut self, done: u32, random: &mut Random) {
         let Self { grid, params, outlet, columns, weather } = self;
-        let (wet, key) = (random.unit() < params.rain_chance.fraction, random.word());
+        let wet = random.unit() < params.rain_chance.fraction;
+        let key = random.word();
         let mean = if wet { params.rain.metres as f32 } else { 0.0 };
         let balance =
             (params.evaporation * params.rain.metres * params.rain_chance.fraction) as f32;
@@ -139,11 +141,12 @@ impl<'a> Land<'a> {
     ) -> Vec<Loss> {
         let mut losses = vec![Loss::default(); self.grid.cells()];
         self.grid.stencil(&mut losses, |span, out| {
-            let (own, around, distances) =
-                (span.own(surface), span.around(surface), span.distances());
+            let own = span.own(surface);
+            let around = span.around(surface);
+            let distances = span.distances();
             for (i, cell) in span.cells().enumerate().filter(|&(_, cell)| !self.outlet[cell]) {
-                let (falls, runs) =
-                    (from_fn(|side| own[i] - around[side][i]), from_fn(|side| distances[side][i]));
+                let falls = from_fn(|side| own[i] - around[side][i]);
+                let runs = from_fn(|side| distances[side][i]);
                 out[i] = loss(cell, &self.columns[cell], &falls, &runs).unwrap_or_default();
             }
         });
@@ -158,10 +161,13 @@ impl<'a> Land<'a> {
         claim: impl Fn(&Loss, usize, f32) -> f32 + Sync,
     ) {
         self.grid.stencil(&mut self.columns, |span, out| {
-            let (own, around, offered, areas) =
-                (span.own(surface), span.around(surface), span.around(losses), span.areas());
+            let own = span.own(surface);
+            let around = span.around(surface);
+            let offered = span.around(losses);
+            let areas = span.areas();
             for ((i, cell), column) in span.cells().enumerate().zip(out) {
-                let (mut solids, mut water) = (0.0, 0.0);
+                let mut solids = 0.0;
+                let mut water = 0.0;
                 for side in 0..6 {
                     let loss = &offered[side][i];
                     let share = loss.per_claim * claim(loss, cell, around[side][i] - own[i]);

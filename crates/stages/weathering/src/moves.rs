@@ -29,8 +29,8 @@ impl Column {
     pub fn slide(&self, excess: f32, params: &Params) -> Self {
         let share = |rate: hexterra_stage::Share| LEVELLING * rate.fraction as f32;
         let snow = if self.is_frozen(params) { self.water } else { 0.0 };
-        let (under_snow, under_dirt) =
-            ((excess - snow).max(0.0), (excess - snow - self.dirt).max(0.0));
+        let under_snow = (excess - snow).max(0.0);
+        let under_dirt = (excess - snow - self.dirt).max(0.0);
         Self {
             water: share(params.snow_slide) * snow.min(excess),
             dirt: share(params.dirt_slide) * self.dirt.min(under_snow),
@@ -44,7 +44,8 @@ impl Column {
         let free =
             if self.is_frozen(params) { 0.0 } else { self.water - params.saturation.metres as f32 };
         let water = (free / 2.0).min(head / 3.0).max(0.0);
-        let (force, room) = (water * (fall / repose).clamp(0.0, 1.0), DEEPEST_WASH * fall.max(0.0));
+        let force = water * (fall / repose).clamp(0.0, 1.0);
+        let room = DEEPEST_WASH * fall.max(0.0);
         let wanted = params.dirt_wash as f32 * force;
         let dirt = wanted.min(self.dirt).min(room);
         let bare = if self.dirt > 0.0 { (1.0 - self.dirt / wanted).max(0.0) } else { 1.0 };

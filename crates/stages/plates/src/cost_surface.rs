@@ -1,4 +1,4 @@
-//! The ground over which continents grow, and where they start.
+//! The cost surface over which continents grow, and where they start.
 //!
 //! A continent grows from a nucleus along the cheapest paths. The ground is a mosaic of large
 //! blocks, which growth fills quickly and leaves reluctantly, so its edges are long and meet at
@@ -31,7 +31,7 @@ const BEHIND_TRENCH: f32 = 5.0;
 pub const PLACES_TRIED: usize = 150;
 
 /// What growth meets at each cell of the atlas.
-pub struct Ground<'a> {
+pub struct CostSurface<'a> {
     pub atlas: &'a Grid,
     plates: &'a [u32],
     pub cost: Vec<f32>,
@@ -53,7 +53,7 @@ pub struct Nucleus {
     pub partner: u32,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> CostSurface<'a> {
     pub fn survey(
         atlas: &'a Grid,
         plates: &'a [u32],
@@ -61,7 +61,8 @@ impl<'a> Ground<'a> {
         params: &Params,
         seed: Seed,
     ) -> Self {
-        let (surface, spacing) = (atlas.surface(), atlas.spacing());
+        let surface = atlas.surface();
+        let spacing = atlas.spacing();
         let closing = motion::convergence(atlas, plates, table);
         let convergence = atlas.map(|cell| (closing[cell] / params.speed.metres_per_year) as f32);
         let convergence = blur::gaussian(atlas, &convergence, 2.5 * spacing);
@@ -141,7 +142,8 @@ impl<'a> Ground<'a> {
 
     /// Nuclei far from one another, on cheap ground, and mostly just behind a closing boundary.
     pub fn nuclei(&self, sizes: &[f64], random: &mut Random) -> Vec<Nucleus> {
-        let (atlas, spacing) = (self.atlas, self.atlas.spacing());
+        let atlas = self.atlas;
+        let spacing = self.atlas.spacing();
         let mut nuclei: Vec<Nucleus> = Vec::new();
         for (rank, &size) in sizes.iter().enumerate() {
             // Trenches have room for only so many; more would weld into one long land.

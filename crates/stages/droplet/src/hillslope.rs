@@ -18,8 +18,9 @@ const ABREAST: usize = 32;
 #[derive(Clone, Copy, Default)]
 pub struct Way(pub [u32; 2]);
 
+/// How steep a cell is, and how much rock it can trade with droplets.
 #[derive(Clone, Copy, Default)]
-pub struct Ground {
+pub struct Hillslope {
     /// Rise over run.
     pub slope: f32,
     /// The mean progress of a step down the gradient, in hexes. It evens out the lattice, and is 0
@@ -43,13 +44,14 @@ impl Way {
 }
 
 /// The sea's cells are left as they are, so give it their defaults there.
-pub fn survey(grid: &Grid, heights: &[f32], ways: &mut [Way], ground: &mut [Ground]) {
+pub fn survey(grid: &Grid, heights: &[f32], ways: &mut [Way], hillslopes: &mut [Hillslope]) {
     grid.stencil_pair(
         ways,
-        ground,
+        hillslopes,
         #[inline(always)]
-        |span, ways, ground| {
-            for (index, out) in ways.chunks_mut(ABREAST).zip(ground.chunks_mut(ABREAST)).enumerate()
+        |span, ways, hillslopes| {
+            for (index, out) in
+                ways.chunks_mut(ABREAST).zip(hillslopes.chunks_mut(ABREAST)).enumerate()
             {
                 let span = span.part(index * ABREAST, out.0.len());
                 if span.own(heights).iter().fold(false, |any, &height| any | (height > 0.0)) {
@@ -59,8 +61,8 @@ pub fn survey(grid: &Grid, heights: &[f32], ways: &mut [Way], ground: &mut [Grou
         },
     );
     for cell in grid.edge() {
-        (ways[cell], ground[cell]) =
-            (Way::default(), Ground { slope: ground[cell].slope, ..Ground::default() });
+        (ways[cell], hillslopes[cell]) =
+            (Way::default(), Hillslope { slope: hillslopes[cell].slope, ..Hillslope::default() });
     }
 }
 
@@ -69,14 +71,17 @@ fn survey_span(
     span: Span<'_>,
     heights: &[f32],
     spacing: f32,
-    (ways, ground): (&mut [Way], &mut [Ground]),
+    (ways, hillslopes): (&mut [Way], &mut [Hillslope]),
 ) {
-    let (own, around, distances, areas) =
-        (span.own(heights), span.around(heights), span.distances(), span.areas());
-    let (mut chances, mut amounts) = ([[0; ABREAST]; 2], [[0.0; ABREAST]; 4]);
+    let own = span.own(heights);
+    let around = span.around(heights);
+    let distances = span.distances();
+    let areas = span.areas();
+    let mut chances = [[0; ABREAST]; 2];
+    let mut amounts = [[0.0; ABREAST]; 4];
     for i in 0..own.len().min(ABREAST) {
-        let (mut pulls, [mut pull, mut squares, mut steepest, mut rises]) =
-            ([0.0; 6], [0.0_f32; 4]);
+        let mut pulls = [0.0; 6];
+        let [mut pull, mut squares, mut steepest, mut rises] = [0.0_f32; 4];
         for side in 0..6 {
             let drop = own[i].max(0.0) - around[side][i].max(0.0);
             let slope = drop.max(0.0) / distances[side][i];
@@ -84,7 +89,8 @@ fn survey_span(
             (pulls[side], steepest, rises) = (pull, steepest.max(drop), rises + (-drop).max(0.0));
         }
         // As `slope::downhill` has it.
-        let (slope, per_pull) = ((squares / 1.5).sqrt(), 1.0 / pull.max(1e-30));
+        let slope = (squares / 1.5).sqrt();
+        let per_pull = 1.0 / pull.max(1e-30);
         let chance = |side: usize| {
             (pulls[side] * per_pull * f32::from(CERTAIN) + ROUNDER_F32).to_bits() & 0xff
         };
@@ -97,9 +103,9 @@ fn survey_span(
         amounts[3][i] = HIGHEST_FILL * rises / 2.0 * area;
     }
     let ring = (span.ring_index() as u32) << 8;
-    for (i, (way, ground)) in ways.iter_mut().zip(ground).enumerate().take(ABREAST) {
+    for (i, (way, hillslope)) in ways.iter_mut().zip(hillslopes).enumerate().take(ABREAST) {
         *way = Way([chances[0][i], chances[1][i] | ring]);
-        *ground = Ground {
+        *hillslope = Hillslope {
             slope: amounts[0][i],
             stride: amounts[1][i],
             can_lose: amounts[2][i],
