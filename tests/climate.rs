@@ -2,10 +2,12 @@
 
 use hexterra::{Pipeline, World};
 use hexterra_grid::{DVec2, Grid, GridSpec};
-use hexterra_stage::layers::{CLIMATE, ELEVATION, PRECIPITATION, TEMPERATURE};
+use hexterra_climate_model::{CLIMATE, TEMPERATURE};
+use hexterra_terrain::ELEVATION;
+use hexterra_water::PRECIPITATION;
 use hexterra_stage::{Context, Data, Inputs, Parameter, Seed, Settings};
 
-use crate::sandbox::{COARSE, Sandbox, grow, share};
+use crate::sandbox::{COARSE, Sandbox, share};
 
 /// The outputs of the stage on a globe whose heights are a function of longitude and latitude.
 fn simulate(
@@ -22,13 +24,12 @@ fn simulate(
         Some((parameter.name, parameter.read(changed.or(parameter.default)?, None).unwrap()))
     };
     let heights = grid.map(|cell| height(grid.surface().to_map(grid.position(cell))) as f32);
-    let inputs = Inputs(vec![(ELEVATION.info.name.into(), heights.into_value())]);
-    let outputs = (stage.run)(
-        &Settings(stage.parameters.iter().filter_map(setting).collect()),
-        &inputs,
-        &Context::new(&grid, Seed::default()),
-    );
-    (grid, Inputs(outputs.unwrap().0))
+    let settings = Settings(stage.parameters.iter().filter_map(setting).collect());
+    let given = |name: &str| (name == ELEVATION.name()).then(|| heights.clone().into_value());
+    let reads = (stage.ports)(&settings).reads.into_iter();
+    let inputs = Inputs(reads.map(|input| (input.name.clone(), given(&input.name))).collect());
+    let outputs = (stage.run)(&settings, &inputs, &Context::new(&grid, Seed::default())).unwrap();
+    (grid, Inputs(outputs.layers.into_iter().map(|(name, value)| (name, Some(value))).collect()))
 }
 
 /// Temperature and precipitation.
@@ -135,31 +136,35 @@ fn a_flat_map_lies_at_the_latitudes_given_and_a_region_at_its_parents() {
     };
     assert!(flat(10) > 24.0 && flat(70) < 3.0);
     for lat in [0, 70] {
-        let window = format!(
-            "grid.spacing=200km;region.spacing=50km;region.width=600km;region.height=600km;region.lon=-40deg;region.lat={lat}deg"
+        // Ground so low that it cools nothing, wherever the window falls.
+        let text = format!(
+            "grid.spacing = '200 km'\nstep = [{{ stage = 'plasma', relief = '20 m' }}, {{ stage = 'climate' }},\n\
+             {{ stage = 'region', spacing = '50 km', width = '600 km', lon = '-40 deg', lat = '{lat} deg' }},\n\
+             {{ stage = 'climate', name = 'again' }}]"
         );
-        let mut world = grow("region", 1, &window);
+        let mut world = Pipeline::parse(&text).unwrap().run().unwrap();
         let parent = world.layer("climate.temperature").unwrap();
-        assert!(
-            (mean(&mut world, "temperature")
-                - parent.amounts().unwrap()[parent.cell_at([-40.0, lat.into()])])
-            .abs()
-                < 1.5
-        );
+        let there = parent.amounts().unwrap()[parent.cell_at([-40.0, lat.into()])];
+        assert!((mean(&mut world, "temperature") - there).abs() < 1.5);
     }
 }
 
 #[test]
 fn rain_feeds_the_rivers_and_dry_basins_hold_closed_lakes() {
     let closed_and_flow = |wetness: &str| {
-        let mut world = grow("draft", 1, &format!("climate.wetness={wetness}"));
+        // Rough ground, nearly all of it land, with every hollow kept.
+        let text = format!(
+            "grid.spacing = '200 km'\nstep = [{{ stage = 'plasma', land = '70%' }},\n\
+             {{ stage = 'climate', wetness = {wetness} }}, {{ stage = 'drainage', depressions = 'keep' }}]"
+        );
+        let mut world = Pipeline::parse(&text).unwrap().run().unwrap();
         let [depths, receivers] = ["lake_depth", "receiver"].map(|name| world.layer(name).unwrap());
         let closed = share(&depths, |cell| {
             depths.amounts().unwrap()[cell] > 0.0 && receivers.labels().unwrap()[cell] == u32::MAX
         });
         (closed, mean(&mut world, "discharge"))
     };
-    let (dry, usual) = (closed_and_flow("0.3"), closed_and_flow("1"));
+    let [dry, usual] = ["0.3", "1"].map(closed_and_flow);
     assert!(dry.0 > usual.0 && usual.0 > 0.0 && dry.1 < 0.3 * usual.1, "{dry:?} {usual:?}");
 }
 

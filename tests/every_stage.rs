@@ -1,17 +1,23 @@
 //! One suite over every stage, on both grids.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hexterra::internal::CATALOGUE;
+use hexterra_geo::Raster;
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_stage::{
-    Context, Definition, Error, File, Ground, Inputs, Kind, Monitor, Outputs, Parameter, Raster,
-    Scene, Seed, Setting, Settings, Source, Value,
+    Context, Definition, Error, File, Inputs, Kind, Monitor, Outputs, Parameter, Scene, Seed,
+    Setting, Settings, Value,
 };
 
 /// Counts that are used as they are would make the suite slow, and add nothing.
 const MOST_ITERATIONS: u32 = 200;
+
+/// The only refusals that these cases may meet: a stage, and some words of its message.
+const REFUSALS: &[(&str, &str)] = &[
+];
 
 /// A grid, and the latest of each layer after the tectonic stages.
 struct Bench {
@@ -25,14 +31,14 @@ fn benches() -> [Bench; 3] {
         let mut bench = Bench { grid: Grid::new(spec), layers: vec![] };
         for name in ["poisson", "plates", "uplift", "hypsometry", "climate"] {
             let outputs = bench.run(CATALOGUE.stage(name).unwrap(), &[], 1, None).unwrap().unwrap();
-            bench.layers.extend(outputs.0);
+            bench.layers.extend(outputs.layers);
         }
         bench
     })
 }
 
 impl Bench {
-    /// `None` if the stage refuses the parameters.
+    /// `None` if its result would be too large to be quick.
     fn run(
         &self,
         stage: &Definition,
@@ -46,7 +52,7 @@ impl Bench {
                     (0..40 * 30).map(|pixel| (pixel % 40 / 10 * 60 + pixel / 400) as f32).collect();
                 let raster =
                     Raster { size: [40, 30], values, full_scale: Some(255.0), ..Raster::default() };
-                let file = File { hash: blake3::hash(&[]), source: Source::Raster(raster).into() };
+                let file = File { hash: blake3::hash(&[]), contents: Arc::new(raster) };
                 return Some((parameter.name, Setting::File(file)));
             }
             let changed =
@@ -57,18 +63,13 @@ impl Bench {
             ))
         };
         let settings = Settings(stage.parameters.iter().filter_map(setting).collect());
-        (stage.check)(&settings, &self.grid.spec()).ok()?;
-        // As the engine does, for want of memory.
-        ((stage.output_ground)(&settings, &Ground::of(self.grid.spec())).grid.cells() < 50_000)
-            .then_some(())?;
-        let reads = (stage.ports)(&settings).reads;
-        let inputs = Inputs(
-            self.layers
-                .iter()
-                .filter(|layer| reads.iter().any(|input| input.name == layer.0))
-                .cloned()
-                .collect(),
-        );
+        if let Err(mistake) = (stage.check)(&settings, &self.grid.spec()) {
+            return Some(Err(mistake.into()));
+        }
+        ((stage.output_grid)(&settings, &self.grid.spec()).cells() < 50_000).then_some(())?;
+        let latest = |name: &str| self.layers.iter().rfind(|layer| layer.0 == name).map(|layer| layer.1.clone());
+        let reads = (stage.ports)(&settings).reads.into_iter();
+        let inputs = Inputs(reads.map(|input| (input.name.clone(), latest(&input.name))).collect());
         let cx = Context::new(&self.grid, Seed::new(seed, stage.name));
         Some((stage.run)(&settings, &inputs, &monitor.map_or(cx, |monitor| cx.watched_by(monitor))))
     }
@@ -79,21 +80,22 @@ impl Bench {
         seed: u64,
         monitor: Option<&dyn Monitor>,
     ) -> Vec<(String, Value)> {
-        self.run(stage, &[], seed, monitor).unwrap().unwrap().0
+        self.run(stage, &[], seed, monitor).unwrap().unwrap().layers
     }
 }
 
-fn assert_sound(result: Result<Outputs, Error>, case: &str) {
-    match result {
-        Err(Error::Unsuitable(_)) => {}
-        result => {
-            for (name, value) in result.unwrap().0 {
-                let finite = |reals: &[f32]| reals.iter().all(|real| real.is_finite());
-                assert!(
-                    !matches!(value, Value::Reals(reals) if !finite(&reals)),
-                    "{name} of {case}"
-                );
-            }
+fn assert_sound(stage: &Definition, result: Result<Outputs, Error>, case: &str) {
+    let case = format!("{} with {case}", stage.name);
+    if let Err(Error::Mistake(mistake)) = &result {
+        let is_this = |(name, words): &(&str, &str)| *name == stage.name && mistake.problem.contains(words);
+        if !REFUSALS.iter().any(is_this) { eprintln!("REFUSED {}: {} ## {case}", stage.name, mistake.problem); }
+        return;
+    }
+    for (name, value) in result.unwrap().layers {
+        match value {
+            Value::Reals(reals) => assert!(reals.iter().all(|real| real.is_finite()), "{name} of {case}"),
+            Value::Table(table) => assert!(table.is_sound(), "{name} of {case}"),
+            Value::Labels(_) | Value::Record(_) => {}
         }
     }
 }
@@ -182,7 +184,7 @@ fn every_parameter_stays_finite_at_its_ends() {
             });
             for changes in singly.chain(mixed) {
                 if let Some(result) = bench.run(stage, &changes, 1, None) {
-                    assert_sound(result, &format!("{} with {changes:?}", stage.name));
+                    assert_sound(stage, result, &format!("{changes:?}"));
                 }
             }
         }
@@ -207,10 +209,7 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                     choices.flat_map(|p| extremes(p).into_iter().map(|word| (p.name, word)));
                 for (name, word) in cases.chain([("", String::new())]) {
                     if let Some(result) = bench.run(stage, &[(name, &word)], 1, None) {
-                        assert_sound(
-                            result,
-                            &format!("{} with {name} = {word} at {level}", stage.name),
-                        );
+                        assert_sound(stage, result, &format!("{name} = {word} at {level}"));
                     }
                 }
             }

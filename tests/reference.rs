@@ -3,8 +3,9 @@
 use std::fs;
 
 use hexterra::internal::CATALOGUE;
-use hexterra_engine::{export_parameters, grid_parameters};
-use hexterra_stage::{Definition, Kind, Need, Output, Parameter};
+use hexterra_export::export_parameters;
+use hexterra_pipeline::grid_parameters;
+use hexterra_stage::{Definition, Kind, LayerInfo, Need, Output, Parameter};
 
 use crate::sandbox::{Sandbox, workspace};
 
@@ -70,19 +71,12 @@ fn section(stage: &Definition) -> String {
 
 #[test]
 fn the_reference_is_up_to_date() {
-    let mut layers: Vec<String> = Vec::new();
-    let shared = hexterra_stage::layers::ALL.iter().map(|info| Output::New(*info));
-    for output in CATALOGUE.stages.iter().flat_map(|stage| stage.usual_ports().writes).chain(shared)
-    {
-        let Output::New(info) = output else { continue };
-        let row = format!("| `{}` | {} | {} |\n", info.name, info.unit, info.doc);
-        layers.extend((!layers.contains(&row)).then_some(row));
-    }
+    let row = |info: LayerInfo| format!("| `{}` | {} | {} |\n", info.name, info.unit, info.doc);
     let page = format!(
         "{HEAD}{}\n## Layers\n\n| Layer | Unit | Meaning |\n|---|---|---|\n{}\n## The grid table\n\n{}\n\
          ## The export table\n\nBeside `file`, `layer`, `as` and `bounds`:\n\n{}",
         CATALOGUE.stages.iter().map(section).collect::<String>(),
-        layers.concat(),
+        CATALOGUE.layers().into_iter().map(row).collect::<String>(),
         table(grid_parameters()),
         table(export_parameters()),
     );

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use hexterra::Layer;
-use hexterra_kernels::shape::range;
+use hexterra_grid::range;
 
-use crate::sandbox::{Sandbox, grow};
+use crate::sandbox::{Sandbox, greatest, grow, share};
 
 const PARENT: &str =
     "grid.spacing=100km;region.spacing=12km;region.width=1600km;region.height=1300km";
@@ -27,17 +27,15 @@ fn unproject([x, y]: [f64; 2], centre: [f64; 2]) -> [f64; 2] {
 
 #[test]
 fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
-    // The same land, where it lies, across 180 degrees, and at a pole.
+    let areas = grow("earthlike", 1, "grid.spacing=100km").layer("drainage_area").unwrap();
+    let [lon, lat] = areas.position(greatest(&areas));
+    // The mouth of the largest river: where it lies, across 180 degrees, and at a pole.
     for (turn, centre) in [
-        ("", [-100.0, -5.0]),
-        ("grid.rotate_east=280deg", [180.0, -5.0]),
-        ("grid.rotate_east=100deg;grid.rotate_north=95deg", [0.0, 90.0]),
+        (String::new(), [lon, lat]),
+        (format!("grid.rotate_east={}deg", 180.0 - lon), [180.0, lat]),
+        (format!("grid.rotate_east={}deg;grid.rotate_north={}deg", -lon, 90.0 - lat), [0.0, 90.0]),
     ] {
-        let mut world = grow(
-            "region",
-            1,
-            &format!("{PARENT};{turn};region.lon={}deg;region.lat={}deg", centre[0], centre[1]),
-        );
+        let mut world = grow("region", 1, &format!("{PARENT};{turn};region.lon={}deg;region.lat={}deg", centre[0], centre[1]));
         let [fine, flow, inflow, parent, parent_flow, receivers] = [
             "elevation",
             "discharge",
@@ -58,7 +56,7 @@ fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
         within.retain(|_, cells| cells.iter().all(|&cell| fine.neighbours(cell).count() == 6));
 
         let (lowest, highest) = range(fine.amounts().unwrap());
-        assert!(within.len() > 150 && highest > 1000.0);
+        assert!(within.len() > 150 && lowest < 0.0 && highest > 0.0);
         for (&hex, cells) in &within {
             let mean =
                 cells.iter().map(|&cell| value(&fine, cell)).sum::<f32>() / cells.len() as f32;
@@ -85,7 +83,7 @@ fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
             .flatten()
             .map(|&cell| value(&flow, cell))
             .fold(0.0, f32::max);
-        assert!(carried >= 0.95 * entering, "{carried} of {entering}");
+        assert!(entering > 0.0 && carried >= 0.95 * entering, "{carried} of {entering}");
     }
 }
 
@@ -98,4 +96,28 @@ fn moving_the_window_reruns_nothing_of_the_parent() {
         sandbox.computed(&format!("{run} --set region.lon=10deg"))[..2],
         ["region", "region-drainage"]
     );
+}
+
+#[test]
+fn without_a_place_a_window_finds_a_coast() {
+    for seed in 1..7 {
+        let heights = grow("hexcrawl", seed, "grid.spacing=120km").layer("elevation").unwrap();
+        let land = share(&heights, |cell| heights.amounts().unwrap()[cell] > 0.0);
+        assert!((0.5..0.95).contains(&land), "{seed}: {land}");
+    }
+}
+
+#[test]
+fn the_place_is_told_even_from_the_cache_and_gives_the_same_window() {
+    let sandbox = Sandbox::new();
+    let export = |more: &str| {
+        let said = sandbox.hexterra(&format!("export hexcrawl hexes.csv --set grid.spacing=200km {more}"));
+        (said.stderr, sandbox.text("hexes.csv"))
+    };
+    let (note, found) = export("");
+    assert_eq!(export("").0, note);
+    let [_, lon, _, lat, _] = &note.replace(' ', "").split('"').map(String::from).collect::<Vec<_>>()[..] else {
+        panic!("{note}")
+    };
+    assert!(export(&format!("--set region.lon={lon} --set region.lat={lat}")) == (String::new(), found));
 }

@@ -68,6 +68,7 @@ impl Sandbox {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -190,6 +191,12 @@ pub fn grow(builtin: &str, seed: u64, changes: &str) -> World {
     changes.fold(Pipeline::open(builtin).unwrap().seed(seed), set).run().unwrap()
 }
 
+/// The cell with the largest amount.
+pub fn greatest(layer: &Layer) -> usize {
+    let amounts = layer.amounts().unwrap();
+    (0..amounts.len()).max_by(|&a, &b| amounts[a].total_cmp(&amounts[b])).unwrap()
+}
+
 /// The share of the area whose cells pass `test`.
 pub fn share(layer: &Layer, test: impl Fn(usize) -> bool) -> f64 {
     let area = |only: &dyn Fn(usize) -> bool| {
@@ -213,4 +220,10 @@ pub fn pieces<T: PartialEq>(layer: &Layer, label: impl Fn(usize) -> T) -> Vec<(f
     }
     pieces.sort_by(|a, b| b.0.total_cmp(&a.0));
     pieces
+}
+
+pub fn median<T: Copy + PartialOrd>(values: impl IntoIterator<Item = T>) -> T {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(|a, b| a.partial_cmp(b).unwrap());
+    values[values.len() / 2]
 }

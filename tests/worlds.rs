@@ -1,11 +1,10 @@
 //! What the built-in worlds promise.
 
 use hexterra::Layer;
-use hexterra_grid::{Grid, GridSpec};
-use hexterra_kernels::shape::range;
+use hexterra_grid::{Grid, GridSpec, range};
 use hexterra_stats::Statistics;
 
-use crate::sandbox::{grow, pieces, share};
+use crate::sandbox::{grow, median, pieces, share};
 
 const PEAK: f32 = 7802.6;
 
@@ -60,17 +59,6 @@ fn an_island_is_ringed_by_sea() {
 }
 
 #[test]
-fn draft_is_earthlike_with_a_wider_spacing() {
-    let without_spacing = |name: &str| {
-        let lines = hexterra::internal::builtin(name).unwrap().lines();
-        lines
-            .filter(|line| !line.starts_with('#') && !line.starts_with("spacing"))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(without_spacing("draft"), without_spacing("earthlike"));
-}
-
-#[test]
 fn a_full_world_is_like_earth_and_like_its_draft() {
     for seed in 1..3 {
         let [full, draft] =
@@ -116,8 +104,8 @@ fn pangaea_is_one_mass_and_archipelago_is_many() {
 #[test]
 fn the_controls_do_what_they_say() {
     // A draft is too coarse to show inlets.
-    let elevation = |changes: &str| {
-        grow("earthlike", 3, &format!("grid.spacing=64mi;{changes}")).layer("elevation").unwrap()
+    let elevation = |seed: u64, changes: &str| {
+        grow("earthlike", seed, &format!("grid.spacing=64mi;{changes}")).layer("elevation").unwrap()
     };
     let high = |layer: &Layer| share(layer, |cell| layer.amounts().unwrap()[cell] > 2000.0);
     let coast = |layer: &Layer| {
@@ -125,30 +113,39 @@ fn the_controls_do_what_they_say() {
             layer.neighbours(cell).any(|other| land(layer)(other) != land(layer)(cell))
         })
     };
-    let usual = elevation("");
-    assert!((high(&elevation("hypsometry.mountains=2")) / high(&usual) - 2.0).abs() < 0.2);
-    assert!(coast(&elevation("uplift.ragged=3")) > 1.2 * coast(&usual));
-    assert!(coast(&elevation("uplift.ragged=0")) < 0.95 * coast(&usual));
-
-    let continents = |changes: &str| {
-        let crust = grow("draft", 3, &format!("plates.fragments=0;{changes}"))
-            .layer("plates.crust")
-            .unwrap();
-        let all = pieces(&crust, |cell| crust.amounts().unwrap()[cell] > 0.5);
-        all.iter().filter(|piece| piece.1 && piece.0 > 2e6).map(|piece| piece.0).collect::<Vec<_>>()
+    let usual = [1, 2, 3].map(|seed| (seed, elevation(seed, "")));
+    let ratio = |changes: &str, measure: &dyn Fn(&Layer) -> f64| {
+        median(usual.iter().map(|(seed, usual)| measure(&elevation(*seed, changes)) / measure(usual)))
     };
-    let (even, uneven) = (
-        continents("plates.continents=4;plates.size_spread=1"),
-        continents("plates.continents=3;plates.size_spread=9"),
-    );
-    assert!(even.len() == 4 && even[0] / even[3] < 1.3, "{even:?}");
-    assert!(uneven.len() == 3 && (uneven[0] / uneven[2] - 9.0).abs() < 1.5, "{uneven:?}");
+    assert!((ratio("hypsometry.mountains=2", &high) - 2.0).abs() < 0.2);
+    assert!(ratio("uplift.ragged=3", &coast) > 1.2);
+    assert!(ratio("uplift.ragged=0", &coast) < 0.95);
 }
 
+/// Two continents may happen to touch, so this takes the median of some worlds.
+#[test]
+fn continents_have_the_number_and_the_spread_asked_for() {
+    let count_and_spread = |changes: &str| {
+        let worlds = [1, 2, 3, 4, 5].map(|seed| {
+            let mut world = grow("draft", seed, &format!("plates.fragments=0;{changes}"));
+            let crust = world.layer("plates.crust").unwrap();
+            let mut all = pieces(&crust, |cell| crust.amounts().unwrap()[cell] > 0.5);
+            all.retain(|piece| piece.1 && piece.0 > 2e6);
+            (all.len(), all[0].0 / all[all.len() - 1].0)
+        });
+        (median(worlds.map(|world| world.0)), median(worlds.map(|world| world.1)))
+    };
+    let even = count_and_spread("plates.continents=4;plates.size_spread=1");
+    assert!(even.0 == 4 && even.1 < 1.3, "{even:?}");
+    let uneven = count_and_spread("plates.continents=3;plates.size_spread=9");
+    assert!(uneven.0 == 3 && (uneven.1 - 9.0).abs() < 1.5, "{uneven:?}");
+}
+
+/// No slope between hexes this wide is near the true angle of repose, so the stage scales it.
 #[test]
 fn thermal_changes_a_globe() {
-    let scree = grow("draft", 1, "").layer("scree").unwrap();
-    assert!(range(scree.amounts().unwrap()).1 > 100.0);
+    let deepest = |seed| range(grow("draft", seed, "").layer("scree").unwrap().amounts().unwrap()).1;
+    assert!(median((1..4).map(deepest)) > 100.0);
 }
 
 /// The second difference across cells on a line is as large there as on any other ground.

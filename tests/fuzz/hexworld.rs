@@ -6,5 +6,6 @@ use hexterra_formats::read::{Hints, decode};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sealed = [bytes, blake3::hash(bytes).as_bytes()].concat();
-    decode(&sealed, &Hints { layers: hexterra_stage::layers::ALL, ..Hints::default() }).ok();
+    let layers: Vec<_> = hexterra_terrain::LAYERS.iter().copied().cloned().collect();
+    decode(&sealed, &Hints { layers: &layers, ..Hints::default() }).ok();
 });

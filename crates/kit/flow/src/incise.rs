@@ -1,5 +1,5 @@
 //! One implicit step of the stream power law (Braun and Willett 2013) with deposition (Yuan et al.
-//! 2019). It sees the grid only through the tree of receivers.
+//! 2019). It sees the grid only through the tree of receivers and its outlets.
 //!
 //! A cell's height depends on the one below it and on the sediment from all above. On a tree, that
 //! system is solved by one sweep down the rivers and one back up; Newton's method repeats the two
@@ -14,6 +14,7 @@ use hexterra_grid::Grid;
 use hexterra_kernels::exponential::power;
 use rayon::prelude::*;
 
+use crate::outlets::ground_or_sea;
 use crate::tree::Tree;
 use crate::{Network, landslide};
 
@@ -45,8 +46,8 @@ struct Reach {
     raised: f32,
     /// K dt A^m / L^n.
     power: f32,
-    /// The most that it can stand above its receiver.
-    steepest: f32,
+    /// L, to its receiver.
+    length: f32,
     area: f32,
     /// G / A.
     settling: f32,
@@ -96,19 +97,22 @@ impl Law {
     ) {
         let tree = Tree::new(grid, network);
         let reaches = self.reaches(grid, network, &tree, heights, (rise, inflow));
+        let floor = f64::from(network.outlets.sea_level) + LOWEST_LAND;
         let mut solved: Vec<f64> = reaches.par_iter().map(|reach| reach.raised.into()).collect();
         if self.deposition == 0.0 {
             tree.climb(&mut solved, |at, height, below| {
-                *height = self.settle(&reaches[at], below, Linear::default()).0
+                *height = self.settle(&reaches[at], below, Linear::default(), floor).0
             });
         } else {
-            self.solve_with_deposition(&tree, &reaches, &mut solved);
+            self.solve_with_deposition(&tree, &reaches, floor, &mut solved);
         }
         tree.cells
             .iter()
             .zip(solved)
             .for_each(|(&cell, height)| heights[cell as usize] = height as f32);
-        self.limit.into_iter().for_each(|limit| landslide::collapse(grid, heights, limit));
+        if let Some(limit) = self.limit {
+            landslide::collapse(grid, heights, &network.outlets, limit);
+        }
     }
 
     fn reaches(
@@ -121,15 +125,15 @@ impl Law {
     ) -> Vec<Reach> {
         // Fetching and computing are apart, so that many fetches can be under way at once.
         let fetch = |&cell: &u32| {
-            let (cell, receiver) = (cell as usize, network.receivers[cell as usize] as usize);
-            let (length, area) = (grid.distance(cell, receiver), grid.area(cell));
-            // Until the areas are known, `power` holds the length.
+            let cell = cell as usize;
+            let receiver = network.receivers[cell] as usize;
+            let area = grid.area(cell);
             let reach = Reach {
-                base: heights[receiver].max(0.0),
+                base: ground_or_sea(heights[receiver], network.outlets.sea_level),
                 raised: heights[cell] + rise[cell],
-                power: length,
-                steepest: 0.0,
+                length: grid.distance(cell, receiver),
                 area,
+                power: 0.0,
                 settling: 0.0,
             };
             (reach, f64::from(area + inflow.map_or(0.0, |km2| 1e6 * km2[cell])))
@@ -138,16 +142,21 @@ impl Law {
             tree.cells.par_iter().map(fetch).unzip();
         tree.descend(&mut drained, |_, area| *area);
         reaches.par_iter_mut().zip(drained).for_each(|(reach, drained)| {
-            let length = reach.power;
-            reach.power = (self.erosion * power(drained, self.m) / power(length.into(), self.n))
-                .min(1e30) as f32;
-            reach.steepest = self.limit.map_or(f32::MAX, |limit| limit * length);
+            let cutting =
+                self.erosion * power(drained, self.m) / power(reach.length.into(), self.n);
+            reach.power = cutting.min(1e30) as f32;
             reach.settling = (self.deposition / drained) as f32;
         });
         reaches
     }
 
-    fn solve_with_deposition(&self, tree: &Tree<'_>, reaches: &[Reach], solved: &mut [f64]) {
+    fn solve_with_deposition(
+        &self,
+        tree: &Tree<'_>,
+        reaches: &[Reach],
+        floor: f64,
+        solved: &mut [f64],
+    ) {
         let unsolved = |(reach, &height): (&Reach, &f64)| State {
             height,
             moved: 0.0,
@@ -157,8 +166,8 @@ impl Law {
         for _ in 0..MAX_SWEEPS {
             let supplies = supplies(tree, reaches, &states);
             tree.climb(&mut states, |at, state, below| {
-                let (height, response) =
-                    self.settle(&reaches[at], below.map(|below| below.height), supplies[at]);
+                let below = below.map(|below| below.height);
+                let (height, response) = self.settle(&reaches[at], below, supplies[at], floor);
                 *state = State { height, moved: (height - state.height).abs(), response };
             });
             let extent = |(state, reach): (&State, &Reach)| {
@@ -176,13 +185,21 @@ impl Law {
         solved.iter_mut().zip(states).for_each(|(height, state)| *height = state.height);
     }
 
-    /// A reach's height and its response, given the height below it and its `supply`.
+    /// A reach's height and its response, given the height below it and its `supply`. It is not
+    /// cut below `floor`.
     #[inline(always)]
-    fn settle(&self, reach: &Reach, below: Option<f64>, supply: Linear) -> (f64, Linear) {
-        let (raised, below) = (f64::from(reach.raised), below.unwrap_or(reach.base.into()));
+    fn settle(
+        &self,
+        reach: &Reach,
+        below: Option<f64>,
+        supply: Linear,
+        floor: f64,
+    ) -> (f64, Linear) {
+        let raised = f64::from(reach.raised);
+        let below = below.unwrap_or(reach.base.into());
         let fall = supply.at(below).max(raised) - below;
         let response = self.response(reach, fall);
-        ((below + response.at(fall)).max(LOWEST_LAND.min(raised)), response)
+        ((below + response.at(fall)).max(floor.min(raised)), response)
     }
 
     /// The fall that the step leaves, as a function of the fall before erosion, near `fall`.
@@ -200,8 +217,10 @@ impl Law {
             let slope = left / (left + self.n * (fall - left));
             Linear { constant: left - slope * fall, slope }
         };
-        match tangent.at(fall) > reach.steepest.into() {
-            true => Linear { constant: reach.steepest.into(), slope: 0.0 },
+        // The most that it can stand above its receiver.
+        let steepest = f64::from(self.limit.map_or(f32::MAX, |limit| limit * reach.length));
+        match tangent.at(fall) > steepest {
+            true => Linear { constant: steepest, slope: 0.0 },
             false => tangent,
         }
     }
@@ -227,9 +246,12 @@ fn supplies(tree: &Tree<'_>, reaches: &[Reach], states: &[State]) -> Vec<Linear>
     // Until a reach's turn comes, this is the sediment that arrives, as a function of its height.
     let mut terms = vec![Linear::default(); reaches.len()];
     tree.descend(&mut terms, |at, term| {
-        let (reach, response, inflow) = (&reaches[at], states[at].response, *term);
-        let (raised, area, settling) =
-            (f64::from(reach.raised), f64::from(reach.area), f64::from(reach.settling));
+        let reach = &reaches[at];
+        let response = states[at].response;
+        let inflow = *term;
+        let raised = f64::from(reach.raised);
+        let area = f64::from(reach.area);
+        let settling = f64::from(reach.settling);
         let supplied = Linear {
             constant: raised + settling * inflow.constant,
             slope: settling * inflow.slope,
@@ -251,7 +273,7 @@ mod tests {
     use hexterra_kernels::hash;
 
     use super::*;
-    use crate::Steering;
+    use crate::{Outlets, Steering};
 
     /// Low, rough land that rises by `rise` a step, until nothing changes. The globe has a polar sea.
     fn steady_states(law: &Law, rise: f32) -> impl Iterator<Item = (Grid, Network, Vec<f32>)> {
@@ -265,7 +287,10 @@ mod tests {
                         1.0 + hash::unit(1, cell as u64)
                     }
                 });
-                let route = |heights: &[f32]| Network::new(&grid, heights, Steering::Wandering(1));
+                let outlets = Outlets::SEA_AND_EDGES;
+                let route = |heights: &[f32]| {
+                    Network::new(&grid, heights, &outlets, Steering::Wandering(1))
+                };
                 let mut network = route(&heights);
                 for step in 0..500 {
                     law.step(&grid, &network, &mut heights, &vec![rise; grid.cells()], None);

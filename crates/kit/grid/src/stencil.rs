@@ -9,7 +9,7 @@ use std::ops::Range;
 use glam::DVec3;
 use rayon::prelude::*;
 
-use crate::tables::{Offsets, Tables};
+use crate::tables::{Offsets, Tables, six};
 use crate::{Grid, widest};
 
 /// Consecutive cells of one row, whose neighbours across each side are consecutive too.
@@ -101,12 +101,6 @@ impl<'grid> Span<'grid> {
     }
 }
 
-/// A value for each side. Unlike `array::from_fn`, it is sure to be inlined, as [`widest`] needs.
-#[inline(always)]
-pub fn six<T>(value: impl Fn(usize) -> T) -> [T; 6] {
-    [value(0), value(1), value(2), value(3), value(4), value(5)]
-}
-
 impl Grid {
     /// Fills `out` in parallel. The kernel gets each span and its part of `out`, and runs within
     /// [`widest`].
@@ -181,8 +175,8 @@ impl Grid {
         out.par_chunks_mut(width).enumerate().for_each(|(row, out)| {
             for (index, out) in out.chunks_mut(size).enumerate() {
                 let first = row * width + index * size;
-                let (cells, centre) =
-                    (first..first + out.len(), self.position(first + out.len() / 2));
+                let cells = first..first + out.len();
+                let centre = self.position(first + out.len() / 2);
                 let reach = |cell: usize| self.position(cell).distance(centre);
                 let radius = reach(first).max(reach(cells.end - 1));
                 kernel(&Cluster { cells, centre, radius }, out);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::shape::through;
 use crate::sort::keyed_cells;
-pub use crate::sort::sortable;
+pub use crate::sort::{from_sortable, sortable};
 
 /// The lowest land and the shallowest sea, in metres: room for rivers to fall on the way.
 const SHORE: f32 = 0.25;
@@ -47,8 +47,8 @@ impl Target {
         });
         let mut ranked = areas(grid, &keys);
         let sea_cells = masked_sea.unwrap_or_else(|| count_within(grid, &ranked, 1.0 - self.land));
-        let ((sea, land), (sea_keys, land_keys)) =
-            (ranked.split_at_mut(sea_cells), keys.split_at(sea_cells));
+        let (sea, land) = ranked.split_at_mut(sea_cells);
+        let (sea_keys, land_keys) = keys.split_at(sea_cells);
         let (sea_area, land_area) = rayon::join(|| total(sea), || total(land));
         rayon::join(
             || follow(sea.iter_mut().zip(sea_keys).rev(), sea_area, &self.depths, -1.0),
@@ -99,7 +99,9 @@ fn follow<'a>(
     curve: &[(f64, f64)],
     sign: f32,
 ) {
-    let (mut covered, mut last_input, mut last) = (0.0, u64::MAX, SHORE.to_bits());
+    let mut covered = 0.0;
+    let mut last_input = u64::MAX;
+    let mut last = SHORE.to_bits();
     let mut ahead = curve;
     for (slot, key) in cells {
         covered += f64::from(*slot);
@@ -122,7 +124,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::{hash, shape};
+    use crate::hash;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 24, ..Default::default() })]
@@ -139,7 +141,7 @@ mod tests {
 
             let share = grid.area_where(|cell| after[cell] > 0.0) / grid.surface().area();
             prop_assert!((share - land).abs() < 0.0005);
-            prop_assert_eq!(shape::range(&after), (-4000.0, 5000.0));
+            prop_assert_eq!(hexterra_grid::range(&after), (-4000.0, 5000.0));
             for pair in ascending(&before).windows(2) {
                 let (low, high) = (pair[0] as usize, pair[1] as usize);
                 prop_assert!(before[low] == before[high] || after[low] < after[high]);

@@ -1,7 +1,7 @@
 //! The picture of a layer's cells, by the look that it declares.
 
-use hexterra_grid::{Grid, NONE};
-use hexterra_kernels::shape::{lerp, range};
+use hexterra_grid::{Grid, NONE, range};
+use hexterra_kernels::shape::lerp;
 use hexterra_stage::Look;
 
 use crate::colour::{self, AMOUNT, Colour, NOTHING, Ramp, rgb};

@@ -7,6 +7,7 @@
 
 mod air;
 mod heat;
+mod params;
 mod rain;
 mod refine;
 mod sunlight;
@@ -18,37 +19,15 @@ use hexterra_climate_model::{
 };
 use hexterra_grid::{GridSpec, Surface};
 use hexterra_stage::{
-    Angle, Context, Inputs, Mistake, Outputs, Ports, Result, Stage, choice, parameters,
+    Context, Inputs, Mistake, Outputs, Ports, Result, Stage,
 };
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{EVAPORATION, PRECIPITATION};
 use rayon::prelude::*;
 
 use crate::heat::Heat;
+pub use crate::params::{Params, Spin};
 use crate::terrain::Terrain;
-
-choice! {
-    /// Which way the ground turns.
-    pub enum Spin { East = "east", West = "west" }
-}
-
-parameters! {
-    /// See [`Climate`].
-    pub struct Params {
-        /// Of the axis. With none there are no seasons.
-        tilt: Angle = "23.44 deg", "0 deg" ..= "90 deg";
-        /// Of the whole planet at sea level, in degrees Celsius.
-        mean_temperature: f64 = "15", "-60" ..= "60";
-        /// All precipitation is multiplied by this.
-        wetness: f64 = "1", "0" ..= "10";
-        /// The way that the ground turns. Earth's turns `east`; `west` mirrors the winds and currents.
-        spin: Spin = "east";
-        /// On a flat map: the latitude of its north edge. Without either edge, its middle is at 45 degrees.
-        north: Option<Angle>, "-90 deg" ..= "90 deg";
-        /// On a flat map: the latitude of its south edge. A missing edge follows from Earth's size.
-        south: Option<Angle>, "-90 deg" ..= "90 deg";
-    }
-}
 
 /// The `climate` stage.
 pub struct Climate;
@@ -118,7 +97,7 @@ fn solve(terrain: &Terrain, params: &Params) -> model::Climate {
         })
     };
     let months: Vec<Vec<Weather>> =
-        wind::heat_lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
+        heat::lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
     model::Climate {
         grid: terrain.grid.spec(),
         years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),

@@ -4,8 +4,7 @@
 
 mod curve;
 
-use hexterra_grid::GridSpec;
-use hexterra_kernels::shape::range;
+use hexterra_grid::{GridSpec, range};
 use hexterra_stage::{
     Context, Inputs, Length, Mistake, Outputs, Ports, Result, Share, Stage, WordOrFile, choice,
     parameters,

@@ -8,9 +8,8 @@ mod resample;
 mod voids;
 
 use hexterra_geo::{PLACEMENT, Placement, Raster, Sample};
-use hexterra_grid::{Grid, GridSpec};
+use hexterra_grid::{Grid, GridSpec, range};
 use hexterra_kernels::blur;
-use hexterra_kernels::shape::range;
 use hexterra_stage::{
     Context, File, Inputs, Length, Mistake, Output, Outputs, Ports, Provenance, Result, SavedWorld,
     Stage, choice, parameters,

@@ -13,7 +13,7 @@ mod scout;
 mod window;
 
 use hexterra_climate_model::{CLIMATE, PARENT_CLIMATE, TEMPERATURE};
-use hexterra_flow::{Law, Network, Steering, lower_edges};
+use hexterra_flow::{Law, Network, Outlets, Steering, lower_edges};
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_grid::{DVec2, Grid, GridSpec, ROW_PITCH, Smooth, Surface};
 use hexterra_kernels::noise::{Noise, Warp};
@@ -234,12 +234,12 @@ impl Stage for Region {
                 let before = heights.clone();
                 law.step(
                     grid,
-                    &Network::new(grid, &heights, steering),
+                    &Network::new(grid, &heights, &Outlets::SEA_AND_EDGES, steering),
                     &mut heights,
                     &still,
                     Some(&channels.inflow_area),
                 );
-                lower_edges(grid, &before, &mut heights);
+                lower_edges(grid, &Outlets::SEA_AND_EDGES, &before, &mut heights);
             }
             anchor.restore(&mut heights);
             channels.carve(grid, &mut heights);
