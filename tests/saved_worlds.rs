@@ -1,44 +1,6 @@
-//! A `.hexworld` opens in every later release. Never write the fixture again: add one for a new version.
+//! A `.hexworld` stands in for its pipeline. `promises/` opens those of earlier releases.
 
-use hexterra::Pipeline;
-
-use crate::sandbox::{COARSE, Sandbox, workspace};
-
-#[test]
-fn a_world_saved_in_version_1_still_opens_whole() {
-    let fixture = workspace().join("tests/fixtures/version-1.hexworld");
-    let mut world = Pipeline::open(&fixture).unwrap().run().unwrap();
-    let expected = std::fs::read_to_string(fixture.with_extension("csv")).unwrap();
-    let [heights, plates] = ["elevation", "plate"].map(|name| world.layer(name).unwrap());
-    assert_eq!(expected.lines().count(), heights.cells() + 1);
-    for (cell, row) in expected.lines().skip(1).enumerate() {
-        let fields: Vec<&str> = row.split(',').collect();
-        assert!((0..2).all(|axis| {
-            (fields[1 + axis].parse::<f64>().unwrap() - heights.position(cell)[axis]).abs() < 1e-6
-        }));
-        assert_eq!(
-            (fields[5].parse(), fields[6].parse()),
-            (Ok(heights.amounts().unwrap()[cell]), Ok(plates.labels().unwrap()[cell]))
-        );
-    }
-    let sandbox = Sandbox::new();
-    for layer in [
-        "sites",
-        "plate_table",
-        "target",
-        "boundary",
-        "crust",
-        "uplift",
-        "discharge",
-        "stream_order",
-        "scree",
-        "climate",
-        "koppen",
-        "natural_colour",
-    ] {
-        world.export(layer, sandbox.path("layer.png")).unwrap();
-    }
-}
+use crate::sandbox::{COARSE, Sandbox};
 
 #[test]
 fn a_saved_world_exports_as_its_pipeline_does() {

@@ -1,64 +1,12 @@
 //! What the server of `hexterra serve` allows, and what it saves. `browser/` tests its page.
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::TcpStream;
 
-use serde_json::{Value, json};
-
-use crate::sandbox::{Running, Sandbox};
+use crate::sandbox::Sandbox;
+use crate::viewer_client::Server;
 
 const WORLD: &str = "# Mine\n[grid]\nspacing = '400 km'\n\n[[step]]\nstage = 'plasma'\n\n[[step]]\nstage = 'hypsometry'\nland = 0.3 # wet\n";
 const CURVE: &str = "share,height\n0.5,300\n1,4000\n";
-
-struct Server {
-    process: Running,
-    host: String,
-}
-
-impl Server {
-    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let process = sandbox.start(&format!("serve {arguments} --port 0"));
-        Self {
-            host: process
-                .until("http://")
-                .trim_start_matches("http://")
-                .trim_end_matches('/')
-                .into(),
-            process,
-        }
-    }
-
-    /// The status and the body. `headers` stand in place of the usual `Host`.
-    fn ask(&self, request: &str, headers: Option<&str>, body: &str) -> (u16, String) {
-        let (usual, length) = (format!("Host: {}", self.host), body.len());
-        let headers = headers.unwrap_or(&usual);
-        let mut stream = TcpStream::connect(&self.host).unwrap();
-        let message = format!(
-            "{request} HTTP/1.0\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
-        );
-        stream.write_all(message.as_bytes()).unwrap();
-        let mut answer = Vec::new();
-        // A server that refuses a body may hang up on it.
-        stream.read_to_end(&mut answer).ok();
-        let answer = String::from_utf8_lossy(&answer);
-        (answer[9..12].parse().unwrap(), answer.split_once("\r\n\r\n").unwrap().1.into())
-    }
-
-    /// The refusal, if any.
-    fn post(&self, route: &str, body: Value) -> Option<String> {
-        let (_, answer) = self.ask(&format!("POST /api/v1/{route}"), None, &body.to_string());
-        serde_json::from_str::<Value>(&answer).unwrap()["refusal"].as_str().map(Into::into)
-    }
-
-    fn set(&self, key: &str, value: &str) -> Option<String> {
-        self.post("change", json!({ "values": { key: value } }))
-    }
-
-    fn save(&self) -> Option<String> {
-        self.post("save", json!({}))
-    }
-}
 
 #[test]
 fn it_answers_only_its_own_page_and_within_bounds() {
@@ -78,11 +26,15 @@ fn it_answers_only_its_own_page_and_within_bounds() {
         ("Accept: */*".into(), 403),
     ] {
         for request in ["GET /api/v1/state", "POST /api/v1/save"] {
-            assert_eq!(server.ask(request, Some(&headers), "{}").0, status, "{request} {headers}");
+            assert_eq!(
+                server.ask(request, Some(&headers), "{}").status,
+                status,
+                "{request} {headers}"
+            );
         }
     }
 
-    while !server.ask("GET /api/v1/state", None, "").1.contains("\"draft\":false") {}
+    server.settled();
     for (request, status) in [
         ("/", 200),
         ("/../world.toml", 404),
@@ -99,9 +51,9 @@ fn it_answers_only_its_own_page_and_within_bounds() {
         ("/api/v1/download?name=hexes.csv", 200),
         ("/api/v1/download?name=../stolen.csv", 400),
     ] {
-        assert_eq!(server.ask(&format!("GET {request}"), None, "").0, status, "{request}");
+        assert_eq!(server.ask(&format!("GET {request}"), None, "").status, status, "{request}");
     }
-    assert_eq!(server.ask("POST /api/v1/change", None, &" ".repeat(66_000)).0, 413);
+    assert_eq!(server.ask("POST /api/v1/change", None, &" ".repeat(66_000)).status, 413);
     assert!(server.set("export.file", "elsewhere.tif").is_some());
 
     let second = sandbox.attempt(&format!("serve world.toml --port {port}"));
