@@ -1,6 +1,6 @@
 //! What the commands print and write.
 
-use hexterra::internal::{BUILTINS, CATALOGUE};
+use hexterra::internal::CATALOGUE;
 
 use crate::sandbox::{COARSE, Sandbox};
 
@@ -37,7 +37,7 @@ fn run_reports_as_a_table_as_json_or_not_at_all() {
 fn init_writes_each_builtin_as_a_valid_pipeline() {
     let sandbox = Sandbox::new();
     sandbox.write("dem.r16", [7; 512]);
-    for (name, text) in BUILTINS {
+    for (name, text) in CATALOGUE.builtins {
         sandbox.hexterra(&format!("init mine/{name}.toml --from {name}"));
         assert_eq!(sandbox.read(&format!("mine/{name}.toml")), text.as_bytes());
         let file = if text.contains("\"import\"") { "--set import.file=dem.r16" } else { "" };

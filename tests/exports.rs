@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::io::Cursor;
 
-use hexterra::internal::{CATALOGUE, draft};
+use hexterra::internal::CATALOGUE;
+use hexterra_pipeline::Loader;
 use hexterra_stage::Form;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
@@ -85,7 +86,7 @@ fn the_pipeline_in_a_geotiff_makes_that_geotiff_again() {
 #[test]
 fn every_layer_of_every_step_has_a_picture_with_a_legend_and_a_raster() {
     let sandbox = Sandbox::new();
-    let pipeline = draft("earthlike".as_ref()).unwrap().check(CATALOGUE).unwrap();
+    let pipeline = Loader::new(CATALOGUE).builtin("earthlike").unwrap().check().unwrap();
     for (step, info) in
         pipeline.steps.iter().flat_map(|step| step.outputs.iter().map(move |info| (step, info)))
     {

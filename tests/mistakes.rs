@@ -1,8 +1,9 @@
 //! Bad input stops before any work, with exit status 2, the place and the remedy.
 
 use hexterra::Pipeline;
-use hexterra::internal::{BUILTINS, CATALOGUE};
-use hexterra_engine::Draft;
+use hexterra::internal::CATALOGUE;
+use hexterra_export::Export;
+use hexterra_pipeline::Loader;
 use hexterra_kernels::hash;
 
 use crate::sandbox::Sandbox;
@@ -133,12 +134,12 @@ fn no_mangled_pipeline_panics() {
     for trial in 0..3000 {
         let pick = |draw: u64, count: usize| hash::mix(trial, draw) as usize % count;
         let lines =
-            BUILTINS[pick(0, BUILTINS.len())].1.lines().filter(|line| !line.starts_with('#'));
+            CATALOGUE.builtins[pick(0, CATALOGUE.builtins.len())].1.lines().filter(|line| !line.starts_with('#'));
         let mut text: Vec<char> = lines.flat_map(|line| line.chars().chain(['\n'])).collect();
         let at = pick(1, text.len());
         text.splice(at..text.len().min(at + pick(2, 12)), scraps[pick(3, scraps.len())].chars());
-        let checked = Draft::parse("mangled", &String::from_iter(text))
-            .and_then(|draft| draft.check(CATALOGUE));
+        let checked = Loader::new(CATALOGUE).parse("mangled".as_ref(), &String::from_iter(text))
+            .and_then(|draft| draft.check().and_then(|pipeline| Export::all_of(&pipeline)));
         refusals += checked
             .err()
             .map_or(0, |mistake| usize::from(mistake.to_string().contains("at mangled:")));

@@ -14,7 +14,7 @@ use hexterra_stage::Definition;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, workspace};
-use crate::saved_file::SavedFile;
+use crate::saved_file::{SavedFile, bits};
 use crate::viewer_client::Server;
 
 #[path = "example/peaks.rs"]
@@ -73,10 +73,9 @@ fn the_examples_points_reach_geojson_a_saved_world_and_the_viewer() {
     let server = Server::start(&sandbox, "again.hexworld");
     let state = server.settled().to_string();
     assert!(state.contains("The cells that top all") && state.contains("peaks.geojson"));
-    let ask = |route: &str| server.ask(&format!("GET /api/v1/{route}"), None, "");
-    assert_eq!(ask("picture?layer=peaks&width=64&height=32").status, 200);
+    assert_eq!(server.get("picture?layer=peaks&width=64&height=32").status, 200);
     let place = &highest["geometry"]["coordinates"];
-    let hex = ask(&format!("hex?layer=peaks&x={}&y={}", place[0], place[1])).json();
+    let hex = server.get(&format!("hex?layer=peaks&x={}&y={}", place[0], place[1])).json();
     let row = json!({ "name": "peaks: height", "unit": "m", "value": highest["properties"]["height_m"] });
     assert!(hex["values"].as_array().unwrap().contains(&row), "{hex}");
 }
@@ -105,16 +104,16 @@ fn a_reader_uses_the_units_and_classes_that_the_file_states() {
 fn a_reader_keeps_layers_records_and_tables_that_it_does_not_know() {
     let sandbox = Sandbox::new();
     let mut file = saved(&sandbox);
-    let cells = file.block(&file.layer("elevation")["block"]).len() / 4;
-    let mana = file.add_block(&2.5_f32.to_le_bytes().repeat(cells));
-    let realms = file.add_block(&1_u32.to_le_bytes().repeat(cells));
-    let lore = file.add_block(b"opaque");
+    let cells = bits(file.layer("elevation").unwrap()).len();
+    let mana = 2.5_f32.to_le_bytes().repeat(cells);
+    let realms = 1_u32.to_le_bytes().repeat(cells);
+    let lore = b"opaque";
     file.header["layers"].as_array_mut().unwrap().extend([
         json!({ "name": "mana", "unit": "thaum", "type": "f32", "block": mana, "look": "sparkling" }),
         json!({ "name": "realm", "unit": "", "type": "u32", "block": realms, "classes": ["North", "Süd"] }),
         json!({ "name": "lore", "unit": "", "type": "saga", "block": lore, "verses": [1, 2] }),
     ]);
-    let roads = file.add_block(br#"[[[[170, 0], [-170, 10]], "@home"], [[[0, 0], [1, 1]], null]]"#);
+    let roads = r#"[[[[170, 0], [-170, 10]], "@home"], [[[0, 0], [1, 1]], null]]"#.as_bytes();
     let columns = json!([{ "name": "name", "type": "text" }]);
     file.header["tables"] = json!([{ "name": "roads", "shape": "line", "columns": columns, "block": roads }]);
     sandbox.write("later.hexworld", file.bytes());
@@ -122,8 +121,8 @@ fn a_reader_keeps_layers_records_and_tables_that_it_does_not_know() {
     sandbox.write("more.toml", "extends = 'later.hexworld'\nstep = [{ stage = 'blur' }]");
     sandbox.hexterra("export more.toml again.hexworld");
     let again = SavedFile::read(&sandbox.read("again.hexworld"));
-    assert_eq!(again.layer("lore")["verses"], json!([1, 2]));
-    assert_eq!(again.block(&again.layer("lore")["block"]), b"opaque");
+    let kept = again.layer("lore").unwrap();
+    assert_eq!([&kept["verses"], &kept["block"]], [&json!([1, 2]), &json!(lore)]);
     for (layer, heading, value) in [("mana", "mana_thaum", "2.5"), ("realm", "realm", "Süd")] {
         sandbox.hexterra(&format!("export again.hexworld hexes.csv --layer {layer}"));
         sandbox.hexterra(&format!("export again.hexworld layer.png --layer {layer}"));

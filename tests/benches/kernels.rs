@@ -16,8 +16,9 @@ use hexterra_formats::geotiff::{self, Band, Header};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
 use hexterra_kernels::noise::Noise;
-use hexterra_stage::layers::ELEVATION;
-use hexterra_stage::{Context, Crs, Data, Inputs, Parameters, Seed, Stage};
+use hexterra_terrain::ELEVATION;
+use hexterra_geo::Crs;
+use hexterra_stage::{Context, Data, Inputs, Parameters, Seed, Stage};
 use hexterra_thermal::Thermal;
 use serde_json::{Value, json};
 use symbios_ground::{HeightMap, HydraulicErosion, ThermalErosion};
@@ -131,7 +132,7 @@ fn droplet(grid: &Grid, heights: &[f32]) -> f64 {
 
 fn thermal(grid: &Grid, heights: &[f32]) -> f64 {
     let params = Parameters::with(&[("passes", &THERMAL_PASSES.to_string())]);
-    let inputs = Inputs(vec![(ELEVATION.info.name.into(), heights.to_vec().into_value())]);
+    let inputs = Inputs(vec![(ELEVATION.name().into(), Some(heights.to_vec().into_value()))]);
     black_box(
         Thermal::run(&params, &inputs, &Context::new(grid, Seed::default()))
             .expect("nothing cancels it"),

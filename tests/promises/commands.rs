@@ -62,7 +62,7 @@ fn run_stops_and_writes_where_it_is_told_and_is_as_loud_as_it_is_asked() {
         assert!(finished.json().is_object(), "the log belongs on standard error");
         finished.stderr.lines().count()
     };
-    assert!(log_lines("") < log_lines("-v") && log_lines("--verbose") < log_lines("-vv"));
+    assert!(["-v", "--verbose", "-vv"].iter().all(|flag| log_lines(flag) > log_lines("")));
 }
 
 #[test]

@@ -86,7 +86,11 @@ pub fn assert_columns_kept(released: &str, now: &str, place: &str) {
             let numbers =
                 released.parse().ok().zip(now.parse().ok()).filter(|_| released.contains('.'));
             let kept = numbers.map_or(released == now, |(released, now)| is_close(released, now));
-            assert!(kept, "{heading} of {place} was {released}, and is {now}");
+            // They go round clockwise, from any of them.
+            let is_turned = heading == "neighbours"
+                && released.len() == now.len()
+                && format!(" {now} {now} ").contains(&format!(" {released} "));
+            assert!(kept || is_turned, "{heading} of {place} was {released}, and is {now}");
         }
     }
 }

@@ -117,7 +117,7 @@ fn every_stage_takes_each_key_with_each_word_and_over_its_range() {
             }
         }
     }
-    assert_eq!(keys, 116);
+    assert_eq!(keys, 117);
 }
 
 #[test]

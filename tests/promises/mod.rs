@@ -17,5 +17,4 @@ mod tables;
 
 // What the tests above are made with.
 mod compare;
-mod hexworld_reader;
 mod release;

@@ -6,7 +6,7 @@ use hexterra::Pipeline;
 use serde_json::Value;
 
 use super::compare::assert_order_kept;
-use super::hexworld_reader::SavedWorld;
+use crate::saved_file::SavedFile;
 use super::release::{self, Builtin, WORLDS, each, items, set_flags, words};
 use crate::sandbox::Sandbox;
 
@@ -14,7 +14,7 @@ use crate::sandbox::Sandbox;
 fn released_layers() -> BTreeMap<String, Value> {
     let mut layers = BTreeMap::new();
     for world in WORLDS {
-        for layer in SavedWorld::read(&release::read(&format!("worlds/{world}.hexworld"))).layers()
+        for layer in SavedFile::read(&release::read(&format!("worlds/{world}.hexworld"))).layers()
         {
             layers.insert(layer["name"].as_str().unwrap().into(), layer.clone());
         }
@@ -100,7 +100,7 @@ fn each_builtin_keeps_its_steps_layers_and_exports() {
 #[test]
 fn the_pipeline_recorded_in_a_saved_world_still_runs() {
     for name in ["globe", "region"] {
-        let saved = SavedWorld::read(&release::read(&format!("worlds/{name}.hexworld")));
+        let saved = SavedFile::read(&release::read(&format!("worlds/{name}.hexworld")));
         let pipeline = Pipeline::parse(saved.header["pipeline"].as_str().unwrap()).unwrap();
         let mut world = pipeline.run().unwrap();
         for layer in each(&saved.header["layers"], "name") {
@@ -114,8 +114,8 @@ fn fresh_worlds_number_their_classes_as_released() {
     let sandbox = release::sandbox();
     sandbox.write("globe.toml", release::read("inputs/globe.toml"));
     sandbox.hexterra("export globe.toml fresh.hexworld");
-    let fresh = SavedWorld::read(&sandbox.read("fresh.hexworld"));
-    let released = SavedWorld::read(&sandbox.read("globe.hexworld"));
+    let fresh = SavedFile::read(&sandbox.read("fresh.hexworld"));
+    let released = SavedFile::read(&sandbox.read("globe.hexworld"));
     for name in ["boundary", "koppen", "biome", "ice", "terrain"] {
         let [released, fresh] =
             [&released, &fresh].map(|world| words(&world.layer(name).unwrap()["classes"]));

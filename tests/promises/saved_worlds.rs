@@ -7,7 +7,7 @@ use hexterra::{Layer, Pipeline, World};
 use serde_json::Value;
 
 use super::compare::{assert_columns_kept, assert_values_kept};
-use super::hexworld_reader::{SavedWorld, bits};
+use crate::saved_file::{SavedFile, bits};
 use super::release::{self, WORLDS, each, items, words};
 use crate::sandbox::{Sandbox, share};
 
@@ -45,7 +45,7 @@ fn every_layer_keeps_its_unit_and_its_values_and_every_cell_its_place() {
     let (sandbox, worlds) = saved_twice();
     let mut names = HashSet::new();
     for (name, table) in worlds {
-        let released = SavedWorld::read(&sandbox.read(&format!("{name}.hexworld")));
+        let released = SavedFile::read(&sandbox.read(&format!("{name}.hexworld")));
         for file in both_files(name) {
             let mut world = open(&sandbox, &file);
             for saved in released.layers() {
@@ -68,7 +68,7 @@ fn every_layer_keeps_its_unit_and_its_values_and_every_cell_its_place() {
 fn saving_again_loses_no_record_class_or_placement() {
     let (sandbox, worlds) = saved_twice();
     for (name, _) in worlds {
-        let [released, again] = both_files(name).map(|file| SavedWorld::read(&sandbox.read(&file)));
+        let [released, again] = both_files(name).map(|file| SavedFile::read(&sandbox.read(&file)));
         for field in ["grid", "placement", "seed", "pipeline"] {
             assert_values_kept(
                 &released.header[field],
@@ -94,7 +94,7 @@ fn saving_again_loses_no_record_class_or_placement() {
 fn every_layer_and_record_can_be_drawn() {
     let (sandbox, worlds) = saved_twice();
     for (name, _) in worlds {
-        let released = SavedWorld::read(&sandbox.read(&format!("{name}.hexworld")));
+        let released = SavedFile::read(&sandbox.read(&format!("{name}.hexworld")));
         for saved in released.layers() {
             let layer = saved["name"].as_str().unwrap();
             let draw = |file: &str| {
@@ -155,7 +155,7 @@ fn a_saved_target_still_sets_the_land_share_and_the_peak() {
 
 #[test]
 fn saved_sites_and_plates_still_drive_the_tectonics() {
-    let saved = SavedWorld::read(&release::read("worlds/globe.hexworld"));
+    let saved = SavedFile::read(&release::read("worlds/globe.hexworld"));
     let sites: &[Value] = items(&saved.layer("sites").unwrap()["points"]);
     let plates = continued("globe", "{ stage = 'plates', count = 0 }").layer("plate").unwrap();
     assert_eq!(plates.labels().unwrap().iter().collect::<HashSet<_>>().len(), sites.len());
