@@ -46,15 +46,26 @@ fn dependencies_point_one_way() {
     let folder = |path: &Value| {
         Some(Path::new(path.as_str()?).strip_prefix(workspace().join("crates")).ok()?.to_owned())
     };
-    let is_among = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.starts_with(name));
+    let is_among =
+        |folder: &Path, names: &[&str]| names.iter().any(|name| folder.starts_with(name));
     let floor = |folder: &Path| FLOORS.iter().position(|floor| is_among(folder, floor)).unwrap();
 
     let mut checked = 0;
     for package in metadata["packages"].as_array().unwrap() {
         let Some(user) = folder(&package["manifest_path"]) else { continue };
-        for used in package["dependencies"].as_array().unwrap().iter().filter_map(|used| folder(&used["path"])) {
-            let is_walled = WALLS.iter().any(|wall| user.starts_with(wall.0) && is_among(&used, wall.1));
-            assert!(floor(&used) > floor(&user) && !is_walled, "{} must not use {used:?}", package["name"]);
+        for used in package["dependencies"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter_map(|used| folder(&used["path"]))
+        {
+            let is_walled =
+                WALLS.iter().any(|wall| user.starts_with(wall.0) && is_among(&used, wall.1));
+            assert!(
+                floor(&used) > floor(&user) && !is_walled,
+                "{} must not use {used:?}",
+                package["name"]
+            );
             checked += 1;
         }
     }

@@ -1,11 +1,11 @@
 //! The climate follows from the terrain alone, and the rivers and the hex map follow from it.
 
 use hexterra::{Pipeline, World};
-use hexterra_grid::{DVec2, Grid, GridSpec};
 use hexterra_climate_model::{CLIMATE, TEMPERATURE};
+use hexterra_grid::{DVec2, Grid, GridSpec};
+use hexterra_stage::{Context, Data, Inputs, Parameter, Seed, Settings};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::PRECIPITATION;
-use hexterra_stage::{Context, Data, Inputs, Parameter, Seed, Settings};
 
 use crate::sandbox::{COARSE, Sandbox, share};
 

@@ -16,8 +16,7 @@ use hexterra_stage::{
 const MOST_ITERATIONS: u32 = 200;
 
 /// The only refusals that these cases may meet: a stage, and some words of its message.
-const REFUSALS: &[(&str, &str)] = &[
-];
+const REFUSALS: &[(&str, &str)] = &[];
 
 /// A grid, and the latest of each layer after the tectonic stages.
 struct Bench {
@@ -67,7 +66,9 @@ impl Bench {
             return Some(Err(mistake.into()));
         }
         ((stage.output_grid)(&settings, &self.grid.spec()).cells() < 50_000).then_some(())?;
-        let latest = |name: &str| self.layers.iter().rfind(|layer| layer.0 == name).map(|layer| layer.1.clone());
+        let latest = |name: &str| {
+            self.layers.iter().rfind(|layer| layer.0 == name).map(|layer| layer.1.clone())
+        };
         let reads = (stage.ports)(&settings).reads.into_iter();
         let inputs = Inputs(reads.map(|input| (input.name.clone(), latest(&input.name))).collect());
         let cx = Context::new(&self.grid, Seed::new(seed, stage.name));
@@ -87,13 +88,18 @@ impl Bench {
 fn assert_sound(stage: &Definition, result: Result<Outputs, Error>, case: &str) {
     let case = format!("{} with {case}", stage.name);
     if let Err(Error::Mistake(mistake)) = &result {
-        let is_this = |(name, words): &(&str, &str)| *name == stage.name && mistake.problem.contains(words);
-        if !REFUSALS.iter().any(is_this) { eprintln!("REFUSED {}: {} ## {case}", stage.name, mistake.problem); }
+        let is_this =
+            |(name, words): &(&str, &str)| *name == stage.name && mistake.problem.contains(words);
+        if !REFUSALS.iter().any(is_this) {
+            eprintln!("REFUSED {}: {} ## {case}", stage.name, mistake.problem);
+        }
         return;
     }
     for (name, value) in result.unwrap().layers {
         match value {
-            Value::Reals(reals) => assert!(reals.iter().all(|real| real.is_finite()), "{name} of {case}"),
+            Value::Reals(reals) => {
+                assert!(reals.iter().all(|real| real.is_finite()), "{name} of {case}")
+            }
             Value::Table(table) => assert!(table.is_sound(), "{name} of {case}"),
             Value::Labels(_) | Value::Record(_) => {}
         }

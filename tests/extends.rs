@@ -80,15 +80,22 @@ fn steps_go_where_they_are_put_in_the_order_written() {
 #[test]
 fn later_values_win_and_own_exports_replace_the_bases() {
     let sandbox = sandbox();
-    sandbox.write("middle.toml", "extends = 'base.toml'\n[set]\n'thermal.passes' = 3\nhypsometry.mountains = 2");
+    sandbox.write(
+        "middle.toml",
+        "extends = 'base.toml'\n[set]\n'thermal.passes' = 3\nhypsometry.mountains = 2",
+    );
     sandbox.write("top.toml", "extends = 'middle.toml'\nremove = ['hypsometry.land']\n[grid]\nshape = 'flat'\n[[export]]\nfile = 'own.png'");
     let full = |arguments: &str| sandbox.hexterra(&format!("plan --full {arguments}")).stdout;
     let middle = full("middle.toml");
-    for line in ["seed = 3\n", "# Noise\n[[step]]", "# wet\nland = \"30%\"", "passes = 3\n", "base.csv"] {
+    for line in
+        ["seed = 3\n", "# Noise\n[[step]]", "# wet\nland = \"30%\"", "passes = 3\n", "base.csv"]
+    {
         assert!(middle.contains(line), "{line} in {middle}");
     }
     let top = full("top.toml --set thermal.passes=4 --seed 18446744073709551615");
-    for line in ["seed = \"18446744073709551615\"", "mountains = 2", "passes = 4\n", "400 km", "own.png"] {
+    for line in
+        ["seed = \"18446744073709551615\"", "mountains = 2", "passes = 4\n", "400 km", "own.png"]
+    {
         assert!(top.contains(line), "{line} in {top}");
     }
     assert!(!top.contains("land =") && !top.contains("base.csv"));
@@ -118,7 +125,10 @@ fn a_saved_world_gets_the_sheet_that_its_pipeline_would_have() {
     let sandbox = Sandbox::new();
     sandbox.hexterra(&format!("export earthlike campaign.hexworld --seed 5 {COARSE} --no-cache"));
     let ran = sandbox.computed("run hexcrawl --from campaign.hexworld");
-    assert_eq!(ran[..7].join(" "), "import region region-drainage region-climate region-rivers region-biomes hexcrawl.svg");
+    assert_eq!(
+        ran[..7].join(" "),
+        "import region region-drainage region-climate region-rivers region-biomes hexcrawl.svg"
+    );
     sandbox.hexterra(&format!("run hexcrawl --seed 5 {COARSE} --out direct"));
     assert!(sandbox.read("out/hexcrawl.svg") == sandbox.read("direct/hexcrawl.svg"));
 
@@ -140,7 +150,11 @@ fn a_mistake_names_its_file_and_line() {
         ("\nextends = 'gone.hexworld'", "own.toml:2", "cannot read gone.hexworld"),
         ("\nextends = 'earthlik'", "own.toml:2", "did you mean `earthlike`"),
         ("extends = 'wrong.toml'", "wrong.toml:16", "thermal.passes"),
-        ("extends = 'base.toml'\nremove = [\n'plasma',\n'termal']", "own.toml:4", "did you mean `thermal`"),
+        (
+            "extends = 'base.toml'\nremove = [\n'plasma',\n'termal']",
+            "own.toml:4",
+            "did you mean `thermal`",
+        ),
         ("extends = 'base.toml'\nremove = ['thermal.pases']", "own.toml:2", "`thermal.passes`"),
         ("extends = 'base.toml'\n[set]\n\nblur.sigma = 1", "own.toml:4", "no step `blur`"),
         ("extends = 'base.toml'\n[set]\nthermal.pases = 1", "own.toml:3", "did you mean `passes`"),
@@ -189,6 +203,7 @@ fn the_viewer_follows_the_base_and_saves_only_the_own_file() {
     sandbox.write("base.toml", &base);
     while !server.settled().to_string().contains("\"fallback\":\"41%\"") {}
     assert_eq!(server.save(), None);
-    let saved = own.replace("[[step]]", "[set]\nthermal.passes = 7\n\n[[step]]") + "sigma = \"500 km\"\n";
+    let saved =
+        own.replace("[[step]]", "[set]\nthermal.passes = 7\n\n[[step]]") + "sigma = \"500 km\"\n";
     assert_eq!([sandbox.text("own.toml"), sandbox.text("base.toml")], [saved, base]);
 }

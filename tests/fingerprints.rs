@@ -87,22 +87,33 @@ fn versions_features_targets_and_included_files_count() {
     let mut copy = Edited::new();
     let has_blur = |changed: Vec<String>| changed.contains(&"blur".into());
     let newer = |name: &'static str| {
-        move |lock: String| lock.replace(&format!("\"{name}\"\nversion = \""), &format!("\"{name}\"\nversion = \"1"))
+        move |lock: String| {
+            lock.replace(
+                &format!("\"{name}\"\nversion = \""),
+                &format!("\"{name}\"\nversion = \"1"),
+            )
+        }
     };
     assert!(has_blur(copy.edit("Cargo.lock", newer("libm"))));
-    assert!(has_blur(copy.edit("Cargo.toml", |root| root.replace(r#"["libm", "serde"]"#, r#"["serde"]"#))));
+    assert!(has_blur(
+        copy.edit("Cargo.toml", |root| root.replace(r#"["libm", "serde"]"#, r#"["serde"]"#))
+    ));
     // Cargo builds one `glam` for all who use it.
     let feature = "[target.'cfg(unix)'.dependencies]\nglam = { workspace = true, features = ['fast-math'] }\n";
     assert!(has_blur(copy.append("crates/front-ends/cli/Cargo.toml", feature)));
 
     assert!(!has_blur(copy.edit("Cargo.lock", newer("gif"))));
-    let renamed = "[target.'cfg(windows)'.dependencies]\nfilm = { package = 'gif', version = '*' }\n";
+    let renamed =
+        "[target.'cfg(windows)'.dependencies]\nfilm = { package = 'gif', version = '*' }\n";
     copy.append(&format!("{BLUR}/Cargo.toml"), renamed);
     assert!(has_blur(copy.edit("Cargo.lock", newer("gif"))));
 
     for (file, code) in [
         ("a.csv", r#"const A: &str = include_str!("../../a.csv");"#),
-        ("b.bin", r#"fn b() { include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../b.bin")); }"#),
+        (
+            "b.bin",
+            r#"fn b() { include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../b.bin")); }"#,
+        ),
         ("c.rs", r#"#[path = "../../c.rs"] mod c;"#),
     ] {
         let file = format!("crates/stages/{file}");
@@ -116,7 +127,10 @@ fn versions_features_targets_and_included_files_count() {
 fn an_edit_to_a_test_changes_nothing() {
     let mut copy = Edited::new();
     let lib = format!("{BLUR}/src/lib.rs");
-    assert!(copy.append(&lib, "\n/// Æ\n#[cfg(test)]\nmod more {\n    fn one() { \"}\"; }\n}\n").is_empty());
+    assert!(
+        copy.append(&lib, "\n/// Æ\n#[cfg(test)]\nmod more {\n    fn one() { \"}\"; }\n}\n")
+            .is_empty()
+    );
     assert!(copy.edit(&lib, |text| text.replace("one()", "two()")).is_empty());
     assert!(copy.append(&lib, "\n#[cfg(test)]\npub(crate) mod cases;\n").is_empty());
     assert!(copy.append(&format!("{BLUR}/src/cases.rs"), "fn case() {}").is_empty());
@@ -136,6 +150,7 @@ fn the_readers_are_in_the_key_of_each_step_that_has_a_file() {
         let draft = Loader::new(catalogue).parse(&sandbox.path("world.toml"), text).unwrap();
         Vec::from_iter(draft.check().unwrap().steps.into_iter().map(|step| step.fingerprint))
     };
-    let [old, new] = [CATALOGUE, Catalogue { reader_fingerprint: "edited", ..CATALOGUE }].map(steps);
+    let [old, new] =
+        [CATALOGUE, Catalogue { reader_fingerprint: "edited", ..CATALOGUE }].map(steps);
     assert!(old[0] != new[0] && old[1] == new[1]);
 }

@@ -3,8 +3,8 @@
 use hexterra::Pipeline;
 use hexterra::internal::CATALOGUE;
 use hexterra_export::Export;
-use hexterra_pipeline::Loader;
 use hexterra_kernels::hash;
+use hexterra_pipeline::Loader;
 
 use crate::sandbox::Sandbox;
 
@@ -133,12 +133,15 @@ fn no_mangled_pipeline_panics() {
     let mut refusals = 0;
     for trial in 0..3000 {
         let pick = |draw: u64, count: usize| hash::mix(trial, draw) as usize % count;
-        let lines =
-            CATALOGUE.builtins[pick(0, CATALOGUE.builtins.len())].1.lines().filter(|line| !line.starts_with('#'));
+        let lines = CATALOGUE.builtins[pick(0, CATALOGUE.builtins.len())]
+            .1
+            .lines()
+            .filter(|line| !line.starts_with('#'));
         let mut text: Vec<char> = lines.flat_map(|line| line.chars().chain(['\n'])).collect();
         let at = pick(1, text.len());
         text.splice(at..text.len().min(at + pick(2, 12)), scraps[pick(3, scraps.len())].chars());
-        let checked = Loader::new(CATALOGUE).parse("mangled".as_ref(), &String::from_iter(text))
+        let checked = Loader::new(CATALOGUE)
+            .parse("mangled".as_ref(), &String::from_iter(text))
             .and_then(|draft| draft.check().and_then(|pipeline| Export::all_of(&pipeline)));
         refusals += checked
             .err()

@@ -68,7 +68,9 @@ fn the_examples_points_reach_geojson_a_saved_world_and_the_viewer() {
     assert_eq!(sandbox.text("peaks.geojson"), sandbox.text("direct.geojson"));
     assert!(sandbox.text("peaks.csv").starts_with("id,hex,height_m,lon,lat\n"));
     assert_eq!(sandbox.text("peaks.csv").lines().count(), points.len() + 1);
-    assert!(sandbox.attempt("export again.hexworld x.tif --layer peaks").stderr.contains(".geojson"));
+    assert!(
+        sandbox.attempt("export again.hexworld x.tif --layer peaks").stderr.contains(".geojson")
+    );
 
     let server = Server::start(&sandbox, "again.hexworld");
     let state = server.settled().to_string();
@@ -76,7 +78,8 @@ fn the_examples_points_reach_geojson_a_saved_world_and_the_viewer() {
     assert_eq!(server.get("picture?layer=peaks&width=64&height=32").status, 200);
     let place = &highest["geometry"]["coordinates"];
     let hex = server.get(&format!("hex?layer=peaks&x={}&y={}", place[0], place[1])).json();
-    let row = json!({ "name": "peaks: height", "unit": "m", "value": highest["properties"]["height_m"] });
+    let row =
+        json!({ "name": "peaks: height", "unit": "m", "value": highest["properties"]["height_m"] });
     assert!(hex["values"].as_array().unwrap().contains(&row), "{hex}");
 }
 
@@ -92,9 +95,14 @@ fn a_reader_uses_the_units_and_classes_that_the_file_states() {
 
     sandbox.hexterra("export stated.hexworld stated.csv");
     let [usual, stated] = ["usual.csv", "stated.csv"].map(|name| sandbox.text(name));
-    let first_height = |table: &str| table.lines().nth(1).unwrap().split(',').nth(5).unwrap().parse::<f32>().unwrap();
+    let first_height = |table: &str| {
+        table.lines().nth(1).unwrap().split(',').nth(5).unwrap().parse::<f32>().unwrap()
+    };
     assert!((first_height(&stated) / first_height(&usual) - 1000.0).abs() < 0.01);
-    assert!(stated.contains("elevation_m,temperature_f,") && stated.ends_with(",\"'=sea, \"\"<deep>\"\"\"\n"));
+    assert!(
+        stated.contains("elevation_m,temperature_f,")
+            && stated.ends_with(",\"'=sea, \"\"<deep>\"\"\"\n")
+    );
 
     sandbox.write("more.toml", "extends = 'stated.hexworld'\nstep = [{ stage = 'biomes' }]");
     assert!(sandbox.attempt("run more.toml").stderr.contains("it is in `F`, and must be in `C`"));
@@ -115,7 +123,8 @@ fn a_reader_keeps_layers_records_and_tables_that_it_does_not_know() {
     ]);
     let roads = r#"[[[[170, 0], [-170, 10]], "@home"], [[[0, 0], [1, 1]], null]]"#.as_bytes();
     let columns = json!([{ "name": "name", "type": "text" }]);
-    file.header["tables"] = json!([{ "name": "roads", "shape": "line", "columns": columns, "block": roads }]);
+    file.header["tables"] =
+        json!([{ "name": "roads", "shape": "line", "columns": columns, "block": roads }]);
     sandbox.write("later.hexworld", file.bytes());
 
     sandbox.write("more.toml", "extends = 'later.hexworld'\nstep = [{ stage = 'blur' }]");
@@ -127,7 +136,9 @@ fn a_reader_keeps_layers_records_and_tables_that_it_does_not_know() {
         sandbox.hexterra(&format!("export again.hexworld hexes.csv --layer {layer}"));
         sandbox.hexterra(&format!("export again.hexworld layer.png --layer {layer}"));
         let table = sandbox.text("hexes.csv");
-        assert!(table.contains(&format!(",{heading}\n")) && table.ends_with(&format!(",{value}\n")));
+        assert!(
+            table.contains(&format!(",{heading}\n")) && table.ends_with(&format!(",{value}\n"))
+        );
     }
     sandbox.hexterra("export again.hexworld roads.csv --layer roads");
     assert_eq!(

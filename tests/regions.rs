@@ -35,7 +35,11 @@ fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
         (format!("grid.rotate_east={}deg", 180.0 - lon), [180.0, lat]),
         (format!("grid.rotate_east={}deg;grid.rotate_north={}deg", -lon, 90.0 - lat), [0.0, 90.0]),
     ] {
-        let mut world = grow("region", 1, &format!("{PARENT};{turn};region.lon={}deg;region.lat={}deg", centre[0], centre[1]));
+        let mut world = grow(
+            "region",
+            1,
+            &format!("{PARENT};{turn};region.lon={}deg;region.lat={}deg", centre[0], centre[1]),
+        );
         let [fine, flow, inflow, parent, parent_flow, receivers] = [
             "elevation",
             "discharge",
@@ -111,13 +115,18 @@ fn without_a_place_a_window_finds_a_coast() {
 fn the_place_is_told_even_from_the_cache_and_gives_the_same_window() {
     let sandbox = Sandbox::new();
     let export = |more: &str| {
-        let said = sandbox.hexterra(&format!("export hexcrawl hexes.csv --set grid.spacing=200km {more}"));
+        let said =
+            sandbox.hexterra(&format!("export hexcrawl hexes.csv --set grid.spacing=200km {more}"));
         (said.stderr, sandbox.text("hexes.csv"))
     };
     let (note, found) = export("");
     assert_eq!(export("").0, note);
-    let [_, lon, _, lat, _] = &note.replace(' ', "").split('"').map(String::from).collect::<Vec<_>>()[..] else {
+    let [_, lon, _, lat, _] =
+        &note.replace(' ', "").split('"').map(String::from).collect::<Vec<_>>()[..]
+    else {
         panic!("{note}")
     };
-    assert!(export(&format!("--set region.lon={lon} --set region.lat={lat}")) == (String::new(), found));
+    assert!(
+        export(&format!("--set region.lon={lon} --set region.lat={lat}")) == (String::new(), found)
+    );
 }

@@ -11,7 +11,8 @@ const GOING_UNDER: u32 = 3;
 fn plate_with_least(plates: &Layer, cost: impl Fn(&[usize]) -> f64) -> u32 {
     let ids = plates.labels().unwrap();
     let cells = |plate: u32| Vec::from_iter((0..ids.len()).filter(|&cell| ids[cell] == plate));
-    let large = (0..=*ids.iter().max().unwrap()).filter(|&plate| 50 * cells(plate).len() > ids.len());
+    let large =
+        (0..=*ids.iter().max().unwrap()).filter(|&plate| 50 * cells(plate).len() > ids.len());
     large.min_by(|&a, &b| cost(&cells(a)).total_cmp(&cost(&cells(b)))).unwrap()
 }
 
@@ -87,7 +88,13 @@ fn a_plate_sent_east_closes_ahead_and_opens_behind() {
     let sent = plate_with_least(&usual, |cells| {
         cells.iter().map(|&cell| usual.position(cell)[1].abs()).fold(0.0, f64::max)
     });
-    let mut world = grow("draft", 1, &format!("plates.overrides=[{{plate={sent},heading='90 deg',speed='50 cm/yr',spin='0 deg'}}]"));
+    let mut world = grow(
+        "draft",
+        1,
+        &format!(
+            "plates.overrides=[{{plate={sent},heading='90 deg',speed='50 cm/yr',spin='0 deg'}}]"
+        ),
+    );
     let (plates, kinds) = (world.layer("plate").unwrap(), world.layer("boundary").unwrap());
     let on_plate = |cell: usize| plates.labels().unwrap()[cell] == sent;
     let mean_kind = |east: f64| {
@@ -170,7 +177,9 @@ fn ranges_stand_on_the_overriding_side_of_closing_boundaries() {
         let band = |kind: u32, hexes: std::ops::RangeInclusive<u32>| {
             let steps =
                 hexes_from(&elevation, |cell| kinds[cell] == kind && margin(cell), same_plate);
-            let within = |cell: &usize| hexes.contains(&steps[*cell]) && hexes.contains(&from_closing[*cell]);
+            let within = |cell: &usize| {
+                hexes.contains(&steps[*cell]) && hexes.contains(&from_closing[*cell])
+            };
             (0..steps.len()).filter(within).map(|cell| heights[cell]).collect::<Vec<_>>()
         };
         behind_margins.extend(band(OVERRIDING, 4..=6));

@@ -115,7 +115,9 @@ fn the_controls_do_what_they_say() {
     };
     let usual = [1, 2, 3].map(|seed| (seed, elevation(seed, "")));
     let ratio = |changes: &str, measure: &dyn Fn(&Layer) -> f64| {
-        median(usual.iter().map(|(seed, usual)| measure(&elevation(*seed, changes)) / measure(usual)))
+        median(
+            usual.iter().map(|(seed, usual)| measure(&elevation(*seed, changes)) / measure(usual)),
+        )
     };
     assert!((ratio("hypsometry.mountains=2", &high) - 2.0).abs() < 0.2);
     assert!(ratio("uplift.ragged=3", &coast) > 1.2);
@@ -144,7 +146,8 @@ fn continents_have_the_number_and_the_spread_asked_for() {
 /// No slope between hexes this wide is near the true angle of repose, so the stage scales it.
 #[test]
 fn thermal_changes_a_globe() {
-    let deepest = |seed| range(grow("draft", seed, "").layer("scree").unwrap().amounts().unwrap()).1;
+    let deepest =
+        |seed| range(grow("draft", seed, "").layer("scree").unwrap().amounts().unwrap()).1;
     assert!(median((1..4).map(deepest)) > 100.0);
 }
 

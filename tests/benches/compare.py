@@ -22,6 +22,8 @@ import rasterio
 HEXTERRA, KERNELS = sys.argv[1:3]
 MILLION = "--set grid.spacing=23.7km"
 ROUNDS = 5
+WORKSPACE = Path(__file__).resolve().parents[2]
+FIRST_RELEASE = "6afb7f6"
 
 Row = tuple[str, ...]
 
@@ -36,14 +38,14 @@ class Run:
     def estimate(self) -> float:
         """The peak that a run with -v expected, against the true one."""
         found = re.findall(r"expected peak of memory bytes=(\d+)", self.log)
-        return int(found[0]) / self.peak_bytes
+        return max(map(int, found)) / self.peak_bytes
 
 
-def run(arguments: str, cold: bool = True) -> Run:
+def run(arguments: str, cold: bool = True, binary: str = HEXTERRA) -> Run:
     """One whole `hexterra run`, from the start of the process to its end."""
     for folder in ("cache", "out") if cold else ():
         shutil.rmtree(folder, ignore_errors=True)
-    command = [HEXTERRA, "run", "--json", "--cache", "cache", *arguments.split()]
+    command = [binary, "run", "--json", "--cache", "cache", *arguments.split()]
     # A child's peak would otherwise start from the size of this process.
     measured = ["time", "--format", "%M", *command]
     started = time.perf_counter()
@@ -221,8 +223,30 @@ def scale() -> Iterator[Row]:
         )
 
 
+def release() -> Iterator[Row]:
+    """Builds the first release and this one from nothing, and then runs them in turn."""
+    subprocess.run(["git", "clone", "--quiet", WORKSPACE, "first"], check=True)
+    subprocess.run(["git", "-C", "first", "checkout", "-q", FIRST_RELEASE], check=True)
+    sources = {"theirs": Path("first"), "ours": WORKSPACE}
+
+    def build(name: str) -> float:
+        manifest = f"--manifest-path={sources[name]}/Cargo.toml"
+        subprocess.run(["cargo", "fetch", "--quiet", manifest], check=True)
+        command = ["cargo", "build", "-q", "--release", manifest, "--target-dir", name]
+        return seconds_of(lambda: subprocess.run(command, check=True))
+
+    def cold_run(name: str) -> Callable[[], float]:
+        return lambda: run("", binary=f"{name}/release/hexterra").seconds
+
+    builds = [build(name) for name in sources]
+    runs = in_turn(*map(cold_run, sources), rounds=4 * ROUNDS + 1)
+    yield "Work", "The first release", "This one", "Share"
+    for work, (theirs, ours) in {"A cold build": builds, "A cold run": runs}.items():
+        yield work, f"{theirs:.3g} s", f"{ours:.3g} s", f"{ours / theirs:.0%}"
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (kernels, globe, world, loop, scale)}
+    parts = {part.__name__: part for part in (kernels, globe, world, loop, scale, release)}
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         peers.pitted_surface().tofile("surface.f32")
         for name in sys.argv[3:] or parts:

@@ -6,16 +6,15 @@ use hexterra::Pipeline;
 use serde_json::Value;
 
 use super::compare::assert_order_kept;
-use crate::saved_file::SavedFile;
 use super::release::{self, Builtin, WORLDS, each, items, set_flags, words};
 use crate::sandbox::Sandbox;
+use crate::saved_file::SavedFile;
 
 /// How the saved worlds describe each layer.
 fn released_layers() -> BTreeMap<String, Value> {
     let mut layers = BTreeMap::new();
     for world in WORLDS {
-        for layer in SavedFile::read(&release::read(&format!("worlds/{world}.hexworld"))).layers()
-        {
+        for layer in SavedFile::read(&release::read(&format!("worlds/{world}.hexworld"))).layers() {
             layers.insert(layer["name"].as_str().unwrap().into(), layer.clone());
         }
     }

@@ -7,9 +7,9 @@ use hexterra::{Layer, Pipeline, World};
 use serde_json::Value;
 
 use super::compare::{assert_columns_kept, assert_values_kept};
-use crate::saved_file::{SavedFile, bits};
 use super::release::{self, WORLDS, each, items, words};
 use crate::sandbox::{Sandbox, share};
+use crate::saved_file::{SavedFile, bits};
 
 /// Each saved world's name and its hex table, in a sandbox that has it as `NAME.hexworld` and,
 /// saved again by today's code, as `NAME-again.hexworld`.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hexterra_engine::{Lookup, Outcome, Run};
+use hexterra_grid::parallel;
 use hexterra_pipeline::Steps;
 use hexterra_render::Canvas;
 use hexterra_stage::Result;
@@ -160,7 +161,7 @@ impl Delivery<'_> {
                         .and_then(|file| Blob::of_file(&file))
                         .is_ok_and(|found| found == *blob)
             };
-            match rayon::join(|| cache.open(blob), in_place) {
+            match parallel::join(|| cache.open(blob), in_place) {
                 (Err(miss), _) => return Ok(miss),
                 (Ok(_), true) => {}
                 (Ok(mut cached), false) => {

@@ -6,10 +6,9 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::{Grid, NONE, parallel};
 use hexterra_kernels::hash;
 use hexterra_kernels::rank::sortable;
-use rayon::prelude::*;
 
 /// The basin of all that drains to an outlet. Pits' basins count on from it.
 const DRAINED: u32 = 0;
@@ -66,10 +65,11 @@ pub fn connect(grid: &Grid, heights: &[f32], pits: &[usize], receivers: &mut [u3
 fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
     // Basins are numbered after the cells here, and each leads to itself.
     let cells = receivers.len() as u32;
-    let downstream =
-        receivers.par_iter().with_min_len(PART).map(|&receiver| receiver.min(cells + DRAINED));
-    let ahead: Vec<AtomicU32> =
-        downstream.chain(cells..cells + 1 + pits.len() as u32).map(AtomicU32::new).collect();
+    let ahead = parallel::tabulate(receivers.len() + 1 + pits.len(), |at| {
+        AtomicU32::new(
+            receivers.get(at).map_or(at as u32, |&receiver| receiver.min(cells + DRAINED)),
+        )
+    });
     pits.iter().zip(cells + 1..).for_each(|(&pit, basin)| ahead[pit].store(basin, Relaxed));
 
     let look_further = |mut looking: Vec<u32>| {
@@ -82,7 +82,7 @@ fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
             kept += usize::from(further < cells);
         }
         looking.truncate(kept);
-        (kept > 0).then_some(looking)
+        looking
     };
     let flowing = |(part, receivers): (usize, &[u32])| {
         ((part * PART) as u32..)
@@ -91,10 +91,13 @@ fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
             .map(|link| link.0)
             .collect()
     };
-    let mut unfinished: Vec<Vec<u32>> =
-        receivers.par_chunks(PART).enumerate().map(flowing).filter_map(look_further).collect();
-    while !unfinished.is_empty() {
-        unfinished = unfinished.into_par_iter().filter_map(look_further).collect();
+    let mut unfinished =
+        parallel::map(receivers.chunks(PART).enumerate(), |part| look_further(flowing(part)));
+    while unfinished.iter().any(|looking| !looking.is_empty()) {
+        unfinished = parallel::map(
+            unfinished.into_iter().filter(|looking| !looking.is_empty()),
+            look_further,
+        );
     }
     ahead.into_iter().take(receivers.len()).map(|basin| basin.into_inner() - cells).collect()
 }
@@ -142,7 +145,7 @@ fn passes(grid: &Grid, heights: &[f32], basin: &[u32]) -> Vec<Pass> {
         found.extend(recent.into_iter().filter(|pass| pass.cells[0] != NONE));
         found
     };
-    sides_to_lower_basins.par_chunks(PART).enumerate().map(within).collect::<Vec<_>>().concat()
+    parallel::map(sides_to_lower_basins.chunks(PART).enumerate(), within).concat()
 }
 
 /// The byte and the bit of each bit that is set, read eight bytes at a time.

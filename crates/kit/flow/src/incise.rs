@@ -10,9 +10,8 @@
 use std::hint::select_unpredictable;
 use std::ops::AddAssign;
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, parallel};
 use hexterra_kernels::exponential::power;
-use rayon::prelude::*;
 
 use crate::outlets::ground_or_sea;
 use crate::tree::Tree;
@@ -22,6 +21,7 @@ use crate::{Network, landslide};
 const LOWEST_LAND: f64 = 0.01;
 /// Sweeps end once no height moves by this share of the step's largest change.
 const TOLERANCE: f64 = 1e-2;
+const REACHES_PER_TASK: usize = 1 << 13;
 const MAX_SWEEPS: usize = 8;
 
 /// dh/dt = U - K A^m S^n, with deposition and landslides.
@@ -39,6 +39,7 @@ pub struct Law {
 }
 
 /// A cell that has a receiver.
+#[derive(Default)]
 struct Reach {
     /// The height of its receiver before the step, which an outlet keeps.
     base: f32,
@@ -54,7 +55,7 @@ struct Reach {
 }
 
 /// A reach, between two sweeps.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct State {
     height: f64,
     /// In the last sweep.
@@ -98,7 +99,8 @@ impl Law {
         let tree = Tree::new(grid, network);
         let reaches = self.reaches(grid, network, &tree, heights, (rise, inflow));
         let floor = f64::from(network.outlets.sea_level) + LOWEST_LAND;
-        let mut solved: Vec<f64> = reaches.par_iter().map(|reach| reach.raised.into()).collect();
+        let mut solved: Vec<f64> =
+            parallel::tabulate(reaches.len(), |at| reaches[at].raised.into());
         if self.deposition == 0.0 {
             tree.climb(&mut solved, |at, height, below| {
                 *height = self.settle(&reaches[at], below, Linear::default(), floor).0
@@ -124,28 +126,30 @@ impl Law {
         (rise, inflow): (&[f32], Option<&[f32]>),
     ) -> Vec<Reach> {
         // Fetching and computing are apart, so that many fetches can be under way at once.
-        let fetch = |&cell: &u32| {
-            let cell = cell as usize;
+        let mut reaches = parallel::tabulate(tree.cells.len(), |at| {
+            let cell = tree.cells[at] as usize;
             let receiver = network.receivers[cell] as usize;
-            let area = grid.area(cell);
-            let reach = Reach {
+            Reach {
                 base: ground_or_sea(heights[receiver], network.outlets.sea_level),
                 raised: heights[cell] + rise[cell],
                 length: grid.distance(cell, receiver),
-                area,
-                power: 0.0,
-                settling: 0.0,
-            };
-            (reach, f64::from(area + inflow.map_or(0.0, |km2| 1e6 * km2[cell])))
-        };
-        let (mut reaches, mut drained): (Vec<Reach>, Vec<f64>) =
-            tree.cells.par_iter().map(fetch).unzip();
+                area: grid.area(cell),
+                ..Reach::default()
+            }
+        });
+        let mut drained = parallel::tabulate(reaches.len(), |at| {
+            f64::from(
+                reaches[at].area + inflow.map_or(0.0, |km2| 1e6 * km2[tree.cells[at] as usize]),
+            )
+        });
         tree.descend(&mut drained, |_, area| *area);
-        reaches.par_iter_mut().zip(drained).for_each(|(reach, drained)| {
-            let cutting =
-                self.erosion * power(drained, self.m) / power(reach.length.into(), self.n);
-            reach.power = cutting.min(1e30) as f32;
-            reach.settling = (self.deposition / drained) as f32;
+        parallel::in_parts(&mut reaches, REACHES_PER_TASK, |first, reaches| {
+            for (reach, &drained) in reaches.iter_mut().zip(&drained[first..]) {
+                let cutting =
+                    self.erosion * power(drained, self.m) / power(reach.length.into(), self.n);
+                reach.power = cutting.min(1e30) as f32;
+                reach.settling = (self.deposition / drained) as f32;
+            }
         });
         reaches
     }
@@ -157,12 +161,11 @@ impl Law {
         floor: f64,
         solved: &mut [f64],
     ) {
-        let unsolved = |(reach, &height): (&Reach, &f64)| State {
-            height,
+        let mut states = parallel::tabulate(reaches.len(), |at| State {
+            height: solved[at],
             moved: 0.0,
-            response: self.response(reach, height - f64::from(reach.base)),
-        };
-        let mut states: Vec<State> = reaches.par_iter().zip(&*solved).map(unsolved).collect();
+            response: self.response(&reaches[at], solved[at] - f64::from(reaches[at].base)),
+        });
         for _ in 0..MAX_SWEEPS {
             let supplies = supplies(tree, reaches, &states);
             tree.climb(&mut states, |at, state, below| {
@@ -173,11 +176,12 @@ impl Law {
             let extent = |(state, reach): (&State, &Reach)| {
                 (state.moved, (state.height - f64::from(reach.raised)).abs())
             };
-            let (moved, changed) = states
-                .par_iter()
-                .zip(reaches)
-                .map(extent)
-                .reduce(|| (0.0, 0.0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+            let wider = |a: (f64, f64), b: (f64, f64)| (a.0.max(b.0), a.1.max(b.1));
+            let parts = states.chunks(REACHES_PER_TASK).zip(reaches.chunks(REACHES_PER_TASK));
+            let extents = parallel::map(parts, |(states, reaches)| {
+                states.iter().zip(reaches).map(extent).fold((0.0, 0.0), wider)
+            });
+            let (moved, changed) = extents.into_iter().fold((0.0, 0.0), wider);
             if moved <= TOLERANCE * changed {
                 break;
             }

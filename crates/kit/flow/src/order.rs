@@ -4,8 +4,7 @@
 //! that cross from band to band are left to one thread. Neighbours in the list lie close in memory
 //! and seldom depend on each other, which is what makes a sweep along it quick.
 
-use hexterra_grid::{Grid, NONE};
-use rayon::prelude::*;
+use hexterra_grid::{Grid, NONE, parallel};
 
 /// A band is about this many rows of a square map.
 const BAND_ROWS: usize = 64;
@@ -21,11 +20,12 @@ pub fn band_size(grid: &Grid) -> usize {
 pub fn upstream_first(grid: &Grid, receivers: &[u32]) -> (Vec<u32>, Vec<usize>) {
     let mut waiting_for = count_donors(grid, receivers);
     let band = band_size(grid);
-    let bands = waiting_for.par_chunks_mut(band).zip(receivers.par_chunks(band)).enumerate();
-    let (lists, reached): (Vec<_>, Vec<_>) = bands
-        .map(|(index, (waiting_for, receivers))| {
+    let bands = waiting_for.chunks_mut(band).zip(receivers.chunks(band)).enumerate();
+    let (lists, reached): (Vec<_>, Vec<_>) =
+        parallel::map(bands, |(index, (waiting_for, receivers))| {
             within_band((index * band) as u32, waiting_for, receivers)
         })
+        .into_iter()
         .unzip();
     let mut order = lists.concat();
     for mut cell in reached.concat() {

@@ -5,8 +5,7 @@
 
 use std::ops::AddAssign;
 
-use hexterra_grid::{Grid, NONE};
-use rayon::prelude::*;
+use hexterra_grid::{Grid, NONE, parallel};
 
 use crate::Network;
 use crate::order::band_size;
@@ -29,18 +28,17 @@ impl<'a> Tree<'a> {
         let size = band_size(grid);
         let mut units = vec![(); tree.cells.len()];
         let (bands, (first, _)) = tree.split(&mut units);
-        reach_of.par_chunks_mut(size).zip(bands).enumerate().for_each(
+        parallel::for_each(
+            reach_of.chunks_mut(size).zip(bands).enumerate(),
             |(band, (reach_of, (first, reaches)))| {
                 (first..first + reaches.len())
                     .for_each(|at| reach_of[tree.cells[at] as usize - band * size] = at as u32);
             },
         );
         (first..tree.cells.len()).for_each(|at| reach_of[tree.cells[at] as usize] = at as u32);
-        tree.below = tree
-            .cells
-            .par_iter()
-            .map(|&cell| reach_of[network.receivers[cell as usize] as usize])
-            .collect();
+        tree.below = parallel::tabulate(tree.cells.len(), |at| {
+            reach_of[network.receivers[tree.cells[at] as usize] as usize]
+        });
         tree
     }
 
@@ -77,7 +75,7 @@ impl<'a> Tree<'a> {
             leaving
         };
         let (bands, (first, trunk)) = self.split(items);
-        let leaving: Vec<_> = bands.into_par_iter().map(sweep).collect();
+        let leaving = parallel::map(bands, sweep);
         leaving.into_iter().flatten().for_each(|(below, sent)| trunk[below - first] += sent);
         sweep((first, trunk));
     }
@@ -98,6 +96,6 @@ impl<'a> Tree<'a> {
         };
         let (bands, (first, trunk)) = self.split(items);
         sweep((first, trunk), (first, &[]));
-        bands.into_par_iter().for_each(|band| sweep(band, (first, trunk)));
+        parallel::for_each(bands, |band| sweep(band, (first, trunk)));
     }
 }

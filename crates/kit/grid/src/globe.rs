@@ -8,9 +8,9 @@ use std::f64::consts::PI;
 
 use glam::{DMat3, DVec2, DVec3};
 use hexx::Hex;
-use rayon::prelude::*;
 
 use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners, sines};
+use crate::parallel;
 use crate::tables::{Shape, Shapes, Tables};
 use crate::triangle::{BATCH, Points, Triangle};
 use crate::{ROUNDER_F64, widest};
@@ -36,7 +36,7 @@ impl Globe {
         let [origin, north, south, far] = corners[0];
         let table: Vec<f64> =
             (0..=n).map(|steps| libm::sin(steps as f64 / n as f64 * EDGE_ANGLE)).collect();
-        let template = (0..(n + 1) * (n + 1)).into_par_iter().map(|node| {
+        let template = parallel::tabulate((n + 1) * (n + 1), |node| {
             let (row, column) = (node / (n + 1), node % (n + 1));
             let (least, most) = (row.min(column), row.max(column));
             let side = if column >= row { north } else { south };
@@ -47,7 +47,7 @@ impl Globe {
             n,
             radius,
             frames: corners.map(|rhombus| basis(rhombus) * basis(corners[0]).inverse()),
-            template: template.collect(),
+            template,
             faces: Faces::new(),
         }
     }
@@ -110,14 +110,13 @@ impl Globe {
         tables.push_row(true, n * n, neighbours);
 
         let position = |cell: usize| self.position(cell / (n * n), cell / n, cell % n);
-        let tabulated = (0..n * n).into_par_iter().chain([10 * n * n, 10 * n * n + 1]);
-        let shapes: Vec<_> = tabulated
-            .map(|cell| {
-                let ring = neighbours(cell);
-                let sides = if ring[5] == cell { 5 } else { 6 };
-                measure(position(cell), &ring.map(position)[..sides], self.radius)
-            })
-            .collect();
+        // One rhombus, and then the poles.
+        let shapes = parallel::tabulate(n * n + 2, |index| {
+            let cell = if index < n * n { index } else { index + 9 * n * n };
+            let ring = neighbours(cell);
+            let sides = if ring[5] == cell { 5 } else { 6 };
+            measure(position(cell), &ring.map(position)[..sides], self.radius)
+        });
         tables.shapes = Shapes::new(&shapes);
         tables
     }
@@ -148,7 +147,7 @@ impl Globe {
                 }
             }
         }
-        fans.par_sort_unstable();
+        fans.sort_unstable();
         fans
     }
 

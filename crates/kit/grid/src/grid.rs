@@ -1,10 +1,10 @@
 //! Both shapes of grid behind one type.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use crate::flat::Flat;
 use crate::globe::Globe;
+use crate::parallel;
 use crate::tables::{LEAST_TASK, Tables, six};
 use crate::{GridSpec, MAX_CELLS, Surface};
 
@@ -143,7 +143,7 @@ impl Grid {
         let part = |first: usize| -> Vec<usize> {
             (first..self.cells().min(first + LEAST_TASK)).filter(|&cell| test(cell)).collect()
         };
-        (0..self.cells()).into_par_iter().step_by(LEAST_TASK).map(part).collect::<Vec<_>>().concat()
+        parallel::map((0..self.cells()).step_by(LEAST_TASK), part).concat()
     }
 
     /// The centre of `cell`, as a point of [`Self::surface`].
@@ -157,8 +157,8 @@ impl Grid {
     }
 
     /// A layer made from each cell's id, in parallel.
-    pub fn map<T: Send>(&self, value: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-        (0..self.cells()).into_par_iter().with_min_len(LEAST_TASK / 4).map(value).collect()
+    pub fn map<T: Default + Send>(&self, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        parallel::tabulate(self.cells(), value)
     }
 
     /// The sum of `value` times area over all cells: the same on any number of threads.
@@ -169,8 +169,10 @@ impl Grid {
             let areas = &tables.shapes.areas[tables.rows[row].first_shape..];
             cells.zip(areas).map(|(cell, &area)| value(cell) * f64::from(area)).sum()
         };
-        let rows = (0..tables.rows.len()).into_par_iter().with_min_len(tables.least_rows());
-        let sums: Vec<f64> = rows.map(row_sum).collect();
+        let mut sums = vec![0.0; tables.rows.len()];
+        parallel::in_parts(&mut sums, tables.least_rows(), |first, sums| {
+            (first..).zip(sums).for_each(|(row, sum)| *sum = row_sum(row));
+        });
         sums.iter().sum()
     }
 

@@ -11,6 +11,7 @@ mod globe;
 mod grid;
 mod interpolate;
 mod locate;
+pub mod parallel;
 mod simd;
 mod spec;
 mod stencil;

@@ -1,10 +1,10 @@
 //! From points to the cells round them.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use crate::Grid;
 use crate::grid::Layout;
+use crate::parallel;
 use crate::triangle::{BATCH, Triangle};
 
 impl Grid {
@@ -80,6 +80,6 @@ pub(crate) fn in_tasks<T: Clone + Default + Send>(
 ) -> Vec<T> {
     const TASK: usize = 16 * BATCH;
     let mut items = vec![T::default(); count];
-    items.par_chunks_mut(TASK).enumerate().for_each(|(task, out)| fill(task * TASK, out));
+    parallel::in_parts(&mut items, TASK, fill);
     items
 }

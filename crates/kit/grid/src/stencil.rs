@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use rayon::prelude::*;
 
+use crate::parallel;
 use crate::tables::{Offsets, Tables, six};
 use crate::{Grid, widest};
 
@@ -123,9 +123,7 @@ impl Grid {
     ) {
         assert!(first.len() == self.cells() && second.len() == self.cells());
         let tables = &self.tables;
-        let rows = first.par_chunks_mut(tables.width).zip(second.par_chunks_mut(tables.width));
-        let rows = rows.enumerate().with_min_len(tables.least_rows());
-        rows.for_each(|(row, (first, second))| {
+        self.each_row(first, second, &|row, first, second| {
             widest(
                 #[inline(always)]
                 || {
@@ -148,7 +146,24 @@ impl Grid {
             )
         });
     }
+
+    fn each_row<A: Send, B: Send>(
+        &self,
+        first: &mut [A],
+        second: &mut [B],
+        work: &RowWork<'_, A, B>,
+    ) {
+        let width = self.tables.width;
+        let rows = self.tables.least_rows();
+        let bands = first.chunks_mut(rows * width).zip(second.chunks_mut(rows * width));
+        parallel::for_each(bands.enumerate(), |(band, (first, second))| {
+            let within = first.chunks_mut(width).zip(second.chunks_mut(width));
+            (band * rows..).zip(within).for_each(|(row, (first, second))| work(row, first, second));
+        });
+    }
 }
+
+type RowWork<'a, A, B> = dyn Fn(usize, &mut [A], &mut [B]) + Sync + 'a;
 
 /// A few neighbouring cells and a ball that holds them, against which far things are ruled out once.
 #[derive(Clone, Debug)]
@@ -172,9 +187,9 @@ impl Grid {
         let width = self.tables.width;
         // On a coarse grid, a long cluster would come near to everything.
         let size = (width / 48 * 8).clamp(8, Cluster::MAX_CELLS);
-        out.par_chunks_mut(width).enumerate().for_each(|(row, out)| {
+        parallel::in_parts(out, width, |start, out| {
             for (index, out) in out.chunks_mut(size).enumerate() {
-                let first = row * width + index * size;
+                let first = start + index * size;
                 let cells = first..first + out.len();
                 let centre = self.position(first + out.len() / 2);
                 let reach = |cell: usize| self.position(cell).distance(centre);

@@ -1,9 +1,9 @@
 //! Who is next to whom, and how large and far apart they are, in the form that both grids share.
 
+use crate::parallel;
 use std::array::from_fn;
 
 use glam::Vec2;
-use rayon::prelude::*;
 
 /// Cells in the smallest task worth sending to another thread.
 pub(crate) const LEAST_TASK: usize = 4096;
@@ -50,7 +50,7 @@ pub(crate) struct Shapes {
 impl Shapes {
     pub fn new(shapes: &[Shape]) -> Self {
         fn column(shapes: &[Shape], field: impl Fn(&Shape) -> f32 + Sync + Send) -> Vec<f32> {
-            shapes.par_iter().with_min_len(1 << 13).map(field).collect()
+            parallel::tabulate(shapes.len(), |index| field(&shapes[index]))
         }
         Self {
             areas: column(shapes, |shape| shape.area),

@@ -2,8 +2,7 @@
 
 use std::array::from_fn;
 
-use hexterra_grid::{Grid, Smooth};
-use rayon::prelude::*;
+use hexterra_grid::{Grid, Smooth, parallel};
 
 /// The most variance that one pass adds, in spacings squared. Beyond 0.25 small hexes overshoot.
 const VARIANCE_PER_PASS: f64 = 0.2;
@@ -23,23 +22,20 @@ pub fn gaussian_each(grid: &Grid, layers: &[&[f32]], sigma: f64) -> Vec<Vec<f32>
     let sigma = sigma.min(2.0 * grid.surface().area().sqrt());
     let coarse = grid.spec().with_spacing(sigma / COARSE_SIGMA);
     if sigma <= WIDEST_DIRECT * grid.spacing() || coarse.cells() >= grid.spec().cells() {
-        return layers
-            .par_iter()
-            .map(|layer| diffuse(grid, layer.to_vec(), sigma * sigma))
-            .collect();
+        return parallel::map(layers, |layer| diffuse(grid, layer.to_vec(), sigma * sigma));
     }
     let coarse = Grid::new(coarse);
     let spent_on_sharing = coarse.spacing() * coarse.spacing() / 4.0;
     // Dividing only after the blur keeps the two lattices from beating against each other.
-    let shared = share_out(grid, layers, &coarse).into_par_iter();
-    let blurred: Vec<_> =
-        shared.map(|shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing)).collect();
+    let shared = share_out(grid, layers, &coarse);
+    let blurred =
+        parallel::map(shared, |shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing));
     let amounts = &blurred[..layers.len()];
     let covers = &blurred[layers.len()];
     let restored = |amounts: &Vec<f32>| {
         interpolate(&coarse, &coarse.map(|cell| amounts[cell] / covers[cell].max(1e-6)), grid)
     };
-    amounts.par_iter().map(restored).collect()
+    parallel::map(amounts, restored)
 }
 
 /// Carries `layer` to a finer grid over the same ground.
@@ -85,7 +81,7 @@ fn share_out(from: &Grid, layers: &[&[f32]], to: &Grid) -> Vec<Vec<f32>> {
         );
         sums
     };
-    let parts: Vec<Vec<f64>> = (0..parts).into_par_iter().map(share_part).collect();
+    let parts: Vec<Vec<f64>> = parallel::map(0..parts, share_part);
     let total = |layer: usize| {
         to.map(|cell| {
             (parts.iter().map(|sums| sums[count * cell + layer]).sum::<f64>()

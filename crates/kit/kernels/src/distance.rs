@@ -3,7 +3,7 @@
 //! Each cell inherits its neighbours' nearest source and measures straight to it, so contours are
 //! round; summing steps from cell to cell would draw hexagons.
 
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::{Grid, NONE, parallel};
 
 use crate::Mesh;
 
@@ -56,7 +56,7 @@ pub fn nearest(grid: &impl Mesh, is_source: impl Fn(usize) -> bool + Sync) -> Ne
 /// Metres inside the outline of `mask`, negative outside, and at most `limit` either way.
 pub fn signed(grid: &Grid, mask: &[bool], limit: f32) -> Vec<f32> {
     let (inward, outward) =
-        rayon::join(|| nearest(grid, |cell| !mask[cell]), || nearest(grid, |cell| mask[cell]));
+        parallel::join(|| nearest(grid, |cell| !mask[cell]), || nearest(grid, |cell| mask[cell]));
     let half_cell = grid.spacing() as f32 / 2.0;
     grid.map(|cell| match mask[cell] {
         true => (inward.distance[cell] - half_cell).min(limit),

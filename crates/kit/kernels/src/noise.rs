@@ -7,8 +7,7 @@ use std::array::from_fn;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
-use hexterra_grid::{DMat3, DQuat, DVec3, Grid, ROUNDER_F32, Vec3, simd_level};
-use rayon::prelude::*;
+use hexterra_grid::{DMat3, DQuat, DVec3, Grid, ROUNDER_F32, Vec3, parallel, simd_level};
 
 use crate::hash;
 
@@ -186,14 +185,16 @@ fn in_batches<T: Clone + Default + Send, F: Fn(usize) -> T>(
     read: impl Fn(&[[f32; BATCH]; 3], usize) -> F + Sync,
 ) -> Vec<T> {
     let mut values = vec![T::default(); grid.cells()];
-    values.par_chunks_mut(BATCH).enumerate().with_min_len(16).for_each(|(batch, out)| {
-        let mut points = [[0.0; BATCH]; 3];
-        for i in 0..out.len() {
-            (points[0][i], points[1][i], points[2][i]) =
-                grid.position(batch * BATCH + i).as_vec3().into();
+    parallel::in_parts(&mut values, 16 * BATCH, |start, part| {
+        for (out, first) in part.chunks_mut(BATCH).zip((start..).step_by(BATCH)) {
+            let mut points = [[0.0; BATCH]; 3];
+            for i in 0..out.len() {
+                (points[0][i], points[1][i], points[2][i]) =
+                    grid.position(first + i).as_vec3().into();
+            }
+            let value = read(&points, out.len());
+            out.iter_mut().enumerate().for_each(|(i, out)| *out = value(i));
         }
-        let value = read(&points, out.len());
-        out.iter_mut().enumerate().for_each(|(i, out)| *out = value(i));
     });
     values
 }

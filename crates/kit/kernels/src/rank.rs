@@ -3,8 +3,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use hexterra_grid::Grid;
-use rayon::prelude::*;
+use hexterra_grid::{Grid, parallel};
 use serde::{Deserialize, Serialize};
 
 use crate::shape::through;
@@ -42,21 +41,24 @@ impl Target {
         let mut keys = keyed_cells(layer);
         let masked_sea = mask.map(|mask| {
             let is_land = |key: &u64| mask[*key as u32 as usize] > 0.5;
-            keys.par_sort_by_key(is_land);
-            keys.partition_point(|key| !is_land(key))
+            let (land, sea): (Vec<u64>, Vec<u64>) = keys.iter().copied().partition(is_land);
+            keys = [&sea[..], &land].concat();
+            sea.len()
         });
         let mut ranked = areas(grid, &keys);
         let sea_cells = masked_sea.unwrap_or_else(|| count_within(grid, &ranked, 1.0 - self.land));
         let (sea, land) = ranked.split_at_mut(sea_cells);
         let (sea_keys, land_keys) = keys.split_at(sea_cells);
-        let (sea_area, land_area) = rayon::join(|| total(sea), || total(land));
-        rayon::join(
+        let (sea_area, land_area) = parallel::join(|| total(sea), || total(land));
+        parallel::join(
             || follow(sea.iter_mut().zip(sea_keys).rev(), sea_area, &self.depths, -1.0),
             || follow(land.iter_mut().zip(land_keys), land_area, &self.heights, 1.0),
         );
         let heights = grid.map(|_| AtomicU32::new(0));
-        keys.par_iter().zip(ranked).with_min_len(1 << 12).for_each(|(&key, height)| {
-            heights[key as u32 as usize].store(height.to_bits(), Relaxed);
+        parallel::in_parts(&mut ranked, 1 << 12, |first, ranked| {
+            for (&key, height) in keys[first..].iter().zip(ranked) {
+                heights[key as u32 as usize].store(height.to_bits(), Relaxed);
+            }
         });
         heights.into_iter().map(|bits| f32::from_bits(bits.into_inner())).collect()
     }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hexterra_grid::{Grid, NONE};
-use rayon::prelude::*;
+use hexterra_grid::{Grid, NONE, parallel};
 
 use crate::Mesh;
 
@@ -108,7 +107,7 @@ impl Runs {
             (area, touching)
         };
         let touching: Vec<Vec<usize>>;
-        (runs.areas, touching) = (0..runs.starts.len()).into_par_iter().map(survey).unzip();
+        (runs.areas, touching) = parallel::tabulate(runs.starts.len(), survey).into_iter().unzip();
         for (run, others) in touching.into_iter().enumerate() {
             for other in others {
                 let [a, b] = [run, other].map(|run| runs.root(run));

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
+use hexterra_grid::parallel;
 
 const DIGIT_BITS: usize = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
@@ -25,15 +25,11 @@ pub fn from_sortable(key: u32) -> f32 {
 
 /// Each cell below its [`sortable`] value in one word, in ascending order.
 pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
-    let key = |(cell, &value): (usize, &f32)| {
-        AtomicU64::new(u64::from(sortable(value)) << 32 | cell as u64)
-    };
+    let key = |cell: usize| u64::from(sortable(layer[cell])) << 32 | cell as u64;
     // Atomics only let the threads write to places of their own in one array.
-    let mut keys: Vec<AtomicU64> =
-        layer.par_iter().with_min_len(LEAST_PART).enumerate().map(key).collect();
-    let mut spare: Vec<AtomicU64> =
-        keys.par_iter().with_min_len(LEAST_PART).map(|_| AtomicU64::new(0)).collect();
-    let part = layer.len().div_ceil(2 * rayon::current_num_threads()).max(LEAST_PART);
+    let mut keys = parallel::tabulate(layer.len(), |cell| AtomicU64::new(key(cell)));
+    let mut spare = Vec::from_iter(layer.iter().map(|_| AtomicU64::new(0)));
+    let part = layer.len().div_ceil(2 * parallel::threads()).max(LEAST_PART);
     for shift in (32..64).step_by(DIGIT_BITS) {
         let digit = |key: u64| (key >> shift) as usize % DIGITS;
         let count = |keys: &[AtomicU64]| {
@@ -41,14 +37,14 @@ pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
             keys.iter().for_each(|key| counts[digit(key.load(Relaxed))] += 1);
             counts
         };
-        let mut places: Vec<[u32; DIGITS]> = keys.par_chunks(part).map(count).collect();
+        let mut places = parallel::map(keys.chunks(part), count);
         let mut next = 0;
         for digit in 0..DIGITS {
             for places in &mut places {
                 next += std::mem::replace(&mut places[digit], next);
             }
         }
-        keys.par_chunks(part).zip(&mut places).for_each(|(keys, places)| {
+        parallel::for_each(keys.chunks(part).zip(&mut places), |(keys, places)| {
             for key in keys.iter().map(|key| key.load(Relaxed)) {
                 spare[places[digit(key)] as usize].store(key, Relaxed);
                 places[digit(key)] += 1;

@@ -1,7 +1,6 @@
 //! Waves cut the land that faces open sea, and leave the spoil on the shelf. Volume is conserved.
 
-use hexterra_grid::Grid;
-use rayon::prelude::*;
+use hexterra_grid::{Grid, parallel};
 
 use crate::blur;
 use crate::shape::ramp;
@@ -46,10 +45,10 @@ fn hand_down(grid: &Grid, heights: &[f32], loose: impl Fn(usize) -> f32 + Sync) 
         let offered: f32 = grid.neighbours(cell).map(|other| room(cell, other)).sum();
         (offered > 0.0).then(|| (cell, (loose(cell) * grid.area(cell) / offered).min(1.0)))
     };
-    let givers: Vec<_> =
-        grid.cells_where(|cell| loose(cell) > 0.0).into_par_iter().filter_map(handed).collect();
+    let shores = grid.cells_where(|cell| loose(cell) > 0.0);
+    let givers = parallel::tabulate(shores.len(), |at| handed(shores[at]));
     let mut after = heights.to_vec();
-    for (cell, filled) in givers {
+    for (cell, filled) in givers.into_iter().flatten() {
         for other in grid.neighbours(cell) {
             let volume = filled * room(cell, other);
             after[cell] -= volume / grid.area(cell);

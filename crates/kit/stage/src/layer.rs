@@ -91,7 +91,7 @@ data! {
 impl<T: Record> Data for T {
     const FORM: Form = Form::Record;
     fn into_value(self) -> Value {
-        Value::Record(Arc::new(Packed::of(&self)))
+        Value::Record(Arc::new(self.pack()))
     }
     fn view(value: &Value) -> Option<&Self> {
         if let Value::Record(packed) = value { packed.unpack() } else { None }

@@ -13,14 +13,12 @@ use serde::{Deserialize, Serialize};
 pub trait Record: Any + Send + Sync + Sized {
     /// Its `type` in a saved world.
     const KIND: &str;
-    /// A struct, which becomes JSON. It has no field called `name`, `unit`, `type`, `about`, `look` or `block`.
-    type Fields: Serialize + DeserializeOwned;
 
-    /// Its fields, and a block of bytes for whatever is bulky.
-    fn pack(&self) -> (Self::Fields, Vec<u8>);
+    /// See [`Packed::new`].
+    fn pack(&self) -> Packed;
 
-    /// `None` unless the parts make a sound record. They may come from a damaged file.
-    fn unpack(fields: Self::Fields, block: &[u8]) -> Option<Self>;
+    /// `None` unless its parts make a sound record. They may come from a damaged file.
+    fn unpack(packed: &Packed) -> Option<Self>;
 }
 
 /// A record of any kind, known to this build or not.
@@ -37,16 +35,16 @@ pub struct Packed {
 }
 
 impl Packed {
-    /// From its parts.
-    pub fn new(kind: String, fields: String, block: Vec<u8>) -> Self {
-        Self { kind, fields, block, unpacked: OnceLock::new() }
+    /// `fields` are a struct or a map, with none called `name`, `unit`, `type`, `about`, `look` or
+    /// `block`. The `block` is for whatever is bulky.
+    pub fn new(kind: &str, fields: &impl Serialize, block: Vec<u8>) -> Self {
+        let fields = serde_json::to_string(fields).expect("a record's fields are plain data");
+        Self { kind: kind.into(), fields, block, unpacked: OnceLock::new() }
     }
 
-    /// Packs `record`.
-    pub fn of<T: Record>(record: &T) -> Self {
-        let (fields, block) = record.pack();
-        let fields = serde_json::to_string(&fields).expect("a record's fields are plain data");
-        Self::new(T::KIND.into(), fields, block)
+    /// `None` unless its fields are a `T`.
+    pub fn fields<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(&self.fields).ok()
     }
 
     /// `None` if it is of another kind, or unsound.
@@ -54,10 +52,7 @@ impl Packed {
         if self.kind != T::KIND {
             return None;
         }
-        let unpack = || {
-            let record = T::unpack(serde_json::from_str(&self.fields).ok()?, &self.block)?;
-            Some(Box::new(record) as Box<dyn Any + Send + Sync>)
-        };
+        let unpack = || Some(Box::new(T::unpack(self)?) as Box<dyn Any + Send + Sync>);
         self.unpacked.get_or_init(unpack).as_ref()?.downcast_ref()
     }
 }

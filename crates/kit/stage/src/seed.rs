@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// The root of one step's random numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

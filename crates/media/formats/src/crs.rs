@@ -2,6 +2,8 @@
 
 use hexterra_geo::{Crs, GeoKeys};
 
+use crate::tiff_tags::{GEO_DOUBLES as DOUBLES, GEO_TEXT as TEXT};
+
 pub const MODEL: u16 = 1024;
 pub const RASTER_TYPE: u16 = 1025;
 pub const GEOGRAPHIC_SYSTEM: u16 = 2048;
@@ -9,8 +11,6 @@ pub const PROJECTED_SYSTEM: u16 = 3072;
 const CITATION: u16 = 3073;
 pub const GEOGRAPHIC_MODEL: u16 = 2;
 const USER_DEFINED: u16 = 32767;
-const DOUBLES: u16 = 34736;
-const TEXT: u16 = 34737;
 /// GDAL reads a citation that starts so as the whole coordinate system.
 const ESRI_PREFIX: &str = "ESRI PE String = ";
 

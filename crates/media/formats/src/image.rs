@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
+use hexterra_grid::parallel;
 
 /// How long a frame of an animation stays, and how long the last does, in hundredths of a second.
 const FRAME_TIME: u16 = 10;
@@ -59,7 +59,7 @@ pub fn write_gif(out: impl Write, size: [usize; 2], frames: &[&[u8]]) -> io::Res
         frame.make_lzw_pre_encoded();
         frame
     };
-    let compressed: Vec<_> = frames.par_iter().enumerate().map(compress).collect();
+    let compressed = parallel::map(frames.iter().enumerate(), compress);
     let write = || {
         let mut encoder = gif::Encoder::new(out, width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;

@@ -15,5 +15,6 @@ pub mod sheet;
 pub mod spreadsheet;
 pub mod table;
 pub mod text;
+mod tiff_tags;
 pub mod vector;
 mod xml;

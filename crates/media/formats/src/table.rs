@@ -4,9 +4,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use hexterra_geo::Placement;
-use hexterra_grid::{Grid, NONE, Surface};
+use hexterra_grid::{Grid, NONE, Surface, parallel};
 use hexterra_stage::{Layer, Layers, Look, Value};
-use rayon::prelude::*;
 
 use crate::spreadsheet::quoted;
 
@@ -69,12 +68,14 @@ pub fn write(
         writeln!(text)
     };
     for first in (0..grid.cells()).step_by(ROWS_PER_WRITE) {
-        let cells = (first..grid.cells().min(first + ROWS_PER_WRITE)).into_par_iter();
-        let append = |mut text: String, cell| {
-            row(&mut text, cell).expect("a string takes any text");
+        let end = grid.cells().min(first + ROWS_PER_WRITE);
+        let parts = parallel::map((first..end).step_by(ROWS_PER_TASK), |start| {
+            let mut text = String::new();
+            for cell in start..end.min(start + ROWS_PER_TASK) {
+                row(&mut text, cell).expect("a string takes any text");
+            }
             text
-        };
-        let parts: Vec<String> = cells.fold_chunks(ROWS_PER_TASK, String::new, append).collect();
+        });
         parts.iter().try_for_each(|part| out.write_all(part.as_bytes()))?;
     }
     out.flush()

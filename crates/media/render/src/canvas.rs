@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
-use hexterra_grid::{DVec2, ROUNDER_F32};
-use rayon::prelude::*;
+use hexterra_grid::{DVec2, ROUNDER_F32, parallel};
 
 use crate::colour::Colour;
 
@@ -25,7 +24,7 @@ impl Canvas {
     /// Paints each pixel by its column and row, in parallel.
     pub(crate) fn paint(size: [usize; 2], colour: impl Fn(usize, usize) -> Colour + Sync) -> Self {
         let mut rgb = vec![0; 3 * size[0] * size[1]];
-        rgb.par_chunks_mut(3 * size[0]).enumerate().for_each(|(y, row)| {
+        parallel::for_each(rgb.chunks_mut(3 * size[0]).enumerate(), |(y, row)| {
             for (x, pixel) in row.chunks_exact_mut(3).enumerate() {
                 pixel.copy_from_slice(&bytes(colour(x, y)));
             }
@@ -39,7 +38,7 @@ impl Canvas {
         paint: impl Fn(usize, [&mut [f32]; 3]) + Sync,
     ) -> Self {
         let mut rgb = vec![0; 3 * size[0] * size[1]];
-        rgb.par_chunks_mut(3 * size[0]).enumerate().for_each(|(y, row)| {
+        parallel::for_each(rgb.chunks_mut(3 * size[0]).enumerate(), |(y, row)| {
             let [mut red, mut green, mut blue] = [(); 3].map(|()| vec![0.0; size[0]]);
             paint(y, [&mut red, &mut green, &mut blue]);
             for (pixel, ((red, green), blue)) in
@@ -53,7 +52,7 @@ impl Canvas {
 
     /// Lays `colour` over each pixel as thickly as `opacity` says, in parallel.
     pub(crate) fn wash(&mut self, colour: Colour, opacity: impl Fn(usize, usize) -> f32 + Sync) {
-        self.rgb.par_chunks_mut(3 * self.size[0]).enumerate().for_each(|(y, row)| {
+        parallel::for_each(self.rgb.chunks_mut(3 * self.size[0]).enumerate(), |(y, row)| {
             for (x, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
                 match opacity(x, y) {
                     ..=0.0 => {}

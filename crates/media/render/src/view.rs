@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use hexterra_grid::{Bounds, DVec2, DVec3, Grid, GridSpec, Smooth, Surface, Triangle};
-use rayon::prelude::*;
+use hexterra_grid::{Bounds, DVec2, DVec3, Grid, GridSpec, Smooth, Surface, Triangle, parallel};
 
 /// Enough that a peak or a strait of one hex is not lost between pixels.
 const PIXELS_PER_HEX: f64 = 1.5;
@@ -156,7 +155,7 @@ impl View {
             smooth.fill(out, |x| surface.join(meridians[x], parallel));
         };
         let mut pixels = vec![0.0; width * rows.len()];
-        pixels.par_chunks_mut(width).zip(rows).for_each(|(pixels, row)| {
+        parallel::for_each(pixels.chunks_mut(width).zip(rows), |(pixels, row)| {
             if samples == 1 {
                 return read(row, pixels);
             }
@@ -197,7 +196,7 @@ impl View {
         let meridians: Vec<DVec2> =
             (0..self.size[0]).map(|x| surface.meridian(self.easting(x as f64 + 0.5))).collect();
         let mut pixels = vec![T::default(); self.size[0] * rows.len()];
-        pixels.par_chunks_mut(self.size[0]).zip(rows).for_each(|(pixels, row)| {
+        parallel::for_each(pixels.chunks_mut(self.size[0]).zip(rows), |(pixels, row)| {
             let parallel = surface.parallel(self.northing(row as f64 + 0.5));
             grid.locate_each(
                 pixels,

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use hexterra_grid::{DVec2, Grid, NONE, Smooth};
-use rayon::prelude::*;
+use hexterra_grid::{DVec2, Grid, NONE, Smooth, parallel};
 
 use crate::canvas::stroke;
 use crate::colour::FRESH_WATER;
@@ -38,7 +37,7 @@ impl Waters<'_> {
         terrain: &Terrain,
     ) {
         let (rivers, lakes) =
-            rayon::join(|| self.rivers(view, grid), || self.lakes(view, grid, elevation));
+            parallel::join(|| self.rivers(view, grid), || self.lakes(view, grid, elevation));
         canvas.wash(FRESH_WATER, |x, y| {
             let pixel = y * view.size[0] + x;
             let cover = f32::from(rivers[pixel].max(lakes[pixel])) / 255.0;
@@ -69,7 +68,8 @@ impl Waters<'_> {
         let (smooth, sharpness) =
             (Smooth::new(grid, &shores), view.pixels_per_hex(grid).max(1.0) as f32);
         let mut cover = vec![0; width * height];
-        cover.par_chunks_mut(width * SQUARE).zip(squares).enumerate().for_each(
+        parallel::for_each(
+            cover.chunks_mut(width * SQUARE).zip(squares).enumerate(),
             |(band, (cover, squares))| {
                 for left in (0..width).step_by(SQUARE).filter(|left| squares[left / SQUARE]) {
                     let (top, columns) = (band * SQUARE, left..width.min(left + SQUARE));

@@ -9,11 +9,10 @@ mod measures;
 mod stations;
 mod survey;
 
-use hexterra_grid::{Grid, Surface};
+use hexterra_grid::{Grid, Surface, parallel};
 use hexterra_kernels::earth;
 use hexterra_kernels::rank::{Target, ascending};
 use hexterra_render::Canvas;
-use rayon::prelude::*;
 
 pub use measures::{MEASURES, Measure};
 
@@ -42,7 +41,7 @@ impl Statistics {
             (Method::Map(read), survey) => Some((measure, read(survey.as_ref()?))),
         };
         Self {
-            readings: MEASURES.par_iter().filter_map(read).collect(),
+            readings: parallel::map(MEASURES.iter(), read).into_iter().flatten().collect(),
             curve: curve(grid, elevation),
             earth: earth::target(),
         }

@@ -2,9 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
-use hexterra_grid::{DVec2, DVec3};
+use hexterra_grid::{DVec2, DVec3, parallel};
 use hexterra_kernels::Mesh;
-use rayon::prelude::*;
 
 pub const COUNT: usize = 200_000;
 const RADIUS: f64 = 6.371e6;
@@ -34,7 +33,8 @@ impl Stations {
                 point,
             )
         };
-        let (places, points): (Vec<_>, Vec<_>) = (0..COUNT).into_par_iter().map(spiral).unzip();
+        let (places, points): (Vec<_>, Vec<_>) =
+            parallel::tabulate(COUNT, spiral).into_iter().unzip();
 
         // On such a spiral, neighbours' indices differ by a Fibonacci number, except at the poles.
         let steps = [1, 2, 3, 4, 5, 6, 7, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987, 1597];
@@ -49,7 +49,7 @@ impl Stations {
             candidates.select_nth_unstable_by(5, |a, b| a.0.total_cmp(&b.0));
             std::array::from_fn(|rank| candidates[rank].1 as u32)
         };
-        let nearest: Vec<[u32; 6]> = (0..COUNT).into_par_iter().map(six_nearest).collect();
+        let nearest: Vec<[u32; 6]> = parallel::tabulate(COUNT, six_nearest);
         let mut one_sided = vec![Vec::new(); COUNT];
         for (six, station) in nearest.iter().zip(0..) {
             let unrequited =

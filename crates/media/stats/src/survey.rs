@@ -1,10 +1,9 @@
 //! A globe's heights at the stations, and what several measures derive from them.
 
-use hexterra_grid::{DVec2, Grid};
+use hexterra_grid::{DVec2, Grid, parallel};
 use hexterra_kernels::shape::lerp;
 use hexterra_kernels::{bilinear, distance, regions};
 use hexterra_render::View;
-use rayon::prelude::*;
 
 use crate::stations::{AREA_KM2, COUNT, Stations};
 
@@ -25,7 +24,8 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(grid: &Grid, elevation: &[f32]) -> Self {
-        let (stations, blocks) = rayon::join(Stations::new, || half_degree_means(grid, elevation));
+        let (stations, blocks) =
+            parallel::join(Stations::new, || half_degree_means(grid, elevation));
         let [columns, _] = BLOCKS;
         let read = |place: &DVec2| {
             let x = (place.x + 180.0) * 2.0 - 0.5 + columns as f64;
@@ -39,7 +39,7 @@ impl Survey {
         let ocean = |station: usize| {
             !land[station] && pieces.area[pieces.piece[station] as usize] > 1e6 * SMALLEST_OCEAN_KM2
         };
-        let (inland_km, offshore_km) = rayon::join(
+        let (inland_km, offshore_km) = parallel::join(
             || kilometres_to(&stations, ocean),
             || kilometres_to(&stations, |s| land[s]),
         );
@@ -100,7 +100,7 @@ impl Survey {
             let mean = |(six, own): (&[u32; 6], &f32)| {
                 (own + six.iter().map(|&other| land[other as usize]).sum::<f32>()) / 7.0
             };
-            nearest.par_iter().zip(&land).map(mean).collect()
+            parallel::tabulate(land.len(), |station| mean((&nearest[station], &land[station])))
         });
         length(&land) / length(&smooth).max(1.0)
     }

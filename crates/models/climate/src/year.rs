@@ -2,7 +2,7 @@
 //! rest of a world, and hold nothing more.
 
 use hexterra_grid::{Grid, GridSpec, Triangle};
-use hexterra_stage::{Record, SavedGrid};
+use hexterra_stage::{Packed, Record, SavedGrid};
 use serde::{Deserialize, Serialize};
 
 /// The year starts ten days after the northern winter solstice.
@@ -55,22 +55,27 @@ impl Climate {
 
 /// The fields of a saved [`Climate`]. Its block has four floats for each month of each cell.
 #[derive(Serialize, Deserialize)]
-pub struct SavedClimate {
+struct SavedClimate {
     grid: SavedGrid,
 }
 
 impl Record for Climate {
     const KIND: &str = "climate";
-    type Fields = SavedClimate;
 
-    fn pack(&self) -> (SavedClimate, Vec<u8>) {
+    fn pack(&self) -> Packed {
         let floats =
             |month: Weather| [month.temperature, month.precipitation, month.wind[0], month.wind[1]];
         let years: Vec<_> = self.years.iter().map(|year| year.map(floats)).collect();
-        (SavedClimate { grid: SavedGrid::of(self.grid) }, bytemuck::cast_slice(&years).to_vec())
+        Packed::new(
+            Self::KIND,
+            &SavedClimate { grid: SavedGrid::of(self.grid) },
+            bytemuck::cast_slice(&years).to_vec(),
+        )
     }
 
-    fn unpack(saved: SavedClimate, block: &[u8]) -> Option<Self> {
+    fn unpack(packed: &Packed) -> Option<Self> {
+        let saved: SavedClimate = packed.fields()?;
+        let block = &packed.block;
         type SavedYear = [[f32; 4]; MONTHS];
         let grid = saved.grid.spec()?;
         let month = |[temperature, precipitation, east, north]: [f32; 4]| Weather {

@@ -1,7 +1,7 @@
 //! Where a grid lies in a coordinate system that GIS tools know.
 
 use hexterra_grid::{Bounds, DVec2, Surface};
-use hexterra_stage::Record;
+use hexterra_stage::{Packed, Record};
 use serde::{Deserialize, Serialize};
 
 use crate::{Crs, EARTH_RADIUS, GeoKeys};
@@ -67,7 +67,7 @@ impl Placement {
 
 /// A [`Placement`] as saved worlds state it. Its block has a byte for each of the voids.
 #[derive(Serialize, Deserialize)]
-pub struct SavedPlacement {
+struct SavedPlacement {
     crs: SavedCrs,
     bounds: [f64; 4],
     pixels: Option<[u32; 2]>,
@@ -87,9 +87,8 @@ enum SavedCrs {
 
 impl Record for Placement {
     const KIND: &str = "placement";
-    type Fields = SavedPlacement;
 
-    fn pack(&self) -> (SavedPlacement, Vec<u8>) {
+    fn pack(&self) -> Packed {
         let crs = match self.crs.clone() {
             Crs::Degrees => SavedCrs::Epsg4326,
             Crs::Metres => SavedCrs::Epsg4087,
@@ -108,10 +107,12 @@ impl Record for Placement {
             pixels: self.pixels.map(|size| size.map(|side| side as u32)),
             nodata: self.nodata.map(|value| format!("{value:?}")),
         };
-        (saved, self.voids.iter().map(|&void| void.into()).collect())
+        Packed::new(Self::KIND, &saved, self.voids.iter().map(|&void| void.into()).collect())
     }
 
-    fn unpack(saved: SavedPlacement, block: &[u8]) -> Option<Self> {
+    fn unpack(packed: &Packed) -> Option<Self> {
+        let saved: SavedPlacement = packed.fields()?;
+        let block = &packed.block;
         let crs = match saved.crs {
             SavedCrs::Epsg4326 => Crs::Degrees,
             SavedCrs::Epsg4087 => Crs::Metres,

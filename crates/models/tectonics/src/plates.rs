@@ -1,7 +1,7 @@
 //! The plate table, and rigid motion.
 
 use hexterra_grid::{DVec2, DVec3, Surface};
-use hexterra_stage::{Mistake, Record};
+use hexterra_stage::{Mistake, Packed, Record};
 use serde::{Deserialize, Serialize};
 
 /// One row for each id in the `plate` layer.
@@ -88,7 +88,7 @@ impl PlateTable {
 
 /// A [`PlateTable`] as saved worlds state it.
 #[derive(Serialize, Deserialize)]
-pub struct SavedPlates {
+struct SavedPlates {
     plates: Vec<SavedPlate>,
 }
 
@@ -102,16 +102,20 @@ struct SavedPlate {
 
 impl Record for PlateTable {
     const KIND: &str = "plates";
-    type Fields = SavedPlates;
 
-    fn pack(&self) -> (SavedPlates, Vec<u8>) {
+    fn pack(&self) -> Packed {
         let saved = |&Plate { motion: Motion { centre, velocity, rotation }, buoyancy }: &Plate| {
             SavedPlate { centre, velocity, rotation, buoyancy }
         };
-        (SavedPlates { plates: self.0.iter().map(saved).collect() }, Vec::new())
+        Packed::new(
+            Self::KIND,
+            &SavedPlates { plates: self.0.iter().map(saved).collect() },
+            Vec::new(),
+        )
     }
 
-    fn unpack(saved: SavedPlates, _: &[u8]) -> Option<Self> {
+    fn unpack(packed: &Packed) -> Option<Self> {
+        let saved: SavedPlates = packed.fields()?;
         let plate = |SavedPlate { centre, velocity, rotation, buoyancy }| Plate {
             motion: Motion { centre, velocity, rotation },
             buoyancy,

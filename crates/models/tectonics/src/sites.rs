@@ -1,7 +1,7 @@
 //! The points from which plates grow.
 
 use hexterra_grid::DVec3;
-use hexterra_stage::Record;
+use hexterra_stage::{Packed, Record};
 use serde::{Deserialize, Serialize};
 
 /// They lie on the surface and not on the map, so that turning a globe changes no bit of them.
@@ -13,13 +13,13 @@ pub struct Sites {
 
 impl Record for Sites {
     const KIND: &str = "sites";
-    type Fields = Self;
 
-    fn pack(&self) -> (Self, Vec<u8>) {
-        (self.clone(), Vec::new())
+    fn pack(&self) -> Packed {
+        Packed::new(Self::KIND, self, Vec::new())
     }
 
-    fn unpack(sites: Self, _: &[u8]) -> Option<Self> {
+    fn unpack(packed: &Packed) -> Option<Self> {
+        let sites: Self = packed.fields()?;
         (!sites.points.is_empty()).then_some(sites)
     }
 }

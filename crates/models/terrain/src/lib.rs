@@ -3,7 +3,7 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 use hexterra_kernels::rank::Target;
-use hexterra_stage::{Look, Record, layers};
+use hexterra_stage::{Look, Packed, Record, layers};
 
 layers! {
     /// How much of a cell the user drew as land. Above 0.5, every rescale keeps it land.
@@ -24,13 +24,13 @@ pub struct HeldTarget(pub Target);
 
 impl Record for HeldTarget {
     const KIND: &str = "target";
-    type Fields = Target;
 
-    fn pack(&self) -> (Target, Vec<u8>) {
-        (self.0.clone(), Vec::new())
+    fn pack(&self) -> Packed {
+        Packed::new(Self::KIND, &self.0, Vec::new())
     }
 
-    fn unpack(target: Target, _: &[u8]) -> Option<Self> {
+    fn unpack(packed: &Packed) -> Option<Self> {
+        let target: Target = packed.fields()?;
         (!target.heights.is_empty() && !target.depths.is_empty()).then_some(Self(target))
     }
 }

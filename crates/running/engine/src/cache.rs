@@ -10,10 +10,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use bytemuck::Pod;
+use hexterra_grid::parallel;
 use hexterra_pipeline::{Pipeline, Step};
 use hexterra_stage::{Form, Value};
 use hexterra_store::{Blob, Hash, KeyBuilder, Miss, Store, codec};
-use rayon::prelude::*;
 
 use crate::recipe::Recipe;
 use crate::{Observer, lock};
@@ -131,7 +131,7 @@ impl Cache {
             });
             blob
         };
-        let mut blobs: Vec<Blob> = values.par_iter().map(|value| keep(bytes_of(value))).collect();
+        let mut blobs = parallel::map(values, |value| keep(bytes_of(value)));
         blobs.extend((!notes.is_empty()).then(|| keep(codec::encode(&notes).into())));
         lock(&self.written).extend(blobs.iter().map(|blob| blob.hash));
         self.keep_entry(key, &blobs);

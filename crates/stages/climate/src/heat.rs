@@ -1,5 +1,6 @@
 //! Temperature at sea level: the latitude's, with seasons that the sea damps, and with currents.
 
+use hexterra_grid::parallel;
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
@@ -64,7 +65,7 @@ impl Heat {
             })
         };
         let (ahead, behind) =
-            rayon::join(|| nearness_of_shore(*spin), || nearness_of_shore(-*spin));
+            parallel::join(|| nearness_of_shore(*spin), || nearness_of_shore(-*spin));
         let at_sea = grid.map(|cell| {
             let (from_equator, eastern) = (latitude[cell].abs(), ahead[cell] - behind[cell]);
             let drift = bump(61.0, 23.0, from_equator) * (eastern + 0.35);
@@ -79,7 +80,7 @@ impl Heat {
                 )
             })
         };
-        let (continentality, currents) = rayon::join(continentality, currents);
+        let (continentality, currents) = parallel::join(continentality, currents);
 
         let sunlight = sunlight::yearly(tilt);
         let zonal = sunlight::temperature_anomaly(&sunlight);

@@ -17,13 +17,10 @@ mod wind;
 use hexterra_climate_model::{
     self as model, CLIMATE, MONTHS, PARENT_CLIMATE, TEMPERATURE, Weather,
 };
-use hexterra_grid::{GridSpec, Surface};
-use hexterra_stage::{
-    Context, Inputs, Mistake, Outputs, Ports, Result, Stage,
-};
+use hexterra_grid::{GridSpec, Surface, parallel};
+use hexterra_stage::{Context, Inputs, Mistake, Outputs, Ports, Result, Stage};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{EVAPORATION, PRECIPITATION};
-use rayon::prelude::*;
 
 use crate::heat::Heat;
 pub use crate::params::{Params, Spin};
@@ -84,8 +81,7 @@ impl Stage for Climate {
 fn solve(terrain: &Terrain, params: &Params) -> model::Climate {
     let heat = Heat::new(terrain, params);
     let flank = rain::moist_flanks(terrain);
-    let warmths: Vec<_> =
-        (0..MONTHS).into_par_iter().map(|month| heat.month(terrain, month)).collect();
+    let warmths = parallel::map(0..MONTHS, |month| heat.month(terrain, month));
     let month = |(month, heat_low): (usize, Vec<f32>)| {
         let (warmth, circulation) =
             (&warmths[month], wind::circulation(terrain, heat_low, heat.sun_latitude(month)));
@@ -97,7 +93,7 @@ fn solve(terrain: &Terrain, params: &Params) -> model::Climate {
         })
     };
     let months: Vec<Vec<Weather>> =
-        heat::lows(terrain, &warmths).into_par_iter().enumerate().map(month).collect();
+        parallel::map(heat::lows(terrain, &warmths).into_iter().enumerate(), month);
     model::Climate {
         grid: terrain.grid.spec(),
         years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),

@@ -10,6 +10,7 @@ mod lakes;
 mod streams;
 
 use hexterra_flow::{Network, Outlets, Steering, unblock};
+use hexterra_grid::parallel;
 use hexterra_stage::{
     Area, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage, choice,
     parameters,
@@ -159,10 +160,10 @@ impl Stage for Drainage {
             grid.map(|cell| if heights[cell] > 0.0 { flow[cell].max(0.0) as f32 } else { 0.0 })
         };
         let areas = sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA)?);
-        let ((areas, discharge), (basins, orders)) = rayon::join(
-            || rayon::join(|| gathered(areas), || gathered(water)),
+        let ((areas, discharge), (basins, orders)) = parallel::join(
+            || parallel::join(|| gathered(areas), || gathered(water)),
             || {
-                rayon::join(
+                parallel::join(
                     || streams::basins(grid, &network, &heights),
                     || streams::orders(grid, &network, &heights),
                 )

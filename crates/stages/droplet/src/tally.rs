@@ -8,8 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
-use hexterra_grid::Grid;
-use rayon::prelude::*;
+use hexterra_grid::{Grid, parallel};
 
 /// A band is at least about this many rows of a square map.
 const LEAST_ROWS: usize = 24;
@@ -40,7 +39,7 @@ pub struct Band<'a> {
 impl Tally {
     pub fn new(grid: &Grid) -> Self {
         let blocks = grid.cells().div_ceil(BLOCK);
-        let share = grid.cells().div_ceil(BANDS_PER_THREAD * rayon::current_num_threads());
+        let share = grid.cells().div_ceil(BANDS_PER_THREAD * parallel::threads());
         Self {
             own: grid.map(|_| 0),
             strayed: grid.map(|_| AtomicI64::new(0)),
@@ -53,31 +52,21 @@ impl Tally {
     /// Runs `task` on each band, and returns what each gave.
     pub fn fill<T: Send>(&mut self, task: impl Fn(&mut Band<'_>) -> T + Sync) -> Vec<T> {
         let Self { own, has_own, strayed, has_strayed, band } = self;
-        let bands = own
-            .par_chunks_mut(*band)
-            .zip(has_own.par_chunks_mut(*band / BLOCK))
-            .enumerate()
-            .with_max_len(1);
-        bands
-            .map(|(index, (own, has_own))| {
-                task(&mut Band { first: index * *band, own, has_own, strayed, has_strayed })
-            })
-            .collect()
+        let bands = own.chunks_mut(*band).zip(has_own.chunks_mut(*band / BLOCK));
+        parallel::map(bands.enumerate(), |(index, (own, has_own))| {
+            task(&mut Band { first: index * *band, own, has_own, strayed, has_strayed })
+        })
     }
 
     /// Hands each sum that is not 0 to `apply`, with its cell and that cell's item of `layer`, and
     /// starts afresh.
     pub fn drain<T: Send>(&mut self, layer: &mut [T], apply: impl Fn(usize, &mut T, i64) + Sync) {
         let Self { own, has_own, strayed, has_strayed, .. } = self;
-        let blocks = (
-            layer.par_chunks_mut(BLOCK),
-            own.par_chunks_mut(BLOCK),
-            strayed.par_chunks_mut(BLOCK),
-            has_own,
-            has_strayed,
-        );
-        blocks.into_par_iter().enumerate().for_each(
-            |(block, (layer, own, strayed, has_own, has_strayed))| {
+        let blocks =
+            layer.chunks_mut(BLOCK).zip(own.chunks_mut(BLOCK)).zip(strayed.chunks_mut(BLOCK));
+        parallel::for_each(
+            blocks.zip(has_own.iter_mut().zip(has_strayed)).enumerate(),
+            |(block, (((layer, own), strayed), (has_own, has_strayed)))| {
                 if take(has_strayed.get_mut()) {
                     own.iter_mut()
                         .zip(strayed)

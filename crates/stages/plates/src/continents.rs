@@ -1,11 +1,10 @@
 //! Continental crust.
 
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::{Grid, NONE, parallel};
 use hexterra_kernels::rank::quantile;
 use hexterra_kernels::{blur, distance, hash};
 use hexterra_stage::{Context, Seed};
 use hexterra_tectonics::{PlateTable, crust_at, landform_scale};
-use rayon::prelude::*;
 
 use crate::cost_surface::CostSurface;
 use crate::growth::Growth;
@@ -68,7 +67,7 @@ pub fn grown(
 
         (margins.imbalance(table, |cell| growth.owner[cell] != NONE), growth)
     };
-    let layouts: Vec<_> = (0..margins.layouts_to_try()).into_par_iter().map(layout).collect();
+    let layouts = parallel::map(0..margins.layouts_to_try(), layout);
     let (_, mut growth) =
         layouts.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("one was tried");
     let fragments = sizes((in_fragments / FRAGMENT_CELLS).ceil() as usize, 8.0, in_fragments);

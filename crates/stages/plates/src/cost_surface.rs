@@ -6,7 +6,7 @@
 //! peninsulas, gulfs and inland seas. Growth runs along the back of a trench and stops at it, which
 //! makes a long active margin, and it stops short of a ridge, whose own crust is young.
 
-use hexterra_grid::{DVec3, Grid, NONE};
+use hexterra_grid::{DVec3, Grid, NONE, parallel};
 use hexterra_kernels::noise::{Noise, Warp};
 use hexterra_kernels::shape::ramp;
 use hexterra_kernels::{blur, distance, hash};
@@ -69,7 +69,7 @@ impl<'a> CostSurface<'a> {
         let convergence = blur::gaussian(atlas, &convergence, 2.5 * spacing);
         let on_boundary =
             |cell: usize| atlas.neighbours(cell).any(|other| plates[other] != plates[cell]);
-        let (to_closing, to_opening) = rayon::join(
+        let (to_closing, to_opening) = parallel::join(
             || distance::nearest(atlas, |cell| convergence[cell] > 0.3 && on_boundary(cell)),
             || distance::nearest(atlas, |cell| convergence[cell] < -0.15 && on_boundary(cell)),
         );
@@ -89,7 +89,7 @@ impl<'a> CostSurface<'a> {
             )
         };
         let (block, terranes) =
-            rayon::join(|| mosaic((0, BLOCK_WIDTH)), || mosaic((1, TERRANE_WIDTH)));
+            parallel::join(|| mosaic((0, BLOCK_WIDTH)), || mosaic((1, TERRANE_WIDTH)));
         let mut random = seed.stream("provinces", 0);
         let key = random.word();
         // From 0 to 1: how far a cell is in the belt behind a trench, where crust accretes.

@@ -12,7 +12,7 @@ const SHELF: f32 = 110.0;
 const MOTIONS_TRIED: usize = 12;
 
 /// The value of `layer` at each cell of the atlas.
-pub fn on_atlas<T: Copy + Send + Sync>(atlas: &Grid, grid: &Grid, layer: &[T]) -> Vec<T> {
+pub fn on_atlas<T: Default + Copy + Send + Sync>(atlas: &Grid, grid: &Grid, layer: &[T]) -> Vec<T> {
     atlas.map(|cell| layer[grid.locate(atlas.position(cell)).nearest()])
 }
 

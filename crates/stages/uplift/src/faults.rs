@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use hexterra_grid::{DVec3, Grid, NONE};
+use hexterra_grid::{DVec3, Grid, NONE, parallel};
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, ramp};
 use hexterra_stage::Seed;
 use hexterra_tectonics::{PlateTable, inland_at, landform_scale};
-use rayon::prelude::*;
 
 use crate::line::{self, BEAD_GAP, Bearing, Line};
 
@@ -142,13 +141,9 @@ impl<'a> Tectonics<'a> {
             Noise::new(seed.key("rollback"), 4600.0, 4600.0, 0.0),
             Noise::new(seed.key("deeps"), 1100.0, 500.0, 0.8),
         ];
-        let boxes: Vec<_> = boxes.into_iter().collect();
-        boxes
-            .into_par_iter()
-            .map(|(plates, boxes)| {
-                self.fault(plates, boxes.into_values().map(bead).collect(), &along)
-            })
-            .collect()
+        parallel::map(boxes, |(plates, boxes)| {
+            self.fault(plates, boxes.into_values().map(bead).collect(), &along)
+        })
     }
 
     fn fault(&self, plates: [u32; 2], rough: Vec<Bead>, along: &[Noise; 4]) -> Fault {

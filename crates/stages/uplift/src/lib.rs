@@ -18,9 +18,7 @@ mod place;
 mod seafloor;
 mod summed;
 
-use hexterra_stage::{
-    Context, Inputs, Look, Outputs, Port, Ports, Result, Stage,
-};
+use hexterra_stage::{Context, Inputs, Look, Outputs, Port, Ports, Result, Stage};
 use hexterra_tectonics::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS};
 use hexterra_terrain::UPLIFT;
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use hexterra_engine::{Observer, Run};
 use hexterra_export::{Export, cannot_write};
+use hexterra_grid::parallel;
 use hexterra_render::View;
 use hexterra_stage::{Error, Result};
 use hexterra_stats::Statistics;
@@ -79,7 +80,7 @@ fn grow(run: &Run, world: &Trial<'_>, layer: &str, out: &Path, tally: &mut Tally
         .map(|sides| View::new(&shown, shown.surface().bounds(), sides, 1));
     let view = views[usize::from(views[0].size[1] > PICTURE[1])];
     let (picture, statistics) =
-        rayon::join(|| job.draw(&view).0, || Statistics::of(&grid, &heights));
+        parallel::join(|| job.draw(&view).0, || Statistics::of(&grid, &heights));
     Receipt::keep(out, world, &picture, &statistics)?;
 
     for outcome in run.outcomes() {

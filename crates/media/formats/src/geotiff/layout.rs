@@ -1,15 +1,11 @@
 //! The order that makes a TIFF cloud optimized: every directory, then their long values, then the
 //! tiles, smallest overview first.
 
-use std::io::{self, BufReader, Cursor, Seek, Write};
-
-use tiff::decoder::ifd::Entry;
-use tiff::encoder::{TiffEncoder, TiffKind, TiffKindBig, TiffKindStandard};
-use tiff::tags::Tag;
-use tiff::{Directory, TiffResult};
+use std::io::{self, BufReader, Seek, Write};
 
 use super::tags::Field;
 use super::tiles::Level;
+use crate::tiff_tags::{TILE_LENGTHS, TILE_OFFSETS};
 
 /// Writes `levels`, the full image first. `describe` gives the tags of each.
 pub fn write(
@@ -18,15 +14,10 @@ pub fn write(
     big: bool,
     describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
 ) -> io::Result<()> {
-    let head = |starts| match big {
-        true => head::<TiffKindBig>(levels, &describe, starts),
-        false => head::<TiffKindStandard>(levels, &describe, starts),
-    };
     // No size depends on an offset, so a first draft shows where everything will lie.
-    let draft = head(Starts::default()).map_err(io::Error::other)?;
-    let starts = Starts { values: draft.0.len(), tiles: draft.0.len() + draft.1.len() };
-    let (directories, values) = head(starts).map_err(io::Error::other)?;
-    out.write_all(&[directories, values].concat())?;
+    let draft = head(levels, big, &describe, Starts::default());
+    let starts = Starts { values: draft[0].len(), tiles: draft[0].len() + draft[1].len() };
+    out.write_all(&head(levels, big, &describe, starts).concat())?;
     for level in levels.iter_mut().rev() {
         level.tiles.rewind()?;
         io::copy(&mut BufReader::with_capacity(1 << 18, &mut level.tiles), &mut out)?;
@@ -41,41 +32,53 @@ struct Starts {
 }
 
 /// The file's header with its directories, and the values that are too long to lie in them.
-fn head<K: TiffKind>(
+/// BigTIFF differs from TIFF 6.0 only in its first bytes and the widths of counts and offsets.
+fn head(
     levels: &[Level],
+    big: bool,
     describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
     starts: Starts,
-) -> TiffResult<(Vec<u8>, Vec<u8>)> {
-    let word = size_of::<K::OffsetType>();
-    let (mut directories, mut values) = (Cursor::new(Vec::new()), Vec::new());
-    let mut encoder = TiffEncoder::<_, K>::new_generic(&mut directories)?;
+) -> [Vec<u8>; 2] {
+    let (magic, count_width, word_width): (&[u8], _, _) =
+        if big { (b"II+\0\x08\0\0\0", 8, 8) } else { (b"II*\0", 2, 4) };
+    let word = |number: usize| (number as u64).to_le_bytes().into_iter().take(word_width);
+    let mut directories = magic.to_vec();
+    let mut values = Vec::new();
     for (index, level) in levels.iter().enumerate() {
-        let before = levels[index + 1..].iter().flat_map(|smaller| &smaller.lengths);
-        let mut next = starts.tiles + before.sum::<usize>();
-        let (mut offsets, mut sizes) = (Vec::new(), Vec::new());
-        for &length in &level.lengths {
-            offsets.push(K::convert_offset(next as u64)?);
-            sizes.push(length as u32);
-            next += length;
-        }
         let mut fields = describe(index, level.size);
-        fields.push(Field::new(Tag::TileOffsets, K::convert_slice(&offsets)));
-        fields.push(Field::new(Tag::TileByteCounts, &sizes[..]));
+        let before = levels[index + 1..].iter().flat_map(|smaller| &smaller.lengths);
+        fields.extend(tile_fields(level, starts.tiles + before.sum::<usize>(), big));
+        fields.sort_unstable_by_key(|field| field.tag);
 
-        let mut directory = Directory::empty();
+        directories.extend(word(directories.len() + word_width));
+        directories.extend(word(fields.len()).take(count_width));
         for Field { tag, kind, count, mut bytes } in fields {
-            if bytes.len() > word {
-                let offset = K::convert_offset((starts.values + values.len()) as u64)?;
+            if bytes.len() > word_width {
+                let offset = starts.values + values.len();
                 values.append(&mut bytes);
                 values.resize(values.len().next_multiple_of(2), 0);
-                bytes = Field::new(tag, offset).bytes;
+                bytes.extend(word(offset));
             }
-            let inline = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-            directory.extend([(tag, Entry::new_u64(kind, count as u64, inline))]);
+            bytes.resize(word_width, 0);
+            directories.extend([tag, kind].map(u16::to_le_bytes).as_flattened());
+            directories.extend(word(count).chain(bytes));
         }
-        let mut writer = encoder.image_directory()?;
-        writer.extend_from(&directory);
-        writer.finish()?;
     }
-    Ok((directories.into_inner(), values))
+    directories.extend(word(0));
+    [directories, values]
+}
+
+/// Where a level's tiles lie, from the offset `next` on.
+fn tile_fields(level: &Level, mut next: usize, big: bool) -> [Field; 2] {
+    let mut offsets = Vec::new();
+    for &length in &level.lengths {
+        offsets.push(next as u64);
+        next += length;
+    }
+    let offsets = match big {
+        true => Field::huge(TILE_OFFSETS, &offsets),
+        false => Field::long(TILE_OFFSETS, &Vec::from_iter(offsets.iter().map(|&at| at as u32))),
+    };
+    let lengths = Vec::from_iter(level.lengths.iter().map(|&length| length as u32));
+    [offsets, Field::long(TILE_LENGTHS, &lengths)]
 }

@@ -53,7 +53,9 @@ mod tests {
             layout::write(&mut file, &mut levels, big, describe).unwrap();
 
             let mut decoder = Decoder::new(Cursor::new(file)).unwrap();
-            let metadata = decoder.get_tag_ascii_string(tags::GDAL_METADATA).unwrap();
+            let metadata = decoder
+                .get_tag_ascii_string(tiff::tags::Tag::Unknown(crate::tiff_tags::METADATA))
+                .unwrap();
             assert!(
                 metadata.contains("&amp;lt;&amp;#198;r&amp;#248;&amp;gt; &amp;amp;"),
                 "{metadata}"

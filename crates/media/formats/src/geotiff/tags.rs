@@ -2,67 +2,83 @@
 
 use hexterra_geo::GeoKeys;
 use hexterra_grid::NONE;
-use tiff::encoder::TiffValue;
-use tiff::tags::{
-    CompressionMethod, PhotometricInterpretation, Predictor, SampleFormat, Tag, Type,
-};
 
 use super::image::Header;
 use super::tiles::TILE;
-use crate::crs;
 use crate::xml::escape;
+use crate::{crs, tiff_tags as tag};
 
-pub const GDAL_METADATA: Tag = Tag::Unknown(42112);
+const DEFLATE: u16 = 8;
+const BLACK_IS_ZERO: u16 = 1;
+/// A sample format, and the predictor that suits it.
+const UNSIGNED: [u16; 2] = [1, 2];
+const FLOAT: [u16; 2] = [3, 3];
 
-/// A tag and its value, in the file's byte order.
+/// A tag and its values, little-endian.
 pub struct Field {
-    pub tag: Tag,
-    pub kind: Type,
+    pub tag: u16,
+    pub kind: u16,
     pub count: usize,
     pub bytes: Vec<u8>,
 }
 
 impl Field {
-    pub fn new<T: TiffValue>(tag: Tag, value: T) -> Self {
-        Self { tag, kind: T::FIELD_TYPE, count: value.count(), bytes: value.data().into() }
+    fn new<T: bytemuck::Pod>(tag: u16, kind: u16, values: &[T]) -> Self {
+        Self { tag, kind, count: values.len(), bytes: bytemuck::cast_slice(values).into() }
+    }
+
+    fn text(tag: u16, ascii: &str) -> Self {
+        Self::new(tag, 2, &[ascii.as_bytes(), &[0]].concat())
+    }
+
+    fn short(tag: u16, values: &[u16]) -> Self {
+        Self::new(tag, 3, values)
+    }
+
+    pub fn long(tag: u16, values: &[u32]) -> Self {
+        Self::new(tag, 4, values)
+    }
+
+    fn double(tag: u16, values: &[f64]) -> Self {
+        Self::new(tag, 12, values)
+    }
+
+    /// Only BigTIFF has these.
+    pub fn huge(tag: u16, values: &[u64]) -> Self {
+        Self::new(tag, 16, values)
     }
 }
 
 /// All tags of a level but where its tiles are. Level 0 is the full image.
 pub fn describe(header: &Header<'_>, labels: bool, size: [usize; 2], level: usize) -> Vec<Field> {
-    let (format, predictor) = match labels {
-        true => (SampleFormat::Uint, Predictor::Horizontal),
-        false => (SampleFormat::IEEEFP, Predictor::FloatingPoint),
-    };
+    let [format, predictor] = if labels { UNSIGNED } else { FLOAT };
     let mut fields = vec![
-        Field::new(Tag::NewSubfileType, u32::from(level > 0)),
-        Field::new(Tag::ImageWidth, size[0] as u32),
-        Field::new(Tag::ImageLength, size[1] as u32),
-        Field::new(Tag::BitsPerSample, 32_u16),
-        Field::new(Tag::Compression, CompressionMethod::Deflate.to_u16()),
-        Field::new(Tag::PhotometricInterpretation, PhotometricInterpretation::BlackIsZero.to_u16()),
-        Field::new(Tag::SamplesPerPixel, 1_u16),
-        Field::new(Tag::PlanarConfiguration, 1_u16),
-        Field::new(Tag::Predictor, predictor.to_u16()),
-        Field::new(Tag::TileWidth, TILE as u16),
-        Field::new(Tag::TileLength, TILE as u16),
-        Field::new(Tag::SampleFormat, format.to_u16()),
+        Field::long(tag::SUBFILE_TYPE, &[u32::from(level > 0)]),
+        Field::long(tag::WIDTH, &[size[0] as u32]),
+        Field::long(tag::HEIGHT, &[size[1] as u32]),
+        Field::short(tag::BITS_PER_SAMPLE, &[32]),
+        Field::short(tag::COMPRESSION, &[DEFLATE]),
+        Field::short(tag::PHOTOMETRIC, &[BLACK_IS_ZERO]),
+        Field::short(tag::SAMPLES_PER_PIXEL, &[1]),
+        Field::short(tag::PLANAR, &[1]),
+        Field::short(tag::PREDICTOR, &[predictor]),
+        Field::short(tag::TILE_WIDTH, &[TILE as u16]),
+        Field::short(tag::TILE_HEIGHT, &[TILE as u16]),
+        Field::short(tag::SAMPLE_FORMAT, &[format]),
     ];
     if labels {
-        fields.push(Field::new(Tag::GdalNodata, NONE.to_string().as_str()));
+        fields.push(Field::text(tag::NODATA, &NONE.to_string()));
     } else if let Some(nodata) = header.nodata {
-        fields.push(Field::new(
-            Tag::GdalNodata,
-            format!("{:?}", f64::from(nodata as f32)).to_lowercase().as_str(),
-        ));
+        let stored = f64::from(nodata as f32);
+        fields.push(Field::text(tag::NODATA, &format!("{stored:?}").to_lowercase()));
     }
     if level == 0 {
-        let (bounds, extent) = (header.bounds, header.bounds.size());
-        let pixel = [extent.x / size[0] as f64, extent.y / size[1] as f64, 0.0];
-        fields.push(Field::new(Tag::ModelPixelScaleTag, &pixel[..]));
-        let corner = [0.0, 0.0, 0.0, bounds.west, bounds.north, 0.0];
-        fields.push(Field::new(Tag::ModelTiepointTag, &corner[..]));
-        fields.push(Field::new(GDAL_METADATA, metadata(header).as_str()));
+        let bounds = header.bounds;
+        let pixel = [bounds.size().x / size[0] as f64, bounds.size().y / size[1] as f64, 0.0];
+        fields.push(Field::double(tag::PIXEL_SCALE, &pixel));
+        fields
+            .push(Field::double(tag::TIE_POINT, &[0.0, 0.0, 0.0, bounds.west, bounds.north, 0.0]));
+        fields.push(Field::text(tag::METADATA, &metadata(header)));
         fields.extend(geo_fields(&crs::geo_keys(header.crs)));
     }
     fields
@@ -73,9 +89,9 @@ fn geo_fields(GeoKeys { keys, doubles, text }: &GeoKeys) -> impl Iterator<Item =
     let ascii: String =
         text.chars().map(|c| if c.is_ascii() && c != '\0' { c } else { '?' }).collect();
     let fields = [
-        (!keys.is_empty()).then(|| Field::new(Tag::GeoKeyDirectoryTag, directory.as_flattened())),
-        (!doubles.is_empty()).then(|| Field::new(Tag::GeoDoubleParamsTag, &doubles[..])),
-        (!text.is_empty()).then(|| Field::new(Tag::GeoAsciiParamsTag, ascii.as_str())),
+        (!keys.is_empty()).then(|| Field::short(tag::GEO_KEYS, directory.as_flattened())),
+        (!doubles.is_empty()).then(|| Field::double(tag::GEO_DOUBLES, doubles)),
+        (!text.is_empty()).then(|| Field::text(tag::GEO_TEXT, &ascii)),
     ];
     fields.into_iter().flatten()
 }

@@ -1,12 +1,13 @@
-//! Cuts a band and its overviews into compressed tiles. The `tiff` crate writes only strips.
+//! Cuts a band and its overviews into compressed tiles.
 
 use std::io::{self, Write};
 
 use libdeflater::{CompressionLvl, Compressor};
-use rayon::prelude::*;
 use tempfile::SpooledTempFile;
 
 use super::image::{Band, Rows};
+
+use hexterra_grid::parallel;
 
 pub const TILE: usize = 256;
 /// About this many pixels are asked for at a time.
@@ -100,7 +101,7 @@ fn compress<T: Copy + Sync>(
         packed.truncate(length);
         Ok(packed)
     };
-    (0..across * (pixels.len() / width).div_ceil(TILE)).into_par_iter().map(compress).collect()
+    parallel::map(0..across * (pixels.len() / width).div_ceil(TILE), compress).into_iter().collect()
 }
 
 fn halve<T: Copy + Send + Sync>(
@@ -112,7 +113,7 @@ fn halve<T: Copy + Send + Sync>(
         let columns = pair[..width].chunks(2).zip(pair[pair.len() - width..].chunks(2));
         columns.map(|(a, b)| merge([a[0], a[a.len() - 1], b[0], b[b.len() - 1]])).collect()
     };
-    pixels.par_chunks(2 * width).map(halve_pair).collect::<Vec<_>>().concat()
+    parallel::map(pixels.chunks(2 * width), halve_pair).concat()
 }
 
 /// TIFF predictor 3: the bytes in planes, most significant first, each less the one before.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::Path;
 
 use hexterra_geo::{PLACEMENT, Placement};
@@ -22,11 +22,13 @@ const LEAST_ID_LIMIT: usize = 1 << 16;
 
 /// The seed that a saved world grew from, by its header alone. Reading it says what is wrong if there is none.
 pub fn seed_of(path: &Path) -> Option<u64> {
-    let mut file = BufReader::new(File::open(path).ok()?);
+    let mut file = File::open(path).ok()?;
     let mut preamble = [0; PREAMBLE];
     file.read_exact(&mut preamble).ok()?;
     let length = u32::from_le_bytes(*preamble.last_chunk()?);
-    serde_json::from_reader::<_, Header>(file.take(length.into())).ok()?.seed.parse().ok()
+    let mut header = Vec::new();
+    file.take(length.into()).read_to_end(&mut header).ok()?;
+    serde_json::from_slice::<Header>(&header).ok()?.seed.parse().ok()
 }
 
 /// `known` are the layers that this release declares. The file may have others.
@@ -115,7 +117,7 @@ fn record(
     blocks: &mut Blocks<'_>,
 ) -> Option<Value> {
     let block = block.map_or(Some(Vec::new()), |block| blocks.bytes(block))?;
-    Some(Value::Record(Packed::new(kind.into(), Json::Object(fields).to_string(), block).into()))
+    Some(Value::Record(Packed::new(kind, &fields, block).into()))
 }
 
 fn is_in_range(value: &Value, look: &Look, is_declared: bool) -> bool {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use hexterra_geo::{PLACEMENT, Placement};
-use hexterra_stage::{Layer, Look, Packed, SavedGrid, SavedWorld, Value};
-use rayon::prelude::*;
+use hexterra_grid::parallel;
+use hexterra_stage::{Layer, Look, Record, SavedGrid, SavedWorld, Value};
 use serde_json::{Map, json};
 
 use super::blocks::{append, deflate};
@@ -26,15 +26,15 @@ pub fn write(mut out: impl Write, world: &SavedWorld) -> io::Result<()> {
 
 fn lay_out(world: &SavedWorld) -> io::Result<(Header, Vec<u8>)> {
     let usual = Placement::usual(&world.grid.surface());
-    let placement = Packed::of(PLACEMENT.among(&world.layers).unwrap_or(&usual));
-    let others = world.layers.0.par_iter().filter(|layer| layer.info.name != PLACEMENT.name());
-    let streams: Vec<_> = others.map(|layer| (layer, stream_of(&layer.value))).collect();
+    let placement = PLACEMENT.among(&world.layers).unwrap_or(&usual).pack();
+    let others = world.layers.0.iter().filter(|layer| layer.info.name != PLACEMENT.name());
+    let streams = parallel::map(others, |layer| (layer, stream_of(&layer.value)));
 
     let mut data = Vec::new();
     let mut header = Header {
         grid: SavedGrid::of(world.grid),
         placement: SavedPlacement {
-            fields: serde_json::from_str(&placement.fields)?,
+            fields: placement.fields().unwrap_or_default(),
             voids: deflate(&placement.block).map(|stream| append(&mut data, &stream)),
         },
         seed: world.provenance.seed.to_string(),
@@ -48,7 +48,7 @@ fn lay_out(world: &SavedWorld) -> io::Result<(Header, Vec<u8>)> {
         let (kind, fields) = match value {
             Value::Reals(_) => (REALS, Map::new()),
             Value::Labels(_) => (LABELS, Map::from_iter([("classes".into(), classes(&info.look))])),
-            Value::Record(record) => (&*record.kind, serde_json::from_str(&record.fields)?),
+            Value::Record(record) => (&*record.kind, record.fields().unwrap_or_default()),
             Value::Table(table) => {
                 header.tables.push(rows::describe(table, meaning, block.expect("JSON has bytes")));
                 continue;

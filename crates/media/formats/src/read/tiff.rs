@@ -9,12 +9,8 @@ use super::pixels::{checked_size, from_colours};
 use crate::crs::{GEOGRAPHIC_MODEL, MODEL, RASTER_TYPE};
 use crate::damage::damaged;
 use crate::text::number;
+use crate::tiff_tags::{METADATA, NODATA, PIXEL_SCALE, TIE_POINT, TRANSFORMATION};
 
-const PIXEL_SCALE: u16 = 33550;
-const TIE_POINT: u16 = 33922;
-const TRANSFORMATION: u16 = 34264;
-const METADATA: u16 = 42112;
-const NODATA: u16 = 42113;
 const FOOT: f64 = 0.3048;
 const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 

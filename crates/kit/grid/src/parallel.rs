@@ -1,0 +1,96 @@
+//! Work on all threads. Results come in the order of their items, on any number of threads.
+//!
+//! Rayon compiles its whole scheduler anew for each closure that it is given, which is a third of
+//! the time of a build. Here it only ever sees two, and the work reaches it by reference.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+/// Fewer cheap values than this are not worth a task.
+const VALUES_PER_TASK: usize = 2048;
+
+/// How many threads share the work.
+pub fn threads() -> usize {
+    rayon::current_num_threads()
+}
+
+/// Each item is a task, so it should be a row or more.
+pub fn for_each<T: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
+    let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+    run_tasks(items.len(), &|index| {
+        if let Some(item) = items[index].lock().ok().and_then(|mut item| item.take()) {
+            work(item);
+        }
+    });
+}
+
+/// As [`for_each`], and returns what each task gave.
+pub fn map<T: Send, U: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> U + Sync,
+) -> Vec<U> {
+    let mut slots: Vec<_> = items.into_iter().map(|item| (Some(item), None)).collect();
+    for_each(&mut slots, |(item, result)| *result = item.take().map(&work));
+    slots.into_iter().filter_map(|slot| slot.1).collect()
+}
+
+/// Gives `work` each run of `length` values, and the index of its first.
+pub fn in_parts<T: Send>(values: &mut [T], length: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    each_part(values, length, &work);
+}
+
+/// `count` values, each cheaply made from its index.
+pub fn tabulate<T: Default + Send>(count: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let mut values = Vec::from_iter(std::iter::repeat_with(T::default).take(count));
+    each_part(&mut values, VALUES_PER_TASK, &|first, part| {
+        for (offset, slot) in part.iter_mut().enumerate() {
+            *slot = value(first + offset);
+        }
+    });
+    values
+}
+
+/// Does two things at once.
+pub fn join<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    let mut first = (Some(first), None);
+    let mut second = (Some(second), None);
+    run_both(&mut || first.1 = first.0.take().map(|work| work()), &mut || {
+        second.1 = second.0.take().map(|work| work())
+    });
+    first.1.zip(second.1).expect("both have run")
+}
+
+fn each_part<T: Send>(values: &mut [T], length: usize, work: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    for_each(values.chunks_mut(length).enumerate(), |(index, part)| work(index * length, part));
+}
+
+fn run_tasks(count: usize, task: &(dyn Fn(usize) + Sync)) {
+    // Few tasks are long ones, and any thread that is free should get the next.
+    let most_at_once = count.div_ceil(8 * threads());
+    (0..count).into_par_iter().with_max_len(most_at_once).for_each(task);
+}
+
+fn run_both(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+    rayon::join(first, second);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_keep_the_order_of_their_items() {
+        for count in [0, 1, 7, 3 * VALUES_PER_TASK + 1] {
+            let squares = Vec::from_iter((0..count).map(|index| index * index));
+            let found = join(
+                || map(0..count, |index| index * index),
+                || tabulate(count, |index| index * index),
+            );
+            assert_eq!(found, (squares.clone(), squares));
+        }
+    }
+}
