@@ -37,10 +37,11 @@ fn run_reports_as_a_table_as_json_or_not_at_all() {
 fn init_writes_each_builtin_as_a_valid_pipeline() {
     let sandbox = Sandbox::new();
     sandbox.write("dem.r16", [7; 512]);
-    for (name, text) in CATALOGUE.builtins {
+    for (name, _) in CATALOGUE.builtins {
         sandbox.hexterra(&format!("init mine/{name}.toml --from {name}"));
-        assert_eq!(sandbox.read(&format!("mine/{name}.toml")), text.as_bytes());
-        let file = if text.contains("\"import\"") { "--set import.file=dem.r16" } else { "" };
+        let written = sandbox.text(&format!("mine/{name}.toml"));
+        assert!(!written.lines().any(|line| line.starts_with("extends")), "{name}");
+        let file = if written.contains("\"import\"") { "--set import.file=dem.r16" } else { "" };
         let planned = sandbox.computed(&format!("plan mine/{name}.toml {file}"));
         assert!(
             ["elevation.tif", "relief.png"].iter().all(|file| planned.contains(&file.to_string())),

@@ -48,6 +48,14 @@ impl Value {
         }
     }
 
+    /// Whether no cell is infinite or NaN.
+    pub fn is_finite(&self) -> bool {
+        // Without an early exit, this runs on vectors.
+        let all_finite =
+            |reals: &[f32]| reals.iter().fold(true, |all, real| all & real.is_finite());
+        !matches!(self, Self::Reals(reals) if !all_finite(reals))
+    }
+
     /// How many cells it has a value for, if it has cells.
     pub fn cells(&self) -> Option<usize> {
         match self {

@@ -29,6 +29,7 @@ pub struct Packed {
     /// A JSON object.
     pub fields: String,
     /// It may be empty.
+    #[serde(with = "serde_bytes")]
     pub block: Vec<u8>,
     #[serde(skip)]
     unpacked: OnceLock<Option<Box<dyn Any + Send + Sync>>>,

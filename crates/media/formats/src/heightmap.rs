@@ -27,7 +27,7 @@ impl Heightmap {
     }
 
     /// As a grey PNG.
-    pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut encoder = png::Encoder::new(out, self.size[0] as u32, self.size[1] as u32);
         encoder.set_depth(png::BitDepth::Sixteen);
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
@@ -39,12 +39,12 @@ impl Heightmap {
     }
 
     /// Little-endian, with no header.
-    pub fn write_raw(&self, mut out: impl Write) -> io::Result<()> {
+    pub fn write_raw(&self, out: &mut dyn Write) -> io::Result<()> {
         self.values.iter().try_for_each(|value| out.write_all(&value.to_le_bytes()))
     }
 
     /// `extent` is the ground that it covers each way, in metres.
-    pub fn write_sidecar(&self, mut out: impl Write, extent: [f64; 2]) -> io::Result<()> {
+    pub fn write_sidecar(&self, out: &mut dyn Write, extent: [f64; 2]) -> io::Result<()> {
         let span = self.highest - self.lowest;
         let sidecar = json!({
             "width": self.size[0],

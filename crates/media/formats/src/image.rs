@@ -12,7 +12,11 @@ const LAST_FRAME_TIME: u16 = 150;
 pub const GIF_MAX_SIDE: usize = u16::MAX as usize;
 
 /// Writes a PNG, which is animated if there are several frames.
-pub fn write_png(out: impl Write, [width, height]: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
+pub fn write_png(
+    out: &mut dyn Write,
+    [width, height]: [usize; 2],
+    frames: &[&[u8]],
+) -> io::Result<()> {
     let mut encoder = png::Encoder::new(out, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgb);
     // Deflate proper takes longer than drawing the picture, and saves little on a hillshade.
@@ -49,7 +53,7 @@ pub fn read_png(bytes: &[u8]) -> io::Result<([usize; 2], Vec<u8>)> {
 }
 
 /// Writes a GIF that loops. Neither side may exceed [`GIF_MAX_SIDE`].
-pub fn write_gif(out: impl Write, size: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
+pub fn write_gif(out: &mut dyn Write, size: [usize; 2], frames: &[&[u8]]) -> io::Result<()> {
     /// The quantiser looks at every so many pixels.
     const SAMPLING: i32 = 25;
     let [width, height] = size.map(|side| side as u16);

@@ -12,7 +12,7 @@ fn y_up(vector: Vec3) -> Vec3 {
 }
 
 /// Wavefront OBJ.
-pub fn write_obj(mut out: impl Write, mesh: &Mesh) -> io::Result<()> {
+pub fn write_obj(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     writeln!(out, "o terrain")?;
     mesh.vertices
         .iter()
@@ -23,7 +23,7 @@ pub fn write_obj(mut out: impl Write, mesh: &Mesh) -> io::Result<()> {
 }
 
 /// A triangle a line, as nine numbers, with Z up.
-pub fn write_raw(mut out: impl Write, mesh: &Mesh) -> io::Result<()> {
+pub fn write_raw(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     mesh.triangles.iter().try_for_each(|triangle| {
         let [a, b, c] = triangle.map(|corner| mesh.vertices[corner as usize]);
         writeln!(out, "{} {} {} {} {} {} {} {} {}", a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z)
@@ -32,7 +32,7 @@ pub fn write_raw(mut out: impl Write, mesh: &Mesh) -> io::Result<()> {
 
 /// glTF 2.0 with an sRGB colour for each vertex: one binary `.glb`, or else text with its data inside.
 pub fn write_gltf(
-    mut out: impl Write,
+    out: &mut dyn Write,
     mesh: &Mesh,
     colours: &[[u8; 3]],
     binary: bool,

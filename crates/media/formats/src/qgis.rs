@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 /// Writes a style that blends between `tints`, each a height in metres and `0xRRGGBB`.
-pub fn write_style(mut out: impl Write, tints: &[(f32, u32)]) -> io::Result<()> {
+pub fn write_style(out: &mut dyn Write, tints: &[(f32, u32)]) -> io::Result<()> {
     let (least, most) = (tints[0].0, tints[tints.len() - 1].0);
     let item = |(height, colour): &(f32, u32)| {
         format!(

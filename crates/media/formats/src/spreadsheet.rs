@@ -32,7 +32,7 @@ pub(crate) fn cell_of(field: &Field) -> String {
 }
 
 /// Writes each row's fields, and then its point along the two `axes`, or its shape as well-known text.
-pub fn write(out: impl Write, collection: Collection<'_>, axes: [&str; 2]) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, collection: Collection<'_>, axes: [&str; 2]) -> io::Result<()> {
     let place = match collection.shape {
         None => &[][..],
         Some(Shape::Point) => &axes,

@@ -30,7 +30,7 @@ const ROWS_PER_WRITE: usize = 64 * ROWS_PER_TASK;
 
 /// Writes each cell's id, place, area and neighbours, and then its value in each of `layers`.
 pub fn write(
-    mut out: impl Write,
+    out: &mut dyn Write,
     grid: &Grid,
     placement: &Placement,
     layers: &Layers,

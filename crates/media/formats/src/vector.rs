@@ -16,7 +16,7 @@ use crate::crs::{self, Name};
 /// Writes a feature a line. Any system but longitude and latitude is named in a `crs` member,
 /// which RFC 7946 dropped and GIS tools still read.
 pub fn write_geojson(
-    mut out: impl Write,
+    out: &mut dyn Write,
     name: &str,
     collection: Collection<'_>,
     crs: &Crs,
@@ -71,7 +71,7 @@ pub fn json_of(field: &Field) -> Value {
 
 /// Writes with a spatial index, which reorders the features; their `id` column keeps their order.
 pub fn write_flatgeobuf(
-    out: impl Write,
+    out: &mut dyn Write,
     name: &str,
     collection: Collection<'_>,
     crs: &Crs,

@@ -22,18 +22,18 @@ pub fn declared_values(step: &Step, outputs: &Outputs) -> Result<Vec<Value>> {
         Value::Table(table) => table.is_sound(),
         _ => value.cells().is_none_or(|count| count == cells),
     };
-    let find = |info: &LayerInfo| {
-        match outputs.layers.iter().find(|output| output.0 == info.name).map(|output| &output.1) {
-            // Without an early exit, this runs on vectors.
-            Some(Value::Reals(reals))
-                if !reals.iter().fold(true, |all, real| all & real.is_finite()) =>
-            {
-                let problem = format!("`{}` grew beyond all bounds", info.name);
-                Err(Mistake::new(problem, "use milder parameters").into())
-            }
-            Some(value) if is_proper(value, info) => Ok(value.clone()),
-            _ => Err(Error::Failure(format!("it wrote no proper `{}`", info.name))),
+    let find = |info: &LayerInfo| match outputs
+        .layers
+        .iter()
+        .find(|output| output.0 == info.name)
+        .map(|output| &output.1)
+    {
+        Some(value) if !value.is_finite() => {
+            let problem = format!("`{}` grew beyond all bounds", info.name);
+            Err(Mistake::new(problem, "use milder parameters").into())
         }
+        Some(value) if is_proper(value, info) => Ok(value.clone()),
+        _ => Err(Error::Failure(format!("it wrote no proper `{}`", info.name))),
     };
     step.outputs.iter().map(find).collect()
 }

@@ -9,7 +9,7 @@ use crate::tiff_tags::{TILE_LENGTHS, TILE_OFFSETS};
 
 /// Writes `levels`, the full image first. `describe` gives the tags of each.
 pub fn write(
-    mut out: impl Write,
+    out: &mut dyn Write,
     levels: &mut [Level],
     big: bool,
     describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
@@ -20,7 +20,7 @@ pub fn write(
     out.write_all(&head(levels, big, &describe, starts).concat())?;
     for level in levels.iter_mut().rev() {
         level.tiles.rewind()?;
-        io::copy(&mut BufReader::with_capacity(1 << 18, &mut level.tiles), &mut out)?;
+        io::copy(&mut BufReader::with_capacity(1 << 18, &mut level.tiles), out)?;
     }
     out.flush()
 }

@@ -10,7 +10,7 @@ use std::io::{self, Write};
 pub use self::image::{Band, Header, Rows};
 
 /// Writes a classic TIFF, or a BigTIFF if it would not fit 4 GB.
-pub fn write(out: impl Write, header: &Header<'_>, band: Band<'_>) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, header: &Header<'_>, band: Band<'_>) -> io::Result<()> {
     let labels = matches!(band, Band::Labels(_));
     let mut levels = tiles::pyramid(header.size, band, header.nodata)?;
     let bytes: usize = levels.iter().flat_map(|level| &level.lengths).sum();

@@ -12,7 +12,7 @@ use super::header::{Header, LABELS, MAGIC, REALS, SavedLayer, SavedPlacement, VE
 use super::{meaning, rows};
 
 /// Writes `world`.
-pub fn write(mut out: impl Write, world: &SavedWorld) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, world: &SavedWorld) -> io::Result<()> {
     let (header, data) = lay_out(world)?;
     let header = serde_json::to_vec(&header)?;
     let length = u32::try_from(header.len()).map_err(io::Error::other)?;

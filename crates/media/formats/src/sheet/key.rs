@@ -22,7 +22,7 @@ pub fn number(grid: &Grid, cell: usize) -> String {
 }
 
 /// Writes the key in the order of the hexes' numbers. `layers` are as for the map.
-pub fn write_key(out: impl Write, grid: &Grid, layers: &Layers) -> io::Result<()> {
+pub fn write_key(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Result<()> {
     let is_receiver = |layer: &Layer| layer.info.name == RECEIVER.name();
     let heading = |layer: &Layer| match is_receiver(layer) {
         true => "drains_to".into(),

@@ -30,7 +30,7 @@ const INK: &str = "#3a3228";
 const WATER: &str = "#3f7fb8";
 
 /// Writes the map. `layers` start with [`NEEDED_LAYERS`], on a flat `grid`.
-pub fn write_map(mut out: impl Write, grid: &Grid, layers: &Layers) -> io::Result<()> {
+pub fn write_map(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Result<()> {
     let (Look::Classes(classes), Value::Labels(terrain)) =
         (&layers.0[0].info.look, &layers.0[0].value)
     else {
