@@ -16,7 +16,18 @@ use hexterra_stage::{
 const MOST_ITERATIONS: u32 = 200;
 
 /// The only refusals that these cases may meet: a stage, and some words of its message.
-const REFUSALS: &[(&str, &str)] = &[];
+const REFUSALS: &[(&str, &str)] = &[
+    ("climate", "a globe has its own latitudes"),
+    ("climate", "it is less than `south`"),
+    ("hypsometry", "the ground is perfectly flat"),
+    ("poisson", "more than 50000 sites"),
+    ("region", "a flat map has no longitude and latitude"),
+    ("region", "a globe has no x and y"),
+    ("region", "it is wider than the parent's"),
+    ("region", "so large a window cannot lie flat"),
+    ("region", "the window reaches beyond the map"),
+    ("thermal", "no mask is named"),
+];
 
 /// A grid, and the latest of each layer after the tectonic stages.
 struct Bench {
@@ -90,9 +101,7 @@ fn assert_sound(stage: &Definition, result: Result<Outputs, Error>, case: &str) 
     if let Err(Error::Mistake(mistake)) = &result {
         let is_this =
             |(name, words): &(&str, &str)| *name == stage.name && mistake.problem.contains(words);
-        if !REFUSALS.iter().any(is_this) {
-            eprintln!("REFUSED {}: {} ## {case}", stage.name, mistake.problem);
-        }
+        assert!(REFUSALS.iter().any(is_this), "{case} is refused: {}", mistake.problem);
         return;
     }
     for (name, value) in result.unwrap().layers {

@@ -185,6 +185,6 @@ fn cog(pixels: &[f32], file: &str) -> std::io::Result<f64> {
         items: &[],
     };
     let rows = |rows: Range<usize>| pixels[rows.start * IMAGE[0]..rows.end * IMAGE[0]].to_vec();
-    geotiff::write(BufWriter::new(File::create(file)?), &header, Band::Reals(&rows))?;
+    geotiff::write(&mut BufWriter::new(File::create(file)?), &header, Band::Reals(&rows))?;
     Ok(fs::metadata(file)?.len() as f64)
 }

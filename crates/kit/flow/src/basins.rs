@@ -66,10 +66,9 @@ fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
     // Basins are numbered after the cells here, and each leads to itself.
     let cells = receivers.len() as u32;
     let ahead = parallel::tabulate(receivers.len() + 1 + pits.len(), |at| {
-        AtomicU32::new(
-            receivers.get(at).map_or(at as u32, |&receiver| receiver.min(cells + DRAINED)),
-        )
+        receivers.get(at).map_or(at as u32, |&receiver| receiver.min(cells + DRAINED))
     });
+    let ahead = Vec::from_iter(ahead.into_iter().map(AtomicU32::new));
     pits.iter().zip(cells + 1..).for_each(|(&pit, basin)| ahead[pit].store(basin, Relaxed));
 
     let look_further = |mut looking: Vec<u32>| {

@@ -39,7 +39,7 @@ pub struct Law {
 }
 
 /// A cell that has a receiver.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Reach {
     /// The height of its receiver before the step, which an outlet keeps.
     base: f32,

@@ -157,7 +157,7 @@ impl Grid {
     }
 
     /// A layer made from each cell's id, in parallel.
-    pub fn map<T: Default + Send>(&self, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    pub fn map<T: Clone + Default + Send>(&self, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
         parallel::tabulate(self.cells(), value)
     }
 

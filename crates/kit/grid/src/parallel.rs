@@ -41,8 +41,12 @@ pub fn in_parts<T: Send>(values: &mut [T], length: usize, work: impl Fn(usize, &
 }
 
 /// `count` values, each cheaply made from its index.
-pub fn tabulate<T: Default + Send>(count: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let mut values = Vec::from_iter(std::iter::repeat_with(T::default).take(count));
+pub fn tabulate<T: Clone + Default + Send>(
+    count: usize,
+    value: impl Fn(usize) -> T + Sync,
+) -> Vec<T> {
+    // Zeros come untouched from the system, so that all threads share the faults of new pages.
+    let mut values = vec![T::default(); count];
     each_part(&mut values, VALUES_PER_TASK, &|first, part| {
         for (offset, slot) in part.iter_mut().enumerate() {
             *slot = value(first + offset);

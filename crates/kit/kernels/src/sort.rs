@@ -27,8 +27,9 @@ pub fn from_sortable(key: u32) -> f32 {
 pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
     let key = |cell: usize| u64::from(sortable(layer[cell])) << 32 | cell as u64;
     // Atomics only let the threads write to places of their own in one array.
-    let mut keys = parallel::tabulate(layer.len(), |cell| AtomicU64::new(key(cell)));
-    let mut spare = Vec::from_iter(layer.iter().map(|_| AtomicU64::new(0)));
+    let mut keys =
+        Vec::from_iter(parallel::tabulate(layer.len(), key).into_iter().map(AtomicU64::new));
+    let mut spare = Vec::from_iter(vec![0; layer.len()].into_iter().map(AtomicU64::new));
     let part = layer.len().div_ceil(2 * parallel::threads()).max(LEAST_PART);
     for shift in (32..64).step_by(DIGIT_BITS) {
         let digit = |key: u64| (key >> shift) as usize % DIGITS;

@@ -28,7 +28,7 @@ fn ring(hexes: Hexes<'_>, outline: impl DoubleEndedIterator<Item = Side>) -> Vec
 }
 
 /// The connected areas of equal `label`, and the polygons of each that has one.
-fn areas<T: PartialEq + Send>(
+fn areas<T: Clone + PartialEq + Send>(
     hexes: Hexes<'_>,
     label: impl Fn(usize) -> Option<T> + Sync + Send,
 ) -> (regions::Regions, BTreeMap<u32, Vec<Polygon>>) {

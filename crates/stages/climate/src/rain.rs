@@ -27,7 +27,7 @@ const GROUND_HUMIDITY: f32 = 0.72;
 const MOISTENING: f32 = 2600.0;
 
 /// What a cell does to the moisture that passes over it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Exchange {
     capacity: f32,
     land: f32,

@@ -42,7 +42,7 @@ impl Tally {
         let share = grid.cells().div_ceil(BANDS_PER_THREAD * parallel::threads());
         Self {
             own: grid.map(|_| 0),
-            strayed: grid.map(|_| AtomicI64::new(0)),
+            strayed: Vec::from_iter(vec![0; grid.cells()].into_iter().map(AtomicI64::new)),
             has_own: vec![false; blocks],
             has_strayed: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
             band: share.max(LEAST_ROWS * grid.cells().isqrt()).next_multiple_of(BLOCK),
