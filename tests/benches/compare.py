@@ -246,7 +246,9 @@ def release() -> Iterator[Row]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (kernels, globe, world, loop, scale, release)}
+    parts = {
+        part.__name__: part for part in (kernels, globe, world, loop, scale, release)
+    }
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         peers.pitted_surface().tofile("surface.f32")
         for name in sys.argv[3:] or parts:

@@ -237,3 +237,30 @@ test("a flat map has terrain in 3D, a time-lapse and downloads", async (t) => {
   hexterra("export", "world.toml", "direct.tif", "-q", "--no-cache");
   assert.ok(readFileSync(await download.path()).equals(readFileSync(join(folder, "direct.tif"))));
 });
+
+test("a pipeline follows its base, and Save leaves the base alone", async (t) => {
+  const onTop = { builtin: "draft", edit: () => 'extends = "draft"\n' };
+  const { page, file, folder } = await open(t, browser, onTop);
+  const base = join(folder, "base.toml");
+  const repose = page.locator('[id="control-thermal.repose"]');
+  const baseWith = (angle) => `extends = "draft"\n\n[set]\nthermal.repose = "${angle} deg"\n`;
+  const shows = (angle) =>
+    page.waitForFunction(
+      (angle) => document.getElementById("control-thermal.repose").value.startsWith(angle),
+      angle,
+    );
+  writeFileSync(base, baseWith("11"));
+  writeFileSync(file, 'extends = "base.toml"\n');
+  await shows("11");
+  writeFileSync(base, baseWith("12"));
+  await shows("12");
+
+  await type(page, "thermal.passes", "7");
+  await save(page);
+  assert.match(
+    readFileSync(file, "utf8"),
+    /^extends = "base.toml"\n\s*\[set\]\nthermal.passes = 7\n$/,
+  );
+  assert.equal(readFileSync(base, "utf8"), baseWith("12"));
+  assert.match(await repose.inputValue(), /^12/);
+});

@@ -9,7 +9,6 @@ use hexterra::{Error, Layer, Pipeline, World};
 use super::release;
 
 #[test]
-#[expect(clippy::type_complexity, reason = "the types are what is tested")]
 fn signatures_and_traits_stay() {
     let _: fn(PathBuf) -> Result<Pipeline, Error> = Pipeline::open;
     let _: fn(&str) -> Result<Pipeline, Error> = Pipeline::parse;

@@ -29,9 +29,12 @@ pub struct Format {
     pub has_provenance: bool,
     /// Whether the user may keep nothing else, so that it must survive a power cut.
     pub is_irreplaceable: bool,
-    /// The extension and the contents of a file to put beside it, unless the user has one there.
-    pub style: fn(&str) -> Option<(&'static str, Vec<u8>)>,
+    /// Given the layer's name. It is put beside the file, unless the user has one there.
+    pub style: fn(&str) -> Option<Style>,
 }
+
+/// The extension and the contents of a file that tells another program how to draw an export.
+pub type Style = (&'static str, Vec<u8>);
 
 /// Writes one file, as a pure function of the job.
 pub type Writer = fn(&Job, &mut dyn Write) -> io::Result<()>;

@@ -10,6 +10,7 @@ use hexterra_grid::{NONE, Smooth, Surface};
 use hexterra_stage::{Layer, Look, Value};
 
 use crate::Job;
+use crate::format::Style;
 use crate::window::Window;
 
 pub fn png(job: &Job, out: &mut dyn Write) -> io::Result<Vec<u8>> {
@@ -64,7 +65,7 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Colours heights in QGIS as our pictures do.
-pub fn qgis_style(layer: &str) -> Option<(&'static str, Vec<u8>)> {
+pub fn qgis_style(layer: &str) -> Option<Style> {
     let mut style = Vec::new();
     qgis::write_style(&mut style, &hexterra_render::height_tints()).ok()?;
     (layer == "elevation").then_some(("qml", style))
