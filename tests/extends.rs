@@ -53,7 +53,7 @@ fn it_shares_the_cache_of_the_same_pipeline_written_out() {
         "short.toml",
         "format = 1\nextends = 'earthlike'\nseed = 7\nremove = ['coastal']\n\
          [set]\nhypsometry.land = '35%'\ngrid.spacing = '310 km'\n\
-         [[step]]\nstage = 'blur'\nname = 'softer'\nlayer = 'uplift'\nafter = 'ripple'\n",
+         [[step]]\nstage = 'blur'\nname = 'softer'\nafter = 'ripple'\n",
     );
     sandbox.hexterra("run full.toml --set softer.layer=uplift");
     assert_eq!(sandbox.computed("run short.toml"), [""; 0]);
@@ -75,6 +75,14 @@ fn steps_go_where_they_are_put_in_the_order_written() {
         ]",
     );
     assert_eq!(steps(&sandbox, "own.toml"), "plasma a b hypsometry thermal c last");
+}
+
+#[test]
+fn a_revised_layer_has_its_own_name_whatever_was_read_as_it() {
+    let sandbox = Sandbox::new();
+    let step = "stage = 'blur'\nafter = 'ripple'\ninputs.elevation = 'ripple.uplift'";
+    sandbox.write("own.toml", format!("extends = 'draft'\n[[step]]\n{step}"));
+    sandbox.hexterra("export own.toml a.tif --layer blur.elevation --set grid.spacing=400km");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use hexterra_droplet::{Rain, Showers};
 use hexterra_flow::{Law, Network, Outlets, Steering};
-use hexterra_formats::geotiff::{self, Band, Header};
+use hexterra_formats::geotiff::{self, Header, Pixels};
 use hexterra_geo::Crs;
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
@@ -185,6 +185,10 @@ fn cog(pixels: &[f32], file: &str) -> std::io::Result<f64> {
         items: &[],
     };
     let rows = |rows: Range<usize>| pixels[rows.start * IMAGE[0]..rows.end * IMAGE[0]].to_vec();
-    geotiff::write(&mut BufWriter::new(File::create(file)?), &header, Band::Reals(&rows))?;
+    geotiff::write(
+        &mut BufWriter::new(File::create(file)?),
+        &header,
+        Pixels::Reals(&rows, f32::NAN),
+    )?;
     Ok(fs::metadata(file)?.len() as f64)
 }

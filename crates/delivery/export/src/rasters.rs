@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use hexterra_formats::geotiff::{Band, Header};
+use hexterra_formats::geotiff::{Header, Pixels};
 use hexterra_formats::heightmap::Heightmap;
 use hexterra_formats::qgis;
 use hexterra_grid::{NONE, Smooth, Surface};
@@ -51,7 +51,8 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         let rows = |rows: Range<usize>| {
             blank(job, rows.start, view.nearest_rows(grid, labels, rows), NONE)
         };
-        return hexterra_formats::geotiff::write(out, &header, Band::Labels(&rows));
+        let header = Header { nodata: Some(NONE.into()), ..header };
+        return hexterra_formats::geotiff::write(out, &header, Pixels::Labels(&rows));
     }
     let smooth = (info.look != Look::Logarithmic).then(|| Smooth::new(grid, job.amounts()));
     let rows = |rows: Range<usize>| {
@@ -61,7 +62,8 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         };
         blank(job, rows.start, pixels, f32::NAN)
     };
-    hexterra_formats::geotiff::write(out, &header, Band::Reals(&rows))
+    let mark = header.nodata.map_or(f32::NAN, |mark| mark as f32);
+    hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&rows, mark))
 }
 
 /// Colours heights in QGIS as our pictures do.

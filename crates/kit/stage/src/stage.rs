@@ -18,6 +18,8 @@ pub trait Stage {
     const ITERATES: bool = false;
     /// The memory that it needs beside its inputs, outputs included.
     const BYTES_PER_CELL: u32;
+    /// For a parameter whose default names a layer: another layer, to use until a step has made that.
+    const STAND_INS: &[(&str, &str)] = &[];
 
     /// Declared with [`parameters!`](crate::parameters).
     type Params: Parameters;
@@ -65,6 +67,7 @@ pub struct Definition {
     pub seeded: bool,
     pub iterates: bool,
     pub bytes_per_cell: u32,
+    pub stand_ins: &'static [(&'static str, &'static str)],
     pub parameters: &'static [Parameter],
     pub ports: fn(&Settings) -> Ports,
     pub check: fn(&Settings, &GridSpec) -> Result<(), Mistake>,
@@ -93,6 +96,7 @@ impl Definition {
             seeded: S::SEEDED,
             iterates: S::ITERATES,
             bytes_per_cell: S::BYTES_PER_CELL,
+            stand_ins: S::STAND_INS,
             parameters: S::Params::DECLARED,
             ports: |settings| S::ports(&typed::<S>(settings)),
             check: |settings, grid| S::check(&typed::<S>(settings), grid),

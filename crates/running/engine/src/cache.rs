@@ -1,6 +1,5 @@
 //! The store, as a run uses it: whatever goes wrong there is a warning and a miss, never a failure.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Seek};
@@ -8,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
 
 use bytemuck::Pod;
 use hexterra_grid::parallel;
@@ -59,28 +59,49 @@ impl Lookup {
 
 /// One run's use of the store.
 pub struct Cache {
-    store: Option<Store>,
+    writer: Arc<Writer>,
     max_bytes: u64,
-    /// Until a write fails.
-    writable: AtomicBool,
-    /// Whether this run has used the cache, and so must leave it within its cap.
-    used: AtomicBool,
     /// The layers that this run has stored, and so can trust.
     written: Mutex<HashSet<Hash>>,
+    /// Stores the last step's outputs while the next step runs.
+    behind: Mutex<Option<JoinHandle<()>>>,
+}
+
+/// Writes to the store until that fails.
+struct Writer {
+    store: Option<Store>,
+    has_failed: AtomicBool,
+    /// Whether this run has used the cache, and so must leave it within its cap.
+    used: AtomicBool,
     observer: Arc<dyn Observer>,
+}
+
+impl Writer {
+    fn write<T>(&self, write: impl FnOnce(&Store) -> io::Result<T>) -> Option<T> {
+        let store = self.store.as_ref().filter(|_| !self.has_failed.load(Relaxed))?;
+        self.used.store(true, Relaxed);
+        let warn_once = |error: &io::Error| {
+            if !self.has_failed.swap(true, Relaxed) {
+                let place = store.root().display();
+                self.observer.warning(&format!(
+                    "cannot write to the cache in {place}: {error}; going on without"
+                ));
+            }
+        };
+        write(store).inspect_err(warn_once).ok()
+    }
 }
 
 impl Cache {
     pub(crate) fn new(settings: Option<CacheSettings>, observer: Arc<dyn Observer>) -> Self {
         let max_bytes = settings.as_ref().map_or(0, |settings| settings.max_bytes);
         let store = settings.map(|settings| Store::new(&settings.folder));
+        let writer = Writer { store, has_failed: false.into(), used: false.into(), observer };
         Self {
-            store,
+            writer: writer.into(),
             max_bytes,
-            writable: true.into(),
-            used: false.into(),
             written: Mutex::default(),
-            observer,
+            behind: Mutex::default(),
         }
     }
 
@@ -91,12 +112,13 @@ impl Cache {
 
     /// Marks a hit as used, so that it is pruned last.
     pub fn touch(&self, key: &Hash, blobs: &[Blob]) {
-        self.used.store(true, Relaxed);
-        self.store.iter().for_each(|store| store.touch(key, blobs));
+        self.writer.used.store(true, Relaxed);
+        self.writer.store.iter().for_each(|store| store.touch(key, blobs));
     }
 
     pub(crate) fn load(&self, blob: &Blob, form: Form) -> Result<Value, Lookup> {
         let _span = tracing::info_span!("load", bytes = blob.size).entered();
+        finish(&mut lock(&self.behind));
         self.read(|store| {
             Ok(match form {
                 Form::Reals => Value::Reals(array(store, blob)?.into()),
@@ -118,29 +140,33 @@ impl Cache {
         self.read(|store| store.open(blob))
     }
 
-    /// Stores a step's outputs and then any notes, and returns the names of their contents.
+    /// Starts to store a step's outputs and then any notes, and returns the names of their contents.
     pub(crate) fn keep_outputs(&self, key: &Hash, values: &[Value], notes: &[String]) -> Vec<Blob> {
         let _span = tracing::info_span!("store").entered();
-        let keep = |bytes: Cow<'_, [u8]>| {
-            let blob = Blob::of(&bytes);
-            // Steps often hand on a layer as they got it, or make the same one.
-            let is_repeated = lock(&self.written).contains(&blob.hash);
-            self.write(|store| match is_repeated && store.holds(&blob) {
-                true => Ok(()),
-                false => store.put(&blob, &*bytes),
-            });
-            blob
+        let notes = (!notes.is_empty()).then(|| Contents::Encoded(codec::encode(&notes)));
+        let contents: Vec<_> = values.iter().map(Contents::of).chain(notes).collect();
+        let blobs = parallel::map(&contents, |contents| Blob::of(contents.bytes()));
+        // Steps often hand on a layer as they got it, or make the same one.
+        let is_new = Vec::from_iter(blobs.iter().map(|blob| lock(&self.written).insert(blob.hash)));
+        let writer = self.writer.clone();
+        let entry = (*key, blobs.clone());
+        let store_all = move |store: &Store| {
+            for ((blob, contents), is_new) in entry.1.iter().zip(contents).zip(is_new) {
+                if is_new || !store.holds(blob) {
+                    store.put(blob, contents.bytes())?;
+                }
+            }
+            store.put_entry(&entry.0, &entry.1)
         };
-        let mut blobs = parallel::map(values, |value| keep(bytes_of(value)));
-        blobs.extend((!notes.is_empty()).then(|| keep(codec::encode(&notes).into())));
-        lock(&self.written).extend(blobs.iter().map(|blob| blob.hash));
-        self.keep_entry(key, &blobs);
+        let mut behind = lock(&self.behind);
+        finish(&mut behind);
+        *behind = Some(thread::spawn(move || writer.write(store_all).unwrap_or_default()));
         blobs
     }
 
     /// Stores a copy of a file, and returns its name if that worked.
     pub fn keep_file(&self, mut file: &File) -> Option<Blob> {
-        self.write(|store| {
+        self.writer.write(|store| {
             let blob = Blob::of_file(file)?;
             file.rewind()?;
             store.put(&blob, file).map(|()| blob)
@@ -149,7 +175,7 @@ impl Cache {
 
     /// Lists `blobs`, which are stored, under `key`.
     pub fn keep_entry(&self, key: &Hash, blobs: &[Blob]) {
-        self.write(|store| store.put_entry(key, blobs));
+        self.writer.write(|store| store.put_entry(key, blobs));
     }
 
     /// Why `step` is not cached: how it differs from the last time that this pipeline ran.
@@ -175,7 +201,7 @@ impl Cache {
     /// Keeps `recipe` for the next [`Self::explain`].
     pub(crate) fn remember(&self, pipeline: &Pipeline, step: &Step, recipe: &Recipe) {
         if self.last_recipe(pipeline, step).as_ref() != Some(recipe) {
-            self.write(|store| store.put_note(&note_key(pipeline, step), recipe));
+            self.writer.write(|store| store.put_note(&note_key(pipeline, step), recipe));
         }
     }
 
@@ -184,49 +210,58 @@ impl Cache {
     }
 
     fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T, Miss>) -> Result<T, Lookup> {
-        read(self.store.as_ref().ok_or(Lookup::Off)?).map_err(|miss| match miss {
+        read(self.writer.store.as_ref().ok_or(Lookup::Off)?).map_err(|miss| match miss {
             Miss::Missing => Lookup::Missing,
             miss => {
-                self.observer.warning(&format!("cache file {miss}; it will be made again"));
+                self.writer.observer.warning(&format!("cache file {miss}; it will be made again"));
                 Lookup::Damaged
             }
         })
     }
-
-    fn write<T>(&self, write: impl FnOnce(&Store) -> io::Result<T>) -> Option<T> {
-        let store = self.store.as_ref().filter(|_| self.writable.load(Relaxed))?;
-        self.used.store(true, Relaxed);
-        let warn_once = |error: &io::Error| {
-            if self.writable.swap(false, Relaxed) {
-                let place = store.root().display();
-                self.observer.warning(&format!(
-                    "cannot write to the cache in {place}: {error}; going on without"
-                ));
-            }
-        };
-        write(store).inspect_err(warn_once).ok()
-    }
 }
 
-/// However the run ends, the cache is left within its cap.
+/// However the run ends, all that it made is stored, and the cache is left within its cap.
 impl Drop for Cache {
     fn drop(&mut self) {
-        if let Some(store) = self.store.as_ref().filter(|_| self.used.load(Relaxed))
+        finish(&mut lock(&self.behind));
+        let Writer { store, has_failed, used, observer } = &*self.writer;
+        if let Some(store) = store.as_ref().filter(|_| used.load(Relaxed))
             && let Err(error) = store.prune(self.max_bytes)
-            && self.writable.load(Relaxed)
+            && !has_failed.load(Relaxed)
         {
-            self.observer
-                .warning(&format!("cannot prune the cache in {}: {error}", store.root().display()));
+            let place = store.root().display();
+            observer.warning(&format!("cannot prune the cache in {place}: {error}"));
         }
     }
 }
 
-fn bytes_of(value: &Value) -> Cow<'_, [u8]> {
-    match value {
-        Value::Reals(reals) => bytemuck::cast_slice(reals).into(),
-        Value::Labels(labels) => bytemuck::cast_slice(labels).into(),
-        Value::Table(table) => codec::encode(table).into(),
-        Value::Record(record) => codec::encode(record).into(),
+fn finish(writing: &mut Option<JoinHandle<()>>) {
+    writing.take().map(JoinHandle::join);
+}
+
+/// An output as it is stored.
+enum Contents {
+    Reals(Arc<Vec<f32>>),
+    Labels(Arc<Vec<u32>>),
+    Encoded(Vec<u8>),
+}
+
+impl Contents {
+    fn of(value: &Value) -> Self {
+        match value {
+            Value::Reals(reals) => Self::Reals(reals.clone()),
+            Value::Labels(labels) => Self::Labels(labels.clone()),
+            Value::Table(table) => Self::Encoded(codec::encode(table)),
+            Value::Record(record) => Self::Encoded(codec::encode(record)),
+        }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Reals(reals) => bytemuck::cast_slice(reals),
+            Self::Labels(labels) => bytemuck::cast_slice(labels),
+            Self::Encoded(bytes) => bytes,
+        }
     }
 }
 

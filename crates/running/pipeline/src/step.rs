@@ -1,7 +1,7 @@
 //! Reads a `[[step]]` table.
 
 use hexterra_grid::GridSpec;
-use hexterra_stage::{Definition, Kind, Mistake, Output, Setting};
+use hexterra_stage::{Definition, Kind, LayerInfo, Mistake, Output, Setting, Settings};
 
 use crate::files::Files;
 use crate::node::Node;
@@ -54,7 +54,8 @@ pub fn read(
     let step_grid = earlier.last().map_or(grid, |step| step.output_grid);
     let setup = if step_grid == grid { setup } else { Setup { hex: step_grid.spacing(), ..setup } };
 
-    let settings = settings::read(table, &name, stage.parameters, &RESERVED, Some(setup))?;
+    let mut settings = settings::read(table, &name, stage.parameters, &RESERVED, Some(setup))?;
+    use_stand_ins(stage, table, earlier, &mut settings);
     (stage.check)(&settings, &step_grid).map_err(|mistake| {
         let parameter = mistake.parameter.unwrap_or("stage");
         mistake.about(&format!("{name}.{parameter}")).at(table.origin_of(parameter))
@@ -68,7 +69,8 @@ pub fn read(
         Output::New(info) => Some(info),
         Output::Following(info, name) => source(name).map(|_| info),
         Output::Revised(name) => {
-            Some(earlier.info(source(&name).expect("a stage reads what it revises")).clone())
+            let read = earlier.info(source(&name).expect("a stage reads what it revises"));
+            Some(LayerInfo { name: name.into(), ..read.clone() })
         }
     };
     let has_file = settings.0.iter().any(|(_, setting)| matches!(setting, Setting::File(_)));
@@ -84,6 +86,19 @@ pub fn read(
         settings,
         inputs,
     })
+}
+
+fn use_stand_ins(stage: &Definition, table: &Node, earlier: &[Step], settings: &mut Settings) {
+    for (key, setting) in &mut settings.0 {
+        if let Some((_, stand_in)) = stage.stand_ins.iter().find(|one| one.0 == *key)
+            && let Setting::Word(layer) = setting
+            && table.get(key).or(table.get("inputs")).is_none()
+            && earlier.latest(layer).is_none()
+            && earlier.latest(stand_in).is_some()
+        {
+            *layer = stand_in.to_string();
+        }
+    }
 }
 
 fn checked_name(node: &Node, earlier: &[Step]) -> Result<String, Mistake> {

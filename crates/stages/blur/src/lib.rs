@@ -10,7 +10,7 @@ use hexterra_stage::{
 parameters! {
     /// See [`Blur`].
     pub struct Params {
-        /// The layer to blur.
+        /// The layer to blur. Before any step has made `elevation`, it is `uplift` unless given.
         layer: LayerName = "elevation";
         /// The standard deviation of the blur.
         sigma: Length = "2 hex", "0 m" ..= "100000 km";
@@ -24,6 +24,7 @@ impl Stage for Blur {
     const NAME: &str = "blur";
     const ABOUT: &str = "Smooths any layer of amounts with a Gaussian blur.";
     const BYTES_PER_CELL: u32 = 8;
+    const STAND_INS: &[(&str, &str)] = &[("layer", "uplift")];
     type Params = Params;
 
     fn ports(params: &Params) -> Ports {

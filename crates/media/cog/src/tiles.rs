@@ -1,15 +1,13 @@
-//! Cuts a band and its overviews into compressed tiles.
+//! Cuts an image and its overviews into compressed tiles.
 
 use std::io::{self, Write};
 
+use hexterra_grid::parallel;
 use libdeflater::{CompressionLvl, Compressor};
 use tempfile::SpooledTempFile;
 
-use super::image::{Band, Rows};
+use crate::pixels::{Pixels, Rows, TILE};
 
-use hexterra_grid::parallel;
-
-pub const TILE: usize = 256;
 /// About this many pixels are asked for at a time.
 const STRIP_PIXELS: usize = 1 << 21;
 /// The full image comes last in the file, so tiles must wait: on disk, beyond this many bytes.
@@ -24,9 +22,9 @@ pub struct Level {
 }
 
 /// The full image, and halvings of it down to one tile.
-pub fn pyramid(size: [usize; 2], band: Band<'_>, nodata: Option<f64>) -> io::Result<Vec<Level>> {
-    match band {
-        Band::Reals(rows) => {
+pub fn pyramid(size: [usize; 2], pixels: Pixels<'_>) -> io::Result<Vec<Level>> {
+    match pixels {
+        Pixels::Reals(rows, nodata) => {
             let mean = |four: [f32; 4]| match four.iter().sum::<f32>() {
                 sum if sum.is_nan() => {
                     let known = four.into_iter().filter(|value| !value.is_nan());
@@ -34,14 +32,20 @@ pub fn pyramid(size: [usize; 2], band: Band<'_>, nodata: Option<f64>) -> io::Res
                 }
                 sum => sum / 4.0,
             };
-            let nodata = nodata.map_or(f32::NAN, |value| value as f32);
             levels(size, rows, mean, |row, out| {
                 row.iter_mut()
                     .for_each(|value| *value = if value.is_nan() { nodata } else { *value });
                 predict_floats(row, out);
             })
         }
-        Band::Labels(rows) => {
+        Pixels::Colours(rows) => {
+            let mean = |four: [[u8; 3]; 4]| {
+                let sum = |channel| four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>();
+                [0, 1, 2].map(|channel| ((sum(channel) + 2) / 4) as u8)
+            };
+            levels(size, rows, mean, |row, out| predict_colours(row, out))
+        }
+        Pixels::Labels(rows) => {
             levels(size, rows, |four| four[0], |row, out| predict_integers(row, out))
         }
     }
@@ -87,9 +91,9 @@ fn compress<T: Copy + Sync>(
 ) -> io::Result<Vec<Vec<u8>>> {
     let across = width.div_ceil(TILE);
     let compress = |tile: usize| {
-        let (left, mut bytes) = (tile % across * TILE, vec![0; TILE * TILE * 4]);
+        let (left, mut bytes) = (tile % across * TILE, vec![0; TILE * TILE * size_of::<T>()]);
         let rows = pixels.chunks_exact(width).skip(tile / across * TILE);
-        for (row, out) in rows.zip(bytes.chunks_exact_mut(TILE * 4)) {
+        for (row, out) in rows.zip(bytes.chunks_exact_mut(TILE * size_of::<T>())) {
             let (part, mut padded) = (&row[left..width.min(left + TILE)], [row[width - 1]; TILE]);
             padded[..part.len()].copy_from_slice(part);
             predict(&mut padded, out);
@@ -135,5 +139,13 @@ fn predict_integers(row: &[u32; TILE], out: &mut [u8]) {
     let before = [0].iter().chain(row);
     for ((bytes, label), before) in out.chunks_exact_mut(4).zip(row).zip(before) {
         bytes.copy_from_slice(&label.wrapping_sub(*before).to_ne_bytes());
+    }
+}
+
+/// The same, for each of three channels.
+fn predict_colours(row: &[[u8; 3]; TILE], out: &mut [u8]) {
+    let samples = row.as_flattened();
+    for ((byte, sample), before) in out.iter_mut().zip(samples).zip([0; 3].iter().chain(samples)) {
+        *byte = sample.wrapping_sub(*before);
     }
 }

@@ -3,9 +3,11 @@
 
 use std::io::{self, BufReader, Seek, Write};
 
-use super::tags::Field;
-use super::tiles::Level;
-use crate::tiff_tags::{TILE_LENGTHS, TILE_OFFSETS};
+use crate::Field;
+use crate::tiles::Level;
+
+const TILE_OFFSETS: u16 = 324;
+const TILE_LENGTHS: u16 = 325;
 
 /// Writes `levels`, the full image first. `describe` gives the tags of each.
 pub fn write(
