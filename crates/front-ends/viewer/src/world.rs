@@ -5,7 +5,6 @@ use std::path::Path;
 use hexterra_engine::Run;
 use hexterra_export::Export;
 use hexterra_formats::image::write_png;
-use hexterra_formats::vector::json_of;
 use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
 use hexterra_pipeline::{Step, Steps};
 use hexterra_render::{Canvas, Legend, View, outline_hexes};
@@ -96,7 +95,7 @@ fn values_at(layer: &Layer, grid: &Grid, cell: usize) -> Vec<Value> {
             Field::Whole(colour) if info.look == Look::Colours => format!("#{colour:06x}").into(),
             // The page rounds numbers.
             Field::Whole(id) => id.to_string().into(),
-            other => json_of(other),
+            other => other.to_json(),
         };
         json!({ "name": name, "unit": unit, "value": value })
     };

@@ -47,6 +47,11 @@ impl Mistake {
         Self { parameter: Some(parameter), ..Self::new(problem, remedy) }
     }
 
+    /// What every reader says of a broken file.
+    pub fn damaged(detail: impl fmt::Display) -> Self {
+        Self::new(format!("it is damaged or cut short: {detail}"), "copy or save it again")
+    }
+
     /// Says where it is, unless that is known already.
     pub fn at(mut self, place: &impl fmt::Display) -> Self {
         self.place.get_or_insert_with(|| place.to_string());

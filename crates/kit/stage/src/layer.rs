@@ -56,6 +56,12 @@ impl Value {
         !matches!(self, Self::Reals(reals) if !all_finite(reals))
     }
 
+    /// Whether each of its labels is under `limit`, or is [`NONE`].
+    pub fn labels_are_below(&self, limit: usize) -> bool {
+        let is_below = |&label: &u32| label == NONE || (label as usize) < limit;
+        !matches!(self, Self::Labels(labels) if !labels.iter().all(is_below))
+    }
+
     /// How many cells it has a value for, if it has cells.
     pub fn cells(&self) -> Option<usize> {
         match self {

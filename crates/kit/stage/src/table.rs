@@ -37,6 +37,19 @@ pub enum Field {
     Text(String),
 }
 
+impl Field {
+    /// As JSON has it.
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Empty => serde_json::Value::Null,
+            Self::Whole(whole) => (*whole).into(),
+            // Through its shortest decimal form, or 0.1 would gain a tail of digits.
+            Self::Real(real) => real.to_string().parse::<f64>().ok().into(),
+            Self::Text(text) => text.to_string().into(),
+        }
+    }
+}
+
 /// A kind of [`Field`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "see `Field`")]

@@ -3,10 +3,8 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod crs;
-mod damage;
 pub mod geotiff;
 pub mod heightmap;
-pub mod hexworld;
 pub mod image;
 pub mod mesh;
 pub mod qgis;
@@ -18,3 +16,5 @@ pub mod text;
 mod tiff_tags;
 pub mod vector;
 mod xml;
+
+pub use hexterra_hexworld as hexworld;

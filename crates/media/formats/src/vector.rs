@@ -38,7 +38,7 @@ pub fn write_geojson(
     let headings: Vec<String> = collection.columns.iter().map(Column::heading).collect();
     for (index, row) in collection.rows.enumerate() {
         let properties: Map<String, Value> =
-            headings.iter().cloned().zip(row.fields.iter().map(json_of)).collect();
+            headings.iter().cloned().zip(row.fields.iter().map(Field::to_json)).collect();
         let comma = if index == 0 { "" } else { "," };
         let properties = Value::Object(properties);
         write!(out, "{comma}\n{{\"type\":\"Feature\",\"properties\":{properties},\"geometry\":")?;
@@ -56,17 +56,6 @@ pub fn write_geojson(
         write!(out, "{{\"type\":\"{kind}\",\"coordinates\":{coordinates}}}}}")?;
     }
     writeln!(out, "\n]}}")
-}
-
-/// A field as JSON has it.
-pub fn json_of(field: &Field) -> Value {
-    match field {
-        Field::Empty => Value::Null,
-        Field::Whole(whole) => json!(whole),
-        // Through its shortest decimal form, or 0.1 would gain a tail of digits.
-        Field::Real(real) => json!(real.to_string().parse::<f64>().ok()),
-        Field::Text(text) => json!(text),
-    }
 }
 
 /// Writes with a spatial index, which reorders the features; their `id` column keeps their order.

@@ -7,7 +7,6 @@ use hexterra_grid::{Bounds, DVec2};
 use hexterra_stage::Mistake;
 
 use super::pixels::checked_size;
-use crate::damage::damaged;
 use crate::text::number;
 use crate::{crs, text};
 
@@ -69,7 +68,7 @@ pub fn read(text: &str, projection: Option<&[u8]>) -> Result<Raster, Mistake> {
     };
     let size = checked_size(needed(&["ncols"])? as u64, needed(&["nrows"])? as u64)?;
     if values.len() != size[0] * size[1] {
-        return Err(damaged(format!(
+        return Err(Mistake::damaged(format!(
             "it has {} heights, where {} x {} needs {}",
             values.len(),
             size[0],
@@ -85,7 +84,7 @@ pub fn read(text: &str, projection: Option<&[u8]>) -> Result<Raster, Mistake> {
 
     let pixel = DVec2::new(needed(&["cellsize", "dx"])?, needed(&["cellsize", "dy"])?);
     if pixel.min_element() <= 0.0 {
-        return Err(damaged("its cellsize is not positive"));
+        return Err(Mistake::damaged("its cellsize is not positive"));
     }
     let centred = DVec2::new(
         header.contains_key("xllcenter").into(),

@@ -3,7 +3,6 @@
 use hexterra_stage::Mistake;
 use hexterra_terrain::HeightCurve;
 
-use crate::damage::damaged;
 use crate::text::number;
 
 const EXAMPLE: &str = "write rows such as `0.5,394,4089`: a share, a height and a depth in metres";
@@ -29,7 +28,7 @@ pub fn read(text: &str) -> Result<HeightCurve, Mistake> {
 
     let (mut headings, mut rows): (Vec<String>, Vec<(u64, Vec<String>)>) = (Vec::new(), Vec::new());
     for record in reader.from_reader(text.as_bytes()).records() {
-        let record = record.map_err(damaged)?;
+        let record = record.map_err(Mistake::damaged)?;
         let fields = record
             .iter()
             .filter(|field| delimiter != b' ' || !field.is_empty())

@@ -17,7 +17,6 @@ use hexterra_geo::RawLayout;
 use hexterra_stage::{File, LayerInfo, Mistake, Parameters, Settings};
 use hexterra_store::{Blob, KeyBuilder};
 
-use crate::damage::damaged;
 use crate::{hexworld, text};
 
 /// The most bytes that a file may have.
@@ -86,7 +85,10 @@ pub fn decode(bytes: &[u8], hints: &Hints<'_>) -> Result<Arc<dyn Any + Send + Sy
         ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => tiff::read(bytes)?,
         ([0x89, b'P', b'N', b'G', ..], _) => picture::read(bytes)?,
         (_, "tif" | "tiff" | "png" | "hexworld") => {
-            return Err(damaged(format!("it does not start as a .{} does", hints.extension)));
+            return Err(Mistake::damaged(format!(
+                "it does not start as a .{} does",
+                hints.extension
+            )));
         }
         _ if is_text && (hints.extension == "asc" || start.to_lowercase().contains("ncols")) => {
             ascii::read(&text::decode(bytes), hints.projection)?

@@ -7,19 +7,22 @@ use hexterra_stage::Mistake;
 use png::{BitDepth, Decoder, Limits, Transformations};
 
 use super::pixels::{checked_size, from_colours};
-use crate::damage::{MAX_RATIO, damaged};
+
+/// Deflate shrinks nothing by more than this.
+const MAX_RATIO: usize = 1040;
 
 pub fn read(bytes: &[u8]) -> Result<Raster, Mistake> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: 1 << 28 });
     decoder.set_transformations(Transformations::EXPAND);
-    let header = decoder.read_header_info().map_err(damaged)?;
+    let header = decoder.read_header_info().map_err(Mistake::damaged)?;
     let size = checked_size(header.width.into(), header.height.into())?;
     if header.raw_bytes() / MAX_RATIO > bytes.len() {
-        return Err(damaged("it is too short for the size that it claims"));
+        return Err(Mistake::damaged("it is too short for the size that it claims"));
     }
-    let mut reader = decoder.read_info().map_err(damaged)?;
-    let mut data = vec![0; reader.output_buffer_size().ok_or_else(|| damaged("it is too large"))?];
-    let frame = reader.next_frame(&mut data).map_err(damaged)?;
+    let mut reader = decoder.read_info().map_err(Mistake::damaged)?;
+    let mut data =
+        vec![0; reader.output_buffer_size().ok_or_else(|| Mistake::damaged("it is too large"))?];
+    let frame = reader.next_frame(&mut data).map_err(Mistake::damaged)?;
 
     let (deep, channels) = (frame.bit_depth == BitDepth::Sixteen, frame.color_type.samples());
     let white = if deep { 65_535.0 } else { 255.0 };

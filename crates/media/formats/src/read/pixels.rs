@@ -3,8 +3,6 @@
 use hexterra_geo::Raster;
 use hexterra_stage::Mistake;
 
-use crate::damage::damaged;
-
 /// The most pixels that a raster may have: 23,000 x 23,000.
 const MAX_PIXELS: u64 = 1 << 29;
 /// Beyond this many metres a height is a nodata value that its file does not declare.
@@ -25,7 +23,7 @@ pub fn without_absurdities(mut raster: Raster) -> Raster {
 /// Checks a header's claim before anything is allocated for it.
 pub fn checked_size(width: u64, height: u64) -> Result<[usize; 2], Mistake> {
     match width.saturating_mul(height) {
-        0 => Err(damaged("it has no pixels")),
+        0 => Err(Mistake::damaged("it has no pixels")),
         pixels if pixels > MAX_PIXELS => Err(Mistake::new(
             format!("it claims {width} x {height} pixels, and the limit is {MAX_PIXELS}"),
             "crop it or scale it down",

@@ -7,7 +7,6 @@ use tiff_reader::{Ifd, OpenOptions, TiffFile};
 
 use super::pixels::{checked_size, from_colours};
 use crate::crs::{GEOGRAPHIC_MODEL, MODEL, RASTER_TYPE};
-use crate::damage::damaged;
 use crate::text::number;
 use crate::tiff_tags::{METADATA, NODATA, PIXEL_SCALE, TIE_POINT, TRANSFORMATION};
 
@@ -16,8 +15,9 @@ const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 
 pub fn read(bytes: &[u8]) -> Result<Raster, Mistake> {
     let options = OpenOptions { decode_output_bytes: 1 << 33, ..OpenOptions::default() };
-    let file = TiffFile::from_bytes_with_options(bytes.to_vec(), options).map_err(damaged)?;
-    let ifd = file.ifd(0).map_err(damaged)?;
+    let file =
+        TiffFile::from_bytes_with_options(bytes.to_vec(), options).map_err(Mistake::damaged)?;
+    let ifd = file.ifd(0).map_err(Mistake::damaged)?;
     let size = checked_size(ifd.width().into(), ifd.height().into())?;
     let sparse = sparse_blocks(ifd, size, bytes.len())?;
     let keys = geo_keys(ifd);
@@ -79,7 +79,7 @@ fn pixels(
         true => (ifd.decoded_raster_layout(), file.read_decoded_image_bytes(0)),
         false => (ifd.raster_layout(), file.read_band_bytes(0, 0)),
     };
-    let (layout, data) = (layout.map_err(damaged)?, data.map_err(damaged)?);
+    let (layout, data) = (layout.map_err(Mistake::damaged)?, data.map_err(Mistake::damaged)?);
     let (width, channels) =
         (layout.bytes_per_sample, if coloured { layout.samples_per_pixel } else { 1 });
     macro_rules! samples {
@@ -106,7 +106,7 @@ fn pixels(
         }
     };
     if samples.len() != size[0] * size[1] * channels || (coloured && channels < 3) {
-        return Err(damaged("its pixels do not match its size"));
+        return Err(Mistake::damaged("its pixels do not match its size"));
     }
     let white = ((1_u64 << layout.bits_per_sample.min(32)) - 1) as f32;
     if coloured {
@@ -148,7 +148,7 @@ fn sparse_blocks(
         || offsets.iter().zip(&sizes).any(beyond)
         || ifd.samples_per_pixel() > 16
     {
-        return Err(damaged("some of its pixels are missing"));
+        return Err(Mistake::damaged("some of its pixels are missing"));
     }
     let corners = (0..across * down)
         .filter(|&index| sizes[index] == 0)
@@ -246,7 +246,7 @@ fn georeference(
     let bounds =
         Bounds { west: x.min(far_x), east: x.max(far_x), south: y.min(far_y), north: y.max(far_y) };
     if !bounds.size().is_finite() || bounds.size().min_element() <= 0.0 {
-        return Err(damaged("its pixels have no size"));
+        return Err(Mistake::damaged("its pixels have no size"));
     }
     // Exports are in metres, with pixels that are areas.
     let horizontal = keys.keys.iter().filter(|key| key[0] < 4096);

@@ -2,9 +2,10 @@
 
 use libdeflater::{CompressionLvl, Compressor, DecompressionError, Decompressor};
 
-use super::header::Block;
-use crate::damage::MAX_RATIO;
+use crate::header::Block;
 
+/// Deflate shrinks nothing by more than this.
+const MAX_RATIO: usize = 1040;
 const LEVEL: i32 = 3;
 /// Of a record or a table, whose size the header does not give.
 const MAX_UNSIZED_BYTES: usize = 1 << 30;

@@ -6,16 +6,14 @@ use std::io::Read;
 use std::path::Path;
 
 use hexterra_geo::{PLACEMENT, Placement};
-use hexterra_grid::NONE;
 use hexterra_stage::{
     Layer, LayerInfo, Layers, Look, Mistake, Packed, Provenance, Record, SavedWorld, Value,
 };
 use serde_json::{Map, Value as Json};
 
-use super::blocks::Blocks;
-use super::header::{Block, Header, LABELS, PREAMBLE, REALS, SavedLayer, VERSION};
-use super::{meaning, rows};
-use crate::damage::damaged;
+use crate::blocks::Blocks;
+use crate::header::{Block, Header, LABELS, PREAMBLE, REALS, SavedLayer, VERSION};
+use crate::{meaning, rows};
 
 /// Stages use the ids that they know as indices, so none may be much more than there are cells.
 const LEAST_ID_LIMIT: usize = 1 << 16;
@@ -34,11 +32,11 @@ pub fn seed_of(path: &Path) -> Option<u64> {
 /// `known` are the layers that this release declares. The file may have others.
 pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
     let (header, data) = split(bytes)?;
-    let grid = header.grid.spec().ok_or_else(|| damaged("its grid is impossible"))?;
+    let grid = header.grid.spec().ok_or_else(|| Mistake::damaged("its grid is impossible"))?;
     let cells = grid.cells() as usize;
     let mut blocks = Blocks::new(data);
     let declared = |name: &str| known.iter().find(|info| info.name == name);
-    let unsound = |name: &str| damaged(format!("`{name}` does not fit its description"));
+    let unsound = |name: &str| Mistake::damaged(format!("`{name}` does not fit its description"));
 
     let mut layers = Vec::new();
     for saved in header.layers {
@@ -53,13 +51,13 @@ pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
         layers.push(meaning::understand(saved.meaning, None, table, declared(&name)));
     }
     if layers.is_empty() {
-        return Err(damaged("it has no layers"));
+        return Err(Mistake::damaged("it has no layers"));
     }
     let placement =
         record(Placement::KIND, header.placement.fields, header.placement.voids, &mut blocks)
             .map(|value| Layer { info: PLACEMENT.info.clone(), value })
             .filter(|layer| layer.holding::<Placement>().is_some());
-    layers.push(placement.ok_or_else(|| damaged("its placement is impossible"))?);
+    layers.push(placement.ok_or_else(|| Mistake::damaged("its placement is impossible"))?);
 
     let mut names = HashSet::new();
     for Layer { info, value } in &layers {
@@ -73,7 +71,7 @@ pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
             return Err(unsound(&info.name));
         }
     }
-    let seed = header.seed.parse().map_err(damaged)?;
+    let seed = header.seed.parse().map_err(Mistake::damaged)?;
     let provenance = Provenance { seed, pipeline: header.pipeline };
     Ok(SavedWorld { grid, provenance, layers: Layers(layers) })
 }
@@ -82,13 +80,13 @@ pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
 fn split(bytes: &[u8]) -> Result<(Header, &[u8]), Mistake> {
     let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
     let sealed = bytes.split_last_chunk().filter(|(body, seal)| blake3::hash(body) == **seal);
-    let (body, _) = sealed.ok_or_else(|| damaged("its checksum does not match"))?;
+    let (body, _) = sealed.ok_or_else(|| Mistake::damaged("its checksum does not match"))?;
     if word(8) != Some(VERSION) {
         return Err(Mistake::new("it was written by a newer hexterra", "upgrade hexterra"));
     }
     let parts = word(12).and_then(|length| body.get(PREAMBLE..)?.split_at_checked(length as usize));
-    let (header, data) = parts.ok_or_else(|| damaged("its header is cut short"))?;
-    Ok((serde_json::from_slice(header).map_err(damaged)?, data))
+    let (header, data) = parts.ok_or_else(|| Mistake::damaged("its header is cut short"))?;
+    Ok((serde_json::from_slice(header).map_err(Mistake::damaged)?, data))
 }
 
 fn layer(
@@ -121,18 +119,13 @@ fn record(
 }
 
 fn is_in_range(value: &Value, look: &Look, is_declared: bool) -> bool {
-    match value {
-        Value::Reals(reals) => reals.iter().all(|real| real.is_finite()),
-        Value::Labels(labels) => {
-            let limit = match look {
-                Look::Classes(classes) => classes.iter().count(),
-                Look::Colours => 1 << 24,
-                Look::Direction => labels.len(),
-                _ if is_declared => labels.len().max(LEAST_ID_LIMIT),
-                _ => usize::MAX,
-            };
-            labels.iter().all(|&label| label == NONE || (label as usize) < limit)
-        }
-        Value::Table(_) | Value::Record(_) => true,
-    }
+    let cells = value.cells().unwrap_or(0);
+    let limit = match look {
+        Look::Classes(classes) => classes.iter().count(),
+        Look::Colours => 1 << 24,
+        Look::Direction => cells,
+        _ if is_declared => cells.max(LEAST_ID_LIMIT),
+        _ => usize::MAX,
+    };
+    value.is_finite() && value.labels_are_below(limit)
 }

@@ -1,5 +1,7 @@
 //! The `.hexworld` file, as `docs/hexworld.md` specifies it.
 //!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
 //! It knows no model: a record is carried as it is packed, and a layer with what the file says of it.
 
 mod blocks;
@@ -9,7 +11,6 @@ mod read;
 mod rows;
 mod write;
 
-pub(crate) use header::MAGIC;
-pub(crate) use read::read;
-pub use read::seed_of;
+pub use header::MAGIC;
+pub use read::{read, seed_of};
 pub use write::write;

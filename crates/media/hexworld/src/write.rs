@@ -7,9 +7,9 @@ use hexterra_grid::parallel;
 use hexterra_stage::{Layer, Look, Record, SavedGrid, SavedWorld, Value};
 use serde_json::{Map, json};
 
-use super::blocks::{append, deflate};
-use super::header::{Header, LABELS, MAGIC, REALS, SavedLayer, SavedPlacement, VERSION};
-use super::{meaning, rows};
+use crate::blocks::{append, deflate};
+use crate::header::{Header, LABELS, MAGIC, REALS, SavedLayer, SavedPlacement, VERSION};
+use crate::{meaning, rows};
 
 /// Writes `world`.
 pub fn write(out: &mut dyn Write, world: &SavedWorld) -> io::Result<()> {

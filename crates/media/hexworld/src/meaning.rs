@@ -3,7 +3,7 @@
 use hexterra_stage::{Classes, Dimension, Form, Layer, LayerInfo, Look, Value};
 use serde_json::json;
 
-use super::header::{Meaning, SavedLook};
+use crate::header::{Meaning, SavedLook};
 
 /// For classes that neither the file nor a declaration gives a colour.
 const SPARE_COLOURS: [u32; 8] =

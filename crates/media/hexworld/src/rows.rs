@@ -3,8 +3,7 @@
 use hexterra_stage::{Column, Field, FieldKind, Geometry, Row, Shape, Table};
 use serde_json::{Value, from_value, json};
 
-use super::header::{Block, Meaning, SavedColumn, SavedKind, SavedShape, SavedTable};
-use crate::vector::json_of;
+use crate::header::{Block, Meaning, SavedColumn, SavedKind, SavedShape, SavedTable};
 
 pub fn encode(table: &Table) -> Vec<u8> {
     let row = |row: &Row| {
@@ -14,7 +13,7 @@ pub fn encode(table: &Table) -> Vec<u8> {
             Some(Geometry::Line(line)) => json!(line),
             Some(Geometry::Polygons(polygons)) => json!(polygons),
         };
-        Value::from_iter([coordinates].into_iter().chain(row.fields.iter().map(json_of)))
+        Value::from_iter([coordinates].into_iter().chain(row.fields.iter().map(Field::to_json)))
     };
     Value::from_iter(table.rows.iter().map(row)).to_string().into()
 }

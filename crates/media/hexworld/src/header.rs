@@ -5,6 +5,7 @@ use hexterra_stage::SavedGrid;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+/// The first bytes of every saved world.
 pub const MAGIC: &[u8; 8] = b"HEXWORLD";
 pub const VERSION: u32 = 1;
 /// The magic, the version and the header's length.
