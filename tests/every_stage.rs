@@ -48,21 +48,18 @@ fn benches() -> [Bench; 3] {
 }
 
 impl Bench {
-    /// `None` if its result would be too large to be quick.
-    fn run(
-        &self,
-        stage: &Definition,
-        changes: &[(&str, &str)],
-        seed: u64,
-        monitor: Option<&dyn Monitor>,
-    ) -> Option<Result<Outputs, Error>> {
+    fn settings(&self, stage: &Definition, changes: &[(&str, &str)]) -> Settings {
         let setting = |parameter: &'static Parameter| {
             if let Kind::File([]) = parameter.kind {
                 let values =
                     (0..40 * 30).map(|pixel| (pixel % 40 / 10 * 60 + pixel / 400) as f32).collect();
                 let raster =
                     Raster { size: [40, 30], values, full_scale: Some(255.0), ..Raster::default() };
-                let file = File { hash: blake3::hash(&[]), contents: Arc::new(raster) };
+                let file = File {
+                    hash: blake3::hash(&[]),
+                    name: String::new(),
+                    contents: Arc::new(raster),
+                };
                 return Some((parameter.name, Setting::File(file)));
             }
             let changed =
@@ -72,7 +69,18 @@ impl Bench {
                 parameter.read(changed.or(parameter.default)?, Some(self.grid.spacing())).unwrap(),
             ))
         };
-        let settings = Settings(stage.parameters.iter().filter_map(setting).collect());
+        Settings(stage.parameters.iter().filter_map(setting).collect())
+    }
+
+    /// `None` if its result would be too large to be quick.
+    fn run(
+        &self,
+        stage: &Definition,
+        changes: &[(&str, &str)],
+        seed: u64,
+        monitor: Option<&dyn Monitor>,
+    ) -> Option<Result<Outputs, Error>> {
+        let settings = self.settings(stage, changes);
         if let Err(mistake) = (stage.check)(&settings, &self.grid.spec()) {
             return Some(Err(mistake.into()));
         }
@@ -230,4 +238,30 @@ fn all_land_all_sea_and_level_ground_are_survived() {
             }
         }
     }
+}
+
+#[test]
+fn what_a_stage_calls_idle_changes_nothing() {
+    let [_, bench, _] = benches();
+    let has = |name: &str| bench.layers.iter().any(|layer| layer.0 == name);
+    let mut tried = 0;
+    for stage in CATALOGUE.stages {
+        let choices = stage.parameters.iter().filter(|p| matches!(p.kind, Kind::Choice(_)));
+        for (choice, word) in choices.flat_map(|p| extremes(p).into_iter().map(|w| (p.name, w))) {
+            let chosen = (choice, word.as_str());
+            let layers =
+                |changes: &[_]| bench.run(stage, changes, 1, None).unwrap().unwrap().layers;
+            let idle = (stage.idle)(&bench.settings(stage, &[chosen]), &has);
+            for key in idle.iter().flat_map(|idle| idle.keys) {
+                let parameter = stage.parameters.iter().find(|p| p.name == *key).unwrap();
+                let most = extremes(parameter).pop().unwrap();
+                assert!(
+                    layers(&[chosen]) == layers(&[chosen, (key, &most)]),
+                    "{key} in {chosen:?}"
+                );
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 20);
 }

@@ -147,9 +147,15 @@ impl Running {
 
     /// Presses Ctrl-C, and returns the exit status.
     #[cfg(unix)]
-    pub fn interrupt(mut self) -> Option<i32> {
-        Command::new("kill").args(["-INT", &self.child.id().to_string()]).status().unwrap();
-        self.child.wait().unwrap().code()
+    pub fn interrupt(self) -> Option<i32> {
+        self.signal("INT").code()
+    }
+
+    /// Sends the signal of this name, and waits.
+    #[cfg(unix)]
+    pub fn signal(mut self, name: &str) -> std::process::ExitStatus {
+        Command::new("kill").args(["-s", name, &self.child.id().to_string()]).status().unwrap();
+        self.child.wait().unwrap()
     }
 }
 

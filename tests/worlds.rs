@@ -173,3 +173,14 @@ fn no_crease_runs_along_the_seams() {
         [on_seams, elsewhere].map(|bends| bends.iter().sum::<f32>() / bends.len() as f32);
     assert!((on_seams / elsewhere - 1.0).abs() < 0.1, "{on_seams} against {elsewhere}");
 }
+
+#[test]
+fn a_narrow_strip_has_a_climate_and_no_peak_is_colder_than_absolute_zero() {
+    let strip = "grid.columns=3;grid.rows=1000;grid.spacing=100m";
+    let peak = "grid.spacing=400km;hypsometry.peak=100km;climate.mean_temperature=-60";
+    for (builtin, changes) in [("island", strip), ("earthlike", peak)] {
+        let coldest =
+            range(grow(builtin, 1, changes).layer("temperature").unwrap().amounts().unwrap()).0;
+        assert!((-230.0..20.0).contains(&coldest), "{builtin}: {coldest}");
+    }
+}

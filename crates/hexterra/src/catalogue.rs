@@ -37,6 +37,8 @@ pub static CATALOGUE: Catalogue = Catalogue {
         "hexcrawl"
     ],
     importer: ["import", "file"],
+    heights: "elevation",
+    groundwork: &["uplift", "land_mask", "painted_plates"],
     reader_fingerprint: env!("FINGERPRINT_hexterra-formats"),
     writer_fingerprint: env!("FINGERPRINT_hexterra-export"),
 };

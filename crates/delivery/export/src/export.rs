@@ -1,20 +1,21 @@
 //! A request that is known to suit its pipeline.
 
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
-use hexterra_engine::Run;
+use hexterra_engine::{Outcome, Run};
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_grid::GridSpec;
 use hexterra_pipeline::{LayerId, Node, Origin, Pipeline, Step, Steps};
 use hexterra_render::Canvas;
-use hexterra_stage::{Mistake, Provenance, Result};
+use hexterra_stage::{Look, Mistake, Provenance, Result};
 use hexterra_store::{Hash, KeyBuilder};
 
 use crate::format::{Files, Format};
 use crate::request::{NUMBER_MARK, Request};
 use crate::selection::Selection;
 use crate::window::{Extent, Window};
-use crate::{Job, film, formats};
+use crate::{Job, film, formats, idle};
 
 /// What a pipeline that says nothing of exports writes, where it can.
 const USUAL_FILES: [&str; 2] = ["elevation.tif", "relief.png"];
@@ -122,6 +123,10 @@ impl Export {
         Ok(export)
     }
 
+    pub(crate) fn outcome(&self, reason: Option<String>, time: Duration) -> Outcome {
+        Outcome { name: self.file().display().to_string(), stage: None, reason, time }
+    }
+
     /// Every layer that it reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = LayerId> {
         self.selection.layers.iter().copied().chain(self.placement)
@@ -147,6 +152,26 @@ impl Export {
             return Err(self.request.table.mistake(problem, "use a .png"));
         }
         Ok(window)
+    }
+
+    /// Tells the observer what the request says to no effect, and what may surprise the user.
+    pub(crate) fn comment(&self, run: &Run) -> Result<()> {
+        let steps = &run.pipeline().steps;
+        let usual = Placement::usual(&steps[self.selection.step].output_grid.surface());
+        // The record may be large, so it is read only for the option that depends on it.
+        let placement = self.placement.filter(|_| self.request.table.get("crs").is_some());
+        let layers = run.layers(placement.as_slice())?;
+        let placement = PLACEMENT.among(&layers).unwrap_or(&usual);
+        for warning in idle::warnings(&self.request, self.format, placement) {
+            run.observer().warning(&warning);
+        }
+        let is_packed = self.format.extent == Extent::Strips
+            && steps.info(self.selection.layers[0]).look == Look::Colours;
+        let packed = "each colour is packed into one number; for three bands, add --as picture";
+        if let Some(remark) = self.format.remark.or(is_packed.then_some(packed)) {
+            run.observer().note(&format!("{}: {remark}", self.file().display()));
+        }
+        Ok(())
     }
 
     fn provenance(&self, pipeline: &Pipeline) -> Option<(Provenance, String)> {
@@ -180,13 +205,18 @@ impl Export {
 
     /// The names of the files that it may write, in order.
     pub(crate) fn parts(&self) -> impl Iterator<Item = PathBuf> {
-        let file = self.file();
         let count = match self.format.files {
             Files::One(_) => 1,
             Files::WithSidecar(_) => 2,
             Files::Numbered(_) => self.request.options.frames,
         };
-        (0..count).map(move |index| match self.format.files {
+        (0..count).map(|index| self.part(index))
+    }
+
+    /// One of those, or a frame beyond them.
+    pub(crate) fn part(&self, index: u32) -> PathBuf {
+        let file = self.file();
+        match self.format.files {
             Files::Numbered(_) => {
                 let name = self.request.name();
                 let (before, rest) = name.split_at(name.find(NUMBER_MARK).unwrap_or(0));
@@ -196,7 +226,7 @@ impl Export {
             }
             _ if index == 0 => file.into(),
             _ => file.with_added_extension("json"),
-        })
+        }
     }
 }
 

@@ -10,6 +10,9 @@ use crate::request::{Kind, Request};
 use crate::selection::Selection;
 use crate::window::Extent;
 
+/// The slopes that smooth interpolation keeps, and one working layer.
+const USUAL_BYTES_PER_CELL: f64 = 28.0;
+
 #[derive(Debug)]
 pub struct Format {
     /// Unique, since it is in the cache's key.
@@ -29,12 +32,15 @@ pub struct Format {
     pub has_provenance: bool,
     /// Whether the user may keep nothing else, so that it must survive a power cut.
     pub is_irreplaceable: bool,
-    /// Given the layer's name. It is put beside the file, unless the user has one there.
-    pub style: fn(&str) -> Option<Style>,
+    /// Whether it gives places in a coordinate system.
+    pub has_crs: bool,
+    /// Whether `layer` chooses what it holds.
+    pub has_layer: bool,
+    /// The memory that writing it takes for each cell, beside the layers.
+    pub bytes_per_cell: f64,
+    /// What the user should hear if the name alone chose it.
+    pub remark: Option<&'static str>,
 }
-
-/// The extension and the contents of a file that tells another program how to draw an export.
-pub type Style = (&'static str, Vec<u8>);
 
 /// Writes one file, as a pure function of the job.
 pub type Writer = fn(&Job, &mut dyn Write) -> io::Result<()>;
@@ -68,7 +74,10 @@ impl Format {
             files,
             has_provenance: false,
             is_irreplaceable: false,
-            style: |_| None,
+            has_crs: false,
+            has_layer: true,
+            bytes_per_cell: USUAL_BYTES_PER_CELL,
+            remark: None,
         }
     }
 
@@ -80,6 +89,16 @@ impl Format {
             Extent::Picture | Extent::Frames => Some(Kind::Picture),
         };
         Self { extent, kind, ..self }
+    }
+
+    /// The same, for GIS tools.
+    pub const fn georeferenced(self) -> Self {
+        Self { has_crs: true, ..self }
+    }
+
+    /// The same, with its own need of memory.
+    pub const fn taking(self, bytes_per_cell: f64) -> Self {
+        Self { bytes_per_cell, ..self }
     }
 
     /// The same, for only some requests.

@@ -4,10 +4,11 @@ use hexterra_formats::hexworld;
 use hexterra_formats::image::GIF_MAX_SIDE;
 use hexterra_pipeline::{Step, Steps};
 use hexterra_stage::{Form, Mistake};
+use hexterra_vectors::THEMES;
 
 use crate::format::Files::{Numbered, One, WithSidecar};
 use crate::format::Format;
-use crate::request::{Kind, NUMBER_MARK, Request};
+use crate::request::{Kind, NUMBER_MARK, ProjectionName, Request};
 use crate::window::Extent::{Frames, Picture, Strips, Values, Vertices};
 use crate::{meshes, pictures, rasters, selection as select, shapes};
 
@@ -16,8 +17,11 @@ use crate::{meshes, pictures, rasters, selection as select, shapes};
 static FORMATS: &[Format] = &[
     Format {
         has_provenance: true,
-        style: rasters::qgis_style,
-        ..Format::new("GeoTIFF", &["tif", "tiff"], select::cells, One(rasters::geotiff)).over(Strips)
+        ..Format::new("GeoTIFF picture", &["tif", "tiff"], select::picture, One(rasters::picture)).over(Picture).georeferenced().when(is_picture)
+    },
+    Format {
+        has_provenance: true,
+        ..Format::new("GeoTIFF", &["tif", "tiff"], select::cells, One(rasters::geotiff)).over(Strips).georeferenced()
     },
     Format::new("numbered frames", &["png"], select::frames, Numbered(pictures::frame)).over(Frames).when(is_numbered),
     Format::new("animated PNG", &["png"], select::frames, One(pictures::animation)).over(Frames).when(is_filmed),
@@ -31,19 +35,23 @@ static FORMATS: &[Format] = &[
     Format::new("R16", &["r16"], select::heights, WithSidecar(rasters::raw)).over(Values),
     Format::new("raw heightmap", &["raw"], select::heights, WithSidecar(rasters::raw)).over(Values).when(is_heightmap),
     Format::new("sheet's key", &["csv"], select::sheet, One(shapes::sheet_key)).when(is_key),
-    Format::new("table", &["csv"], select::shapes, One(shapes::table)).when(is_table),
-    Format::new("hex table", &["csv"], select::hex_table, One(shapes::hex_table)),
-    Format::new("sheet", &["svg"], select::sheet, One(shapes::sheet)),
-    Format::new("GeoJSON", &["geojson", "json"], select::shapes, One(shapes::geojson)),
-    Format::new("FlatGeobuf", &["fgb"], select::shapes, One(shapes::flatgeobuf)),
-    Format::new("binary glTF", &["glb"], select::heights, One(meshes::glb)).over(Vertices),
-    Format::new("glTF", &["gltf"], select::heights, One(meshes::gltf)).over(Vertices),
-    Format::new("OBJ", &["obj"], select::heights, One(meshes::obj)).over(Vertices),
-    Format::new("raw mesh", &["raw"], select::heights, One(meshes::raw)).over(Vertices),
+    Format::new("table", &["csv"], select::shapes, One(shapes::table)).georeferenced().when(is_table),
+    Format::new("hex table", &["csv"], select::hex_table, One(shapes::hex_table)).georeferenced(),
+    Format { has_layer: false, ..Format::new("sheet", &["svg"], select::sheet, One(shapes::sheet)) },
+    Format::new("GeoJSON", &["geojson", "json"], select::shapes, One(shapes::geojson)).georeferenced(),
+    Format::new("FlatGeobuf of hexes", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced().taking(150.0).when(is_every_hex),
+    Format::new("FlatGeobuf", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced(),
+    Format::new("binary glTF", &["glb"], select::heights, One(meshes::glb)).over(Vertices).taking(140.0),
+    Format::new("glTF", &["gltf"], select::heights, One(meshes::gltf)).over(Vertices).taking(260.0),
+    Format::new("OBJ", &["obj"], select::heights, One(meshes::obj)).over(Vertices).taking(44.0),
+    Format {
+        remark: Some("this is a mesh for Blender; for Unity's heightmap, add --as heightmap"),
+        ..Format::new("raw mesh", &["raw"], select::heights, One(meshes::raw)).over(Vertices).taking(44.0)
+    },
     Format {
         has_provenance: true,
         is_irreplaceable: true,
-        ..Format::new("saved world", &["hexworld"], select::everything, One(|job, out| hexworld::write(out, &job.world())))
+        ..Format::new("saved world", &["hexworld"], select::everything, One(|job, out| hexworld::write(out, &job.world()))).taking(90.0)
     },
 ];
 
@@ -62,6 +70,9 @@ pub fn choose(request: &Request, steps: &[Step]) -> Result<&'static Format, Mist
         (format!("a .{extension} file holds a time-lapse"), remedy)
     } else if request.kind.is_some() && request.kind != format.kind {
         (format!("a .{extension} file cannot be that"), "leave `as` out, or use a .png")
+    } else if format.has_crs && request.options.projection != ProjectionName::Equirectangular {
+        let remedy = "leave `projection` out, and reproject it in a GIS tool; or use a .png";
+        (format!("a .{extension} file is written in its map's own coordinates"), remedy)
     } else {
         return Ok(format);
     };
@@ -88,6 +99,14 @@ fn is_numbered(request: &Request, _: &[Step]) -> bool {
 
 fn is_heightmap(request: &Request, _: &[Step]) -> bool {
     request.kind == Some(Kind::Heightmap)
+}
+
+fn is_picture(request: &Request, _: &[Step]) -> bool {
+    request.kind == Some(Kind::Picture)
+}
+
+fn is_every_hex(request: &Request, _: &[Step]) -> bool {
+    request.layer.as_ref().is_none_or(|name| name == THEMES[0].name)
 }
 
 fn is_key(request: &Request, _: &[Step]) -> bool {

@@ -2,11 +2,14 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-mod deliver;
+mod batch;
+mod companions;
+mod delivery;
 mod export;
 mod film;
 mod format;
 mod formats;
+mod idle;
 mod job;
 mod memory;
 mod meshes;
@@ -18,8 +21,8 @@ mod selection;
 mod shapes;
 mod window;
 
-pub use deliver::{Report, plan, run_all, write};
+pub use batch::{Report, plan, run_all, write};
 pub use export::Export;
 pub use job::Job;
-pub use place::{cannot_write, replace_file};
+pub use place::{cannot_write, replace_file, spare};
 pub use request::{export_parameters, export_schema};

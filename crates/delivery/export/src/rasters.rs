@@ -5,12 +5,11 @@ use std::ops::Range;
 
 use hexterra_formats::geotiff::{Header, Pixels};
 use hexterra_formats::heightmap::Heightmap;
-use hexterra_formats::qgis;
 use hexterra_grid::{NONE, Smooth, Surface};
 use hexterra_stage::{Layer, Look, Value};
 
 use crate::Job;
-use crate::format::Style;
+use crate::request::RowOrder;
 use crate::window::Window;
 
 pub fn png(job: &Job, out: &mut dyn Write) -> io::Result<Vec<u8>> {
@@ -24,7 +23,10 @@ pub fn raw(job: &Job, out: &mut dyn Write) -> io::Result<Vec<u8>> {
 /// Returns the sidecar.
 fn heightmap(job: &Job, write: impl FnOnce(&Heightmap) -> io::Result<()>) -> io::Result<Vec<u8>> {
     let view = &job.window.view;
-    let map = Heightmap::new(view.size, &view.smooth(&job.grid, job.amounts()));
+    let mut map = Heightmap::new(view.size, &view.smooth(&job.grid, job.amounts()));
+    if job.options.row_order == RowOrder::SouthFirst {
+        map.put_south_first();
+    }
     write(&map)?;
     let scale = job.grid.surface().map_scale(view.bounds.south.midpoint(view.bounds.north));
     let mut sidecar = Vec::new();
@@ -35,17 +37,15 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     let Window { view, placement, .. } = &job.window;
     let Layer { info, value } = job.main();
     let grid = &*job.grid;
+    let items = metadata(job);
     let header = Header {
-        size: view.size,
-        bounds: view.bounds.map(|corner| placement.place(grid.surface(), corner)),
-        crs: &placement.crs,
         // The file's own mark is no height, but it may well be a depth or an area.
         nodata: placement
             .nodata
             .map(|mark| if info.look == Look::Relief { mark } else { f64::NAN }),
         name: &info.name,
         unit: &info.unit,
-        items: &metadata(job),
+        ..header(job, &items)
     };
     if let Value::Labels(labels) = value {
         let rows = |rows: Range<usize>| {
@@ -66,11 +66,21 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&rows, mark))
 }
 
-/// Colours heights in QGIS as our pictures do.
-pub fn qgis_style(layer: &str) -> Option<Style> {
-    let mut style = Vec::new();
-    qgis::write_style(&mut style, &hexterra_render::height_tints()).ok()?;
-    (layer == "elevation").then_some(("qml", style))
+/// Without the legend, which would lie on the ground.
+pub fn picture(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    let canvas = job.draw(&job.window.view).0;
+    let pixels = canvas.rgb.as_chunks().0;
+    let rows = |rows: Range<usize>| {
+        pixels[rows.start * canvas.size[0]..rows.end * canvas.size[0]].to_vec()
+    };
+    let items = metadata(job);
+    hexterra_formats::geotiff::write(out, &header(job, &items), Pixels::Colours(&rows))
+}
+
+fn header<'a>(job: &'a Job, items: &'a [(&'a str, String)]) -> Header<'a> {
+    let Window { view, placement, .. } = &job.window;
+    let bounds = view.bounds.map(|corner| placement.place(job.grid.surface(), corner));
+    Header { size: view.size, bounds, crs: &placement.crs, nodata: None, name: "", unit: "", items }
 }
 
 /// What a GeoTIFF says of where it came from.

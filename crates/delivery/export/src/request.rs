@@ -29,6 +29,10 @@ choice! {
     }
 }
 
+choice! {
+    pub enum RowOrder { NorthFirst = "north-first", SouthFirst = "south-first" }
+}
+
 parameters! {
     pub struct Options {
         /// In pixels. With neither side given, every hex is resolved.
@@ -50,6 +54,8 @@ parameters! {
         /// For GIS files of a globe or its region: `epsg` claims to be Earth, which every GIS tool accepts; `sphere`
         /// has the planet's true radius.
         crs: CrsName = "epsg";
+        /// Of a heightmap. Unity reads `south-first`, and most other programs `north-first`.
+        row_order: RowOrder = "north-first";
     }
 }
 
@@ -64,7 +70,7 @@ pub fn export_schema() -> Value {
     let others = json!({
         "file": text("Within the output folder. Its extension gives the format."),
         "layer": text("NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse."),
-        "as": { "enum": ["picture", "heightmap"], "description": "What a PNG is." },
+        "as": { "enum": ["picture", "heightmap"], "description": "What a .png, .tif or .raw is." },
         "bounds": {
             "type": ["array", "string"], "items": { "type": "number" }, "minItems": 4, "maxItems": 4,
             "description": "A window: west, south, east and north, in the map's coordinates.",
@@ -100,7 +106,7 @@ impl Request {
             Some("picture") => Some(Kind::Picture),
             Some("heightmap") => Some(Kind::Heightmap),
             Some(other) => {
-                let problem = format!("`{other}` is no kind of PNG");
+                let problem = format!("`{other}` is no kind of export");
                 return Err(
                     Mistake::new(problem, "use picture or heightmap").at(table.origin_of("as"))
                 );

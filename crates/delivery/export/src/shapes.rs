@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use hexterra_formats::table::{USUAL_LAYERS, axes};
 use hexterra_formats::{sheet as sheets, spreadsheet, vector};
+use hexterra_kernels::sort;
 use hexterra_vectors::Collection;
 
 use crate::Job;
@@ -22,8 +23,8 @@ pub fn table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn hex_table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     let mut columns = job.layers.clone();
-    columns.0.sort_by_key(|layer| {
-        USUAL_LAYERS.iter().position(|name| *name == layer.info.name).unwrap_or(usize::MAX)
+    sort::by(&mut columns.0, |layer| {
+        USUAL_LAYERS.iter().take_while(|name| **name != layer.info.name).count() as f64
     });
     hexterra_formats::table::write(out, &job.grid, &job.window.placement, &columns)
 }

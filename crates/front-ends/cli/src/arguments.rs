@@ -215,7 +215,7 @@ pub struct Export {
     /// A window, in the map's coordinates
     #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true)]
     pub bounds: Option<String>,
-    /// What a PNG is [default: picture]
+    /// What a .png, .tif or .raw is [default: a .png is a picture, a .tif holds values, and a .raw is a mesh]
     #[arg(long = "as", value_name = "picture|heightmap")]
     pub kind: Option<String>,
     /// equirectangular, equal-earth, mercator or orthographic [default: equirectangular]
@@ -236,6 +236,9 @@ pub struct Export {
     /// The most frames of a time-lapse [default: 60]
     #[arg(long, value_name = "N")]
     pub frames: Option<String>,
+    /// For a heightmap: north-first, or south-first for Unity [default: north-first]
+    #[arg(long, value_name = "ORDER")]
+    pub row_order: Option<String>,
     /// For a globe's GeoTIFF: `epsg` is EPSG:4326, and `sphere` has the true radius [default: epsg]
     #[arg(long, value_name = "NAME")]
     pub crs: Option<String>,

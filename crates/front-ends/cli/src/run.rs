@@ -47,6 +47,7 @@ pub fn export(arguments: &arguments::Export, terminal: &Terminal) -> Result<Stri
         ("legend", &arguments.no_legend.then(|| "false".into())),
         ("frames", &arguments.frames),
         ("crs", &arguments.crs),
+        ("row_order", &arguments.row_order),
     ];
     let options: Vec<_> =
         options.into_iter().filter_map(|(key, value)| Some((key, value.clone()?))).collect();

@@ -32,6 +32,7 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
         .into());
     }
     let pipeline = run::load(&arguments.source, &arguments.world)?;
+    hexterra_export::spare(&pipeline.files, &arguments.plot)?;
     let (grid, heights) = elevation(&run::start(pipeline, &arguments.world, terminal)?)?;
     let statistics = Statistics::of(&grid, &heights);
     if let Some(file) = &arguments.plot {

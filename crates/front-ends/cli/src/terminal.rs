@@ -10,6 +10,7 @@ use std::{fs, process, thread};
 
 use hexterra_engine::Observer;
 use hexterra_stage::{Error, Result};
+use hexterra_store::Partial;
 use indicatif::{ProgressBar, ProgressStyle};
 use tracing::Level;
 use tracing_subscriber::fmt::format::FmtSpan;
@@ -30,9 +31,42 @@ pub fn interrupted() -> bool {
     CANCELLED.load(Relaxed)
 }
 
-/// A process that is cut off after Ctrl-C drops no guards.
+/// A process that is cut off drops no guards.
 pub fn delete_if_cut_off(folder: &Path) {
     SCRATCH.set(folder.into()).ok();
+}
+
+fn clear_up() {
+    replace_bar(None);
+    Partial::abandon_all();
+    SCRATCH.get().map(fs::remove_dir_all);
+}
+
+fn on_ctrl_c() {
+    CANCELLED.store(true, Relaxed);
+    thread::sleep(GRACE);
+    clear_up();
+    process::exit(crate::status::INTERRUPTED.into());
+}
+
+/// Without a handler, a signal still ends the process.
+#[cfg(unix)]
+fn listen_for_signals() {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+    thread::spawn(move || {
+        if signals.forever().next() == Some(SIGINT) {
+            on_ctrl_c();
+        }
+        clear_up();
+        // Whoever sent it expects the process to die of it.
+        signal_hook::low_level::emulate_default_handler(SIGTERM)
+    });
+}
+
+#[cfg(not(unix))]
+fn listen_for_signals() {
+    ctrlc::set_handler(on_ctrl_c).ok();
 }
 
 #[derive(Clone, Copy)]
@@ -53,15 +87,7 @@ impl Terminal {
                 .log_internal_errors(false)
                 .init();
         }
-        // Without a handler, Ctrl-C still ends the process.
-        ctrlc::set_handler(|| {
-            CANCELLED.store(true, Relaxed);
-            thread::sleep(GRACE);
-            replace_bar(None);
-            SCRATCH.get().map(fs::remove_dir_all);
-            process::exit(crate::status::INTERRUPTED.into());
-        })
-        .ok();
+        listen_for_signals();
         Self { quiet, shows_bars: !quiet && verbose == 0 }
     }
 

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::rank::{from_sortable, sortable};
+use hexterra_kernels::sort;
 
 use crate::network::next_bed;
 use crate::{LiveFlow, Outlets};
@@ -24,7 +25,7 @@ pub fn unblock<E>(
 ) -> Result<Vec<f32>, E> {
     let mut live = LiveFlow::new(grid, heights, outlets);
     let mut pits: Vec<usize> = (0..grid.cells()).filter(|&cell| live.is_pit(cell)).collect();
-    pits.sort_by_key(|&pit| Reverse(sortable(live.heights()[pit])));
+    sort::by(&mut pits, |&pit| -f64::from(sortable(live.heights()[pit])));
     let mut search = Search { outlets, came_from: vec![NONE; grid.cells()], reached: Vec::new() };
     for (done, &pit) in pits.iter().enumerate() {
         if done % 64 == 0 {

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use hexterra_grid::{Grid, Smooth, parallel};
+use hexterra_grid::{Grid, GridSpec, Smooth, parallel};
 
 /// The most variance that one pass adds, in spacings squared. Beyond 0.25 small hexes overshoot.
 const VARIANCE_PER_PASS: f64 = 0.2;
@@ -10,6 +10,8 @@ const VARIANCE_PER_PASS: f64 = 0.2;
 const COARSE_SIGMA: f64 = 2.6;
 /// Up to this sigma, in spacings, passes on the grid itself are quicker than changing grids.
 const WIDEST_DIRECT: f64 = 3.1;
+/// In spacings of the coarsest grid that a map has. A square map's widest blur is 6.
+const WIDEST_ON_A_STRIP: f64 = 8.0;
 
 /// Blurs `layer` with a standard deviation of `sigma` metres.
 pub fn gaussian(grid: &Grid, layer: &[f32], sigma: f64) -> Vec<f32> {
@@ -20,7 +22,22 @@ pub fn gaussian(grid: &Grid, layer: &[f32], sigma: f64) -> Vec<f32> {
 pub fn gaussian_each(grid: &Grid, layers: &[&[f32]], sigma: f64) -> Vec<Vec<f32>> {
     // Any wider, and the result is level all the same.
     let sigma = sigma.min(2.0 * grid.surface().area().sqrt());
-    let coarse = grid.spec().with_spacing(sigma / COARSE_SIGMA);
+    let mut coarse = grid.spec().with_spacing(sigma / COARSE_SIGMA);
+    // A strip has no coarser grid of its own width. The blur levels it across, so a wider one will do.
+    if let GridSpec::Flat { columns, rows, spacing, wrap } = grid.spec()
+        && sigma > WIDEST_ON_A_STRIP * coarse.spacing()
+    {
+        if wrap {
+            return gaussian_each(
+                &Grid::new(GridSpec::flat(columns, rows, spacing)),
+                layers,
+                sigma,
+            );
+        }
+        let wanted = sigma / COARSE_SIGMA;
+        let rows = (f64::from(rows) * spacing / wanted).ceil() as u32;
+        coarse = GridSpec::flat(GridSpec::MIN_SIDE, rows.max(GridSpec::MIN_SIDE), wanted);
+    }
     if sigma <= WIDEST_DIRECT * grid.spacing() || coarse.cells() >= grid.spec().cells() {
         return parallel::map(layers, |layer| diffuse(grid, layer.to_vec(), sigma * sigma));
     }

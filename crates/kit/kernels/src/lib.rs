@@ -15,7 +15,7 @@ pub mod regions;
 pub mod sample;
 pub mod shape;
 pub mod slope;
-mod sort;
+pub mod sort;
 pub mod waves;
 
 pub use mesh::Mesh;

@@ -1,4 +1,5 @@
-//! A parallel radix sort of cells by value. Its cost for each cell does not grow with their number.
+//! Sorting: cells by a parallel radix sort, whose cost for each does not grow with their number, and
+//! anything else by one comparison sort, so that the crates above compile none of their own.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,6 +9,20 @@ use hexterra_grid::parallel;
 const DIGIT_BITS: usize = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
 const LEAST_PART: usize = 1 << 14;
+
+/// Sorts by rising `key`. Equal items keep their order.
+pub fn by<T>(items: &mut Vec<T>, key: impl Fn(&T) -> f64) {
+    let order = order_of(items.iter().map(key).collect());
+    let mut unsorted = Vec::from_iter(items.drain(..).map(Some));
+    items.extend(order.into_iter().filter_map(|index| unsorted[index].take()));
+}
+
+#[inline(never)]
+fn order_of(keys: Vec<f64>) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..keys.len());
+    order.sort_unstable_by(|&a, &b| keys[a].total_cmp(&keys[b]).then(a.cmp(&b)));
+    order
+}
 
 /// An integer that sorts as `value` does.
 #[inline(always)]

@@ -9,6 +9,8 @@ use std::sync::Arc;
 pub struct File {
     /// Of the file's bytes.
     pub hash: blake3::Hash,
+    /// For messages. It is in no key.
+    pub name: String,
     /// What they decode to: a type that a model declares, or a [saved world](crate::SavedWorld).
     pub contents: Arc<dyn Any + Send + Sync>,
 }

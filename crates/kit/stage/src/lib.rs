@@ -32,6 +32,6 @@ pub use seed::{Random, Seed};
 pub use settable::{
     Angle, Area, Duration, LayerName, Length, Parameters, Settable, Share, Speed, WordOrFile,
 };
-pub use stage::{Definition, Stage};
+pub use stage::{Definition, Idle, Stage};
 pub use table::{Column, Field, FieldKind, Geometry, Polygon, Row, Shape, Table};
 pub use units::Dimension;

@@ -62,7 +62,8 @@ impl Settings {
     pub(crate) fn usual(declared: &'static [Parameter], changes: &[(&str, &str)]) -> Self {
         let setting = |parameter: &'static Parameter| {
             if matches!(parameter.kind, Kind::File([])) {
-                let empty = File { hash: blake3::hash(&[]), contents: Arc::new(()) };
+                let empty =
+                    File { hash: blake3::hash(&[]), name: String::new(), contents: Arc::new(()) };
                 return Some((parameter.name, Setting::File(empty)));
             }
             let changed =

@@ -32,6 +32,11 @@ pub trait Stage {
         Ok(())
     }
 
+    /// The parameters that would change nothing. `has` tells which of its inputs an earlier step makes.
+    fn idle(_params: &Self::Params, _has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        Vec::new()
+    }
+
     /// What it has had to assume, for the user to hear before it runs.
     fn remarks(_params: &Self::Params) -> Vec<String> {
         Vec::new()
@@ -56,6 +61,24 @@ pub trait Stage {
     fn run(params: &Self::Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs>;
 }
 
+/// Some parameters that do nothing, so that the user who gives one can be told.
+#[derive(Clone, Copy, Debug)]
+pub struct Idle {
+    /// Their names.
+    pub keys: &'static [&'static str],
+    /// What follows the words "does nothing", such as "on a globe".
+    pub why: &'static str,
+}
+
+impl Idle {
+    /// Those of `cases` that hold. Each is whether it does, the keys, and why.
+    pub fn among(cases: &[(bool, &'static [&'static str], &'static str)]) -> Vec<Self> {
+        cases.iter().filter(|case| case.0).map(|&(_, keys, why)| Self { keys, why }).collect()
+    }
+}
+
+type Has<'a> = &'a dyn Fn(&str) -> bool;
+
 /// A [`Stage`] without its type. The functions take settings that were read by `parameters`.
 #[derive(Clone, Copy, Debug)]
 #[expect(missing_docs, reason = "see `Stage`")]
@@ -71,6 +94,7 @@ pub struct Definition {
     pub parameters: &'static [Parameter],
     pub ports: fn(&Settings) -> Ports,
     pub check: fn(&Settings, &GridSpec) -> Result<(), Mistake>,
+    pub idle: fn(&Settings, Has<'_>) -> Vec<Idle>,
     pub remarks: fn(&Settings) -> Vec<String>,
     pub implied_grid: fn(&Settings) -> Option<GridSpec>,
     pub output_grid: fn(&Settings, &GridSpec) -> GridSpec,
@@ -100,6 +124,7 @@ impl Definition {
             parameters: S::Params::DECLARED,
             ports: |settings| S::ports(&typed::<S>(settings)),
             check: |settings, grid| S::check(&typed::<S>(settings), grid),
+            idle: |settings, has| S::idle(&typed::<S>(settings), has),
             remarks: |settings| S::remarks(&typed::<S>(settings)),
             implied_grid: |settings| S::implied_grid(&typed::<S>(settings)),
             output_grid: |settings, grid| S::output_grid(&typed::<S>(settings), grid),

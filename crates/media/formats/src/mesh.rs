@@ -11,6 +11,14 @@ fn y_up(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, vector.z, -vector.y)
 }
 
+/// The light in a level of sRGB (IEC 61966-2-1), which is what glTF's colours hold.
+fn linear(level: usize) -> f32 {
+    match level as f32 / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        share => libm::powf((share + 0.055) / 1.055, 2.4),
+    }
+}
+
 /// Wavefront OBJ.
 pub fn write_obj(out: &mut dyn Write, mesh: &Mesh) -> io::Result<()> {
     writeln!(out, "o terrain")?;
@@ -43,11 +51,9 @@ pub fn write_gltf(
     const INDICES: u32 = 34963;
     let positions: Vec<Vec3> = mesh.vertices.iter().map(|&vertex| y_up(vertex)).collect();
     let normals = mesh.normals().into_iter().map(y_up);
-    // glTF's colours are linear; the square is close to sRGB's curve.
-    let colours = colours
-        .iter()
-        .map(|colour| Vec3::from_array(colour.map(f32::from)) / 255.0)
-        .map(|colour| colour * colour);
+    let levels: [f32; 256] = std::array::from_fn(linear);
+    let colours =
+        colours.iter().map(|colour| Vec3::from(colour.map(|level| levels[level as usize])));
     let floats = positions
         .iter()
         .copied()
@@ -101,4 +107,14 @@ pub fn write_gltf(
         &data,
     ];
     parts.iter().try_for_each(|part| out.write_all(part))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn colours_follow_the_curve_of_srgb() {
+        for (level, light) in [(0, 0.0), (10, 0.003_035), (128, 0.215_861), (255, 1.0)] {
+            assert!((super::linear(level) - light).abs() < 1e-6, "{level}");
+        }
+    }
 }

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use hexterra_geo::{PLACEMENT, Placement};
+use hexterra_grid::{Bounds, Grid, GridSpec, NONE};
 use hexterra_stage::{
     Layer, LayerInfo, Layers, Look, Mistake, Packed, Provenance, Record, SavedWorld, Value,
 };
@@ -17,6 +18,7 @@ use crate::{meaning, rows};
 
 /// Stages use the ids that they know as indices, so none may be much more than there are cells.
 const LEAST_ID_LIMIT: usize = 1 << 16;
+const SAMPLED_DIRECTIONS: usize = 2000;
 
 /// The seed that a saved world grew from, by its header alone. Reading it says what is wrong if there is none.
 pub fn seed_of(path: &Path) -> Option<u64> {
@@ -57,7 +59,11 @@ pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
         record(Placement::KIND, header.placement.fields, header.placement.voids, &mut blocks)
             .map(|value| Layer { info: PLACEMENT.info.clone(), value })
             .filter(|layer| layer.holding::<Placement>().is_some());
-    layers.push(placement.ok_or_else(|| Mistake::damaged("its placement is impossible"))?);
+    let placement = placement.ok_or_else(|| Mistake::damaged("its placement is impossible"))?;
+    if placement.holding().is_some_and(|placement| is_swapped(grid, placement, &layers)) {
+        return Err(Mistake::damaged("its columns and rows do not fit its contents"));
+    }
+    layers.push(placement);
 
     let mut names = HashSet::new();
     for Layer { info, value } in &layers {
@@ -74,6 +80,24 @@ pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
     let seed = header.seed.parse().map_err(Mistake::damaged)?;
     let provenance = Provenance { seed, pipeline: header.pipeline };
     Ok(SavedWorld { grid, provenance, layers: Layers(layers) })
+}
+
+/// Whether a flat grid's sides are each other's. It has as many cells, so no layer's size shows that.
+fn is_swapped(grid: GridSpec, placement: &Placement, layers: &[Layer]) -> bool {
+    let GridSpec::Flat { columns, rows, spacing, .. } = grid else { return false };
+    let shape = |bounds: Bounds| bounds.size().x / bounds.size().y;
+    let swapped = GridSpec::flat(rows, columns, spacing).surface().bounds();
+    if columns != rows && (shape(placement.bounds) / shape(swapped) - 1.0).abs() < 1e-9 {
+        return true;
+    }
+    // An imported map has any shape, but its water flows between neighbours.
+    let mut directions = layers.iter().filter(|layer| layer.info.look == Look::Direction);
+    directions.any(|layer| {
+        let grid = Grid::new(grid);
+        let targets = layer.holding::<Vec<u32>>().into_iter().flatten().enumerate();
+        let mut samples = targets.filter(|(_, to)| **to != NONE).take(SAMPLED_DIRECTIONS);
+        samples.any(|(cell, &to)| !grid.ring(cell).contains(&(to as usize)))
+    })
 }
 
 /// The header, and the blocks after it.

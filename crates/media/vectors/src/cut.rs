@@ -4,6 +4,7 @@
 //! round the rectangle from each end to the next start, which also closes rings round a pole.
 
 use hexterra_grid::DVec2;
+use hexterra_kernels::sort;
 
 /// A longitude this close to 180 degrees is on it. The lattice is symmetric about that meridian.
 const ON_MERIDIAN: f64 = 1e-9;
@@ -90,7 +91,7 @@ pub fn polygons(rings: Vec<Line>, on_globe: bool) -> Vec<Vec<Line>> {
     if shells.is_empty() {
         shells.push([0, 1, 2, 3, 0].map(|corner| CORNERS[corner].0).into());
     }
-    shells.sort_by(|a, b| area(a).total_cmp(&area(b)));
+    sort::by(&mut shells, |shell| area(shell));
     let mut polygons: Vec<Vec<Line>> = shells.into_iter().map(|shell| vec![shell]).collect();
     for hole in holes {
         let (point, largest) = (hole[0].midpoint(hole[1]), polygons.len() - 1);
@@ -115,7 +116,7 @@ fn join(pieces: Vec<Line>) -> Vec<Line> {
                 (0..pieces.len()).min_by(|&a, &b| way_to(a).total_cmp(&way_to(b))).unwrap_or(first);
             let mut passed: Vec<_> =
                 CORNERS.iter().filter(|corner| ahead(end, corner.1) < way_to(piece)).collect();
-            passed.sort_by(|a, b| ahead(end, a.1).total_cmp(&ahead(end, b.1)));
+            sort::by(&mut passed, |corner| ahead(end, corner.1));
             ring.extend(passed.iter().map(|corner| corner.0));
         }
         if let Some(&start) = ring.first() {

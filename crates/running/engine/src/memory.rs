@@ -1,6 +1,7 @@
 //! Refuses, before any work, a run that this machine's memory cannot hold.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use hexterra_grid::MAX_CELLS;
 use hexterra_pipeline::{LayerId, Pipeline, Steps};
@@ -12,8 +13,15 @@ const LAYER_BYTES_PER_CELL: f64 = 4.0;
 const GRID_BYTES_PER_CELL: f64 = 12.0;
 /// The program, the coarse grids, and what the allocator keeps at hand.
 const FIXED_BYTES: f64 = 9e7;
-/// Below this, any machine that runs hexterra will do, and asking the system is not worth the time.
-const SURELY_FITS: f64 = 4e8;
+
+/// The machine's, or its container's if that is less.
+static MEMORY: LazyLock<Option<f64>> = LazyLock::new(|| {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let container = system.cgroup_limits().map(|limits| limits.total_memory);
+    let limits = container.into_iter().chain([system.total_memory()]);
+    limits.filter(|&bytes| bytes > 0).min().map(|bytes| bytes as f64)
+});
 
 /// `kept` are the layers that stay in memory to the end.
 pub(crate) fn check(pipeline: &Pipeline, kept: &BTreeSet<LayerId>) -> Result<(), Mistake> {
@@ -60,15 +68,7 @@ pub fn at_rest(cells: f64, layers: usize) -> f64 {
 /// How `needed` bytes compare with the machine's memory, if they exceed it.
 pub fn excess(needed: f64) -> Option<String> {
     tracing::info!(bytes = needed as u64, "expected peak of memory");
-    if needed < SURELY_FITS {
-        return None;
-    }
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let container = system.cgroup_limits().map(|limits| limits.total_memory);
-    let memory =
-        container.into_iter().chain([system.total_memory()]).filter(|&bytes| bytes > 0).min()?
-            as f64;
+    let memory = (*MEMORY)?;
     (needed > memory)
         .then(|| format!("about {} of memory, and this machine has {}", size(needed), size(memory)))
 }

@@ -2,6 +2,7 @@
 
 use hexterra_grid::GridSpec;
 use hexterra_pipeline::Step;
+use hexterra_stage::Setting;
 use hexterra_store::{Blob, Hash, KeyBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -18,12 +19,19 @@ pub struct Recipe {
     inputs: Vec<(String, Hash)>,
     /// With their units, which for a saved world's layers depend on every stage's declarations.
     outputs: Vec<(String, String)>,
+    /// What the user calls each parameter's file. Only this is not in the key.
+    file_names: Vec<(String, String)>,
 }
 
 impl Recipe {
     /// `inputs` are in the order of the step's.
     pub fn new(step: &Step, seed: u64, inputs: &[Blob]) -> Self {
+        let file_name = |(key, setting): &(&str, Setting)| match setting {
+            Setting::File(file) => Some((key.to_string(), file.name.clone())),
+            _ => None,
+        };
         Self {
+            file_names: step.settings.0.iter().filter_map(file_name).collect(),
             stage: step.stage.name.into(),
             fingerprint: step.fingerprint.clone(),
             grid: step.grid,
@@ -82,15 +90,23 @@ impl Recipe {
         {
             changes.push(format!("seed: {old} -> {new}"));
         }
-        let shown =
-            |value: Option<&String>| value.map_or("unset".into(), |text| text.replace('"', ""));
         for (key, old, new) in differences(&before.parameters, &self.parameters) {
-            changes.push(format!("{key}: {} -> {}", shown(old), shown(new)));
+            changes.push(match [before.shown(key, old), self.shown(key, new)] {
+                [old, new] if old == new => format!("{new} changed"),
+                [old, new] => format!("{key}: {old} -> {new}"),
+            });
         }
         if self.fingerprint != before.fingerprint {
             changes.push("the stage's code changed".into());
         }
         (!changes.is_empty()).then(|| changes.join("; "))
+    }
+
+    fn shown(&self, key: &str, value: Option<&String>) -> String {
+        match self.file_names.iter().find(|file| file.0 == key) {
+            Some((_, name)) => name.clone(),
+            None => value.map_or("unset".into(), |text| text.replace('"', "")),
+        }
     }
 }
 

@@ -40,12 +40,13 @@ struct State {
 }
 
 impl Run {
-    /// Does no work yet.
+    /// Passes on the pipeline's warnings, and does no work yet.
     pub fn new(
         pipeline: Pipeline,
         cache: Option<CacheSettings>,
         observer: Arc<dyn Observer>,
     ) -> Self {
+        pipeline.warnings.iter().for_each(|warning| observer.warning(warning));
         Self {
             turns: pipeline.steps.iter().map(|_| Mutex::default()).collect(),
             pipeline,
@@ -64,6 +65,11 @@ impl Run {
     /// For whatever else is made from its layers.
     pub fn cache(&self) -> &Cache {
         &self.cache
+    }
+
+    /// Whoever watches it.
+    pub fn observer(&self) -> &dyn Observer {
+        &*self.observer
     }
 
     /// Says that `layers` will be asked for, and refuses if the machine's memory cannot hold the run.

@@ -15,6 +15,10 @@ pub struct Catalogue {
     pub builtins: &'static [(&'static str, &'static str)],
     /// The stage that reads a saved world, and its parameter that names the file.
     pub importer: [&'static str; 2],
+    /// The layer of heights.
+    pub heights: &'static str,
+    /// The layers that matter only through the heights that later steps make of them.
+    pub groundwork: &'static [&'static str],
     /// A hash of all the code that can affect what a file decodes to.
     pub reader_fingerprint: &'static str,
     /// The same for what an export holds.

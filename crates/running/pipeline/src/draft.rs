@@ -93,6 +93,13 @@ impl Draft {
     pub fn check(&self) -> Result<Pipeline, Mistake> {
         let mut pipeline = Pipeline::read(&self.text.name, &self.root()?, self.catalogue)?;
         pipeline.files.extend(self.files.iter().cloned());
+        if self.changes.iter().any(|change| change.0 == Key::Seed)
+            && !pipeline.steps.iter().any(|step| step.stage.seeded)
+        {
+            pipeline
+                .warnings
+                .push("--seed does nothing, since no step draws random numbers".into());
+        }
         Ok(pipeline)
     }
 

@@ -13,6 +13,7 @@ mod edit;
 mod extend;
 mod files;
 mod grid;
+mod idle;
 mod key;
 mod loader;
 mod node;

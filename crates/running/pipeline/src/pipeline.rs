@@ -8,7 +8,7 @@ use hexterra_stage::{Mistake, Settings};
 use crate::files::Files;
 use crate::node::Node;
 use crate::settings::Setup;
-use crate::{Catalogue, Key, Origin, Step, Steps, grid, step};
+use crate::{Catalogue, Key, Origin, Step, Steps, grid, idle, step};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -29,6 +29,8 @@ pub struct Pipeline {
     pub exports: Option<Vec<Node>>,
     /// The files that it reads, which no export may replace.
     pub files: Vec<PathBuf>,
+    /// What it says to no effect.
+    pub warnings: Vec<String>,
     /// What it was checked against.
     pub catalogue: Catalogue,
     pub(crate) grid_settings: Settings,
@@ -48,9 +50,13 @@ impl Pipeline {
         let (grid, grid_settings, hex) = grid::read(&grid_table, implied.transpose()?.flatten())?;
 
         let mut steps: Vec<Step> = Vec::new();
+        let mut warnings = idle::grid_keys(&grid_settings, matches!(grid, GridSpec::Globe { .. }));
         for table in tables {
-            steps.push(step::read(table, &steps, grid, Setup { hex, files: &files }, &catalogue)?);
+            let step = step::read(table, &steps, grid, Setup { hex, files: &files }, &catalogue)?;
+            warnings.extend(idle::parameters(&step, table));
+            steps.push(step);
         }
+        warnings.extend(idle::steps(&steps, &catalogue));
         if steps.is_empty() {
             let remedy = "add a [[step]]; `hexterra init` writes a pipeline to start from";
             return Err(root.mistake("the pipeline has no steps", remedy));
@@ -66,6 +72,7 @@ impl Pipeline {
                 .map(|node| node.tables("export").map(Vec::from))
                 .transpose()?,
             files: files.paths(),
+            warnings,
             catalogue,
             grid_settings,
         })

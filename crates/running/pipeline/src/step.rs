@@ -103,7 +103,9 @@ fn use_stand_ins(stage: &Definition, table: &Node, earlier: &[Step], settings: &
 
 fn checked_name(node: &Node, earlier: &[Step]) -> Result<String, Mistake> {
     let name = node.text()?.trim().to_lowercase();
-    let allowed = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    // Many scripts spell with marks that are no letters.
+    let is_foreign = |c: char| !c.is_ascii() && !c.is_whitespace() && !c.is_control();
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_' || is_foreign(c);
     if name.is_empty() || name == Key::GRID || !name.chars().all(allowed) {
         let remedy = "use letters, digits, - and _, and any name but `grid`";
         return Err(node.mistake(format!("a step cannot be called `{name}`"), remedy));

@@ -18,7 +18,7 @@ use hexterra_climate_model::{
     self as model, CLIMATE, MONTHS, PARENT_CLIMATE, TEMPERATURE, Weather,
 };
 use hexterra_grid::{GridSpec, Surface, parallel};
-use hexterra_stage::{Context, Inputs, Mistake, Outputs, Ports, Result, Stage};
+use hexterra_stage::{Context, Idle, Inputs, Mistake, Outputs, Ports, Result, Stage};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{EVAPORATION, PRECIPITATION};
 
@@ -60,6 +60,15 @@ impl Stage for Climate {
             }
             _ => Ok(()),
         }
+    }
+
+    fn idle(_: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        const ALL: &[&str] = &["tilt", "mean_temperature", "wetness", "spin", "north", "south"];
+        Idle::among(&[(
+            has(PARENT_CLIMATE.name()),
+            ALL,
+            "in a region; set it in the parent's climate",
+        )])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {

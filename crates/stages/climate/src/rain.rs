@@ -4,7 +4,7 @@ use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::air::{Airflow, relaxation};
 use crate::heat::Warmth;
-use crate::refine::LAPSE_RATE;
+use crate::refine::cooling;
 use crate::terrain::Terrain;
 use crate::wind::Circulation;
 
@@ -68,7 +68,7 @@ pub fn fall(
 ) -> Vec<f32> {
     let (Terrain { grid, latitude, land, height, .. }, step) = (terrain, terrain.spacing());
     let Circulation { wind, belt_latitude, heat_low } = circulation;
-    let temperature = grid.map(|cell| warmth.temperature[cell] - LAPSE_RATE * height[cell]);
+    let temperature = grid.map(|cell| warmth.temperature[cell] - cooling(height[cell]));
     let capacity = grid.map(|cell| libm::expf(GROWTH_PER_DEGREE * temperature[cell].min(29.0)));
     // A monsoon draws the same air in, where hot land has sea on its equatorward side.
     let flank = grid.map(|cell| {

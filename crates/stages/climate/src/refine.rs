@@ -6,7 +6,9 @@ use hexterra_kernels::blur;
 use hexterra_kernels::exponential::exp;
 
 /// Degrees for each metre of height.
-pub const LAPSE_RATE: f32 = 0.0054;
+const LAPSE_RATE: f32 = 0.0054;
+/// In metres. Above the tropopause the air gets no colder; Earth's is nowhere higher than this.
+const TROPOPAUSE: f32 = 18_000.0;
 /// Ground is compared with that this many hexes upwind.
 const FETCH_HEXES: f64 = 2.0;
 /// A rise of this many metres over that fetch multiplies the rain by e, within these bounds.
@@ -14,6 +16,11 @@ const RISE_SCALE: f32 = 1500.0;
 const SHADOW_AND_SOAK: (f32, f32) = (0.45, 2.2);
 /// A month's potential evaporation in millimetres for each degree above freezing (Holdridge 1959).
 const EVAPORATION_PER_DEGREE: f32 = 4.9;
+
+/// The degrees by which ground of this `height` is colder than the sea.
+pub fn cooling(height: f32) -> f32 {
+    LAPSE_RATE * height.clamp(0.0, TROPOPAUSE)
+}
 
 /// Temperature, precipitation and potential evaporation.
 pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3] {
@@ -33,7 +40,7 @@ pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3
         east.as_vec3() * wet_wind[0][cell] + north.as_vec3() * wet_wind[1][cell]
     });
     let months = coarse.map(|cell| climate.years[cell].map(|month| month.temperature));
-    let cooling = |cell: usize| LAPSE_RATE * elevation[cell].max(0.0);
+    let cooling = |cell: usize| cooling(elevation[cell]);
     let local = coarse.locate_all(
         grid.cells(),
         |cell| grid.position(cell),

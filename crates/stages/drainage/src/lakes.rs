@@ -6,6 +6,7 @@
 
 use hexterra_flow::Network;
 use hexterra_grid::Grid;
+use hexterra_kernels::sort;
 
 /// The share of its depth that a drained hollow keeps.
 const DEPTH_KEPT: f32 = 0.15;
@@ -69,9 +70,9 @@ fn deepest_first(grid: &Grid, heights: &[f32], brim: &[f32]) -> Vec<Vec<usize>> 
         }
         hollows.extend((done > 0).then_some((volume, cells)));
     }
-    hollows.sort_by(|a, b| b.0.total_cmp(&a.0));
+    sort::by(&mut hollows, |(volume, _)| -volume);
     let lowest_first = |(_, mut cells): (f64, Vec<usize>)| {
-        cells.sort_by(|&a, &b| heights[a].total_cmp(&heights[b]));
+        sort::by(&mut cells, |&cell| heights[cell].into());
         cells
     };
     hollows.into_iter().map(lowest_first).collect()

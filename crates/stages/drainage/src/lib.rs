@@ -12,8 +12,8 @@ mod streams;
 use hexterra_flow::{Network, Outlets, Steering, unblock};
 use hexterra_grid::parallel;
 use hexterra_stage::{
-    Area, Context, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage, choice,
-    parameters,
+    Area, Context, Idle, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage,
+    choice, parameters,
 };
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{
@@ -94,6 +94,22 @@ impl Stage for Drainage {
             ],
             writes: writes.collect(),
         }
+    }
+
+    fn idle(params: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        Idle::among(&[
+            (
+                params.depressions != Depressions::Mixed,
+                &["lakes", "smallest_lake"],
+                "unless `depressions` is `mixed`",
+            ),
+            (
+                params.depressions != Depressions::Unblock,
+                &["cut"],
+                "unless `depressions` is `unblock`",
+            ),
+            (has(PRECIPITATION.name()), &["runoff"], "once `climate` has made the rain"),
+        ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {

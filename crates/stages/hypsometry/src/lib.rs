@@ -6,8 +6,8 @@ mod curve;
 
 use hexterra_grid::{GridSpec, range};
 use hexterra_stage::{
-    Context, Inputs, Length, Mistake, Outputs, Ports, Result, Share, Stage, WordOrFile, choice,
-    parameters,
+    Context, Idle, Inputs, Length, Mistake, Outputs, Ports, Result, Share, Stage, WordOrFile,
+    choice, parameters,
 };
 use hexterra_terrain::{ELEVATION, HeightCurve, HeldTarget, LAND_MASK, TARGET, UPLIFT};
 
@@ -59,6 +59,10 @@ impl Stage for Hypsometry {
             )),
             _ => Ok(()),
         }
+    }
+
+    fn idle(_: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        Idle::among(&[(has(LAND_MASK.name()), &["land"], "where the land is drawn")])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {

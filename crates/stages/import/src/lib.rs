@@ -11,8 +11,8 @@ use hexterra_geo::{PLACEMENT, Placement, Raster, Sample};
 use hexterra_grid::{Grid, GridSpec, range};
 use hexterra_kernels::blur;
 use hexterra_stage::{
-    Context, File, Inputs, Length, Mistake, Output, Outputs, Ports, Provenance, Result, SavedWorld,
-    Stage, choice, parameters,
+    Context, File, Idle, Inputs, Length, Mistake, Output, Outputs, Ports, Provenance, Result,
+    SavedWorld, Stage, choice, parameters,
 };
 use hexterra_tectonics::PAINTED_PLATES;
 use hexterra_terrain::{ELEVATION, LAND_MASK, NODATA, UPLIFT};
@@ -153,6 +153,23 @@ impl Stage for Import {
 
     fn provenance(params: &Params) -> Option<Provenance> {
         params.world().map(|world| world.provenance.clone())
+    }
+
+    fn idle(params: &Params, _: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        let is_saved = params.world().is_some();
+        Idle::among(&[
+            (params.role != Role::Land, &["invert"], "unless `role` is `land`"),
+            (
+                is_saved,
+                &["lowest", "highest", "globe", "pixel", "columns", "sample"],
+                "to a saved world",
+            ),
+            (
+                matches!(params.role, Role::Land | Role::Plates),
+                &["lowest", "highest"],
+                "in a role that takes no heights",
+            ),
+        ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {

@@ -2,6 +2,7 @@
 
 use hexterra_geo::Raster;
 use hexterra_grid::{Grid, NONE, range};
+use hexterra_kernels::sort;
 use hexterra_kernels::{distance, regions};
 use hexterra_stage::{Mistake, Result};
 
@@ -72,7 +73,7 @@ pub fn plates(grid: &Grid, frame: &Frame<'_>) -> Result<Vec<u32>> {
         )
         .into());
     }
-    kept.sort_by(|&a, &b| patches.area[b].total_cmp(&patches.area[a]));
+    sort::by(&mut kept, |&patch| -patches.area[patch]);
     let mut number = vec![NONE; patches.area.len()];
     kept.iter().zip(0..).for_each(|(&patch, rank)| number[patch] = rank);
     let plate = |cell: usize| number[patches.piece[cell] as usize];

@@ -2,6 +2,7 @@
 
 use hexterra_grid::{Grid, NONE, parallel};
 use hexterra_kernels::rank::quantile;
+use hexterra_kernels::sort;
 use hexterra_kernels::{blur, distance, hash};
 use hexterra_stage::{Context, Seed};
 use hexterra_tectonics::{PlateTable, crust_at, landform_scale};
@@ -30,7 +31,7 @@ pub fn whole_plates(
         .for_each(|cell| areas[charted[cell] as usize] += f64::from(atlas.area(cell)));
     let key = seed.key("whole plates");
     let mut order = (0..count).collect::<Vec<_>>();
-    order.sort_by_key(|&plate| hash::mix(key, plate as u64));
+    sort::by(&mut order, |&plate| hash::mix(key, plate as u64) as f64);
 
     let mut left = (1.0 - params.oceanic.fraction) * atlas.surface().area();
     let mut crust = vec![0.0; count];

@@ -16,7 +16,7 @@ mod partition;
 use hexterra_grid::{Grid, GridSpec, ROW_PITCH};
 use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_stage::{
-    Angle, Context, Inputs, Mistake, Outputs, Ports, Result, Share, Speed, Stage, choice,
+    Angle, Context, Idle, Inputs, Mistake, Outputs, Ports, Result, Share, Speed, Stage, choice,
     parameters,
 };
 use hexterra_tectonics::{CRUST, PAINTED_PLATES, PLATE, PLATE_TABLE, SITES};
@@ -99,6 +99,22 @@ impl Stage for Plates {
             ],
             writes: vec![PLATE.output(), CRUST.output(), PLATE_TABLE.output()],
         }
+    }
+
+    fn idle(params: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        Idle::among(&[
+            (has(PAINTED_PLATES.name()), &["count"], "where the plates are painted"),
+            (
+                has(LAND_MASK.name()),
+                &["oceanic", "crust", "continents", "size_spread", "fragments"],
+                "where the land is drawn",
+            ),
+            (
+                params.crust == Layout::WholePlates,
+                &["continents", "size_spread", "fragments"],
+                "unless `crust` is `continents`",
+            ),
+        ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {

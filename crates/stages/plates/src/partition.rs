@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use hexterra_grid::{Cluster, DVec3, Grid, NONE};
+use hexterra_kernels::sort;
 use hexterra_stage::Seed;
 
 /// The largest plate aims at this many times the area of the smallest. Earth's Pacific plate is
@@ -48,7 +49,7 @@ pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
         let near =
             sites.iter().zip(plate_of_site).filter(|(site, _)| away(site) <= within * within);
         let mut voters: Vec<(u32, DVec3)> = near.map(|(&site, &plate)| (plate, site)).collect();
-        voters.sort_by_key(|voter| voter.0);
+        sort::by(&mut voters, |voter| voter.0 as f64);
         if let Some(plate) = sure_winner(&voters, cluster, reach) {
             return out.fill(plate);
         }
@@ -115,7 +116,7 @@ pub fn group(atlas: &Grid, sites: &[DVec3], count: usize, seed: Seed) -> Vec<u32
     let mut plate_areas = vec![0.0; plate.iter().max().map_or(0, |&last| last as usize + 1)];
     plate.iter().zip(&areas).for_each(|(&plate, area)| plate_areas[plate as usize] += area);
     let mut by_size: Vec<usize> = (0..plate_areas.len()).collect();
-    by_size.sort_by(|&a, &b| plate_areas[b].total_cmp(&plate_areas[a]));
+    sort::by(&mut by_size, |&plate| -plate_areas[plate]);
     let mut number = vec![0; by_size.len()];
     by_size.iter().zip(0..).for_each(|(&plate, rank)| number[plate] = rank);
     plate.iter().map(|&plate| number[plate as usize]).collect()

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hexterra_grid::{Grid, NONE};
+use hexterra_kernels::sort;
 use hexterra_stage::{Inputs, Result, Seed};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
@@ -99,7 +100,7 @@ impl Channels {
         let mut links = parent
             .grid
             .cells_where(|cell| parent.receivers[cell] != NONE && courses.is_within(cell, 3.0));
-        links.sort_by(|&a, &b| parent.areas[a].total_cmp(&parent.areas[b]));
+        sort::by(&mut links, |&link| parent.areas[link].into());
         let (levels, mut fed) = (parent.levels(&links, courses.pieces), BTreeSet::new());
         for cell in links {
             let to = parent.receivers[cell] as usize;

@@ -93,9 +93,10 @@ impl<'a> Tectonics<'a> {
         inland_at(self.grid.locate(point * self.kilometre).blend(self.crust))
     }
 
-    /// How many times Earth's area the world has, measured in the kilometres of its landforms.
-    pub fn earths(&self) -> f64 {
-        self.grid.surface().area() / (self.kilometre * self.kilometre) / 5.1e8
+    /// How many this world has of something that Earth has `count` of, but no more than its cells could show.
+    pub fn as_dense_as_on_earth(&self, count: u32) -> usize {
+        let earths = self.grid.surface().area() / (self.kilometre * self.kilometre) / 5.1e8;
+        ((f64::from(count) * earths).round() as usize).min(self.grid.cells())
     }
 
     fn on_boundary(&self, cell: usize) -> bool {

@@ -1,17 +1,28 @@
 //! Chains of volcanoes, which a plate carries away from a fixed plume while they sink.
 
+use std::collections::HashMap;
+
 use hexterra_grid::DVec3;
 use hexterra_kernels::shape::{bump, ramp};
+use hexterra_kernels::sort;
 use hexterra_stage::Seed;
 
 use crate::faults::Tectonics;
+use crate::place::Patch;
 
 /// A chain records at most this many years.
 const LONGEST_RECORD: f64 = 6e7;
 /// The swell of hot mantle under a plume, in kilometres from its middle.
 const SWELL_REACH: f32 = 650.0;
 
-pub struct Hotspots(Vec<Volcano>);
+/// The side of the cubes by which volcanoes are found, in kilometres.
+const CUBE: f64 = 2.0 * SWELL_REACH as f64;
+
+pub struct Hotspots {
+    volcanoes: Vec<Volcano>,
+    /// The indices of those whose middle lies in each cube.
+    cubes: HashMap<[i32; 3], Vec<usize>>,
+}
 
 /// A cone, or the swell beneath a few. Lengths are in kilometres and heights in metres.
 #[derive(Clone, Copy)]
@@ -28,7 +39,7 @@ impl Hotspots {
         let plate_at =
             |point: DVec3| tectonics.plates[grid.locate(point * tectonics.kilometre).nearest()];
         let mut volcanoes = Vec::new();
-        for plume in 0..(f64::from(count) * tectonics.earths()).round() as usize {
+        for plume in 0..tectonics.as_dense_as_on_earth(count) {
             let mut random = seed.stream("hotspot", plume);
             let mut point = surface.spread(random.unit(), random.unit()) / tectonics.kilometre;
             let (plate, vigour) = (plate_at(point), random.within(0.55..1.1) as f32);
@@ -55,17 +66,40 @@ impl Hotspots {
                 age += 1000.0 * step / velocity.length().max(0.005);
             }
         }
-        Self(volcanoes)
+        let mut cubes: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, volcano) in volcanoes.iter().enumerate() {
+            cubes.entry(cube_of(volcano.point)).or_default().push(index);
+        }
+        Self { volcanoes, cubes }
     }
 
-    /// Those that may reach a point within `radius` of `centre`.
+    /// Those that may reach a point within `radius` of `centre`, oldest plume first.
     pub fn near(&self, centre: DVec3, radius: f64) -> Vec<Volcano> {
-        let reaches = |volcano: &&Volcano| {
-            let reach = radius + f64::from(volcano.reach);
-            volcano.point.distance_squared(centre) < reach * reach
-        };
-        self.0.iter().filter(reaches).copied().collect()
+        let [least, most] = [-1.0, 1.0].map(|way| cube_of(centre + way * (radius + CUBE / 2.0)));
+        let mut found: Vec<usize> = Vec::new();
+        for x in least[0]..=most[0] {
+            for y in least[1]..=most[1] {
+                found.extend(
+                    (least[2]..=most[2]).filter_map(|z| self.cubes.get(&[x, y, z])).flatten(),
+                );
+            }
+        }
+        found.retain(|&index| {
+            let Volcano { point, reach, .. } = self.volcanoes[index];
+            point.distance(centre) < radius + f64::from(reach)
+        });
+        sort::by(&mut found, |&index| index as f64);
+        found.into_iter().map(|index| self.volcanoes[index]).collect()
     }
+
+    /// The same for all of `patch`, unless it is so wide that its cells have few of them in common.
+    pub fn shared_by(&self, patch: &Patch) -> Option<Vec<Volcano>> {
+        (patch.radius < CUBE).then(|| self.near(patch.centre, patch.radius))
+    }
+}
+
+fn cube_of(point: DVec3) -> [i32; 3] {
+    (point / CUBE).floor().as_ivec3().to_array()
 }
 
 impl Volcano {

@@ -35,7 +35,7 @@ pub struct Interior {
 
 impl Interior {
     pub fn new(tectonics: &Tectonics<'_>, noises: &Noises, params: &Params) -> Self {
-        let count = (f64::from(params.old_ranges) * tectonics.earths()).round() as usize;
+        let count = tectonics.as_dense_as_on_earth(params.old_ranges);
         Self {
             ragged: params.ragged as f32,
             old_ranges: (0..count)

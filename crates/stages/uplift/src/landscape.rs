@@ -71,7 +71,7 @@ pub fn raise(
             interior.raise_old_ranges(&patch, &mut forces);
         }
 
-        let volcanoes = hotspots.near(patch.centre, patch.radius);
+        let shared = hotspots.shared_by(&patch);
         for ((place, forces), out) in patch.places().zip(&mut forces).zip(out) {
             let continental = interior.share(forces);
             let land = if continental > 0.0 { interior.ground(place, forces) } else { (0.0, 0.0) };
@@ -79,6 +79,8 @@ pub fn raise(
             let height = lerp(sea.0, land.0, continental) + forces.ranges.height()
                 - forces.trenches.height();
             forces.ruggedness.add(lerp(sea.1, land.1, continental));
+            let own = if shared.is_some() { Vec::new() } else { hotspots.near(place.point, 0.0) };
+            let volcanoes = shared.as_ref().unwrap_or(&own);
             *out = [
                 volcanoes
                     .iter()

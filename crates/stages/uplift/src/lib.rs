@@ -18,7 +18,7 @@ mod place;
 mod seafloor;
 mod summed;
 
-use hexterra_stage::{Context, Inputs, Look, Outputs, Port, Ports, Result, Stage};
+use hexterra_stage::{Context, Idle, Inputs, Look, Outputs, Port, Ports, Result, Stage};
 use hexterra_tectonics::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS};
 use hexterra_terrain::UPLIFT;
 
@@ -54,6 +54,18 @@ impl Stage for Uplift {
                 BOUNDARY.output(),
             ],
         }
+    }
+
+    fn idle(params: &Params, _: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        let is_summed = params.model == Model::Summed;
+        Idle::among(&[
+            (
+                is_summed,
+                &["range_width", "ragged", "old_ranges", "hotspots"],
+                "unless `model` is `landforms`",
+            ),
+            (!is_summed, &["buoyancy", "fault_uplift"], "unless `model` is `summed`"),
+        ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {

@@ -37,13 +37,15 @@ pub fn diff(arguments: &arguments::Diff, terminal: &Terminal) -> Result<String> 
         load(&arguments.after, arguments, &arguments.change)?,
     ];
     let parameters = parameters::differences(&pipelines[0], &pipelines[1])?;
+    let file = arguments.out.join("difference.png");
+    pipelines.iter().try_for_each(|pipeline| hexterra_export::spare(&pipeline.files, [&file]))?;
     let [before, after] =
         pipelines.map(|pipeline| run::start(pipeline, &arguments.world, terminal));
     let (before, after) = (elevation(&before?)?, elevation(&after?)?);
 
     let mut heights = None;
     if let Some(carried) = heights::carry(&before.0, &before.1, &after.0) {
-        let (grid, file) = (&after.0, arguments.out.join("difference.png"));
+        let grid = &after.0;
         let (bounds, change) =
             (grid.surface().bounds(), grid.map(|cell| after.1[cell] - carried[cell]));
         let wide = bounds.size().x >= bounds.size().y;

@@ -32,6 +32,10 @@ type Tally = Vec<(String, [usize; 2])>;
 pub fn sweep(arguments: &arguments::Sweep, terminal: &Terminal) -> Result<String> {
     let (plan, out, Shard { index, count }) =
         (Plan::new(arguments)?, &arguments.out, arguments.shard);
+    let pictures = plan.worlds().map(|world| results::picture_name(&world));
+    let files = report::FILES.map(String::from).into_iter().chain(pictures);
+    hexterra_export::spare(&plan.inputs(), files.map(|name| out.join(name)))?;
+    plan.warnings().iter().for_each(|warning| terminal.warning(warning));
     let (cache, _guard) = cache::chosen_or_temporary(&arguments.world)?;
     fs::create_dir_all(out.join("worlds")).map_err(|error| cannot_write(out, &error))?;
 

@@ -1,6 +1,8 @@
 //! The worlds of a sweep, numbered alike in every shard.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use hexterra::internal::{CATALOGUE, STATS_FINGERPRINT};
 use hexterra_pipeline::{Loader, Pipeline, Steps};
@@ -74,6 +76,18 @@ impl Plan {
         })
     }
 
+    /// Every file that one of its worlds reads.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let files = self.combinations.iter().flat_map(|(_, pipeline)| &pipeline.files);
+        files.collect::<BTreeSet<_>>().into_iter().cloned().collect()
+    }
+
+    /// Those of all its worlds, each once.
+    pub fn warnings(&self) -> BTreeSet<&str> {
+        let warnings = self.combinations.iter().flat_map(|(_, pipeline)| &pipeline.warnings);
+        warnings.map(String::as_str).collect()
+    }
+
     /// One seed's worlds follow one another, so that the steps that they share stay in the cache.
     pub fn worlds(&self) -> impl Iterator<Item = Trial<'_>> {
         let all = self
@@ -94,6 +108,7 @@ impl Trial<'_> {
     pub fn pipeline(&self) -> Pipeline {
         let mut pipeline = self.template.clone();
         pipeline.seed = self.seed;
+        pipeline.warnings.clear();
         pipeline
     }
 

@@ -14,6 +14,7 @@ use crate::files::write_picture;
 use crate::stats::number;
 use crate::sweep_options::Ranking;
 
+pub const FILES: [&str; 2] = ["sweep.csv", "contact-sheet.png"];
 /// More would make a picture too large to open.
 pub const MOST_ON_A_SHEET: usize = 400;
 
@@ -34,7 +35,7 @@ pub fn write<'a>(
         let cost = |receipt: &Receipt| ranking.cost(receipt.figures.get(ranking.key).copied());
         done.sort_by(|a, b| cost(&a.0).total_cmp(&cost(&b.0)));
     }
-    let files = ["sweep.csv", "contact-sheet.png"].map(|name| out.join(name));
+    let files = FILES.map(|name| out.join(name));
     replace_file(&files[0], |file| {
         let figures = || ["score"].into_iter().chain(MEASURES.iter().map(|measure| measure.key));
         let mut table = csv::Writer::from_writer(file);

@@ -1,5 +1,6 @@
 //! A hypsometric curve as a table: a share, the land's height, and perhaps the sea's depth.
 
+use hexterra_kernels::sort;
 use hexterra_stage::Mistake;
 use hexterra_terrain::HeightCurve;
 
@@ -77,7 +78,7 @@ pub fn read(text: &str) -> Result<HeightCurve, Mistake> {
             .zip(&rows)
             .map(|((&share, metres), row)| (share, sign(metres), row.0))
             .collect();
-        points.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut points, |point| point.0);
         points.insert(0, (0.0, 0.0, 0));
         if let Some(pair) = points.windows(2).find(|pair| pair[1].0 < 0.0 || pair[1].1 < pair[0].1)
         {

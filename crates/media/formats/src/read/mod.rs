@@ -50,7 +50,8 @@ pub fn open(path: &Path, settings: &Settings, layers: &[LayerInfo]) -> Result<Fi
         decode(&bytes, &hints).map_err(|mistake| mistake.about(&path.display().to_string()))?;
     // The same bytes decode otherwise under another extension, or with another `.prj`.
     let key = KeyBuilder::new("file").part(&Blob::of(&bytes));
-    Ok(File { hash: key.part(&extension).part(&hints.projection).finish(), contents })
+    let hash = key.part(&extension).part(&hints.projection).finish();
+    Ok(File { hash, name: path.display().to_string(), contents })
 }
 
 /// The other files that [`open`] reads, if they are there.

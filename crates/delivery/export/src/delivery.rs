@@ -1,0 +1,140 @@
+//! Puts one export in its place, from the cache or made afresh.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use hexterra_engine::{Lookup, Outcome, Run};
+use hexterra_grid::parallel;
+use hexterra_pipeline::Steps;
+use hexterra_render::Canvas;
+use hexterra_stage::Result;
+use hexterra_store::{Blob, Hash};
+
+use crate::format::Files;
+use crate::window::Extent;
+use crate::{Export, Job, companions, place};
+
+pub struct Delivery<'a> {
+    run: &'a Run,
+    export: &'a Export,
+    folder: &'a Path,
+    key: Hash,
+}
+
+impl<'a> Delivery<'a> {
+    /// The export's steps must be settled.
+    pub fn new(run: &'a Run, export: &'a Export, folder: &'a Path) -> Self {
+        Self { run, export, folder, key: export.key(run).expect("its steps are settled") }
+    }
+
+    /// Returns how it went, and the files. A time-lapse may have its `frames` already.
+    pub fn complete(&self, frames: Option<Vec<Canvas>>) -> Result<(Outcome, Vec<PathBuf>)> {
+        let Self { run, export, .. } = *self;
+        let _span = tracing::info_span!("export", file = %export.file().display()).entered();
+        let started = Instant::now();
+        export.comment(run)?;
+        let (count, reason) = match self.copy_cached()? {
+            Lookup::Hit(blobs) => (blobs.len(), None),
+            miss => (self.make(frames)?, Some(miss.reason().into())),
+        };
+        if let Files::Numbered(_) = export.format.files {
+            self.delete_frames_from(count);
+        }
+        if export.format.has_crs && export.format.extent != Extent::Cells {
+            let pipeline = run.pipeline();
+            let layer = pipeline.steps.info(export.selection.layers[0]);
+            let layer = (export.format.extent == Extent::Strips).then_some(layer);
+            companions::add_styles(&self.path(0), layer, &pipeline.catalogue.layers())?;
+        }
+        let files = (0..count).map(|part| self.path(part)).collect();
+        Ok((export.outcome(reason, started.elapsed()), files))
+    }
+
+    fn path(&self, part: usize) -> PathBuf {
+        self.folder.join(self.export.part(part as u32))
+    }
+
+    fn copy_cached(&self) -> Result<Lookup> {
+        let cache = self.run.cache();
+        let lookup = cache.lookup(&self.key);
+        let Lookup::Hit(blobs) = &lookup else { return Ok(lookup) };
+        for (part, blob) in blobs.iter().enumerate() {
+            // Leaving an equal file alone spares whatever has it open a reload.
+            match parallel::join(|| cache.open(blob), || place::holds(&self.path(part), blob)) {
+                (Err(miss), _) => return Ok(miss),
+                (Ok(_), true) => {}
+                (Ok(mut cached), false) => {
+                    self.replace(part, |mut file| io::copy(&mut cached, &mut file).map(drop))?
+                }
+            }
+        }
+        cache.touch(&self.key, blobs);
+        Ok(lookup)
+    }
+
+    /// Returns the number of files.
+    fn make(&self, frames: Option<Vec<Canvas>>) -> Result<usize> {
+        let Self { run, export, .. } = *self;
+        let frames = match frames {
+            None if export.format.extent == Extent::Frames => export.film(run)?,
+            frames => frames.unwrap_or_default(),
+        };
+        let job = &Job { frames, ..export.job(run)? };
+        run.begin(&export.file().display().to_string())?;
+        let mut blobs = Vec::new();
+        let mut put = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
+            self.replace(blobs.len(), |file| {
+                let mut out = BufWriter::with_capacity(1 << 16, file);
+                write(&mut out)?;
+                blobs.push(run.cache().keep_file(out.into_inner()?));
+                Ok(())
+            })
+        };
+        match export.format.files {
+            Files::One(write) => put(&mut |out| write(job, out))?,
+            Files::WithSidecar(write) => {
+                let mut sidecar = Vec::new();
+                put(&mut |out| write(job, out).map(|text| sidecar = text))?;
+                put(&mut |out| out.write_all(&sidecar))?;
+            }
+            Files::Numbered(write) => (0..job.frames.len())
+                .try_for_each(|frame| put(&mut |out| write(job, frame, out)))?,
+        }
+        if let Some(stored) = blobs.iter().copied().collect::<Option<Vec<Blob>>>() {
+            run.cache().keep_entry(&self.key, &stored);
+        }
+        Ok(blobs.len())
+    }
+
+    /// Has `fill` write one of its files, and deals with whatever had that name.
+    fn replace(&self, part: usize, fill: impl FnOnce(&File) -> io::Result<()>) -> Result<()> {
+        let format = self.export.format;
+        let path = &self.path(part);
+        let kept = place::put_in_place(path, format.is_irreplaceable, |file| {
+            fill(file)?;
+            if format.is_irreplaceable { place::keep_the_old(path, file) } else { Ok(None) }
+        })?;
+        if let Some(kept) = kept {
+            let [path, kept] = [path, &kept].map(|path| path.display());
+            self.run
+                .observer()
+                .warning(&format!("{path} held another world, which is kept as {kept}"));
+        }
+        if !matches!(format.extent, Extent::Cells | Extent::Vertices) {
+            companions::forget_the_old(path, matches!(format.files, Files::WithSidecar(_)));
+        }
+        Ok(())
+    }
+
+    /// Those of an earlier, longer time-lapse would play on after this one.
+    fn delete_frames_from(&self, first: usize) {
+        for path in (first..).map(|frame| self.path(frame)) {
+            let is_input = place::spare(&self.run.pipeline().files, [&path]).is_err();
+            if !is_input && fs::remove_file(path).is_err() {
+                break;
+            }
+        }
+    }
+}
