@@ -5,11 +5,11 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use hexterra::internal::CATALOGUE;
-use hexterra_geo::Raster;
+use hexterra_geo::{Pixels, Raster};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_stage::{
-    Context, Definition, Error, File, Inputs, Kind, Monitor, Outputs, Parameter, Scene, Seed,
-    Setting, Settings, Value,
+    Context, Deferred, Definition, Error, File, Inputs, Kind, Monitor, Outputs, Parameter, Scene,
+    Seed, Setting, Settings, Value,
 };
 
 /// Counts that are used as they are would make the suite slow, and add nothing.
@@ -20,6 +20,7 @@ const REFUSALS: &[(&str, &str)] = &[
     ("climate", "a globe has its own latitudes"),
     ("climate", "it is less than `south`"),
     ("hypsometry", "the ground is perfectly flat"),
+    ("import", "no colours to read as"),
     ("poisson", "more than 50000 sites"),
     ("region", "a flat map has no longitude and latitude"),
     ("region", "a globe has no x and y"),
@@ -51,15 +52,19 @@ impl Bench {
     fn settings(&self, stage: &Definition, changes: &[(&str, &str)]) -> Settings {
         let setting = |parameter: &'static Parameter| {
             if let Kind::File([]) = parameter.kind {
-                let values =
-                    (0..40 * 30).map(|pixel| (pixel % 40 / 10 * 60 + pixel / 400) as f32).collect();
-                let raster =
-                    Raster { size: [40, 30], values, full_scale: Some(255.0), ..Raster::default() };
-                let file = File {
-                    hash: blake3::hash(&[]),
-                    name: String::new(),
-                    contents: Arc::new(raster),
-                };
+                let pixels = Deferred::new(|| {
+                    let values =
+                        (0..40 * 30).map(|pixel| (pixel % 40 / 10 * 60 + pixel / 400) as f32);
+                    Ok(Pixels { values: values.collect(), white: Some(255.0), ..Pixels::default() })
+                });
+                let contents = Arc::new(Raster {
+                    size: [40, 30],
+                    georeference: None,
+                    assumptions: vec![],
+                    pixels,
+                });
+                let file =
+                    File { hash: blake3::hash(&[]), name: String::new(), contents, memory: 0 };
                 return Some((parameter.name, Setting::File(file)));
             }
             let changed =
@@ -249,8 +254,9 @@ fn what_a_stage_calls_idle_changes_nothing() {
         let choices = stage.parameters.iter().filter(|p| matches!(p.kind, Kind::Choice(_)));
         for (choice, word) in choices.flat_map(|p| extremes(p).into_iter().map(|w| (p.name, w))) {
             let chosen = (choice, word.as_str());
-            let layers =
-                |changes: &[_]| bench.run(stage, changes, 1, None).unwrap().unwrap().layers;
+            let layers = |changes: &[(&str, &str)]| {
+                bench.run(stage, changes, 1, None).unwrap().ok().map(|made| made.layers)
+            };
             let idle = (stage.idle)(&bench.settings(stage, &[chosen]), &has);
             for key in idle.iter().flat_map(|idle| idle.keys) {
                 let parameter = stage.parameters.iter().find(|p| p.name == *key).unwrap();

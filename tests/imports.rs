@@ -137,6 +137,9 @@ fn a_curve_reads_alike_however_it_was_saved() {
     assert!((share(&clean, |cell| heights[cell] > 100.5) - 0.145).abs() < 0.001);
     for saved in [
         "\u{feff}My world, second try\r\n\r\nFRACTION;Height;Depth\r\n0;0;0\r\n;;\r\n0,5;100,5;2000\r\n1;900;3000",
+        "share,height_km,Depth (km)\n0.5,0.1005,2\n1,0.9,3\n",
+        "share,height,depth\n%,m,km\n50,100.5,2\n100,900,3\n",
+        "0.5,100.5 m,2 km\n1,900,3000 m\n",
         "depth\tshare\theight\n-3000\t100%\t900\n-2000\t50%\t100.5\n",
         "\"0,5\",\"100,5\",\"2000\"\n\"1\",\"900\",\"3000\"\n",
     ] {
@@ -210,6 +213,16 @@ fn a_file_is_known_by_its_content_and_is_never_overwritten() {
 }
 
 #[test]
+fn a_cached_import_reads_no_pixels() {
+    let sandbox = Sandbox::new();
+    let header = "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 9\n";
+    sandbox.write("a.asc", format!("{header}1 2 x"));
+    // A plan does all that a run of hits does, and only decoding finds the fault.
+    sandbox.hexterra("plan imported --set import.file=a.asc");
+    assert_eq!(sandbox.attempt("run imported --set import.file=a.asc").status, Some(2));
+}
+
+#[test]
 fn damaged_and_ambiguous_files_are_refused() {
     let sandbox = Sandbox::new();
     let refused = |name: &str, bytes: &[u8], words: &str| {
@@ -231,7 +244,11 @@ fn damaged_and_ambiguous_files_are_refused() {
     refused("a.raw", &[200; 1000], "set `columns`");
     refused("a.raw", b"0 0 0 1 0 0 0 1 0\n1 2 3\n", "line 2 is not a face");
     refused("a.asc", b"ncols 99999999\nnrows 99999999\n1 2 3", "the limit is");
-    refused("a.asc", b"ncols 2\nnrows 1\n1 x", "line 3: `x` is not a number");
-    refused("a.jpg", &[0xff, 0xd8, 0, 1], "no format that hexterra reads");
+    refused(
+        "a.asc",
+        b"ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 9\n1 x",
+        "line 6: `x` is not a number",
+    );
+    refused("a.doc", &[0xff, 0xd8, 0, 1], "no format that hexterra reads");
     refused("a.tif", &[], "it is empty");
 }

@@ -21,6 +21,7 @@ mod reference;
 mod regions;
 mod resilience;
 mod rivers;
+mod round_trip;
 mod sandbox;
 mod saved_file;
 mod saved_worlds;

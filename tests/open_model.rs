@@ -185,3 +185,21 @@ fn threads_share_a_run_and_only_the_needed_steps_run_once() {
     let ran = Vec::from_iter(run.outcomes().into_iter().map(|outcome| outcome.name));
     assert_eq!((ran.join(" "), starts.0.load(Relaxed)), ("plasma hypsometry peaks".into(), 3));
 }
+
+#[test]
+fn a_flat_world_whose_sides_are_swapped_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("dem.r16", Vec::from_iter((0..=250).cycle().take(2 * 20 * 30)));
+    for source in [
+        "timelapse w.hexworld --set grid.columns=20 --set grid.rows=30",
+        "imported w.hexworld --set import.file=dem.r16 --set import.columns=20",
+    ] {
+        sandbox.hexterra(&format!("export {source}"));
+        let mut file = SavedFile::read(&sandbox.read("w.hexworld"));
+        let grid = &mut file.header["grid"];
+        (grid["columns"], grid["rows"]) = (grid["rows"].take(), grid["columns"].take());
+        sandbox.write("swapped.hexworld", file.bytes());
+        let said = sandbox.attempt("export swapped.hexworld a.tif").stderr;
+        assert!(said.contains("columns and rows do not fit"), "{source}: {said}");
+    }
+}

@@ -4,7 +4,7 @@ use hexterra::Layer;
 use hexterra_grid::{Grid, GridSpec, range};
 use hexterra_stats::Statistics;
 
-use crate::sandbox::{grow, median, pieces, share};
+use crate::sandbox::{Sandbox, grow, median, pieces, share};
 
 const PEAK: f32 = 7802.6;
 
@@ -176,11 +176,15 @@ fn no_crease_runs_along_the_seams() {
 
 #[test]
 fn a_narrow_strip_has_a_climate_and_no_peak_is_colder_than_absolute_zero() {
-    let strip = "grid.columns=3;grid.rows=1000;grid.spacing=100m";
+    let coldest = |mut world: hexterra::World| {
+        range(world.layer("temperature").unwrap().amounts().unwrap()).0
+    };
+    let strip = "grid = { shape = 'flat', columns = 3, rows = 1000, spacing = '100 m' }\n\
+        step = [{ stage = 'plasma' }, { stage = 'climate' }]";
+    let sandbox = Sandbox::new();
+    sandbox.write("strip.toml", strip);
+    let strip = hexterra::Pipeline::open(sandbox.path("strip.toml")).unwrap().run().unwrap();
+    assert!((-40.0..20.0).contains(&coldest(strip)));
     let peak = "grid.spacing=400km;hypsometry.peak=100km;climate.mean_temperature=-60";
-    for (builtin, changes) in [("island", strip), ("earthlike", peak)] {
-        let coldest =
-            range(grow(builtin, 1, changes).layer("temperature").unwrap().amounts().unwrap()).0;
-        assert!((-230.0..20.0).contains(&coldest), "{builtin}: {coldest}");
-    }
+    assert!((-230.0..-100.0).contains(&coldest(grow("earthlike", 1, peak))));
 }

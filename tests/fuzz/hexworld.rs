@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use hexterra_formats::read::{Hints, decode};
+use hexterra_formats::hexworld;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sealed = [bytes, blake3::hash(bytes).as_bytes()].concat();
     let layers: Vec<_> = hexterra_terrain::LAYERS.iter().copied().cloned().collect();
-    decode(&sealed, &Hints { layers: &layers, ..Hints::default() }).ok();
+    hexworld::read(&sealed, &layers).ok();
 });

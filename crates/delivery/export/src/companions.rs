@@ -20,7 +20,7 @@ pub fn forget_the_old(path: &Path, has_sidecar: bool) {
         fs::remove_file(path.with_added_extension(extension)).ok();
     }
     let sidecar = path.with_added_extension("json");
-    if !has_sidecar && fs::read(&sidecar).is_ok_and(|bytes| heightmap::is_sidecar(&bytes)) {
+    if !has_sidecar && fs::read_to_string(&sidecar).is_ok_and(|text| heightmap::is_sidecar(&text)) {
         fs::remove_file(sidecar).ok();
     }
 }

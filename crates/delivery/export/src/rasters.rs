@@ -3,9 +3,13 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use hexterra_formats::geotiff::{Header, Pixels};
+use hexterra_formats::geotiff::{
+    Header, PIXEL_ITEM, PIXEL_ON_GROUND_ITEM, Pixels, RADIUS_ITEM, VERSION_ITEM,
+};
 use hexterra_formats::heightmap::Heightmap;
-use hexterra_grid::{NONE, Smooth, Surface};
+use hexterra_geo::Placement;
+use hexterra_grid::{Bounds, DVec2, NONE, Smooth, Surface};
+use hexterra_render::View;
 use hexterra_stage::{Layer, Look, Value};
 
 use crate::Job;
@@ -22,15 +26,28 @@ pub fn raw(job: &Job, out: &mut dyn Write) -> io::Result<Vec<u8>> {
 
 /// Returns the sidecar.
 fn heightmap(job: &Job, write: impl FnOnce(&Heightmap) -> io::Result<()>) -> io::Result<Vec<u8>> {
-    let view = &job.window.view;
-    let mut map = Heightmap::new(view.size, &view.smooth(&job.grid, job.amounts()));
+    let Window { view, placement, .. } = &job.window;
+    let surface = job.grid.surface();
+    let voids = blank(job, 0, vec![false; view.size[0] * view.size[1]], true);
+    let mut map = Heightmap::new(view.size, &view.smooth(&job.grid, job.amounts()), voids);
     if job.options.row_order == RowOrder::SouthFirst {
         map.put_south_first();
     }
     write(&map)?;
-    let scale = job.grid.surface().map_scale(view.bounds.south.midpoint(view.bounds.north));
+    let extent =
+        view.bounds.size() * surface.map_scale(view.bounds.south.midpoint(view.bounds.north));
+    let placed = Placement::new(placement.crs.clone(), bounds(job));
     let mut sidecar = Vec::new();
-    map.write_sidecar(&mut sidecar, (view.bounds.size() * scale).to_array()).map(|()| sidecar)
+    map.write_sidecar(&mut sidecar, &placed, extent, radius(surface)).map(|()| sidecar)
+}
+
+/// In the coordinates of the export.
+fn bounds(job: &Job) -> Bounds {
+    job.window.view.bounds.map(|corner| job.window.placement.place(job.grid.surface(), corner))
+}
+
+fn radius(surface: &Surface) -> Option<f64> {
+    if let Surface::Sphere { radius, .. } = surface { Some(*radius) } else { None }
 }
 
 pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
@@ -79,7 +96,7 @@ pub fn picture(job: &Job, out: &mut dyn Write) -> io::Result<()> {
 
 fn header<'a>(job: &'a Job, items: &'a [(&'a str, String)]) -> Header<'a> {
     let Window { view, placement, .. } = &job.window;
-    let bounds = view.bounds.map(|corner| placement.place(job.grid.surface(), corner));
+    let bounds = bounds(job);
     Header { size: view.size, bounds, crs: &placement.crs, nodata: None, name: "", unit: "", items }
 }
 
@@ -87,13 +104,19 @@ fn header<'a>(job: &'a Job, items: &'a [(&'a str, String)]) -> Header<'a> {
 fn metadata(job: &Job) -> Vec<(&'static str, String)> {
     let (provenance, layer) = job.provenance();
     let mut items = vec![
-        ("HEXTERRA_VERSION", env!("CARGO_PKG_VERSION").into()),
+        (VERSION_ITEM, env!("CARGO_PKG_VERSION").into()),
         ("HEXTERRA_LAYER", layer.clone()),
         ("HEXTERRA_SEED", provenance.seed.to_string()),
         ("HEXTERRA_PIPELINE", provenance.pipeline.clone()),
     ];
-    if let Surface::Sphere { radius, .. } = job.grid.surface() {
-        items.push(("HEXTERRA_RADIUS_M", radius.to_string()));
+    if let Some(radius) = radius(job.grid.surface()) {
+        items.push((RADIUS_ITEM, radius.to_string()));
+    } else {
+        let View { size: [width, height], bounds: on_ground } = job.window.view;
+        let pixel =
+            |whole: DVec2| format!("{},{}", whole.x / width as f64, whole.y / height as f64);
+        items.push((PIXEL_ITEM, pixel(bounds(job).size())));
+        items.push((PIXEL_ON_GROUND_ITEM, pixel(on_ground.size())));
     }
     if let Look::Classes(classes) = &job.main().info.look {
         items.push((

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use hexterra_formats::table::{USUAL_LAYERS, axes};
 use hexterra_formats::{sheet as sheets, spreadsheet, vector};
 use hexterra_kernels::sort;
+use hexterra_stage::Layer;
+use hexterra_terrain::NODATA;
 use hexterra_vectors::Collection;
 
 use crate::Job;
@@ -23,6 +25,10 @@ pub fn table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn hex_table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     let mut columns = job.layers.clone();
+    // Every import has the layer, since only its pixels could tell.
+    let says_nothing =
+        |layer: &Layer| layer.info.name == NODATA.name() && layer.value.labels_are_below(1);
+    columns.0.retain(|layer| layer.info.name == job.main().info.name || !says_nothing(layer));
     sort::by(&mut columns.0, |layer| {
         USUAL_LAYERS.iter().take_while(|name| **name != layer.info.name).count() as f64
     });

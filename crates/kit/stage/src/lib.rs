@@ -21,13 +21,13 @@ mod units;
 
 pub use context::{Context, Cover, Monitor, Scene};
 pub use error::{Error, Mistake, Result, did_you_mean};
-pub use file::File;
+pub use file::{Deferred, File};
 pub use layer::{Data, Form, Layer, LayerInfo, Layers, Value};
 pub use look::{Classes, Look};
 pub use parameter::{Kind, Parameter, Setting, Settings};
 pub use port::{Input, Inputs, Need, Output, Outputs, Port, Ports};
 pub use record::{Packed, Record};
-pub use saved::{Provenance, SavedGrid, SavedWorld};
+pub use saved::{Outline, Provenance, SavedGrid, SavedWorld, StoredWorld};
 pub use seed::{Random, Seed};
 pub use settable::{
     Angle, Area, Duration, LayerName, Length, Parameters, Settable, Share, Speed, WordOrFile,

@@ -62,8 +62,12 @@ impl Settings {
     pub(crate) fn usual(declared: &'static [Parameter], changes: &[(&str, &str)]) -> Self {
         let setting = |parameter: &'static Parameter| {
             if matches!(parameter.kind, Kind::File([])) {
-                let empty =
-                    File { hash: blake3::hash(&[]), name: String::new(), contents: Arc::new(()) };
+                let empty = File {
+                    hash: blake3::hash(&[]),
+                    name: String::new(),
+                    contents: Arc::new(()),
+                    memory: 0,
+                };
                 return Some((parameter.name, Setting::File(empty)));
             }
             let changed =

@@ -3,7 +3,7 @@
 use hexterra_grid::{GridSpec, MAX_CELLS, Rotation};
 use serde::{Deserialize, Serialize};
 
-use crate::Layers;
+use crate::{Deferred, LayerInfo, Layers};
 
 /// The final layers of a world, with all that is needed to use them.
 #[derive(Clone, Debug)]
@@ -16,6 +16,23 @@ pub struct SavedWorld {
     pub layers: Layers,
 }
 
+/// What a saved world's header says.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "see `SavedWorld`")]
+pub struct Outline {
+    pub grid: GridSpec,
+    pub provenance: Provenance,
+    pub layers: Vec<LayerInfo>,
+}
+
+/// A saved world that a parameter names.
+pub struct StoredWorld {
+    /// What it holds.
+    pub outline: Outline,
+    /// In the outline's order.
+    pub layers: Deferred<Layers>,
+}
+
 /// What made a world. It is a record, and is not run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Provenance {
@@ -26,7 +43,7 @@ pub struct Provenance {
 }
 
 /// A grid as files state it. This cannot change, while [`GridSpec`] may.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(tag = "shape", rename_all = "lowercase")]
 #[expect(missing_docs, reason = "see `docs/hexworld.md`")]
 pub enum SavedGrid {

@@ -10,6 +10,15 @@ use hexterra_grid::Bounds;
 use crate::xml::escape;
 use crate::{crs, tiff_tags as tag};
 
+/// The item of metadata that marks a file as ours.
+pub const VERSION_ITEM: &str = "HEXTERRA_VERSION";
+/// A globe's true radius, which its coordinate system may not give.
+pub const RADIUS_ITEM: &str = "HEXTERRA_RADIUS_M";
+/// A flat map's pixel as `WIDTH,HEIGHT`, in the units of its coordinate system.
+pub const PIXEL_ITEM: &str = "HEXTERRA_PIXEL";
+/// The same in metres on the ground.
+pub const PIXEL_ON_GROUND_ITEM: &str = "HEXTERRA_PIXEL_M";
+
 /// All that a GeoTIFF says beside its pixels.
 #[derive(Clone, Debug)]
 pub struct Header<'a> {

@@ -1,19 +1,15 @@
 //! Text files as people's editors save them.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
+/// Decodes UTF-8, UTF-16 with its byte order mark, or a code page such as Windows-1252.
 /// Lines end in `\n`, whatever they ended in.
 pub fn decode(bytes: &[u8]) -> String {
-    let guess: &Encoding = match bytes {
-        [0, ..] => UTF_16BE,
-        [_, 0, ..] => UTF_16LE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte order mark overrules the guess.
-    let text = guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-    text.trim_end_matches(['\u{1a}', '\0']).into()
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let text = detector.guess(None, Utf8Detection::Allow).decode(bytes).0;
+    let text = text.trim_end_matches(['\u{1a}', '\0']);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 /// A number with a decimal point or a decimal comma.
@@ -30,12 +26,11 @@ mod tests {
         let text = "a = \"33°\"\nb = 1\n";
         let utf16 =
             |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-        let saved: [Vec<u8>; 6] = [
+        let saved: [Vec<u8>; 5] = [
             format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
             text.replace('\n', "\r").into(),
             utf16(&format!("\u{feff}{text}"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
-            utf16(text, u16::to_le_bytes),
             text.chars().map(|c| c as u8).collect(),
         ];
         for bytes in saved {

@@ -34,7 +34,7 @@ pub struct SavedPlacement {
     pub voids: Option<Block>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Meaning {
     pub name: String,
     #[serde(default)]

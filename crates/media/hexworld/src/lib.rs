@@ -12,5 +12,5 @@ mod rows;
 mod write;
 
 pub use header::MAGIC;
-pub use read::{read, seed_of};
+pub use read::{outline, read, seed_of};
 pub use write::write;

@@ -1,6 +1,6 @@
 //! What a file says of a layer. Its unit and classes stand; a declaration fills in the rest.
 
-use hexterra_stage::{Classes, Dimension, Form, Layer, LayerInfo, Look, Value};
+use hexterra_stage::{Classes, Dimension, Form, LayerInfo, Look};
 use serde_json::json;
 
 use crate::header::{Meaning, SavedLook};
@@ -29,31 +29,27 @@ pub fn state(info: &LayerInfo) -> Meaning {
     }
 }
 
-/// `declared` is this release's layer of that name. Amounts are converted to its unit if they can be.
+/// `declared` is this release's layer of that name. Where amounts can be converted to its unit, the
+/// second result is what to multiply them by.
 pub fn understand(
     stated: Meaning,
     classes: Option<Vec<String>>,
-    mut value: Value,
+    form: Form,
     declared: Option<&LayerInfo>,
-) -> Layer {
+) -> (LayerInfo, Option<f64>) {
     let saved_look = serde_json::from_value(stated.look).unwrap_or(SavedLook::Plain);
     let look = match (classes, declared) {
         (Some(names), _) => coloured(names, &saved_look, declared),
         (None, Some(declared)) => declared.look.clone(),
-        (None, None) => look_of(saved_look, value.form()),
+        (None, None) => look_of(saved_look, form),
     };
-    let mut unit = stated.unit;
-    if let (Value::Reals(reals), Some(declared)) = (&mut value, declared)
-        && unit != declared.unit
-        && let Some(factor) = Dimension::conversion(&unit, &declared.unit)
-    {
-        *reals = Vec::from_iter(reals.iter().map(|&real| (f64::from(real) * factor) as f32)).into();
-        unit = declared.unit.to_string();
-    }
+    let wanted = declared
+        .map(|declared| &declared.unit)
+        .filter(|unit| form == Form::Reals && **unit != stated.unit);
+    let factor = wanted.and_then(|unit| Dimension::conversion(&stated.unit, unit));
+    let unit = wanted.filter(|_| factor.is_some()).cloned().unwrap_or(stated.unit.into());
     let doc = declared.map_or(stated.about.into(), |declared| declared.doc.clone());
-    let info =
-        LayerInfo { name: stated.name.into(), unit: unit.into(), doc, form: value.form(), look };
-    Layer { info, value }
+    (LayerInfo { name: stated.name.into(), unit, doc, form, look }, factor)
 }
 
 fn look_of(saved: SavedLook, form: Form) -> Look {

@@ -2,18 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
+use blake3::OUT_LEN;
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_grid::{Bounds, Grid, GridSpec, NONE};
 use hexterra_stage::{
-    Layer, LayerInfo, Layers, Look, Mistake, Packed, Provenance, Record, SavedWorld, Value,
+    Form, Layer, LayerInfo, Layers, Look, Mistake, Outline, Packed, Provenance, Record, SavedWorld,
+    Value,
 };
 use serde_json::{Map, Value as Json};
 
 use crate::blocks::Blocks;
-use crate::header::{Block, Header, LABELS, PREAMBLE, REALS, SavedLayer, VERSION};
+use crate::header::{
+    Block, Header, LABELS, Meaning, PREAMBLE, REALS, SavedLayer, SavedPlacement, VERSION,
+};
 use crate::{meaning, rows};
 
 /// Stages use the ids that they know as indices, so none may be much more than there are cells.
@@ -31,55 +35,104 @@ pub fn seed_of(path: &Path) -> Option<u64> {
     serde_json::from_slice::<Header>(&header).ok()?.seed.parse().ok()
 }
 
-/// `known` are the layers that this release declares. The file may have others.
-pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
-    let (header, data) = split(bytes)?;
-    let grid = header.grid.spec().ok_or_else(|| Mistake::damaged("its grid is impossible"))?;
-    let cells = grid.cells() as usize;
-    let mut blocks = Blocks::new(data);
-    let declared = |name: &str| known.iter().find(|info| info.name == name);
-    let unsound = |name: &str| Mistake::damaged(format!("`{name}` does not fit its description"));
+/// Checks a file of `length` bytes, and says what it holds without unpacking that. `known` are the
+/// layers that this release declares. The file may have others.
+pub fn outline(file: &mut dyn Read, length: u64, known: &[LayerInfo]) -> Result<Outline, Mistake> {
+    Ok(describe(&checked_header(file, length)?.0, known)?.0)
+}
 
-    let mut layers = Vec::new();
-    for saved in header.layers {
-        let name = saved.meaning.name.clone();
-        let layer = layer(saved, &mut blocks, cells, declared(&name));
-        layers.push(layer.ok_or_else(|| unsound(&name))?);
+/// As [`outline`], and unpacks it.
+pub fn read(bytes: &[u8], known: &[LayerInfo]) -> Result<SavedWorld, Mistake> {
+    let (header, start) = checked_header(&mut &*bytes, bytes.len() as u64)?;
+    let (Outline { grid, provenance, layers: infos }, factors) = describe(&header, known)?;
+    let cells = grid.cells() as usize;
+    let mut blocks = Blocks::new(&bytes[start..bytes.len() - OUT_LEN]);
+    let mut values = Vec::new();
+    for (saved, factor) in header.layers.into_iter().zip(factors) {
+        values.push(match &*saved.kind {
+            REALS => saved
+                .block
+                .and_then(|block| blocks.array(block, cells))
+                .map(|reals| scaled(reals, factor)),
+            LABELS => saved
+                .block
+                .and_then(|block| blocks.array(block, cells))
+                .map(|labels| Value::Labels(labels.into())),
+            kind => record(kind, saved.fields, saved.block, &mut blocks),
+        });
     }
     for saved in header.tables {
-        let name = saved.meaning.name.clone();
         let table = blocks.bytes(saved.block).and_then(|bytes| rows::decode(&saved, &bytes));
-        let table = Value::Table(table.ok_or_else(|| unsound(&name))?.into());
-        layers.push(meaning::understand(saved.meaning, None, table, declared(&name)));
+        values.push(table.map(|table| Value::Table(table.into())));
     }
-    if layers.is_empty() {
-        return Err(Mistake::damaged("it has no layers"));
-    }
+    let SavedPlacement { fields, voids } = header.placement;
+    values.push(record(Placement::KIND, fields, voids, &mut blocks));
+
+    let layer = |(info, value): (LayerInfo, Option<Value>)| {
+        let is_declared = known.iter().any(|declared| declared.name == info.name);
+        let value = value.filter(|value| is_in_range(value, &info.look, is_declared));
+        Ok(Layer { value: value.ok_or_else(|| unsound(&info.name))?, info })
+    };
+    let layers = Layers(infos.into_iter().zip(values).map(layer).collect::<Result<_, Mistake>>()?);
     let placement =
-        record(Placement::KIND, header.placement.fields, header.placement.voids, &mut blocks)
-            .map(|value| Layer { info: PLACEMENT.info.clone(), value })
-            .filter(|layer| layer.holding::<Placement>().is_some());
-    let placement = placement.ok_or_else(|| Mistake::damaged("its placement is impossible"))?;
-    if placement.holding().is_some_and(|placement| is_swapped(grid, placement, &layers)) {
+        PLACEMENT.among(&layers).ok_or_else(|| Mistake::damaged("its placement is impossible"))?;
+    if is_swapped(grid, placement, &layers.0) {
         return Err(Mistake::damaged("its columns and rows do not fit its contents"));
     }
-    layers.push(placement);
+    Ok(SavedWorld { grid, provenance, layers })
+}
+
+/// The outline, and for each of the header's layers what its amounts must be multiplied by.
+fn describe(header: &Header, known: &[LayerInfo]) -> Result<(Outline, Vec<Option<f64>>), Mistake> {
+    let grid = header.grid.spec().ok_or_else(|| Mistake::damaged("its grid is impossible"))?;
+    let declared = |name: &str| known.iter().find(|info| info.name == name);
+    let understand = |stated: &Meaning, classes, form| {
+        meaning::understand(stated.clone(), classes, form, declared(&stated.name))
+    };
+    let mut described = Vec::new();
+    for SavedLayer { meaning, kind, fields, .. } in &header.layers {
+        described.push(match &**kind {
+            REALS => understand(meaning, None, Form::Reals),
+            LABELS => {
+                let classes =
+                    serde_json::from_value(fields.get("classes").cloned().unwrap_or_default());
+                understand(meaning, classes.map_err(|_| unsound(&meaning.name))?, Form::Labels)
+            }
+            _ => understand(meaning, None, Form::Record),
+        });
+    }
+    described
+        .extend(header.tables.iter().map(|table| understand(&table.meaning, None, Form::Table)));
+    if described.is_empty() {
+        return Err(Mistake::damaged("it has no layers"));
+    }
+    let (mut layers, factors): (Vec<_>, _) = described.into_iter().unzip();
+    layers.push(PLACEMENT.info.clone());
 
     let mut names = HashSet::new();
-    for Layer { info, value } in &layers {
+    for info in &layers {
         if !LayerInfo::is_name(&info.name) || !names.insert(&info.name) {
             let remedy = "give each layer a name of its own, in a to z, digits and _";
             return Err(Mistake::new(format!("a layer cannot be called `{}`", info.name), remedy));
         }
-        if declared(&info.name).is_some_and(|declared| declared.form != info.form)
-            || !is_in_range(value, &info.look, declared(&info.name).is_some())
-        {
+        if declared(&info.name).is_some_and(|declared| declared.form != info.form) {
             return Err(unsound(&info.name));
         }
     }
     let seed = header.seed.parse().map_err(Mistake::damaged)?;
-    let provenance = Provenance { seed, pipeline: header.pipeline };
-    Ok(SavedWorld { grid, provenance, layers: Layers(layers) })
+    let provenance = Provenance { seed, pipeline: header.pipeline.clone() };
+    Ok((Outline { grid, provenance, layers }, factors))
+}
+
+fn unsound(layer: &str) -> Mistake {
+    Mistake::damaged(format!("`{layer}` does not fit its description"))
+}
+
+fn scaled(mut reals: Vec<f32>, factor: Option<f64>) -> Value {
+    if let Some(factor) = factor {
+        reals.iter_mut().for_each(|real| *real = (f64::from(*real) * factor) as f32);
+    }
+    Value::Reals(reals.into())
 }
 
 /// Whether a flat grid's sides are each other's. It has as many cells, so no layer's size shows that.
@@ -100,36 +153,27 @@ fn is_swapped(grid: GridSpec, placement: &Placement, layers: &[Layer]) -> bool {
     })
 }
 
-/// The header, and the blocks after it.
-fn split(bytes: &[u8]) -> Result<(Header, &[u8]), Mistake> {
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
-    let sealed = bytes.split_last_chunk().filter(|(body, seal)| blake3::hash(body) == **seal);
-    let (body, _) = sealed.ok_or_else(|| Mistake::damaged("its checksum does not match"))?;
-    if word(8) != Some(VERSION) {
+/// The header, and where the blocks start. It reads on to the end, for the checksum.
+fn checked_header(file: &mut dyn Read, length: u64) -> Result<(Header, usize), Mistake> {
+    let mut start = Vec::new();
+    let mut seal = [0; OUT_LEN];
+    let mut hasher = blake3::Hasher::new();
+    let word = |start: &[u8], at: usize| Some(u32::from_le_bytes(*start.get(at..)?.first_chunk()?));
+    let mut read = || -> io::Result<()> {
+        let mut body = file.take(length.saturating_sub(OUT_LEN as u64));
+        (&mut body).take(PREAMBLE as u64).read_to_end(&mut start)?;
+        (&mut body).take(word(&start, 12).unwrap_or(0).into()).read_to_end(&mut start)?;
+        hasher.update(&start).update_reader(&mut body)?;
+        body.into_inner().read_exact(&mut seal)
+    };
+    if read().is_err() || hasher.finalize() != seal {
+        return Err(Mistake::damaged("its checksum does not match"));
+    }
+    if word(&start, 8) != Some(VERSION) {
         return Err(Mistake::new("it was written by a newer hexterra", "upgrade hexterra"));
     }
-    let parts = word(12).and_then(|length| body.get(PREAMBLE..)?.split_at_checked(length as usize));
-    let (header, data) = parts.ok_or_else(|| Mistake::damaged("its header is cut short"))?;
-    Ok((serde_json::from_slice(header).map_err(Mistake::damaged)?, data))
-}
-
-fn layer(
-    mut saved: SavedLayer,
-    blocks: &mut Blocks<'_>,
-    cells: usize,
-    declared: Option<&LayerInfo>,
-) -> Option<Layer> {
-    let mut classes = None;
-    let value = match &*saved.kind {
-        REALS => Value::Reals(blocks.array(saved.block?, cells)?.into()),
-        LABELS => {
-            let stated = saved.fields.remove("classes").unwrap_or_default();
-            classes = serde_json::from_value(stated).ok()?;
-            Value::Labels(blocks.array(saved.block?, cells)?.into())
-        }
-        kind => record(kind, saved.fields, saved.block, blocks)?,
-    };
-    Some(meaning::understand(saved.meaning, classes, value, declared))
+    let header = serde_json::from_slice(start.get(PREAMBLE..).unwrap_or_default());
+    Ok((header.map_err(Mistake::damaged)?, start.len()))
 }
 
 fn record(

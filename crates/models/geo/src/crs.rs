@@ -5,6 +5,8 @@ use hexterra_grid::DVec2;
 /// In metres.
 pub const EARTH_RADIUS: f64 = 6_371_000.0;
 
+const DOUBLES_TAG: u16 = 34736;
+
 /// What map coordinates mean.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Crs {
@@ -40,5 +42,11 @@ impl GeoKeys {
     /// The value of a key that holds a code.
     pub fn code(&self, id: u16) -> Option<u16> {
         self.keys.iter().find(|key| key[0] == id && key[1] == 0).map(|key| key[3])
+    }
+
+    /// The value of a key that holds a real number.
+    pub fn double(&self, id: u16) -> Option<f64> {
+        let key = self.keys.iter().find(|key| key[0] == id && key[1] == DOUBLES_TAG)?;
+        self.doubles.get(usize::from(key[3])).copied().filter(|number| number.is_finite())
     }
 }

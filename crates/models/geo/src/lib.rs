@@ -10,7 +10,7 @@ use hexterra_stage::{Look, layers};
 
 pub use crs::{Crs, EARTH_RADIUS, GeoKeys};
 pub use placement::Placement;
-pub use raster::{Georeference, Raster, RawLayout, Sample};
+pub use raster::{Georeference, Graticule, Pixels, Raster, RawLayout, Sample};
 
 layers! {
     /// Where an imported map or a region lies. Exports are placed by it.

@@ -13,6 +13,8 @@ pub struct Placement {
     pub crs: Crs,
     /// Where the map's edges lie.
     pub bounds: Bounds,
+    /// On a flat map that lies on a planet: those of its south and north edges, in degrees.
+    pub latitudes: Option<[f64; 2]>,
     /// The size of the raster that the map came from.
     pub pixels: Option<[usize; 2]>,
     /// That raster's nodata value.
@@ -24,7 +26,7 @@ pub struct Placement {
 impl Placement {
     /// A map that came from no raster.
     pub fn new(crs: Crs, bounds: Bounds) -> Self {
-        Self { crs, bounds, pixels: None, nodata: None, voids: Vec::new() }
+        Self { crs, bounds, latitudes: None, pixels: None, nodata: None, voids: Vec::new() }
     }
 
     /// Where a grid lies unless a stage says otherwise.
@@ -70,6 +72,8 @@ impl Placement {
 struct SavedPlacement {
     crs: SavedCrs,
     bounds: [f64; 4],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    latitudes: Option<[f64; 2]>,
     pixels: Option<[u32; 2]>,
     /// As text, since it may be NaN.
     nodata: Option<String>,
@@ -104,6 +108,7 @@ impl Record for Placement {
         let saved = SavedPlacement {
             crs,
             bounds: [west, south, east, north],
+            latitudes: self.latitudes,
             pixels: self.pixels.map(|size| size.map(|side| side as u32)),
             nodata: self.nodata.map(|value| format!("{value:?}")),
         };
@@ -131,6 +136,7 @@ impl Record for Placement {
         (west < east && south < north && voids_fit).then_some(Self {
             crs,
             bounds: Bounds { west, south, east, north },
+            latitudes: saved.latitudes,
             pixels,
             nodata: saved.nodata.map(|text| text.parse()).transpose().ok()?,
             voids: block.iter().map(|&void| void != 0).collect(),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use hexterra_grid::MAX_CELLS;
 use hexterra_pipeline::{LayerId, Pipeline, Steps};
-use hexterra_stage::Mistake;
+use hexterra_stage::{Mistake, Setting};
 use sysinfo::{MemoryRefreshKind, System};
 
 const LAYER_BYTES_PER_CELL: f64 = 4.0;
@@ -34,6 +34,11 @@ pub(crate) fn check(pipeline: &Pipeline, kept: &BTreeSet<LayerId>) -> Result<(),
         })
     });
     if let Some(excess) = excess {
+        let mut settings = pipeline.steps.iter().flat_map(|step| &step.settings.0);
+        if let Some((_, Setting::File(file))) = settings.find(|(_, setting)| matches!(setting, Setting::File(file) if 2.0 * file.memory as f64 > needed)) {
+            let problem = format!("{} is too large: reading it needs {excess}", file.name);
+            return Err(Mistake::new(problem, "crop it or scale it down"));
+        }
         let problem = format!("the grid is too large: its {cells} cells need {excess}");
         return Err(
             Mistake::new(problem, "use a wider spacing or a smaller map").at(&pipeline.grid_origin)
@@ -49,8 +54,14 @@ fn peak(pipeline: &Pipeline, kept: &BTreeSet<LayerId>) -> f64 {
     let mut peak: f64 = 0.0;
     for (index, step) in pipeline.steps.iter().enumerate() {
         let layers: f64 = held.iter().map(|layer| LAYER_BYTES_PER_CELL * cells(layer.step)).sum();
+        let files = step.settings.0.iter().map(|(_, setting)| match setting {
+            Setting::File(file) => file.memory as f64,
+            _ => 0.0,
+        });
         peak = peak.max(
-            layers + (GRID_BYTES_PER_CELL + f64::from(step.stage.bytes_per_cell)) * cells(index),
+            layers
+                + files.sum::<f64>()
+                + (GRID_BYTES_PER_CELL + f64::from(step.stage.bytes_per_cell)) * cells(index),
         );
         let made = (0..step.outputs.len()).map(|output| LayerId { step: index, output });
         held.extend(made.filter(|&id| pipeline.steps.info(id).form.has_cells()));

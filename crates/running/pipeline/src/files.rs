@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::{self, Path, PathBuf};
 
+use hexterra_formats::read::{open, sidecars};
 use hexterra_stage::{File, Mistake, Settings};
 
 use crate::Catalogue;
@@ -20,9 +21,11 @@ impl<'a> Files<'a> {
         Self { catalogue, opened: RefCell::default() }
     }
 
-    /// Every file that has been read.
+    /// Every file that has been read, or looked for beside one.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.opened.borrow().iter().map(|(path, ..)| path.clone()).collect()
+        let with_sidecars =
+            |(path, ..): &(PathBuf, _, _)| [vec![path.clone()], sidecars(path)].concat();
+        self.opened.borrow().iter().flat_map(with_sidecars).collect()
     }
 
     /// The file that `node` names. `settings` are the step's others, which may say how to read it.
@@ -32,7 +35,7 @@ impl<'a> Files<'a> {
         if let Some((.., file)) = opened.iter().find(|one| one.0 == path && one.1 == *settings) {
             return Ok(file.clone());
         }
-        let file = hexterra_formats::read::open(&path, settings, &self.catalogue.layers())?;
+        let file = open(&path, settings, &self.catalogue.layers())?;
         opened.push((path, settings.clone(), file.clone()));
         Ok(file)
     }

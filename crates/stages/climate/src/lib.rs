@@ -17,6 +17,7 @@ mod wind;
 use hexterra_climate_model::{
     self as model, CLIMATE, MONTHS, PARENT_CLIMATE, TEMPERATURE, Weather,
 };
+use hexterra_geo::PLACEMENT;
 use hexterra_grid::{GridSpec, Surface, parallel};
 use hexterra_stage::{Context, Idle, Inputs, Mistake, Outputs, Ports, Result, Stage};
 use hexterra_terrain::ELEVATION;
@@ -39,7 +40,7 @@ impl Stage for Climate {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![ELEVATION.required(), PARENT_CLIMATE.optional()],
+            reads: vec![ELEVATION.required(), PARENT_CLIMATE.optional(), PLACEMENT.optional()],
             writes: vec![
                 TEMPERATURE.output(),
                 PRECIPITATION.output(),
@@ -75,7 +76,10 @@ impl Stage for Climate {
         let elevation = inputs.get(&ELEVATION)?;
         let climate = match inputs.optional(&PARENT_CLIMATE)? {
             Some(inherited) => inherited.clone(),
-            None => solve(&Terrain::new(cx.grid, elevation, params), params),
+            None => {
+                let placed = inputs.optional(&PLACEMENT)?.and_then(|placement| placement.latitudes);
+                solve(&Terrain::new(cx.grid, elevation, placed, params), params)
+            }
         };
         cx.progress(1, 2)?;
         let [temperature, precipitation, evaporation] =

@@ -18,7 +18,8 @@ parameters! {
         wetness: f64 = "1", "0" ..= "10";
         /// The way that the ground turns. Earth's turns `east`; `west` mirrors the winds and currents.
         spin: Spin = "east";
-        /// On a flat map: the latitude of its north edge. Without either edge, its middle is at 45 degrees.
+        /// On a flat map: the latitude of its north edge. Without either edge, it lies where its file says,
+        /// or else with its middle at 45 degrees.
         north: Option<Angle>, "-90 deg" ..= "90 deg";
         /// On a flat map: the latitude of its south edge. A missing edge follows from Earth's size.
         south: Option<Angle>, "-90 deg" ..= "90 deg";

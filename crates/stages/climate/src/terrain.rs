@@ -29,7 +29,8 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(world: &Grid, elevation: &[f32], params: &Params) -> Self {
+    /// `placed` are the latitudes of a flat map's edges, if its file gave them.
+    pub fn new(world: &Grid, elevation: &[f32], placed: Option<[f64; 2]>, params: &Params) -> Self {
         let surface = world.surface();
         let on_globe = matches!(surface, Surface::Sphere { .. });
         let cells = if on_globe { GLOBE_CELLS } else { FLAT_CELLS };
@@ -44,7 +45,7 @@ impl Terrain {
                 _ if on_globe => (-90.0, 90.0),
                 [Some(south), north] => (south, north.unwrap_or(south + span)),
                 [None, Some(north)] => (north - span, north),
-                [None, None] => (45.0 - span / 2.0, 45.0 + span / 2.0),
+                [None, None] => placed.unwrap_or([45.0 - span / 2.0, 45.0 + span / 2.0]).into(),
             };
         let latitude = grid.map(|cell| {
             let share =

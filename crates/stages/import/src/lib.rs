@@ -3,55 +3,24 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod frame;
-mod paint;
+mod heights;
+mod land;
+mod params;
+mod plates;
 mod resample;
 mod voids;
 
-use hexterra_geo::{PLACEMENT, Placement, Raster, Sample};
-use hexterra_grid::{Grid, GridSpec, range};
+use hexterra_geo::{PLACEMENT, Placement, Raster};
+use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
 use hexterra_stage::{
-    Context, File, Idle, Inputs, Length, Mistake, Output, Outputs, Ports, Provenance, Result,
-    SavedWorld, Stage, choice, parameters,
+    Context, Idle, Inputs, Mistake, Output, Outputs, Ports, Provenance, Result, Stage, StoredWorld,
 };
 use hexterra_tectonics::PAINTED_PLATES;
 use hexterra_terrain::{ELEVATION, LAND_MASK, NODATA, UPLIFT};
 
 use crate::frame::Frame;
-
-/// The heights of black and of white, in metres, where neither the file nor the user gives them.
-const USUAL_RANGE: [f64; 2] = [0.0, 3000.0];
-
-choice! {
-    /// What a file stands for.
-    pub enum Role { Elevation = "elevation", Land = "land", Plates = "plates", Uplift = "uplift" }
-}
-
-parameters! {
-    /// See [`Import`].
-    pub struct Params {
-        /// A GeoTIFF, PNG, ESRI ASCII grid, raw heightmap, Blender `.raw` mesh or `.hexworld`.
-        file: File;
-        /// `elevation` takes its heights. `land` takes it as a mask, whose continents the tectonics
-        /// then fill in. `plates` takes a colour for a plate. `uplift` adds it to the uplift so far.
-        role: Role = "elevation";
-        /// The height of black, or of a DEM's lowest pixel. For a picture it is 0 m unless given.
-        lowest: Option<Length>, "-100 km" ..= "100 km";
-        /// The height of white, or of a DEM's highest pixel. For a picture it is 3000 m unless given.
-        highest: Option<Length>, "-100 km" ..= "100 km";
-        /// `land`: whether to swap land and sea.
-        invert: bool = "false";
-        /// Whether the file covers a whole globe. A picture is taken to if it is twice as wide as high.
-        globe: Option<bool>;
-        /// A pixel's side on the ground, for a file that does not say. It is 30 m for heights, and a
-        /// drawn map is 4000 km across.
-        pixel: Option<Length>, "1 cm" ..= "1000 km";
-        /// A raw file's width in pixels, unless it is square.
-        columns: Option<u32>, "1" ..= "1000000";
-        /// How a raw file stores a height. `be` means big-endian.
-        sample: Option<Sample>;
-    }
-}
+pub use crate::params::{Encoding, Params, Role};
 
 /// The `import` stage.
 pub struct Import;
@@ -72,13 +41,10 @@ impl Stage for Import {
         }];
         if params.role == Role::Elevation {
             if let Some(world) = params.world() {
-                writes =
-                    world.layers.0.iter().map(|layer| Output::New(layer.info.clone())).collect();
+                writes = world.outline.layers.iter().cloned().map(Output::New).collect();
                 writes.retain(|output| output.name() != PLACEMENT.name());
             }
-            writes.extend(
-                params.raster().filter(|raster| raster.has_voids()).map(|_| NODATA.output()),
-            );
+            writes.extend(params.raster().map(|_| NODATA.output()));
         }
         // Plates and uplift are laid over whatever map there is.
         let reads = match params.role {
@@ -99,7 +65,7 @@ impl Stage for Import {
                 refuse("file", "a table is no map", "give a curve to `hypsometry.curve`")
             }
             (_, Some(world))
-                if params.role == Role::Elevation && world.grid.cells() != grid.cells() =>
+                if params.role == Role::Elevation && world.outline.grid.cells() != grid.cells() =>
             {
                 refuse(
                     "file",
@@ -110,12 +76,13 @@ impl Stage for Import {
             (_, Some(world))
                 if params.role == Role::Plates
                     || (params.role != Role::Elevation
-                        && ELEVATION.among(&world.layers).is_none()) =>
+                        && world
+                            .outline
+                            .layers
+                            .iter()
+                            .all(|info| info.name != ELEVATION.name())) =>
             {
                 refuse("role", "this saved world cannot serve as that", "import it as elevation")
-            }
-            (Some(raster), _) if raster.values.iter().all(|value| value.is_nan()) => {
-                refuse("file", "every pixel is marked as nodata", "check the file's nodata value")
             }
             _ => Ok(()),
         }
@@ -123,36 +90,16 @@ impl Stage for Import {
 
     fn remarks(params: &Params) -> Vec<String> {
         let Some(raster) = params.raster() else { return Vec::new() };
-        let mut remarks = raster.assumptions.clone();
-        remarks.extend(Frame::new(raster, params).assumption);
-        if matches!(params.role, Role::Elevation | Role::Uplift) && raster.full_scale.is_some() {
-            if params.lowest.is_none() || params.highest.is_none() {
-                let [black, white] = height_range(params, USUAL_RANGE);
-                remarks.push(format!("the file gives no heights, so black is {black} m and white {white} m; set `lowest` and `highest`"));
-            }
-            remarks.extend(
-                raster
-                    .colours
-                    .as_ref()
-                    .map(|_| "the file has colours; their brightness is taken as height".into()),
-            );
-        }
-        if params.role == Role::Land && !params.invert {
-            remarks.push(format!(
-                "{} is taken as land; `invert = true` swaps it",
-                paint::land_rule(raster).0
-            ));
-        }
-        remarks
+        raster.assumptions.iter().cloned().chain(Frame::new(raster, params).assumption).collect()
     }
 
     fn implied_grid(params: &Params) -> Option<GridSpec> {
         let of_raster = params.raster().map(|raster| Frame::new(raster, params).grid);
-        of_raster.or(params.world().map(|world| world.grid))
+        of_raster.or(params.world().map(|world| world.outline.grid))
     }
 
     fn provenance(params: &Params) -> Option<Provenance> {
-        params.world().map(|world| world.provenance.clone())
+        params.world().map(|world| world.outline.provenance.clone())
     }
 
     fn idle(params: &Params, _: &dyn Fn(&str) -> bool) -> Vec<Idle> {
@@ -161,7 +108,7 @@ impl Stage for Import {
             (params.role != Role::Land, &["invert"], "unless `role` is `land`"),
             (
                 is_saved,
-                &["lowest", "highest", "globe", "pixel", "columns", "sample"],
+                &["lowest", "highest", "encoding", "globe", "pixel", "columns", "sample"],
                 "to a saved world",
             ),
             (
@@ -173,50 +120,66 @@ impl Stage for Import {
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let grid = cx.grid;
-        let outputs = match (params.raster(), params.world(), params.role) {
-            (Some(raster), _, Role::Plates) => {
-                Outputs::of(&PAINTED_PLATES, paint::plates(grid, &Frame::new(raster, params))?)
-            }
-            (Some(raster), _, Role::Land) => {
-                let land = resample::onto(grid, &Frame::new(raster, params), &paint::land(raster));
-                in_role(land, params, inputs, grid)?
-            }
-            (Some(raster), ..) => {
-                let values = resample::onto(grid, &Frame::new(raster, params), &raster.values);
-                in_role(in_metres(values, raster, params), params, inputs, grid)?
-            }
-            (_, Some(world), Role::Elevation) => {
-                let layers =
-                    world.layers.0.iter().filter(|layer| layer.info.name != PLACEMENT.name());
-                let layers = layers.map(|layer| (layer.info.name.to_string(), layer.value.clone()));
-                Outputs { layers: layers.collect(), ..Outputs::default() }
-            }
-            (_, Some(world), role) => {
-                let saved = ELEVATION.among(&world.layers).expect("`check` found it");
-                let heights = blur::interpolate(&Grid::new(world.grid), saved, grid);
-                let land = || grid.map(|cell| f32::from(heights[cell] > 0.0));
-                in_role(if role == Role::Land { land() } else { heights }, params, inputs, grid)?
-            }
-            (None, None, _) => unreachable!("`check` refuses it"),
+        let (outputs, placement) = match (params.raster(), params.world()) {
+            (Some(raster), _) => of_raster(raster, params, inputs, cx.grid)?,
+            (_, Some(world)) => of_world(world, params, inputs, cx.grid)?,
+            (None, None) => unreachable!("`check` refuses it"),
         };
-        Ok(match params.role {
-            Role::Elevation | Role::Land => {
-                outputs.and(&PLACEMENT, placement(params, inputs, grid)?)
-            }
-            Role::Plates | Role::Uplift => outputs,
-        })
+        if matches!(params.role, Role::Plates | Role::Uplift) {
+            return Ok(outputs);
+        }
+        let placement = placement.or(inputs.optional(&PLACEMENT)?.cloned());
+        Ok(outputs
+            .and(&PLACEMENT, placement.unwrap_or_else(|| Placement::usual(cx.grid.surface()))))
     }
 }
 
-impl Params {
-    fn raster(&self) -> Option<&Raster> {
-        self.file.holding()
-    }
+/// The layers, and where the file says that the grid lies.
+type Imported = Result<(Outputs, Option<Placement>)>;
 
-    fn world(&self) -> Option<&SavedWorld> {
-        self.file.holding()
+fn of_raster(raster: &Raster, params: &Params, inputs: &Inputs, grid: &Grid) -> Imported {
+    let frame = &Frame::new(raster, params);
+    let mut pixels = raster.pixels.decode()?;
+    if pixels.values.iter().all(|value| value.is_nan()) {
+        let problem = format!("every pixel of {} is marked as nodata", params.file.name);
+        return Err(Mistake::new(problem, "check the file's nodata value").into());
     }
+    heights::decode_colours(&mut pixels, params.encoding)?;
+    let mut notes = std::mem::take(&mut pixels.assumptions);
+    let outputs = match params.role {
+        Role::Plates => Outputs::of(&PAINTED_PLATES, plates::painted(grid, frame, &pixels)?),
+        Role::Land => {
+            let (rule, land) = land::find(&pixels);
+            notes.extend(
+                (!params.invert)
+                    .then(|| format!("{rule} is taken as land; `invert = true` swaps it")),
+            );
+            in_role(resample::onto(grid, frame, &land), params, inputs, grid)?
+        }
+        Role::Elevation | Role::Uplift => {
+            let values = resample::onto(grid, frame, &pixels.values);
+            in_role(heights::in_metres(values, &pixels, params, &mut notes), params, inputs, grid)?
+        }
+    };
+    let placement =
+        frame.placement(&grid.spec(), (params.role == Role::Elevation).then_some(&pixels));
+    Ok((Outputs { notes, ..outputs }, placement))
+}
+
+fn of_world(world: &StoredWorld, params: &Params, inputs: &Inputs, grid: &Grid) -> Imported {
+    let layers = world.layers.decode()?;
+    let placement = PLACEMENT.among(&layers).filter(|_| world.outline.grid == grid.spec()).cloned();
+    if params.role == Role::Elevation {
+        let others = layers.0.into_iter().filter(|layer| layer.info.name != PLACEMENT.name());
+        let layers = others.map(|layer| (layer.info.name.into(), layer.value)).collect();
+        return Ok((Outputs { layers, notes: Vec::new() }, placement));
+    }
+    let saved = ELEVATION.among(&layers).expect("`check` found it");
+    let mut values = blur::interpolate(&Grid::new(world.outline.grid), saved, grid);
+    if params.role == Role::Land {
+        values = grid.map(|cell| f32::from(values[cell] > 0.0));
+    }
+    Ok((in_role(values, params, inputs, grid)?, placement))
 }
 
 /// The layer that `values` stand for. They are NaN where the file has no data.
@@ -244,40 +207,4 @@ fn in_role(mut values: Vec<f32>, params: &Params, inputs: &Inputs, grid: &Grid) 
             Ok(Outputs::of(&ELEVATION, values).and(&NODATA, missing))
         }
     }
-}
-
-/// Where the file says that the grid lies, or else where it lay before.
-fn placement(params: &Params, inputs: &Inputs, grid: &Grid) -> Result<Placement> {
-    let of_raster = params.raster().and_then(|raster| {
-        Frame::new(raster, params).placement(&grid.spec(), params.role == Role::Elevation)
-    });
-    let of_world = params.world().filter(|world| world.grid == grid.spec());
-    let of_world = of_world.and_then(|world| PLACEMENT.among(&world.layers));
-    let given = of_raster.or(of_world.or(inputs.optional(&PLACEMENT)?).cloned());
-    Ok(given.unwrap_or_else(|| Placement::usual(grid.surface())))
-}
-
-fn height_range(params: &Params, [lowest, highest]: [f64; 2]) -> [f64; 2] {
-    [
-        params.lowest.map_or(lowest, |height| height.metres),
-        params.highest.map_or(highest, |height| height.metres),
-    ]
-}
-
-fn in_metres(mut values: Vec<f32>, raster: &Raster, params: &Params) -> Vec<f32> {
-    let (from, usual) = match raster.full_scale {
-        Some(white) => ([0.0, white.into()], USUAL_RANGE),
-        None => {
-            let own = <[f32; 2]>::from(range(&raster.values)).map(f64::from);
-            (own, own)
-        }
-    };
-    let to = height_range(params, usual);
-    if from != to {
-        let scale = if from[1] > from[0] { (to[1] - to[0]) / (from[1] - from[0]) } else { 0.0 };
-        values
-            .iter_mut()
-            .for_each(|value| *value = (to[0] + (f64::from(*value) - from[0]) * scale) as f32);
-    }
-    values
 }

@@ -9,11 +9,12 @@ const WIDEST_INTERPOLATED: f64 = 1.4;
 
 /// `values` has the raster's size. A cell is NaN where most of it has no data.
 pub fn onto(grid: &Grid, frame: &Frame<'_>, values: &[f32]) -> Vec<f32> {
-    let ([width, height], surface) = (frame.raster.size.map(|side| side as i64), grid.surface());
-    let (wraps, spacing) = (frame.wraps(surface), grid.spacing());
+    let [width, height] = frame.raster.size.map(|side| side as i64);
+    let overlay = frame.over(&grid.spec());
+    let column =
+        |x: i64| overlay.period.map_or(x.clamp(0, width - 1), |period| x.rem_euclid(period as i64));
     grid.map(|cell| {
-        let (centre, extent) =
-            frame.footprint(surface, surface.to_map(grid.position(cell)), spacing);
+        let (centre, extent) = overlay.footprint(grid.position(cell));
         if !(-1.0..=width as f64 + 1.0).contains(&centre.x)
             || !(-1.0..=height as f64 + 1.0).contains(&centre.y)
         {
@@ -25,8 +26,7 @@ pub fn onto(grid: &Grid, frame: &Frame<'_>, values: &[f32]) -> Vec<f32> {
         for (y, down) in weights(centre.y, extent.y) {
             let row = &values[(y.clamp(0, height - 1) * width) as usize..][..width as usize];
             for (x, along) in weights(centre.x, extent.x) {
-                let value =
-                    row[if wraps { x.rem_euclid(width) } else { x.clamp(0, width - 1) } as usize];
+                let value = row[column(x) as usize];
                 let (weight, positive) = (down * along, down.max(0.0) * along.max(0.0));
                 (sum[0], whole) = (sum[0] + weight * f64::from(value), whole + positive);
                 if !value.is_nan() {

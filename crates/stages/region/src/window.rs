@@ -39,15 +39,18 @@ impl Window {
 
     pub fn placement(&self, parent: &Placement) -> Placement {
         let own = self.grid.surface().bounds();
-        match self.parent {
-            Surface::Sphere { radius, .. } => {
-                Placement::new(Crs::Azimuthal { centre: self.centre, radius }, own)
-            }
-            _ => {
-                let placed = own.map(|corner| parent.place(&self.parent, corner + self.centre));
-                Placement::new(parent.crs.clone(), placed)
-            }
+        let edges =
+            [own.south, own.north].map(|y| self.parent.to_map(self.to_parent(DVec2::Y * y)).y);
+        if let Surface::Sphere { radius, .. } = self.parent {
+            let crs = Crs::Azimuthal { centre: self.centre, radius };
+            return Placement { latitudes: Some(edges), ..Placement::new(crs, own) };
         }
+        let whole = self.parent.bounds();
+        let latitudes = parent.latitudes.map(|[south, north]| {
+            edges.map(|y| south + (north - south) * (y - whole.south) / whole.size().y)
+        });
+        let placed = own.map(|corner| parent.place(&self.parent, corner + self.centre));
+        Placement { latitudes, ..Placement::new(parent.crs.clone(), placed) }
     }
 
     /// The parent's climate over the window, with its winds turned to the window's own north.

@@ -1,14 +1,15 @@
 //! ESRI ASCII grids, also as a spreadsheet saves them.
 
-use std::collections::BTreeMap;
-
-use hexterra_geo::{Crs, GeoKeys, Georeference, Raster};
-use hexterra_grid::{Bounds, DVec2};
+use hexterra_geo::Pixels;
+use hexterra_grid::DVec2;
 use hexterra_stage::Mistake;
 
+use super::affine::Affine;
+use super::claims::Claims;
+use super::image::Image;
 use super::pixels::checked_size;
-use crate::text::number;
-use crate::{crs, text};
+use super::source::Source;
+use crate::text::{self, number};
 
 const KEYS: [&str; 10] = [
     "ncols",
@@ -22,112 +23,109 @@ const KEYS: [&str; 10] = [
     "dy",
     "nodata_value",
 ];
+/// Esri's, for a header that gives none.
+const USUAL_NODATA: f64 = -9999.0;
+/// A spreadsheet pads each line of the header to the grid's width.
+const HEADER_BYTES: u64 = 1 << 20;
 
-pub fn read(text: &str, projection: Option<&[u8]>) -> Result<Raster, Mistake> {
-    // A comma after a key separates fields. Anywhere else it is a decimal mark.
-    let commas_separate = text.to_lowercase().replace(['"', ' '], "").contains("ncols,");
-    let separates =
-        move |c: char| c.is_whitespace() || ";\"|".contains(c) || (commas_separate && c == ',');
-    let lines = text
-        .lines()
-        .zip(1..)
-        .map(|(line, number)| (line.split(separates).filter(|field| !field.is_empty()), number));
+#[derive(Clone)]
+struct Header {
+    values: [Option<f64>; KEYS.len()],
+    /// A comma after a key separates fields. Anywhere else it is a decimal mark.
+    commas_separate: bool,
+    /// The lines before the heights.
+    lines: usize,
+}
 
-    let (mut header, mut values) = (BTreeMap::new(), Vec::new());
-    for (fields, line) in lines {
-        let mut fields = fields.peekable();
-        let Some(first) =
-            fields.peek().map(|first| first.to_lowercase().replace("centre", "center"))
-        else {
-            continue;
-        };
-        let read = |field: &str| {
-            number(field).ok_or_else(|| {
-                Mistake::new(
-                    format!("line {line}: `{field}` is not a number"),
-                    "correct it, or use the nodata value",
-                )
-            })
-        };
-        if let Some(key) = KEYS.iter().find(|key| **key == first) {
-            header.insert(*key, read(fields.nth(1).unwrap_or(""))?);
-        } else if !header.is_empty() && !first.starts_with('#') {
-            fields.try_for_each(|field| read(field).map(|value| values.push(value as f32)))?;
-        }
+pub fn open(source: &Source) -> Result<Image, Mistake> {
+    let header = Header::read(&text::decode(&source.part(0, HEADER_BYTES)?))?;
+    let size = checked_size(header.need(&["ncols"])? as u64, header.need(&["nrows"])? as u64)?;
+    if (size[0] * size[1]) as u64 > source.blob.size {
+        return Err(Mistake::damaged("it is too short for the size that it claims"));
     }
-
-    let needed = |keys: &[&str]| {
-        let found =
-            keys.iter().find_map(|key| header.get(key).copied()).filter(|value| value.is_finite());
-        found.ok_or_else(|| {
-            Mistake::new(
-                format!("its header has no `{}`", keys[0]),
-                "add that line above the heights",
-            )
-        })
-    };
-    let size = checked_size(needed(&["ncols"])? as u64, needed(&["nrows"])? as u64)?;
-    if values.len() != size[0] * size[1] {
-        return Err(Mistake::damaged(format!(
-            "it has {} heights, where {} x {} needs {}",
-            values.len(),
-            size[0],
-            size[1],
-            size[0] * size[1]
-        )));
-    }
-    let nodata = header.get("nodata_value").copied();
-    values
-        .iter_mut()
-        .filter(|value| Some(**value) == nodata.map(|mark| mark as f32))
-        .for_each(|value| *value = f32::NAN);
-
-    let pixel = DVec2::new(needed(&["cellsize", "dx"])?, needed(&["cellsize", "dy"])?);
+    let pixel = DVec2::new(header.need(&["cellsize", "dx"])?, header.need(&["cellsize", "dy"])?);
     if pixel.min_element() <= 0.0 {
         return Err(Mistake::damaged("its cellsize is not positive"));
     }
-    let centred = DVec2::new(
-        header.contains_key("xllcenter").into(),
-        header.contains_key("yllcenter").into(),
-    );
-    let least =
-        DVec2::new(needed(&["xllcorner", "xllcenter"])?, needed(&["yllcorner", "yllcenter"])?)
-            - centred * pixel / 2.0;
-    let most = least + pixel * DVec2::new(size[0] as f64, size[1] as f64);
-    let bounds = Bounds { west: least.x, south: least.y, east: most.x, north: most.y };
+    let edge = |keys: [&str; 2], pixel: f64| {
+        let shift = if header.get(keys[0]).is_some() { 0.0 } else { pixel / 2.0 };
+        header.need(&keys).map(|place| place - shift)
+    };
+    let west = edge(["xllcorner", "xllcenter"], pixel.x)?;
+    let north = edge(["yllcorner", "yllcenter"], pixel.y)? + pixel.y * size[1] as f64;
+    let affine = Affine {
+        corner: (west, north).into(),
+        across: pixel.with_y(0.0),
+        down: -pixel.with_x(0.0),
+    };
+    let nodata = header.get("nodata_value").or(Some(USUAL_NODATA));
+    Ok(Image {
+        size,
+        claims: Claims { affine: Some(affine), nodata, ..Claims::default() },
+        has_colours: false,
+        memory: 2 * source.blob.size,
+        decode: Box::new(move |source, _| header.heights(&text::decode(&source.bytes()?), size)),
+    })
+}
 
-    let mut assumptions = Vec::new();
-    let (crs, metres_per_unit) = match projection
-        .map(text::decode)
-        .filter(|wkt| wkt.contains("GEOGCS") && wkt.len() < 30_000)
-    {
-        Some(wkt) => {
-            let unit = wkt
-                .rsplit("UNIT[")
-                .next()
-                .and_then(|unit| number(unit.split([',', ']']).nth(1)?.trim()));
-            (crs::from_esri_text(wkt.trim()), wkt.contains("PROJCS").then_some(unit.unwrap_or(1.0)))
+impl Header {
+    fn read(text: &str) -> Result<Self, Mistake> {
+        let commas_separate = text.to_lowercase().replace(['"', ' '], "").contains("ncols,");
+        let mut header = Self { values: [None; KEYS.len()], commas_separate, lines: 0 };
+        for line in text.lines() {
+            let mut fields = fields(line, commas_separate);
+            let first = fields.next().unwrap_or("#").to_lowercase().replace("centre", "center");
+            match KEYS.iter().position(|key| *key == first) {
+                Some(key) => {
+                    header.values[key] = Some(value(fields.next().unwrap_or(""), header.lines)?)
+                }
+                None if first.starts_with('#') || header.values.iter().all(Option::is_none) => {}
+                None => break,
+            }
+            header.lines += 1;
         }
-        None => {
-            let whole_globe = (bounds.size() - DVec2::new(360.0, 180.0)).abs().max_element() < 1e-3;
-            let degrees = whole_globe
-                || (pixel.x < 0.25
-                    && least.abs().max(most.abs()).cmple(DVec2::new(360.0, 90.0)).all());
-            let unit = if degrees { "degrees" } else { "metres" };
-            assumptions.push(format!("no .prj file lies beside it, so its coordinates are taken as {unit}; `pixel` overrules its cellsize"));
-            if degrees {
-                (Crs::Degrees, None)
-            } else {
-                (Crs::Imported(GeoKeys::default()), Some(1.0))
+        Ok(header)
+    }
+
+    fn get(&self, key: &str) -> Option<f64> {
+        self.values[KEYS.iter().position(|known| *known == key)?]
+    }
+
+    fn need(&self, keys: &[&str]) -> Result<f64, Mistake> {
+        let found = keys.iter().find_map(|key| self.get(key)).filter(|value| value.is_finite());
+        let remedy = "add that line above the heights";
+        found.ok_or_else(|| Mistake::new(format!("its header has no `{}`", keys[0]), remedy))
+    }
+
+    fn heights(&self, text: &str, [width, height]: [usize; 2]) -> Result<Pixels, Mistake> {
+        let mut values = Vec::with_capacity(width * height);
+        for (index, line) in text.lines().enumerate().skip(self.lines) {
+            for field in
+                fields(line, self.commas_separate).take_while(|field| !field.starts_with('#'))
+            {
+                values.push(value(field, index)? as f32);
             }
         }
+        if values.len() != width * height {
+            let [found, needed] = [values.len(), width * height];
+            let detail = format!("it has {found} heights, where {width} x {height} needs {needed}");
+            return Err(Mistake::damaged(detail));
+        }
+        Ok(Pixels { values, ..Pixels::default() })
+    }
+}
+
+fn fields(line: &str, commas_separate: bool) -> impl Iterator<Item = &str> {
+    let separates = move |c: char| {
+        c.is_whitespace() || matches!(c, ';' | '"' | '|') || (commas_separate && c == ',')
     };
-    Ok(Raster {
-        size,
-        values,
-        nodata,
-        assumptions,
-        georeference: Some(Georeference { crs, bounds, metres_per_unit }),
-        ..Raster::default()
+    line.split(separates).filter(|field| !field.is_empty())
+}
+
+/// `line` counts from 0.
+fn value(field: &str, line: usize) -> Result<f64, Mistake> {
+    number(field).or((field == "null").then_some(f64::NAN)).ok_or_else(|| {
+        let problem = format!("line {}: `{field}` is not a number", line + 1);
+        Mistake::new(problem, "correct it, or use the nodata value")
     })
 }

@@ -1,17 +1,22 @@
 //! Blender's text `.raw` meshes: a triangle or a quadrilateral a line, with Z up. Seen from above,
 //! a mesh is a heightmap.
 
-use hexterra_geo::{Crs, Georeference, Raster};
+use hexterra_geo::{Crs, Pixels};
 use hexterra_grid::{Bounds, DVec2, DVec3};
 use hexterra_stage::Mistake;
 
+use super::affine::Affine;
+use super::claims::Claims;
+use super::image::Image;
 use super::pixels::checked_size;
+use crate::crs::System;
 use crate::text::number;
 
 /// A face may be tested against this many pixels on average, so that no file takes forever.
 const MAX_OVERDRAW: usize = 400;
 
-pub fn read(text: &str) -> Result<Raster, Mistake> {
+/// Its size follows from its faces, so all of it is read at once.
+pub fn open(text: &str) -> Result<Image, Mistake> {
     let mut triangles: Vec<[DVec3; 3]> = Vec::new();
     for (line, at) in text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         let numbers: Option<Vec<f64>> = line
@@ -82,9 +87,16 @@ pub fn read(text: &str) -> Result<Raster, Mistake> {
     }
     let (least, most) = (least - pixel / 2.0, most + pixel / 2.0);
     let bounds = Bounds { west: least.x, south: least.y, east: most.x, north: most.y };
-    let georeference = Some(Georeference { crs: Crs::Metres, bounds, metres_per_unit: Some(1.0) });
-    let assumptions = vec![
-        "the mesh's unit is taken as a metre; `pixel`, `lowest` and `highest` rescale it".into(),
-    ];
-    Ok(Raster { size, values, georeference, assumptions, ..Raster::default() })
+    let assumption =
+        "the mesh's unit is taken as a metre; `pixel`, `lowest` and `highest` rescale it";
+    let claims = Claims {
+        affine: Some(Affine::over(bounds, size)),
+        system: Some(System::of(Crs::Metres).unprojected()),
+        assumptions: vec![assumption.into()],
+        ..Claims::default()
+    };
+    let memory = (size_of_val(&values[..]) + size_of_val(&triangles[..]) + 2 * text.len()) as u64;
+    let decode =
+        Box::new(move |_: &_, _: &_| Ok(Pixels { values: values.clone(), ..Pixels::default() }));
+    Ok(Image { size, claims, has_colours: false, memory, decode })
 }

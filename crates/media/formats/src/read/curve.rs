@@ -1,7 +1,7 @@
 //! A hypsometric curve as a table: a share, the land's height, and perhaps the sea's depth.
 
 use hexterra_kernels::sort;
-use hexterra_stage::Mistake;
+use hexterra_stage::{Dimension, Mistake};
 use hexterra_terrain::HeightCurve;
 
 use crate::text::number;
@@ -35,9 +35,20 @@ pub fn read(text: &str) -> Result<HeightCurve, Mistake> {
             .filter(|field| delimiter != b' ' || !field.is_empty())
             .map(str::to_lowercase);
         let fields: Vec<String> = fields.collect();
-        match fields.iter().filter(|field| amount(field).is_some()).count() {
+        let is_unit = |field: &String| field.is_empty() || field == "%" || unit_in(field).is_some();
+        match fields.iter().filter(|field| starts_as_a_number(field)).count() {
             _ if fields.iter().all(String::is_empty) => {}
-            0 | 1 if rows.is_empty() => headings = fields,
+            // Some tables give their units in a row under the headings.
+            0 if rows.is_empty()
+                && fields.len() <= headings.len()
+                && fields.iter().all(|field| field.len() < 9 && is_unit(field)) =>
+            {
+                headings
+                    .iter_mut()
+                    .zip(fields)
+                    .for_each(|(heading, unit)| *heading += &format!(" {unit}"));
+            }
+            0 | 1 if rows.is_empty() && !starts_with_a_share(&fields) => headings = fields,
             _ => rows.push((record.position().map_or(0, csv::Position::line), fields)),
         }
     }
@@ -50,19 +61,28 @@ pub fn read(text: &str) -> Result<HeightCurve, Mistake> {
     let height = named(&["height", "elev", "altitude"]);
     let (share, height, depth) = match share.zip(height).filter(|(share, height)| share != height) {
         Some((share, height)) => (share, height, depth),
-        None => (0, 1, rows.first().and_then(|row| amount(row.1.get(2)?)).map(|_| 2)),
+        None => (
+            0,
+            1,
+            rows.first()
+                .and_then(|row| row.1.get(2))
+                .filter(|field| starts_as_a_number(field))
+                .map(|_| 2),
+        ),
     };
     let column = |index: usize| -> Result<Vec<f64>, Mistake> {
-        let in_feet = headings.get(index).is_some_and(|name| {
-            name.split(|c: char| !c.is_alphabetic()).any(|word| word == "ft" || word == "feet")
-        });
+        let unit = headings.get(index).and_then(|heading| unit_in(heading)).unwrap_or(1.0);
         let value = |(line, fields): &(u64, Vec<String>)| {
             let field = fields.get(index).map_or("", String::as_str);
             let refusal =
                 || Mistake::new(format!("line {line}: `{field}` is not a plain number"), EXAMPLE);
-            amount(field)
-                .map(|value| if in_feet { 0.3048 * value } else { value })
-                .ok_or_else(refusal)
+            let length = || {
+                Dimension::Length
+                    .parse(&field.replace(',', "."), None)
+                    .ok()
+                    .filter(|_| index != share)
+            };
+            amount(field).map(|value| unit * value).or_else(length).ok_or_else(refusal)
         };
         rows.iter().map(value).collect()
     };
@@ -104,6 +124,25 @@ pub fn read(text: &str) -> Result<HeightCurve, Mistake> {
     Ok(HeightCurve {
         heights: curve(height, |metres| metres)?,
         depths: depth.map(|depth| curve(depth, f64::abs)).transpose()?,
+    })
+}
+
+fn starts_as_a_number(field: &str) -> bool {
+    field.trim_start_matches(['-', '−', '+', '.', ',']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Such a row is meant as data, however the rest of it is written.
+fn starts_with_a_share(fields: &[String]) -> bool {
+    let has_more = fields.get(1).is_some_and(|field| !field.is_empty());
+    has_more && amount(&fields[0]).is_some_and(|share| share <= 100.0)
+}
+
+/// The metres in the unit that a heading names, as `height_km` or `Depth (feet)` do.
+fn unit_in(heading: &str) -> Option<f64> {
+    let mut words = heading.rsplit(|c: char| !c.is_alphabetic()).filter(|word| *word != "in");
+    words.find_map(|word| match word {
+        "fathom" | "fathoms" => Some(1.8288),
+        _ => Dimension::conversion(word, "m"),
     })
 }
 

@@ -1,113 +1,127 @@
-//! Decodes the files that users bring. A file's first bytes tell its format, or else its name.
+//! Opens the files that users bring. A file's first bytes tell its format, or else its name.
+//!
+//! Only the header of a raster or a saved world is read at once, so that a cached step costs no more
+//! than the file's hash.
 
+mod affine;
 mod ascii;
 mod blender;
+mod claims;
 mod curve;
+mod image;
 mod picture;
 mod pixels;
 mod raw;
+mod sidecars;
+mod source;
 mod tiff;
 
 use std::any::Any;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hexterra_geo::RawLayout;
-use hexterra_stage::{File, LayerInfo, Mistake, Parameters, Settings};
-use hexterra_store::{Blob, KeyBuilder};
+use hexterra_geo::{RawLayout, Sample};
+use hexterra_stage::{File, LayerInfo, Mistake, Parameters, Settings, StoredWorld};
+use hexterra_store::KeyBuilder;
 
+use self::pixels::unsupported;
+pub use self::sidecars::Sidecars;
+pub use self::source::Source;
 use crate::{hexworld, text};
 
-/// The most bytes that a file may have.
-const MAX_BYTES: u64 = 8 << 30;
+const BYTES_PER_VALUE: u64 = 4;
+/// A curve has a few rows, and a thousand are many.
+const MAX_CURVE_BYTES: u64 = 1 << 24;
 
 /// What is known of a file beside its bytes.
 #[derive(Clone, Debug, Default)]
 pub struct Hints<'a> {
-    /// Of its name, in lower case.
-    pub extension: &'a str,
-    /// The `.prj` file beside it.
-    pub projection: Option<&'a [u8]>,
+    /// The files beside it.
+    pub sidecars: Sidecars,
     /// For a file without a header.
     pub layout: RawLayout,
     /// The layers that this release declares.
     pub layers: &'a [LayerInfo],
 }
 
-/// Reads, hashes and decodes the file at `path`. `settings` are those of the step that names it.
+/// Hashes the file at `path`, and reads its header. `settings` are those of the step that names it.
 pub fn open(path: &Path, settings: &Settings, layers: &[LayerInfo]) -> Result<File, Mistake> {
-    let bytes = bytes_of(path)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let projection = sidecars(path).iter().find_map(|beside| bytes_of(beside).ok());
-    let hints = Hints {
-        extension: &extension,
-        projection: projection.as_deref().filter(|_| !extension.starts_with("tif")),
-        layout: RawLayout::from_settings(settings).unwrap_or_default(),
-        layers,
-    };
-    let contents =
-        decode(&bytes, &hints).map_err(|mistake| mistake.about(&path.display().to_string()))?;
-    // The same bytes decode otherwise under another extension, or with another `.prj`.
-    let key = KeyBuilder::new("file").part(&Blob::of(&bytes));
-    let hash = key.part(&extension).part(&hints.projection).finish();
-    Ok(File { hash, name: path.display().to_string(), contents })
+    let layout = RawLayout::from_settings(settings).unwrap_or_default();
+    let hints = Hints { sidecars: Sidecars::of(path), layout, layers };
+    identify(&Source::at(path)?, &hints)
+        .map_err(|mistake| mistake.about(&path.display().to_string()))
 }
 
 /// The other files that [`open`] reads, if they are there.
 pub fn sidecars(path: &Path) -> Vec<PathBuf> {
-    ["prj", "PRJ"].map(|extension| path.with_extension(extension)).into()
+    sidecars::places(path).concat()
 }
 
-fn bytes_of(path: &Path) -> Result<Vec<u8>, Mistake> {
-    let refuse = |cause: String| {
-        let remedy =
-            "a path is relative to the pipeline's file, or with --set to the current folder";
-        Mistake::new(format!("cannot read {}: {cause}", path.display()), remedy)
+/// Finds in `source` a raster, a curve or a saved world.
+pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
+    // The same bytes mean something else under another name, or beside other files.
+    let key = KeyBuilder::new("file").part(&(source.blob, source.extension()));
+    let file = |key: KeyBuilder, contents: Arc<dyn Any + Send + Sync>, memory: u64| {
+        Ok(File { hash: key.finish(), name: source.path.display().to_string(), contents, memory })
     };
-    match fs::metadata(path).map_err(|error| refuse(error.to_string()))? {
-        facts if !facts.is_file() => Err(refuse("it is not a file".into())),
-        facts if facts.len() > MAX_BYTES => {
-            Err(refuse(format!("it is larger than {} GiB", MAX_BYTES >> 30)))
-        }
-        _ => fs::read(path).map_err(|error| refuse(error.to_string())),
-    }
-}
-
-/// Decodes a whole file to a raster, a curve or a saved world.
-pub fn decode(bytes: &[u8], hints: &Hints<'_>) -> Result<Arc<dyn Any + Send + Sync>, Mistake> {
-    let start = text::decode(&bytes[..bytes.len().min(4096)]);
+    let bytes = source.part(0, 4096)?;
+    let start = text::decode(&bytes);
     let is_text = start.chars().all(|c| !c.is_control() || c.is_whitespace());
-    let raster = match (bytes, hints.extension) {
+    let image = match (&bytes[..], &*source.extension()) {
         ([], _) => return Err(Mistake::new("it is empty", "save it again")),
         _ if bytes.starts_with(hexworld::MAGIC) => {
-            return Ok(Arc::new(hexworld::read(bytes, hints.layers)?));
+            let world = saved_world(source, hints.layers)?;
+            let layers = world.outline.layers.len() as u64;
+            let memory = source.blob.size + BYTES_PER_VALUE * layers * world.outline.grid.cells();
+            return file(key, Arc::new(world), memory);
         }
-        ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => tiff::read(bytes)?,
-        ([0x89, b'P', b'N', b'G', ..], _) => picture::read(bytes)?,
-        (_, "tif" | "tiff" | "png" | "hexworld") => {
-            return Err(Mistake::damaged(format!(
-                "it does not start as a .{} does",
-                hints.extension
-            )));
+        ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => tiff::open(source)?,
+        ([0x89, b'P', b'N', b'G', ..], _) => picture::open(source)?,
+        ([0xff, 0xd8, 0xff, ..], "jpg" | "jpeg" | "png") => return Err(unsupported("JPEG")),
+        (_, extension @ ("tif" | "tiff" | "png" | "hexworld")) => {
+            return Err(Mistake::damaged(format!("it does not start as a .{extension} does")));
         }
-        _ if is_text && (hints.extension == "asc" || start.to_lowercase().contains("ncols")) => {
-            ascii::read(&text::decode(bytes), hints.projection)?
+        (_, extension)
+            if is_text && (extension == "asc" || start.to_lowercase().contains("ncols")) =>
+        {
+            ascii::open(source)?
         }
-        (_, "csv" | "tsv" | "txt") => return Ok(Arc::new(curve::read(&text::decode(bytes))?)),
+        (_, "csv" | "tsv" | "txt") if source.blob.size > MAX_CURVE_BYTES => {
+            return Err(Mistake::new("it is too large to be a curve", "give a few hundred rows"));
+        }
+        (_, "csv" | "tsv" | "txt") => {
+            return file(key, Arc::new(curve::read(&text::decode(&source.bytes()?))?), 0);
+        }
         (_, "raw")
             if is_text && start.bytes().all(|byte| b"0123456789+-.,eE \t\n".contains(&byte)) =>
         {
-            blender::read(&text::decode(bytes))?
+            blender::open(&text::decode(&source.bytes()?))?
         }
-        (_, "raw" | "r16" | "r32" | "f32" | "bin" | "hgt") => {
-            raw::read(bytes, hints.extension, &hints.layout)?
+        (_, "raw" | "r8" | "r16" | "r32" | "f32" | "bin" | "hgt") => {
+            raw::open(source, &raw_layout(hints)?)?
         }
-        _ if hints.layout.sample.is_some() => raw::read(bytes, hints.extension, &hints.layout)?,
+        _ if hints.layout.sample.is_some() => raw::open(source, &hints.layout)?,
         _ => {
-            let remedy = "use a GeoTIFF, PNG, ESRI ASCII grid, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
+            let remedy = "use a GeoTIFF, PNG, ESRI ASCII grid, .hgt, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
             return Err(Mistake::new("it is in no format that hexterra reads", remedy));
         }
     };
-    Ok(Arc::new(pixels::without_absurdities(raster)))
+    let (raster, memory) = image.raster(source, &hints.sidecars)?;
+    let beside = hints.sidecars.all().map(|file| file.as_ref().map(|file| file.blob));
+    let key = key.part(&beside).part(&raw::tile_corner(source).map(|corner| corner.to_array()));
+    file(key, Arc::new(raster), memory)
+}
+
+fn saved_world(source: &Source, known: &[LayerInfo]) -> Result<StoredWorld, Mistake> {
+    let outline = hexworld::outline(&mut source.reader()?, source.blob.size, known)?;
+    let known = known.to_vec();
+    let layers = source.defer(move |source| Ok(hexworld::read(&source.bytes()?, &known)?.layers));
+    Ok(StoredWorld { outline, layers })
+}
+
+/// What the user says, or else our own sidecar.
+fn raw_layout(hints: &Hints<'_>) -> Result<RawLayout, Mistake> {
+    let RawLayout { columns, sample } = hints.layout;
+    let width = hints.sidecars.scales()?.map(|sidecar| sidecar.width as u32);
+    Ok(RawLayout { columns: columns.or(width), sample: sample.or(width.map(|_| Sample::U16)) })
 }

@@ -1,0 +1,53 @@
+//! What a pipeline can set.
+
+use hexterra_geo::{Raster, Sample};
+use hexterra_stage::{File, Length, StoredWorld, choice, parameters};
+
+choice! {
+    /// What a file stands for.
+    pub enum Role { Elevation = "elevation", Land = "land", Plates = "plates", Uplift = "uplift" }
+}
+
+choice! {
+    /// How a picture's colours hold heights.
+    pub enum Encoding { Brightness = "brightness", TerrainRgb = "terrain-rgb", Terrarium = "terrarium" }
+}
+
+parameters! {
+    /// See [`Import`](crate::Import).
+    pub struct Params {
+        /// A GeoTIFF, PNG, ESRI ASCII grid, SRTM tile, raw heightmap, Blender `.raw` mesh or `.hexworld`.
+        file: File;
+        /// `elevation` takes its heights. `land` takes it as a mask, whose continents the tectonics
+        /// then fill in. `plates` takes a colour for a plate. `uplift` adds it to the uplift so far.
+        role: Role = "elevation";
+        /// The height of black, or of a DEM's lowest pixel. For a picture it is 0 m unless given.
+        lowest: Option<Length>, "-100 km" ..= "100 km";
+        /// The height of white, or of a DEM's highest pixel. For a picture it is 3000 m unless given.
+        highest: Option<Length>, "-100 km" ..= "100 km";
+        /// How a picture holds its heights: by `brightness`, or as the `terrain-rgb` or `terrarium` tiles
+        /// of web maps do.
+        encoding: Encoding = "brightness";
+        /// `land`: whether to swap land and sea.
+        invert: bool = "false";
+        /// Whether the file covers a whole globe. A picture is taken to if it is twice as wide as high.
+        globe: Option<bool>;
+        /// A pixel's side on the ground, for a file that does not say. It is 30 m for heights, and a
+        /// drawn map is 4000 km across.
+        pixel: Option<Length>, "1 cm" ..= "1000 km";
+        /// A raw file's width in pixels, unless it is square.
+        columns: Option<u32>, "1" ..= "1000000";
+        /// How a raw file stores a height. `be` means big-endian.
+        sample: Option<Sample>;
+    }
+}
+
+impl Params {
+    pub(crate) fn raster(&self) -> Option<&Raster> {
+        self.file.holding()
+    }
+
+    pub(crate) fn world(&self) -> Option<&StoredWorld> {
+        self.file.holding()
+    }
+}
