@@ -99,7 +99,7 @@ fn versions_features_targets_and_included_files_count() {
         copy.edit("Cargo.toml", |root| root.replace(r#"["libm", "serde"]"#, r#"["serde"]"#))
     ));
     // Cargo builds one `glam` for all who use it.
-    let feature = "[target.'cfg(unix)'.dependencies]\nglam = { workspace = true, features = ['fast-math'] }\n";
+    let feature = "[target.'cfg(target_os = \"macos\")'.dependencies]\nglam = { workspace = true, features = ['fast-math'] }\n";
     assert!(has_blur(copy.append("crates/front-ends/cli/Cargo.toml", feature)));
 
     assert!(!has_blur(copy.edit("Cargo.lock", newer("gif"))));

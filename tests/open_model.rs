@@ -161,7 +161,7 @@ fn a_file_that_contradicts_itself_is_refused() {
         let mut file = saved(&sandbox);
         spoil(&mut file);
         sandbox.write("spoilt.hexworld", file.bytes());
-        assert_eq!(sandbox.attempt("plan spoilt.hexworld").status, Some(2));
+        assert_eq!(sandbox.attempt("run spoilt.hexworld").status, Some(2));
     }
 }
 

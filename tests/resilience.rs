@@ -21,7 +21,7 @@ fn a_killed_run_resumes_from_its_finished_steps() {
     sandbox.hexterra(&format!("{run} --no-cache --out clean"));
     for stored in [1, 4, 7, 12] {
         fs::remove_dir_all(sandbox.path("cache")).ok();
-        let mut child = run_until(&sandbox, run, ":store:", stored);
+        let mut child = run_until(&sandbox, run, " write: close", stored);
         child.kill().unwrap();
         child.wait().unwrap();
 

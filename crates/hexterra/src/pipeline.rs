@@ -55,7 +55,10 @@ impl Pipeline {
     pub fn run(&self) -> Result<World, Error> {
         let pipeline = self.draft.check().map_err(Error::new)?;
         Export::all_of(&pipeline).map_err(Error::new)?;
-        let layers = pipeline.steps.final_layers();
+        // A world outlives the files that it was made from, so what they gave is held too.
+        let imported = pipeline.steps.layers().map(|(id, _)| id);
+        let imported = imported.filter(|id| pipeline.steps[id.step].files().next().is_some());
+        let layers = Vec::from_iter(pipeline.steps.final_layers().into_iter().chain(imported));
         let cache = self
             .cache
             .clone()

@@ -38,7 +38,7 @@ pub fn elements(xml: &str, names: &[&str]) -> quick_xml::Result<Vec<Element>> {
                 });
             }
             Event::Start(start) if open.len() < 2 => open.push(attributes(&start)),
-            Event::Start(start) => drop(reader.read_to_end(start.name())?),
+            Event::Start(start) => reader.read_to_end(start.name()).map(drop)?,
             Event::End(_) => drop(open.pop()),
             Event::Eof => return Ok(found),
             _ => {}

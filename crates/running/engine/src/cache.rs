@@ -142,7 +142,7 @@ impl Cache {
 
     /// Starts to store a step's outputs and then any notes, and returns the names of their contents.
     pub(crate) fn keep_outputs(&self, key: &Hash, values: &[Value], notes: &[String]) -> Vec<Blob> {
-        let _span = tracing::info_span!("store").entered();
+        let _span = tracing::info_span!("hash").entered();
         let notes = (!notes.is_empty()).then(|| Contents::Encoded(codec::encode(&notes)));
         let contents: Vec<_> = values.iter().map(Contents::of).chain(notes).collect();
         let blobs = parallel::map(&contents, |contents| Blob::of(contents.bytes()));
@@ -151,6 +151,7 @@ impl Cache {
         let writer = self.writer.clone();
         let entry = (*key, blobs.clone());
         let store_all = move |store: &Store| {
+            let _span = tracing::info_span!("write").entered();
             for ((blob, contents), is_new) in entry.1.iter().zip(contents).zip(is_new) {
                 if is_new || !store.holds(blob) {
                     store.put(blob, contents.bytes())?;

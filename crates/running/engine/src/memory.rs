@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use hexterra_grid::MAX_CELLS;
-use hexterra_pipeline::{LayerId, Pipeline, Steps};
-use hexterra_stage::{Mistake, Setting};
+use hexterra_pipeline::{LayerId, Pipeline, Step, Steps};
+use hexterra_stage::Mistake;
 use sysinfo::{MemoryRefreshKind, System};
 
 const LAYER_BYTES_PER_CELL: f64 = 4.0;
@@ -34,8 +34,8 @@ pub(crate) fn check(pipeline: &Pipeline, kept: &BTreeSet<LayerId>) -> Result<(),
         })
     });
     if let Some(excess) = excess {
-        let mut settings = pipeline.steps.iter().flat_map(|step| &step.settings.0);
-        if let Some((_, Setting::File(file))) = settings.find(|(_, setting)| matches!(setting, Setting::File(file) if 2.0 * file.memory as f64 > needed)) {
+        let mut files = pipeline.steps.iter().flat_map(Step::files);
+        if let Some(file) = files.find(|file| 2.0 * file.memory as f64 > needed) {
             let problem = format!("{} is too large: reading it needs {excess}", file.name);
             return Err(Mistake::new(problem, "crop it or scale it down"));
         }
@@ -54,10 +54,7 @@ fn peak(pipeline: &Pipeline, kept: &BTreeSet<LayerId>) -> f64 {
     let mut peak: f64 = 0.0;
     for (index, step) in pipeline.steps.iter().enumerate() {
         let layers: f64 = held.iter().map(|layer| LAYER_BYTES_PER_CELL * cells(layer.step)).sum();
-        let files = step.settings.0.iter().map(|(_, setting)| match setting {
-            Setting::File(file) => file.memory as f64,
-            _ => 0.0,
-        });
+        let files = step.files().map(|file| file.memory as f64);
         peak = peak.max(
             layers
                 + files.sum::<f64>()

@@ -1,7 +1,7 @@
 //! Checked steps, and how a layer is found among them.
 
 use hexterra_grid::GridSpec;
-use hexterra_stage::{Definition, LayerInfo, Mistake, Settings, did_you_mean};
+use hexterra_stage::{Definition, File, LayerInfo, Mistake, Setting, Settings, did_you_mean};
 
 use crate::Origin;
 
@@ -37,6 +37,14 @@ pub struct LayerId {
 }
 
 impl Step {
+    /// Those that its parameters name.
+    pub fn files(&self) -> impl Iterator<Item = &File> {
+        self.settings.0.iter().filter_map(|(_, setting)| match setting {
+            Setting::File(file) => Some(file),
+            _ => None,
+        })
+    }
+
     /// The inputs that an earlier step makes.
     pub fn wired(&self) -> impl Iterator<Item = (&str, LayerId)> {
         self.inputs.iter().filter_map(|(name, id)| Some((name.as_str(), (*id)?)))

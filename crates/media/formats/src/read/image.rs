@@ -7,7 +7,6 @@ use super::affine::Upright;
 use super::claims::Claims;
 use super::sidecars::Sidecars;
 use super::source::Source;
-use super::tiff;
 
 const BYTES_PER_PIXEL: u64 = 4;
 const BYTES_PER_COLOUR: u64 = 3;
@@ -25,6 +24,19 @@ pub struct Image {
 }
 
 impl Image {
+    /// The same, with `finish` applied to the values as they are stored.
+    pub fn and_then(
+        self,
+        finish: impl Fn(&mut Pixels) -> Result<(), Mistake> + Send + Sync + 'static,
+    ) -> Self {
+        let first = self.decode;
+        let decode = Box::new(move |source: &Source, claims: &Claims| {
+            let mut pixels = first(source, claims)?;
+            finish(&mut pixels).map(|()| pixels)
+        });
+        Self { decode, ..self }
+    }
+
     /// The raster that it and its `sidecars` make, and the bytes that its pixels will take.
     pub fn raster(self, source: &Source, sidecars: &Sidecars) -> Result<(Raster, u64), Mistake> {
         let Self { size: own_size, mut claims, decode, .. } = self;
@@ -42,10 +54,8 @@ impl Image {
         let moved = upright.filter(Upright::rearranges).map_or(0, |_| size[0] * size[1]);
         let bytes = BYTES_PER_PIXEL + if self.has_colours { BYTES_PER_COLOUR } else { 0 };
         let memory = self.memory + bytes * (own_size[0] * own_size[1] + moved) as u64;
-        let mask = sidecars.mask.clone();
         let pixels = source.defer(move |source| {
             let mut pixels = decode(source, &claims)?;
-            mask.iter().try_for_each(|mask| tiff::apply_mask_file(mask, own_size, &mut pixels))?;
             claims.apply(&mut pixels);
             upright.inspect(|upright| upright.apply(&mut pixels));
             Ok(pixels)

@@ -106,6 +106,11 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
             return Err(Mistake::new("it is in no format that hexterra reads", remedy));
         }
     };
+    let mask = hints.sidecars.mask.clone();
+    let size = image.size;
+    let image = image.and_then(move |pixels| {
+        mask.iter().try_for_each(|mask| tiff::apply_mask_file(mask, size, pixels))
+    });
     let (raster, memory) = image.raster(source, &hints.sidecars)?;
     let beside = hints.sidecars.all().map(|file| file.as_ref().map(|file| file.blob));
     let key = key.part(&beside).part(&raw::tile_corner(source).map(|corner| corner.to_array()));
