@@ -60,6 +60,7 @@ impl Bench {
                 let contents = Arc::new(Raster {
                     size: [40, 30],
                     georeference: None,
+                    is_mask: false,
                     assumptions: vec![],
                     pixels,
                 });

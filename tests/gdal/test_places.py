@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import zipfile
 
 import numpy as np
 from folder import SLOPE, UTM, InFolder
@@ -78,11 +79,13 @@ class Places(InFolder):
 
     def test_a_tile_of_srtm(self):
         np.full((1201, 1201), 500, ">i2").tofile(self.folder / "s34w071.HGT")
-        bounds = self.again("s34w071.HGT", "grid.spacing=3km").bounds
-        np.testing.assert_allclose(
-            bounds,
-            np.array([-71, -34, -70, -33]) + [-1 / 2400, -1 / 2400, 1 / 2400, 1 / 2400],
-        )
+        with zipfile.ZipFile(self.folder / "tile.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.write(self.folder / "s34w071.HGT", "tiles/S34W071.hgt")
+        edges = np.array([-71, -34, -70, -33]) + np.array([-1, -1, 1, 1]) / 2400
+        for name in ("s34w071.HGT", "tile.zip"):
+            back = self.again(name, "grid.spacing=3km")
+            np.testing.assert_allclose(back.bounds, edges)
+            self.assertEqual(back.read().max(), 500)
 
     def test_a_rotated_file(self):
         at = UTM @ Affine.rotation(30)

@@ -25,6 +25,37 @@ class Values(InFolder):
         self.assert_reads("a.tif", SHADES)
         self.assert_reads(self.write("b.tif", BYTES, photometric="MINISWHITE"))
 
+    def test_every_codec(self):
+        tiles = {"tiled": True, "blockxsize": 16, "blockysize": 16}
+        for blocks in ({"blockysize": 16}, tiles):
+            for heights, options in (
+                (SLOPE, {"compress": "LZMA", "predictor": 3}),
+                (SLOPE.astype("i2"), {"compress": "LZMA", "endianness": "BIG"}),
+                (SLOPE - 100, {"nbits": 16, "compress": "DEFLATE"}),
+                (BYTES, {"compress": "JPEG", "jpeg_quality": 99}),
+            ):
+                with self.subTest(**options, **blocks):
+                    self.assert_reads(self.write("a.tif", heights, **options, **blocks), heights=heights)
+            self.write("a.tif", [BYTES] * 3 + [np.uint8(255) * ~GAP], compress="WEBP", webp_lossless=True, **blocks)
+            self.assert_reads("a.tif", SHADES, gap=True)
+
+    def test_every_kind_of_fax(self):
+        dots = (np.random.default_rng(1).random(SLOPE.shape) < 0.3).astype("u1")
+        expected = self.again(self.write("plain.tif", dots, None, nbits=1)).read()
+        for codec in ("CCITTRLE", "CCITTFAX3", "CCITTFAX4"):
+            self.write("a.tif", dots, None, nbits=1, compress=codec, blockysize=8)
+            np.testing.assert_array_equal(self.again("a.tif").read(), expected, codec)
+
+    def test_jpeg_and_webp(self):
+        self.assert_reads(self.write("a.jpg", BYTES, None, quality=99), SHADES)
+        self.assert_reads(self.write("a.webp", [BYTES] * 3, None, lossless=True), SHADES)
+
+    def test_a_photo_is_turned_as_the_camera_says(self):
+        def turn(out):
+            out.update_tags(EXIF_Orientation=6)
+
+        self.assert_reads(self.write("a.jpg", np.rot90(BYTES), None, then=turn, quality=99), SHADES)
+
     def test_ink(self):
         none = np.zeros_like(BYTES)
         self.write("a.tif", [none, none, none, 255 - BYTES], None, photometric="CMYK")

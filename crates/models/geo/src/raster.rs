@@ -11,6 +11,8 @@ pub struct Raster {
     pub size: [usize; 2],
     /// Where it lies, if the file says.
     pub georeference: Option<Georeference>,
+    /// Whether its values only number some shapes, and are no heights.
+    pub is_mask: bool,
     /// What the header left open and the reader assumed, for the user to hear.
     pub assumptions: Vec<String>,
     /// The rest.

@@ -84,6 +84,15 @@ impl Stage for Import {
             {
                 refuse("role", "this saved world cannot serve as that", "import it as elevation")
             }
+            (Some(raster), _)
+                if raster.is_mask && matches!(params.role, Role::Elevation | Role::Uplift) =>
+            {
+                refuse(
+                    "file",
+                    "polygons have no heights",
+                    "use the pipeline `sketch`, or set `role` to land or plates",
+                )
+            }
             _ => Ok(()),
         }
     }

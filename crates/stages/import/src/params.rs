@@ -16,7 +16,7 @@ choice! {
 parameters! {
     /// See [`Import`](crate::Import).
     pub struct Params {
-        /// A GeoTIFF, PNG, ESRI ASCII grid, SRTM tile, raw heightmap, Blender `.raw` mesh or `.hexworld`.
+        /// A GeoTIFF, PNG, JPEG, WebP, ESRI ASCII grid, SRTM tile, raw heightmap, Blender `.raw` mesh, GeoJSON or `.hexworld`.
         file: File;
         /// `elevation` takes its heights. `land` takes it as a mask, whose continents the tectonics
         /// then fill in. `plates` takes a colour for a plate. `uplift` adds it to the uplift so far.

@@ -24,6 +24,8 @@ pub struct Claims {
     /// ...and this is added, to give heights in the `unit`.
     pub offset: Option<f64>,
     pub unit: Option<String>,
+    /// Whether its values only number some shapes.
+    pub is_mask: bool,
     /// Whether hexterra wrote it. Only then are the rest given.
     pub is_ours: bool,
     /// Of the planet, in metres.

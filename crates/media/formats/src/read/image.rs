@@ -54,12 +54,13 @@ impl Image {
         let moved = upright.filter(Upright::rearranges).map_or(0, |_| size[0] * size[1]);
         let bytes = BYTES_PER_PIXEL + if self.has_colours { BYTES_PER_COLOUR } else { 0 };
         let memory = self.memory + bytes * (own_size[0] * own_size[1] + moved) as u64;
+        let is_mask = claims.is_mask;
         let pixels = source.defer(move |source| {
             let mut pixels = decode(source, &claims)?;
             claims.apply(&mut pixels);
             upright.inspect(|upright| upright.apply(&mut pixels));
             Ok(pixels)
         });
-        Ok((Raster { size, georeference, assumptions, pixels }, memory))
+        Ok((Raster { size, georeference, is_mask, assumptions, pixels }, memory))
     }
 }

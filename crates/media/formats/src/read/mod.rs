@@ -9,12 +9,16 @@ mod blender;
 mod claims;
 mod curve;
 mod image;
+mod jpeg;
 mod picture;
 mod pixels;
+mod polygons;
 mod raw;
 mod sidecars;
 mod source;
 mod tiff;
+mod webp;
+mod zip;
 
 use std::any::Any;
 use std::path::{Path, PathBuf};
@@ -24,11 +28,11 @@ use hexterra_geo::{RawLayout, Sample};
 use hexterra_stage::{File, LayerInfo, Mistake, Parameters, Settings, StoredWorld};
 use hexterra_store::KeyBuilder;
 
-use self::pixels::unsupported;
 pub use self::sidecars::Sidecars;
 pub use self::source::Source;
 use crate::{hexworld, text};
 
+const RAW_EXTENSIONS: [&str; 7] = ["raw", "r8", "r16", "r32", "f32", "bin", "hgt"];
 const BYTES_PER_VALUE: u64 = 4;
 /// A curve has a few rows, and a thousand are many.
 const MAX_CURVE_BYTES: u64 = 1 << 24;
@@ -77,8 +81,18 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
         }
         ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => tiff::open(source)?,
         ([0x89, b'P', b'N', b'G', ..], _) => picture::open(source)?,
-        ([0xff, 0xd8, 0xff, ..], "jpg" | "jpeg" | "png") => return Err(unsupported("JPEG")),
-        (_, extension @ ("tif" | "tiff" | "png" | "hexworld")) => {
+        ([0xff, 0xd8, 0xff, ..], extension) if !RAW_EXTENSIONS.contains(&extension) => {
+            jpeg::open(source)?
+        }
+        ([b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..], _) => {
+            webp::open(source)?
+        }
+        ([b'P', b'K', 3, 4, ..], _) => zip::open(source, &hints.layout)?,
+        (_, "geojson" | "json") => polygons::open(source)?,
+        (
+            _,
+            extension @ ("tif" | "tiff" | "png" | "jpg" | "jpeg" | "webp" | "zip" | "hexworld"),
+        ) => {
             return Err(Mistake::damaged(format!("it does not start as a .{extension} does")));
         }
         (_, extension)
@@ -97,12 +111,12 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
         {
             blender::open(&text::decode(&source.bytes()?))?
         }
-        (_, "raw" | "r8" | "r16" | "r32" | "f32" | "bin" | "hgt") => {
+        (_, extension) if RAW_EXTENSIONS.contains(&extension) => {
             raw::open(source, &raw_layout(hints)?)?
         }
         _ if hints.layout.sample.is_some() => raw::open(source, &hints.layout)?,
         _ => {
-            let remedy = "use a GeoTIFF, PNG, ESRI ASCII grid, .hgt, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
+            let remedy = "use a GeoTIFF, PNG, JPEG, WebP, ESRI ASCII grid, GeoJSON, .hgt, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
             return Err(Mistake::new("it is in no format that hexterra reads", remedy));
         }
     };
@@ -113,7 +127,8 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
     });
     let (raster, memory) = image.raster(source, &hints.sidecars)?;
     let beside = hints.sidecars.all().map(|file| file.as_ref().map(|file| file.blob));
-    let key = key.part(&beside).part(&raw::tile_corner(source).map(|corner| corner.to_array()));
+    let key =
+        key.part(&beside).part(&raw::tile_corner(&source.name()).map(|corner| corner.to_array()));
     file(key, Arc::new(raster), memory)
 }
 

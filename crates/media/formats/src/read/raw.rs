@@ -19,8 +19,19 @@ const CLEARLY_SMOOTHER: f64 = 0.75;
 const NARROW_TILE: [usize; 2] = [1801, 3601];
 
 pub fn open(source: &Source, layout: &RawLayout) -> Result<Image, Mistake> {
-    let extension = source.extension();
-    let length = source.blob.size as usize;
+    let start = source.blob.size.saturating_sub(SAMPLED_BYTES) / 8 * 4;
+    image(&source.name(), source.blob.size, layout, &source.part(start, SAMPLED_BYTES)?)
+}
+
+/// A `.hgt`, of which nothing has to be guessed.
+pub fn tile(name: &str, length: u64, layout: &RawLayout) -> Result<Image, Mistake> {
+    image(name, length, layout, &[])
+}
+
+/// `middle` are some of its bytes.
+fn image(name: &str, length: u64, layout: &RawLayout, middle: &[u8]) -> Result<Image, Mistake> {
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    let length = length as usize;
     let is_narrow = extension == "hgt" && length == 2 * NARROW_TILE[0] * NARROW_TILE[1];
     let given =
         layout.columns.map(|columns| columns as usize).or(is_narrow.then_some(NARROW_TILE[0]));
@@ -36,10 +47,10 @@ pub fn open(source: &Source, layout: &RawLayout) -> Result<Image, Mistake> {
     let sample = match layout.sample {
         Some(sample) => sample,
         None => {
-            let usual = usual_samples(&extension, given.is_some());
+            let usual = usual_samples(extension, given.is_some());
             let fitting =
                 Vec::from_iter(usual.iter().copied().filter(|&one| columns(one).is_some()));
-            let guess = smoothest(source, &fitting)?.unwrap_or(usual[0]);
+            let guess = smoothest(middle, &fitting).unwrap_or(usual[0]);
             if guess != usual[0] || usual.len() > 2 {
                 claims.assumptions.push(format!("the file does not say how it stores heights, so it is read as {guess}; set `sample`"));
             }
@@ -55,7 +66,7 @@ pub fn open(source: &Source, layout: &RawLayout) -> Result<Image, Mistake> {
         ));
     };
     let size = checked_size(columns as u64, (length / width(sample) / columns) as u64)?;
-    if let Some(corner) = tile_corner(source).filter(|_| size[0].min(size[1]) > 1) {
+    if let Some(corner) = tile_corner(name).filter(|_| size[0].min(size[1]) > 1) {
         // Its first and last samples lie on the whole degrees.
         let half = 0.5 / DVec2::new(size[0] as f64 - 1.0, size[1] as f64 - 1.0);
         let [west, south] = (corner - half).to_array();
@@ -69,12 +80,11 @@ pub fn open(source: &Source, layout: &RawLayout) -> Result<Image, Mistake> {
         claims.nodata = Some(i16::MIN.into());
     }
     let decode = Box::new(move |source: &Source, _: &Claims| Ok(pixels(&source.bytes()?, sample)));
-    Ok(Image { size, claims, has_colours: false, memory: source.blob.size, decode })
+    Ok(Image { size, claims, has_colours: false, memory: length as u64, decode })
 }
 
-/// The south-west corner in a name such as `N46E007.hgt`. The name is part of such a file.
-pub fn tile_corner(source: &Source) -> Option<DVec2> {
-    let name = source.path.file_name()?.to_string_lossy().to_lowercase();
+/// The south-west corner in a name such as `n46e007.hgt`. The name is part of such a file.
+pub fn tile_corner(name: &str) -> Option<DVec2> {
     let degrees = |part: &str, signs: [char; 2]| {
         let digits =
             part.strip_prefix(signs).filter(|rest| rest.bytes().all(|c| c.is_ascii_digit()))?;
@@ -82,7 +92,7 @@ pub fn tile_corner(source: &Source) -> Option<DVec2> {
     };
     let corner =
         DVec2::new(degrees(name.get(3..7)?, ['e', 'w'])?, degrees(name.get(..3)?, ['n', 's'])?);
-    (source.extension() == "hgt" && corner.y.abs() <= 90.0).then_some(corner)
+    (name.ends_with(".hgt") && corner.y.abs() <= 90.0).then_some(corner)
 }
 
 /// The likeliest first.
@@ -99,14 +109,12 @@ fn usual_samples(extension: &str, has_columns: bool) -> &'static [Sample] {
 }
 
 /// Ground changes little from one pixel to the next, and the wrong reading of its bytes is noise.
-fn smoothest(source: &Source, samples: &[Sample]) -> Result<Option<Sample>, Mistake> {
-    let start = source.blob.size.saturating_sub(SAMPLED_BYTES) / 8 * 4;
-    let bytes = source.part(start, SAMPLED_BYTES)?;
-    let judged = samples.iter().map(|&sample| (sample, roughness(&values(&bytes, sample))));
+fn smoothest(bytes: &[u8], samples: &[Sample]) -> Option<Sample> {
+    let judged = samples.iter().map(|&sample| (sample, roughness(&values(bytes, sample))));
     let better = |best: (Sample, f64), next: (Sample, f64)| {
         if next.1 < CLEARLY_SMOOTHER * best.1 { next } else { best }
     };
-    Ok(judged.reduce(better).map(|best| best.0))
+    judged.reduce(better).map(|best| best.0)
 }
 
 /// The mean step between neighbours, over the mean distance from the mean.

@@ -44,6 +44,11 @@ impl Source {
         Ok(Self { path: path.into(), blob: hashed().map_err(refuse)?, held: None })
     }
 
+    /// Without its folder, and in lower case.
+    pub(super) fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
     /// In lower case.
     pub(super) fn extension(&self) -> String {
         self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

@@ -5,6 +5,7 @@ use std::ops::Range;
 use hexterra_stage::Mistake;
 use tiff_reader::{Ifd, OpenOptions, RasterLayout, TiffError, TiffFile};
 
+use super::restate::{self, Block, half_float};
 use crate::read::pixels::{checked_size, unsupported};
 use crate::read::source::Source;
 
@@ -15,18 +16,21 @@ const FLOAT: u16 = 3;
 const STRIP_PIXELS: usize = 1 << 20;
 /// Keeps a strip's blocks while each of its bands is taken from them.
 const CACHE_BYTES: usize = 1 << 24;
-/// The codecs that `tiff-reader` is built with: none, LZW, deflate twice, PackBits, LERC and zstd.
-const CODECS: [u16; 7] = [1, 5, 8, 32946, 32773, 34887, 50000];
+/// The codecs that `tiff-reader` is built with: none, LZW, JPEG, deflate twice, PackBits, LERC and zstd.
+const CODECS: [u16; 8] = [1, 5, 7, 8, 32946, 32773, 34887, 50000];
 
-pub fn parse(source: &Source) -> Result<TiffFile, Mistake> {
-    let options = OpenOptions {
+fn options() -> OpenOptions {
+    OpenOptions {
         decode_output_bytes: 1 << 32,
         block_cache_bytes: CACHE_BYTES,
         ..OpenOptions::default()
-    };
+    }
+}
+
+pub fn parse(source: &Source) -> Result<TiffFile, Mistake> {
     let file = match &source.held {
-        Some(bytes) => TiffFile::from_bytes_with_options(bytes.to_vec(), options),
-        None => TiffFile::open_with_options(&source.path, options),
+        Some(bytes) => TiffFile::from_bytes_with_options(bytes.to_vec(), options()),
+        None => TiffFile::open_with_options(&source.path, options()),
     };
     file.map_err(refusal)
 }
@@ -43,7 +47,10 @@ pub fn refusal(error: TiffError) -> Mistake {
 }
 
 pub struct Bands<'a> {
-    file: &'a TiffFile,
+    own: &'a TiffFile,
+    /// In place of the file, if `tiff-reader` cannot read that.
+    restated: Option<TiffFile>,
+    /// The file's own.
     pub ifd: &'a Ifd,
     pub size: [usize; 2],
     /// As they are stored.
@@ -55,14 +62,23 @@ pub struct Bands<'a> {
 }
 
 impl<'a> Bands<'a> {
-    /// Checks, before any pixel is allocated, that the blocks cover the image and lie within the file.
+    /// All but the samples.
+    pub fn outline(file: &'a TiffFile, index: usize) -> Result<Self, Mistake> {
+        Self::open(file, index, false)
+    }
+
     pub fn new(file: &'a TiffFile, index: usize) -> Result<Self, Mistake> {
+        Self::open(file, index, true)
+    }
+
+    /// Checks, before any pixel is allocated, that the blocks cover the image and lie within the file.
+    fn open(file: &'a TiffFile, index: usize, with_samples: bool) -> Result<Self, Mistake> {
         let ifd = file.ifd(index).map_err(refusal)?;
         let size = checked_size(ifd.width().into(), ifd.height().into())?;
-        if !CODECS.contains(&ifd.compression()) {
-            return Err(unsupported(format!("its compression ({})", codec(ifd.compression()))));
+        let codec = ifd.compression();
+        if !CODECS.contains(&codec) && !restate::CODECS.contains(&codec) {
+            return Err(unsupported(format!("its compression, number {codec},")));
         }
-        let layout = ifd.raster_layout().map_err(refusal)?;
         let (block, offsets, lengths) = match ifd.tile_width().zip(ifd.tile_height()) {
             Some(tile) => (tile, ifd.tile_offsets(), ifd.tile_byte_counts()),
             None => {
@@ -71,15 +87,47 @@ impl<'a> Bands<'a> {
             }
         };
         let block = checked_size(block.0.into(), block.1.into())?;
-        let lengths = lengths.unwrap_or_default();
+        let [offsets, lengths] = [offsets, lengths].map(Option::unwrap_or_default);
         let is_beyond =
             |(offset, length): (u64, &u64)| offset.saturating_add(*length) > file.source().len();
         if lengths.len() < size[0].div_ceil(block[0]) * size[1].div_ceil(block[1])
-            || offsets.into_iter().flatten().zip(&lengths).any(is_beyond)
+            || offsets.iter().copied().zip(&lengths).any(is_beyond)
         {
             return Err(Mistake::damaged("some of its pixels are missing"));
         }
-        Ok(Self { file, ifd, size, layout, block, lengths })
+        let has_half_floats = restate::has_half_floats(ifd);
+        let mut restated = None;
+        if has_half_floats || !CODECS.contains(&codec) {
+            let strips = size[1].div_ceil(block[1]);
+            let planes =
+                if ifd.planar_configuration() == 1 { 1 } else { ifd.samples_per_pixel().into() };
+            let count = planes * strips * size[0].div_ceil(block[0]);
+            let describe = |(index, (offset, &length)): (usize, (u64, &u64))| {
+                // Only the last strip of a band is cut short.
+                let left =
+                    if ifd.is_tiled() { block[1] } else { size[1] - index % strips * block[1] };
+                Block {
+                    offset,
+                    length: if with_samples { length } else { 0 },
+                    size: [block[0], block[1].min(left)],
+                }
+            };
+            let blocks = Vec::from_iter(
+                offsets.into_iter().zip(&lengths).enumerate().take(count).map(describe),
+            );
+            let bytes = restate::restate(file, ifd, &blocks)?;
+            restated = Some(TiffFile::from_bytes_with_options(bytes, options()).map_err(refusal)?);
+        }
+        let readable = restated.as_ref().map_or(ifd, |file| &file.ifds()[0]);
+        let mut layout = readable.raster_layout().map_err(refusal)?;
+        if has_half_floats {
+            layout.sample_format = FLOAT;
+        }
+        Ok(Self { own: file, restated, ifd, size, layout, block, lengths })
+    }
+
+    fn readable(&self) -> (&TiffFile, &Ifd) {
+        self.restated.as_ref().map_or((self.own, self.ifd), |file| (file, &file.ifds()[0]))
     }
 
     /// Whole blocks, so that none is decoded twice.
@@ -97,20 +145,17 @@ impl<'a> Bands<'a> {
         let rows = self.strip_rows().min(self.size[1].next_multiple_of(self.block[1]));
         let pixels = rows as u64 * self.size[0].next_multiple_of(self.block[0]) as u64;
         let RasterLayout { samples_per_pixel: samples, bytes_per_sample: bytes, .. } = self.layout;
+        let restated = if self.restated.is_some() { self.size[0] * self.size[1] } else { 0 };
         pixels * (3 * samples * bytes + 4 * samples.min(4)) as u64
+            + (restated * samples * bytes) as u64
     }
 
     /// One band of some rows, as it is stored.
     pub fn stored(&self, band: usize, rows: &Range<usize>) -> Result<Vec<f32>, Mistake> {
         let width = self.size[0];
-        let bytes = self.file.read_band_window_bytes_from_ifd(
-            self.ifd,
-            band,
-            rows.start,
-            0,
-            rows.len(),
-            width,
-        );
+        let (file, ifd) = self.readable();
+        let bytes =
+            file.read_band_window_bytes_from_ifd(ifd, band, rows.start, 0, rows.len(), width);
         numbers(&bytes.map_err(refusal)?, &self.layout, rows.len() * width)
     }
 
@@ -118,13 +163,8 @@ impl<'a> Bands<'a> {
     pub fn converted(&self, rows: &Range<usize>) -> Result<Vec<f32>, Mistake> {
         let width = self.size[0];
         let layout = self.ifd.decoded_raster_layout().map_err(refusal)?;
-        let bytes = self.file.read_decoded_window_bytes_from_ifd(
-            self.ifd,
-            rows.start,
-            0,
-            rows.len(),
-            width,
-        );
+        let (file, ifd) = self.readable();
+        let bytes = file.read_decoded_window_bytes_from_ifd(ifd, rows.start, 0, rows.len(), width);
         numbers(&bytes.map_err(refusal)?, &layout, rows.len() * width * layout.samples_per_pixel)
     }
 
@@ -143,16 +183,6 @@ impl<'a> Bands<'a> {
     }
 }
 
-fn codec(code: u16) -> String {
-    match code {
-        2..=4 => "fax".into(),
-        6 | 7 => "JPEG".into(),
-        34925 => "LZMA".into(),
-        50001 => "WebP".into(),
-        _ => format!("number {code}"),
-    }
-}
-
 fn numbers(bytes: &[u8], layout: &RasterLayout, count: usize) -> Result<Vec<f32>, Mistake> {
     macro_rules! samples {
         ($type:ty) => {
@@ -168,6 +198,9 @@ fn numbers(bytes: &[u8], layout: &RasterLayout, count: usize) -> Result<Vec<f32>
         (SIGNED, 2) => samples!(i16),
         (SIGNED, 4) => samples!(i32),
         (SIGNED, 8) => samples!(i64),
+        (FLOAT, 2) => {
+            bytes.as_chunks().0.iter().map(|bits| half_float(u16::from_ne_bytes(*bits))).collect()
+        }
         (FLOAT, 4) => samples!(f32),
         (FLOAT, 8) => samples!(f64),
         _ => return Err(unsupported("its type of sample")),

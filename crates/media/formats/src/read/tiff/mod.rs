@@ -2,6 +2,7 @@
 
 mod bands;
 mod colours;
+mod restate;
 mod tags;
 
 use hexterra_geo::Pixels;
@@ -17,7 +18,7 @@ const FULL_MASK: u32 = 4;
 
 pub fn open(source: &Source) -> Result<Image, Mistake> {
     let file = bands::parse(source)?;
-    let bands = Bands::new(&file, 0)?;
+    let bands = Bands::outline(&file, 0)?;
     let claims = tags::claims(bands.ifd, bands.size);
     let has_own_place = claims.affine.is_some();
     Ok(Image {
