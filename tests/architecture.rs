@@ -17,7 +17,7 @@ const FLOORS: &[&[&str]] = &[
     &["running/pipeline"],
     &["media/stats"],
     &["media/formats", "media/render"],
-    &["media/cog", "media/hexworld", "media/vectors"],
+    &["media/crs", "media/encoders", "media/hexworld", "media/vectors"],
     &["stages"],
     &["models"],
     &["kit/stage", "kit/store"],

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use hexterra_cog::Field;
-pub use hexterra_cog::Pixels;
+pub use hexterra_encoders::cog::Pixels;
+use hexterra_encoders::cog::{self, Field};
 use hexterra_geo::{Crs, GeoKeys};
 use hexterra_grid::Bounds;
 
+use crate::tiff_tags as tag;
 use crate::xml::escape;
-use crate::{crs, tiff_tags as tag};
 
 /// The item of metadata that marks a file as ours.
 pub const VERSION_ITEM: &str = "HEXTERRA_VERSION";
@@ -40,7 +40,7 @@ pub struct Header<'a> {
 
 /// Writes one image with its overviews.
 pub fn write(out: &mut dyn Write, header: &Header<'_>, pixels: Pixels<'_>) -> io::Result<()> {
-    hexterra_cog::write(out, header.size, pixels, &|level| {
+    cog::write(out, header.size, pixels, &|level| {
         let nodata = header.nodata.map(|mark| match pixels {
             Pixels::Reals(..) => format!("{:?}", f64::from(mark as f32)).to_lowercase(),
             _ => mark.to_string(),
@@ -53,7 +53,7 @@ pub fn write(out: &mut dyn Write, header: &Header<'_>, pixels: Pixels<'_>) -> io
             fields.push(Field::double(tag::PIXEL_SCALE, &pixel));
             fields.push(Field::double(tag::TIE_POINT, &corner));
             fields.push(Field::text(tag::METADATA, &metadata(header)));
-            fields.extend(geo_fields(&crs::geo_keys(header.crs)));
+            fields.extend(geo_fields(&hexterra_crs::geo_keys(header.crs)));
         }
         fields
     })

@@ -2,10 +2,8 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-mod crs;
 pub mod geotiff;
 pub mod heightmap;
-pub mod image;
 pub mod mesh;
 pub mod read;
 pub mod sheet;
@@ -17,4 +15,5 @@ mod tiff_tags;
 pub mod vector;
 mod xml;
 
+pub use hexterra_encoders::image;
 pub use hexterra_hexworld as hexworld;

@@ -5,13 +5,12 @@ use std::io::{self, Write};
 use flatgeobuf::geozero::error::Result as Processed;
 use flatgeobuf::geozero::{ColumnValue, GeomProcessor, PropertyProcessor};
 use flatgeobuf::{ColumnType, FgbCrs, FgbWriter, FgbWriterOptions, GeometryType, GeozeroGeometry};
+use hexterra_crs::{self as crs, Name};
 use hexterra_geo::Crs;
 use hexterra_grid::DVec2;
 use hexterra_stage::{Column, Field, FieldKind, Geometry, Shape};
 use hexterra_vectors::Collection;
 use serde_json::{Map, Value, json, to_string};
-
-use crate::crs::{self, Name};
 
 /// Writes a feature a line. Any system but longitude and latitude is named in a `crs` member,
 /// which RFC 7946 dropped and GIS tools still read.

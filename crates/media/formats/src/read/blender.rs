@@ -1,6 +1,7 @@
 //! Blender's text `.raw` meshes: a triangle or a quadrilateral a line, with Z up. Seen from above,
 //! a mesh is a heightmap.
 
+use hexterra_crs::System;
 use hexterra_geo::{Crs, Pixels};
 use hexterra_grid::{Bounds, DVec2, DVec3};
 use hexterra_stage::Mistake;
@@ -9,7 +10,6 @@ use super::affine::Affine;
 use super::claims::Claims;
 use super::image::Image;
 use super::pixels::checked_size;
-use crate::crs::System;
 use crate::text::number;
 
 /// A face may be tested against this many pixels on average, so that no file takes forever.

@@ -1,11 +1,11 @@
 //! What a raster and its sidecars say of it, and the heights that its values then stand for.
 
+use hexterra_crs::System;
 use hexterra_geo::{Georeference, Pixels};
 use hexterra_grid::{Bounds, DVec2};
 use hexterra_stage::Dimension;
 
 use super::affine::Affine;
-use crate::crs::System;
 
 /// Beyond this many metres a height is a nodata value that its file does not declare.
 const MAX_HEIGHT: f32 = 1e9;

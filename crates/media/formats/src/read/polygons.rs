@@ -1,6 +1,7 @@
 //! GeoJSON's polygons, as a raster that holds each feature's number from 1, and 0 between them.
 
 use geojson::{GeoJson, Geometry, GeometryValue, JsonObject, PolygonType};
+use hexterra_crs::System;
 use hexterra_geo::{Crs, Pixels};
 use hexterra_grid::{Bounds, DVec2};
 use hexterra_kernels::sort;
@@ -10,7 +11,6 @@ use super::affine::Affine;
 use super::claims::Claims;
 use super::image::Image;
 use super::source::Source;
-use crate::crs::System;
 use crate::text;
 
 const MAX_BYTES: u64 = 1 << 29;
@@ -33,10 +33,10 @@ pub fn open(source: &Source) -> Result<Image, Mistake> {
         let problem = format!("it is larger than {} MiB", MAX_BYTES >> 20);
         return Err(Mistake::new(problem, "simplify its shapes"));
     }
-    let unsound = |error| {
+    let unsound = |error: geojson::Error| {
         Mistake::new(format!("it is not GeoJSON: {error}"), "export it again from a GIS tool")
     };
-    let json = serde_json::from_str(&text::decode(&source.bytes()?)).map_err(unsound)?;
+    let json = text::decode(&source.bytes()?).parse().map_err(unsound)?;
     let (geometries, members) = match json {
         GeoJson::Geometry(geometry) => (vec![geometry], None),
         GeoJson::Feature(feature) => (Vec::from_iter(feature.geometry), feature.foreign_members),

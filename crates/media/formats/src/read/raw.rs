@@ -1,5 +1,6 @@
 //! Heightmaps without a header, and SRTM's tiles, whose names say where they lie.
 
+use hexterra_crs::System;
 use hexterra_geo::{Crs, Pixels, RawLayout, Sample};
 use hexterra_grid::{Bounds, DVec2};
 use hexterra_stage::Mistake;
@@ -9,7 +10,6 @@ use super::claims::Claims;
 use super::image::Image;
 use super::pixels::checked_size;
 use super::source::Source;
-use crate::crs::System;
 
 /// A guess goes by this many bytes from the middle of the file.
 const SAMPLED_BYTES: u64 = 1 << 20;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use hexterra_crs::System;
 use hexterra_geo::Placement;
 use hexterra_grid::DVec2;
 use hexterra_stage::Mistake;
@@ -9,7 +10,6 @@ use hexterra_stage::Mistake;
 use super::affine::Affine;
 use super::claims::Claims;
 use super::source::Source;
-use crate::crs::System;
 use crate::heightmap::Sidecar;
 use crate::{text, xml};
 

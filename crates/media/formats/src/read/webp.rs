@@ -1,5 +1,7 @@
 //! WebP, lossy or not.
 
+use std::io::Cursor;
+
 use hexterra_stage::Mistake;
 use image_webp::WebPDecoder;
 
@@ -12,11 +14,13 @@ use super::source::Source;
 const BYTES_PER_PIXEL: usize = 8;
 
 pub fn open(source: &Source) -> Result<Image, Mistake> {
+    let bytes = source.bytes()?;
     let (width, height) =
-        WebPDecoder::new(source.reader()?).map_err(Mistake::damaged)?.dimensions();
+        WebPDecoder::new(Cursor::new(&bytes[..])).map_err(Mistake::damaged)?.dimensions();
     let size = checked_size(width.into(), height.into())?;
     let decode = Box::new(move |source: &Source, _: &Claims| {
-        let mut decoder = WebPDecoder::new(source.reader()?).map_err(Mistake::damaged)?;
+        let file = source.bytes()?;
+        let mut decoder = WebPDecoder::new(Cursor::new(&file[..])).map_err(Mistake::damaged)?;
         let channels = if decoder.has_alpha() { 4 } else { 3 };
         let mut bytes = vec![0; size[0] * size[1] * channels];
         decoder.read_image(&mut bytes).map_err(Mistake::damaged)?;

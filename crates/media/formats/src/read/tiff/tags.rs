@@ -1,10 +1,10 @@
 //! What a TIFF's tags say of its place and its values (GeoTIFF 1.1, and GDAL's two).
 
+use hexterra_crs::{RASTER_TYPE, System};
 use hexterra_geo::{Crs, GeoKeys};
 use hexterra_grid::DVec2;
 use tiff_reader::Ifd;
 
-use crate::crs::{RASTER_TYPE, System};
 use crate::geotiff::{PIXEL_ITEM, PIXEL_ON_GROUND_ITEM, RADIUS_ITEM, VERSION_ITEM};
 use crate::read::affine::Affine;
 use crate::read::claims::Claims;

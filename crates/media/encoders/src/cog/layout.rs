@@ -3,8 +3,8 @@
 
 use std::io::{self, BufReader, Seek, Write};
 
-use crate::Field;
-use crate::tiles::Level;
+use super::Field;
+use super::tiles::Level;
 
 const TILE_OFFSETS: u16 = 324;
 const TILE_LENGTHS: u16 = 325;

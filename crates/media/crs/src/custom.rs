@@ -2,7 +2,7 @@
 
 use hexterra_geo::GeoKeys;
 
-use super::keys::{GEOGRAPHIC_SYSTEM, is_geographic, linear_unit};
+use crate::keys::{GEOGRAPHIC_SYSTEM, is_geographic, linear_unit};
 
 const SEMI_MAJOR_AXIS: u16 = 2057;
 const SEMI_MINOR_AXIS: u16 = 2058;

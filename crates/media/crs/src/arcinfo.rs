@@ -2,7 +2,7 @@
 
 use hexterra_geo::{Crs, GeoKeys};
 
-use super::keys::{GEOGRAPHIC_MODEL, LINEAR_UNIT, MODEL, PROJECTED_MODEL, VERTICAL_UNIT, of_code};
+use crate::keys::{GEOGRAPHIC_MODEL, LINEAR_UNIT, MODEL, PROJECTED_MODEL, VERTICAL_UNIT, of_code};
 
 const METRE: u16 = 9001;
 const SURVEY_FOOT: u16 = 9003;

@@ -2,9 +2,13 @@
 
 use hexterra_geo::{Crs, GeoKeys};
 
-use crate::tiff_tags::{GEO_DOUBLES as DOUBLES, GEO_TEXT as TEXT};
+/// The tag that holds the keys' real numbers.
+pub const DOUBLES_TAG: u16 = 34736;
+/// The tag that holds their text.
+pub const TEXT_TAG: u16 = 34737;
 
 pub const MODEL: u16 = 1024;
+/// The key that says whether a pixel is an area or a point.
 pub const RASTER_TYPE: u16 = 1025;
 pub const GEOGRAPHIC_SYSTEM: u16 = 2048;
 const PROJECTED_SYSTEM: u16 = 3072;
@@ -38,20 +42,21 @@ const VERTICAL_SYSTEMS: [(f64, &[u16]); 5] = [
     ),
 ];
 
+/// What a GeoTIFF says of `crs`.
 pub fn geo_keys(crs: &Crs) -> GeoKeys {
     const NAME: &str = "hexterra sphere|";
     let code = |id: u16, value: u16| [id, 0, 1, value];
-    let double = |id: u16, index: u16| [id, DOUBLES, 1, index];
+    let double = |id: u16, index: u16| [id, DOUBLES_TAG, 1, index];
     let start = |model: u16| vec![code(MODEL, model), code(RASTER_TYPE, 1)];
     let sphere = vec![
         code(GEOGRAPHIC_SYSTEM, USER_DEFINED),
-        [2049, TEXT, NAME.len() as u16, 0], // its name
-        code(2050, USER_DEFINED),           // datum
-        code(2054, 9102),                   // degrees
-        code(2056, USER_DEFINED),           // ellipsoid
-        double(2057, 0),                    // semi-major axis
-        double(2058, 0),                    // semi-minor axis
-        double(2061, 1),                    // prime meridian
+        [2049, TEXT_TAG, NAME.len() as u16, 0], // its name
+        code(2050, USER_DEFINED),               // datum
+        code(2054, 9102),                       // degrees
+        code(2056, USER_DEFINED),               // ellipsoid
+        double(2057, 0),                        // semi-major axis
+        double(2058, 0),                        // semi-minor axis
+        double(2061, 1),                        // prime meridian
     ];
     let (keys, doubles) = match *crs {
         Crs::Imported(ref keys) => return keys.clone(),
@@ -92,7 +97,7 @@ pub fn of_text(wkt: &str) -> GeoKeys {
     let keys = vec![
         [MODEL, 0, 1, USER_DEFINED],
         [RASTER_TYPE, 0, 1, 1],
-        [CITATION, TEXT, text.len() as u16, 0],
+        [CITATION, TEXT_TAG, text.len() as u16, 0],
     ];
     GeoKeys { keys, doubles: vec![], text }
 }

@@ -1,4 +1,6 @@
 //! Coordinate systems: as GeoTIFF keys, as text, and as lengths on the ground.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
 
 mod arcinfo;
 mod custom;
@@ -7,5 +9,5 @@ mod keys;
 mod system;
 mod wkt;
 
-pub use keys::{RASTER_TYPE, geo_keys};
+pub use keys::{DOUBLES_TAG, RASTER_TYPE, TEXT_TAG, geo_keys};
 pub use system::{Name, System, name};

@@ -1,6 +1,4 @@
 //! Cloud optimized TIFF: deflated tiles with overviews, directories first and the full image last.
-//!
-//! Internal to hexterra: use the `hexterra` crate.
 
 mod field;
 mod layout;
@@ -9,8 +7,8 @@ mod tiles;
 
 use std::io::{self, Write};
 
-pub use field::Field;
-pub use pixels::{Pixels, Rows};
+pub use self::field::Field;
+pub use self::pixels::{Pixels, Rows};
 
 /// Writes a classic TIFF, or a BigTIFF if it would not fit 4 GB. `describe` gives further tags for
 /// each level, of which the full image is 0.

@@ -6,7 +6,7 @@ use hexterra_grid::parallel;
 use libdeflater::{CompressionLvl, Compressor};
 use tempfile::SpooledTempFile;
 
-use crate::pixels::{Pixels, Rows, TILE};
+use super::pixels::{Pixels, Rows, TILE};
 
 /// About this many pixels are asked for at a time.
 const STRIP_PIXELS: usize = 1 << 21;

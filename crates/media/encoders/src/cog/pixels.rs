@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Field;
+use super::Field;
 
 /// The side of a tile.
 pub const TILE: usize = 256;
