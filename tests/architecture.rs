@@ -18,7 +18,9 @@ const FLOORS: &[&[&str]] = &[
     &["media/stats"],
     &["media/formats", "media/render"],
     &["media/crs", "media/encoders", "media/hexworld", "media/vectors"],
+    &["media/closeup"],
     &["stages"],
+    &["ground"],
     &["models"],
     &["kit/stage", "kit/store"],
     &["kit/flow"],
@@ -34,6 +36,7 @@ const WALLS: &[(&str, &[&str])] = &[
     ("media", &["stages"]),
     ("front-ends", &["stages"]),
     ("stages", &["kit/store"]),
+    ("ground", &["kit/store"]),
     ("models", &["kit/store"]),
     ("kit/store", &["kit"]),
 ];

@@ -19,6 +19,7 @@ pub static CATALOGUE: Catalogue = Catalogue {
         hexterra_water::LAYERS,
         hexterra_climate_model::LAYERS,
         hexterra_geo::LAYERS,
+        hexterra_ground::LAYERS,
     ],
     builtins: builtins![
         "earthlike",

@@ -7,9 +7,8 @@ use std::time::Instant;
 
 use hexterra_engine::{Lookup, Outcome, Run};
 use hexterra_grid::parallel;
-use hexterra_pipeline::Steps;
 use hexterra_render::Canvas;
-use hexterra_stage::Result;
+use hexterra_stage::{Error, Result};
 use hexterra_store::{Blob, Hash};
 
 use crate::format::Files;
@@ -44,9 +43,13 @@ impl<'a> Delivery<'a> {
         }
         if export.format.has_crs && export.format.extent != Extent::Cells {
             let pipeline = run.pipeline();
-            let layer = pipeline.steps.info(export.selection.layers[0]);
-            let layer = (export.format.extent == Extent::Strips).then_some(layer);
-            companions::add_styles(&self.path(0), layer, &pipeline.catalogue.layers())?;
+            let layer = export
+                .selection
+                .info(&pipeline.steps)
+                .filter(|_| export.format.extent == Extent::Strips);
+            let known = pipeline.catalogue.layers();
+            (0..count)
+                .try_for_each(|part| companions::add_styles(&self.path(part), layer, &known))?;
         }
         let files = (0..count).map(|part| self.path(part)).collect();
         Ok((export.outcome(reason, started.elapsed()), files))
@@ -81,26 +84,34 @@ impl<'a> Delivery<'a> {
             None if export.format.extent == Extent::Frames => export.film(run)?,
             frames => frames.unwrap_or_default(),
         };
-        let job = &Job { frames, ..export.job(run)? };
         run.begin(&export.file().display().to_string())?;
+        let whole = Job { frames, ..export.job(run)? };
+        let close = whole.close.clone();
+        let is_cancelled = || close.as_ref().is_some_and(|close| close.is_cancelled());
         let mut blobs = Vec::new();
         let mut put = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
-            self.replace(blobs.len(), |file| {
+            let written = self.replace(blobs.len(), |file| {
                 let mut out = BufWriter::with_capacity(1 << 16, file);
                 write(&mut out)?;
+                if is_cancelled() {
+                    return Err(io::ErrorKind::Interrupted.into());
+                }
                 blobs.push(run.cache().keep_file(out.into_inner()?));
                 Ok(())
-            })
+            });
+            if is_cancelled() { Err(Error::Cancelled) } else { written }
         };
-        match export.format.files {
-            Files::One(write) => put(&mut |out| write(job, out))?,
-            Files::WithSidecar(write) => {
-                let mut sidecar = Vec::new();
-                put(&mut |out| write(job, out).map(|text| sidecar = text))?;
-                put(&mut |out| out.write_all(&sidecar))?;
+        for job in export.tiled(whole) {
+            match export.format.files {
+                Files::One(write) => put(&mut |out| write(&job, out))?,
+                Files::WithSidecar(write) => {
+                    let mut sidecar = Vec::new();
+                    put(&mut |out| write(&job, out).map(|text| sidecar = text))?;
+                    put(&mut |out| out.write_all(&sidecar))?;
+                }
+                Files::Numbered(write) => (0..job.frames.len())
+                    .try_for_each(|frame| put(&mut |out| write(&job, frame, out)))?,
             }
-            Files::Numbered(write) => (0..job.frames.len())
-                .try_for_each(|frame| put(&mut |out| write(job, frame, out)))?,
         }
         if let Some(stored) = blobs.iter().copied().collect::<Option<Vec<Blob>>>() {
             run.cache().keep_entry(&self.key, &stored);

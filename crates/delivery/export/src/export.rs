@@ -1,21 +1,25 @@
 //! A request that is known to suit its pipeline.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use hexterra_closeup::Landscape;
 use hexterra_engine::{Outcome, Run};
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_grid::GridSpec;
 use hexterra_pipeline::{LayerId, Node, Origin, Pipeline, Step, Steps};
-use hexterra_render::Canvas;
-use hexterra_stage::{Look, Mistake, Provenance, Result};
+use hexterra_render::{Canvas, View};
+use hexterra_stage::{Error, Look, Mistake, Provenance, Result};
 use hexterra_store::{Hash, KeyBuilder};
 
+use crate::close::Close;
 use crate::format::{Files, Format};
 use crate::request::{NUMBER_MARK, Request};
 use crate::selection::Selection;
+use crate::tiles::Tiles;
 use crate::window::{Extent, Window};
-use crate::{Job, film, formats, idle};
+use crate::{Job, film, idle, reading};
 
 /// What a pipeline that says nothing of exports writes, where it can.
 const USUAL_FILES: [&str; 2] = ["elevation.tif", "relief.png"];
@@ -28,6 +32,7 @@ pub struct Export {
     pub(crate) selection: Selection,
     /// The record of where its grid lies, if a step makes one. Its window waits for that step.
     pub(crate) placement: Option<LayerId>,
+    pub(crate) tiles: Option<Tiles>,
 }
 
 impl Export {
@@ -87,15 +92,49 @@ impl Export {
 
     /// Its layers, ready to draw.
     pub fn job(&self, run: &Run) -> Result<Job> {
+        let layers = run.layers(&self.selection.layers)?;
+        let window = self.window(run)?;
+        let grid = run.grid_of(self.selection.step);
+        let close = || -> Result<_> {
+            let unusual = || Error::Failure("its `elevation` holds no heights".into());
+            let landscape = Landscape::new(grid.clone(), layers.clone()).ok_or_else(unusual)?;
+            let View { size: [width, height], .. } =
+                window.projection.map_or(window.view, |it| it.source(&window.view));
+            // Heightmaps that share a scale are read once to find it.
+            let passes =
+                if self.tiles.is_some() && self.format.extent == Extent::Values { 2 } else { 1 };
+            let pixels = passes * width * height;
+            Ok(Arc::new(Close::new(landscape, self.selection.fine, run.observer().clone(), pixels)))
+        };
         Ok(Job {
-            layers: run.layers(&self.selection.layers)?,
-            window: self.window(run)?,
-            grid: run.grid_of(self.selection.step),
+            info: self.selection.info(&run.pipeline().steps).cloned(),
+            close: self.selection.is_close.then(close).transpose()?,
+            set: None,
+            layers,
+            window,
+            grid,
             frames: Vec::new(),
             theme: self.selection.theme,
             options: self.request.options.clone(),
             provenance: self.provenance(run.pipeline()),
         })
+    }
+
+    /// The job of each tile of `whole`, or that alone.
+    pub(crate) fn tiled(&self, whole: Job) -> impl Iterator<Item = Job> {
+        let windows = self.windows(&whole.window);
+        let set = self.tiles.map(|_| Arc::new((windows.clone(), OnceLock::new())));
+        let jobs = std::iter::repeat_n(Job { set, ..whole }, windows.len());
+        jobs.zip(windows).map(|(job, window)| Job { window, ..job })
+    }
+
+    /// That of each tile of `whole`, or that alone.
+    pub(crate) fn windows(&self, whole: &Window) -> Vec<Window> {
+        let Some(tiles) = self.tiles else { return vec![whole.clone()] };
+        let share = matches!(self.format.extent, Extent::Values | Extent::Vertices);
+        (0..tiles.count())
+            .map(|index| whole.part(tiles.pixels(whole.view.size, index, share)))
+            .collect()
     }
 
     /// Runs the step of a time-lapse, and returns its frames.
@@ -105,18 +144,11 @@ impl Export {
     }
 
     fn new(request: Request, steps: &[Step]) -> Result<Self, Mistake> {
-        let table = &request.table;
-        let format = formats::choose(&request, steps)
-            .map_err(|mistake| mistake.at(table.origin_of("file")))?;
-        let selection = (format.select)(steps, request.layer.as_deref())
-            .map_err(|mistake| mistake.at(table.origin_of("layer")))?;
-        if let Some(node) = format.extent.idle_keys().iter().find_map(|key| table.get(key)) {
-            let remedy = "leave this out; a `region` step cuts a window";
-            return Err(node.mistake("this format covers every cell, and has no pixels", remedy));
-        }
+        let (format, selection) = reading::choose(&request, steps)?;
+        let tiles = Tiles::of(&request)?;
         let grid = steps[selection.step].output_grid;
         let placement = steps[..=selection.step].latest(PLACEMENT.name());
-        let export = Self { request, format, selection, placement };
+        let export = Self { request, format, selection, placement, tiles };
         if placement.is_none() {
             export.window_on(&grid, None)?;
         }
@@ -151,6 +183,19 @@ impl Export {
             let problem = format!("a {} cannot be this large", self.format.name);
             return Err(self.request.table.mistake(problem, "use a .png"));
         }
+        if self
+            .tiles
+            .is_some_and(|tiles| !tiles.fit(window.view.size) || window.projection.is_some())
+        {
+            let [width, height] = window.view.size;
+            let (problem, remedy) = match window.projection {
+                Some(_) => ("a projected picture cannot be cut".into(), "leave one of them out"),
+                None => (format!("{width} x {height} pixels are too few for so many"), "use fewer"),
+            };
+            return Err(Mistake::new(problem, remedy)
+                .about("tiles")
+                .at(self.request.table.origin_of("tiles")));
+        }
         Ok(window)
     }
 
@@ -176,8 +221,8 @@ impl Export {
 
     fn provenance(&self, pipeline: &Pipeline) -> Option<(Provenance, String)> {
         let layer = *self.selection.layers.first().filter(|_| self.format.has_provenance)?;
-        let name = &pipeline.steps.info(layer).name;
-        let name = match pipeline.steps.latest(name) == Some(layer) {
+        let name = &self.selection.info(&pipeline.steps)?.name;
+        let name = match pipeline.steps.latest(&pipeline.steps.info(layer).name) == Some(layer) {
             true => name.to_string(),
             false => format!("{}.{name}", pipeline.steps[layer.step].name),
         };
@@ -187,7 +232,8 @@ impl Export {
     /// All that its bytes depend on. `None` until the steps before it are settled.
     pub(crate) fn key(&self, run: &Run) -> Option<Hash> {
         let pipeline = run.pipeline();
-        let Selection { step, layers, theme } = &self.selection;
+        let Selection { step, layers, theme, is_close, fine } = &self.selection;
+        let lists = ["bounds", "at", "size", "tiles"].map(|key| self.request.list(key));
         let meanings: Vec<_> = layers.iter().map(|&layer| pipeline.steps.info(layer)).collect();
         let filmed =
             if self.format.extent == Extent::Frames { Some(run.key(*step)?) } else { None };
@@ -196,18 +242,20 @@ impl Export {
             .part(&(
                 self.format.name,
                 theme.map(|theme| theme.name),
+                (is_close, fine.map(|fine| fine.name)),
                 pipeline.steps[*step].output_grid,
             ))
-            .part(&format!("{:?}", (&self.request.options, self.request.bounds(), meanings)))
+            .part(&format!("{:?}", (&self.request.options, lists, meanings)))
             .part(&(run.contents(self.inputs())?, filmed, self.provenance(pipeline)));
         Some(key.finish())
     }
 
     /// The names of the files that it may write, in order.
     pub(crate) fn parts(&self) -> impl Iterator<Item = PathBuf> {
+        let tiles = self.tiles.map_or(1, Tiles::count) as u32;
         let count = match self.format.files {
-            Files::One(_) => 1,
-            Files::WithSidecar(_) => 2,
+            Files::One(_) => tiles,
+            Files::WithSidecar(_) => 2 * tiles,
             Files::Numbered(_) => self.request.options.frames,
         };
         (0..count).map(|index| self.part(index))
@@ -216,6 +264,8 @@ impl Export {
     /// One of those, or a frame beyond them.
     pub(crate) fn part(&self, index: u32) -> PathBuf {
         let file = self.file();
+        let tile =
+            |index: u32| self.tiles.map_or(file.into(), |tiles| tiles.name(file, index as usize));
         match self.format.files {
             Files::Numbered(_) => {
                 let name = self.request.name();
@@ -224,8 +274,9 @@ impl Export {
                 let digits = rest.len() - after.len();
                 file.with_file_name(format!("{before}{index:0digits$}{after}"))
             }
-            _ if index == 0 => file.into(),
-            _ => file.with_added_extension("json"),
+            Files::One(_) => tile(index),
+            Files::WithSidecar(_) if index.is_multiple_of(2) => tile(index / 2),
+            Files::WithSidecar(_) => tile(index / 2).with_added_extension("json"),
         }
     }
 }

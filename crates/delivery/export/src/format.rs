@@ -36,6 +36,8 @@ pub struct Format {
     pub has_crs: bool,
     /// Whether `layer` chooses what it holds.
     pub has_layer: bool,
+    /// Whether it can show the ground between the hexes.
+    pub has_detail: bool,
     /// The memory that writing it takes for each cell, beside the layers.
     pub bytes_per_cell: f64,
     /// What the user should hear if the name alone chose it.
@@ -76,6 +78,7 @@ impl Format {
             is_irreplaceable: false,
             has_crs: false,
             has_layer: true,
+            has_detail: false,
             bytes_per_cell: USUAL_BYTES_PER_CELL,
             remark: None,
         }
@@ -88,7 +91,12 @@ impl Format {
             Extent::Values | Extent::Strips => Some(Kind::Heightmap),
             Extent::Picture | Extent::Frames => Some(Kind::Picture),
         };
-        Self { extent, kind, ..self }
+        Self { extent, kind, has_detail: !matches!(extent, Extent::Frames), ..self }
+    }
+
+    /// The same, with shapes that can be traced in a window.
+    pub const fn traced(self) -> Self {
+        Self { has_detail: true, ..self }
     }
 
     /// The same, for GIS tools.

@@ -1,5 +1,6 @@
 //! Every format, and the choice among them.
 
+use hexterra_closeup::Fine;
 use hexterra_formats::hexworld;
 use hexterra_formats::image::GIF_MAX_SIDE;
 use hexterra_pipeline::{Step, Steps};
@@ -38,9 +39,9 @@ static FORMATS: &[Format] = &[
     Format::new("table", &["csv"], select::shapes, One(shapes::table)).georeferenced().when(is_table),
     Format::new("hex table", &["csv"], select::hex_table, One(shapes::hex_table)).georeferenced(),
     Format { has_layer: false, ..Format::new("sheet", &["svg"], select::sheet, One(shapes::sheet)) },
-    Format::new("GeoJSON", &["geojson", "json"], select::shapes, One(shapes::geojson)).georeferenced(),
-    Format::new("FlatGeobuf of hexes", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced().taking(150.0).when(is_every_hex),
-    Format::new("FlatGeobuf", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced(),
+    Format::new("GeoJSON", &["geojson", "json"], select::shapes, One(shapes::geojson)).georeferenced().traced(),
+    Format::new("FlatGeobuf of hexes", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced().traced().taking(150.0).when(is_every_hex),
+    Format::new("FlatGeobuf", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced().traced(),
     Format::new("binary glTF", &["glb"], select::heights, One(meshes::glb)).over(Vertices).taking(140.0),
     Format::new("glTF", &["gltf"], select::heights, One(meshes::gltf)).over(Vertices).taking(260.0),
     Format::new("OBJ", &["obj"], select::heights, One(meshes::obj)).over(Vertices).taking(44.0),
@@ -97,8 +98,14 @@ fn is_numbered(request: &Request, _: &[Step]) -> bool {
     request.is_filmed() && request.name().contains(NUMBER_MARK)
 }
 
-fn is_heightmap(request: &Request, _: &[Step]) -> bool {
-    request.kind == Some(Kind::Heightmap)
+fn is_heightmap(request: &Request, steps: &[Step]) -> bool {
+    request.kind.map_or(mask(request, steps).is_some(), |kind| kind == Kind::Heightmap)
+}
+
+/// The mask that `layer` names. A step's layer of that name comes first, unless a close-up is asked for.
+pub fn mask(request: &Request, steps: &[Step]) -> Option<&'static Fine> {
+    let fine = Fine::named(request.layer.as_ref()?).filter(|fine| fine.mask.is_some())?;
+    (request.wants_detail() || steps.latest(fine.name).is_none()).then_some(fine)
 }
 
 fn is_picture(request: &Request, _: &[Step]) -> bool {

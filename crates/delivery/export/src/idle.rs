@@ -20,6 +20,7 @@ pub fn warnings(request: &Request, format: &Format, placement: &Placement) -> Ve
         ),
         ("exaggeration", format.extent == Extent::Vertices, "except to a mesh"),
         ("legend", is_drawn && !format.has_crs, "except to a picture in a .png or .gif"),
+        ("detail", format.has_detail, "to this format"),
         ("frames", format.extent == Extent::Frames, "except to a time-lapse"),
         ("row_order", format.extent == Extent::Values, "except to a heightmap"),
         ("crs", format.has_crs && is_on_a_planet, "except to a GIS file of a globe or its region"),

@@ -1,21 +1,30 @@
 //! All that a writer sees. The export's key covers every part of it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use hexterra_closeup::Frame;
 use hexterra_grid::Grid;
 use hexterra_render::{Canvas, Legend, Style, View};
-use hexterra_stage::{Layer, Layers, Provenance, SavedWorld};
+use hexterra_stage::{Layer, LayerInfo, Layers, Provenance, SavedWorld};
 use hexterra_vectors::Theme;
 
+use crate::close::Close;
 use crate::request::Options;
 use crate::window::Window;
 
 /// An export with its layers at hand.
+#[derive(Clone)]
 pub struct Job {
     /// Of every layer.
     pub grid: Arc<Grid>,
     /// The one asked for, and then those that go with it. A time-lapse has frames instead.
     pub layers: Layers,
+    /// Of the layer or mask asked for.
+    pub(crate) info: Option<LayerInfo>,
+    /// If it shows the ground between the hexes.
+    pub(crate) close: Option<Arc<Close>>,
+    /// If it is one tile of several: all their windows, and the least and greatest value in them.
+    pub(crate) set: Option<Arc<(Vec<Window>, OnceLock<(f32, f32)>)>>,
     pub(crate) frames: Vec<Canvas>,
     pub(crate) theme: Option<&'static Theme>,
     pub(crate) window: Window,
@@ -28,8 +37,21 @@ impl Job {
     /// The picture of its layers in any `view`, and the legend apart.
     pub fn draw(&self, view: &View) -> (Canvas, Legend) {
         let _span = tracing::info_span!("draw").entered();
+        if let Some(close) = &self.close {
+            let projection = self.window.projection;
+            let View { size, bounds } =
+                projection.map_or(*view, |projection| projection.source(view));
+            let (canvas, legend) =
+                close.draw(&Frame { chart: self.window.chart, bounds, size }, self.info());
+            let projected = projection.map(|projection| projection.apply(&canvas, view.size));
+            return (projected.unwrap_or(canvas), legend);
+        }
         let style = Style { projection: self.window.projection, placement: &self.window.placement };
         hexterra_render::picture(view, &self.grid, &self.layers, &style)
+    }
+
+    pub(crate) fn info(&self) -> &LayerInfo {
+        self.info.as_ref().expect("only a time-lapse has no layer")
     }
 
     pub(crate) fn main(&self) -> &Layer {

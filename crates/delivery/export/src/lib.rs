@@ -2,7 +2,9 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod at;
 mod batch;
+mod close;
 mod companions;
 mod delivery;
 mod export;
@@ -16,9 +18,11 @@ mod meshes;
 mod pictures;
 mod place;
 mod rasters;
+mod reading;
 mod request;
 mod selection;
 mod shapes;
+mod tiles;
 mod window;
 
 pub use batch::{Report, plan, run_all, write};

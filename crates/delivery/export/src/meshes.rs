@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hexterra_closeup::Pixels;
 use hexterra_formats::mesh;
 use hexterra_grid::Grid;
 use hexterra_kernels::blur;
@@ -37,6 +38,19 @@ fn tinted(job: &Job, out: &mut dyn Write, is_binary: bool) -> io::Result<()> {
 /// The mesh, and the true height of each cell of it.
 fn surface(job: &Job) -> (Mesh, Vec<f32>) {
     let own = &*job.grid;
+    let frame = job.window.frame();
+    let is_whole_globe = own.surface().wraps() && frame.bounds == own.surface().bounds();
+    if let Some(close) = &job.close {
+        // Rows of pixels would leave a seam, and crowd at the poles.
+        if is_whole_globe && job.set.is_none() {
+            let grid = Grid::new(own.spec().with_spacing(frame.pixel()));
+            let heights =
+                close.landscape.heights_at(grid.spacing(), &grid.map(|cell| grid.position(cell)));
+            return (Mesh::new(&grid, &heights, job.options.exaggeration), heights);
+        }
+        let heights = close.read(&frame, job.info(), Pixels::reals);
+        return (Mesh::of_frame(&frame, &heights, job.options.exaggeration), heights);
+    }
     let width = own.surface().bounds().size().x * own.surface().map_scale(0.0).x;
     let spacing = job.options.width.map(|across| width / f64::from(across));
     let coarser = spacing

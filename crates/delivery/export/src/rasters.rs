@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use hexterra_closeup::Pixels as Values;
 use hexterra_formats::geotiff::{
     Header, PIXEL_ITEM, PIXEL_ON_GROUND_ITEM, Pixels, RADIUS_ITEM, VERSION_ITEM,
 };
 use hexterra_formats::heightmap::Heightmap;
 use hexterra_geo::Placement;
-use hexterra_grid::{Bounds, DVec2, NONE, Smooth, Surface};
+use hexterra_grid::{Bounds, DVec2, NONE, Smooth, Surface, parallel, range};
 use hexterra_render::View;
-use hexterra_stage::{Layer, Look, Value};
+use hexterra_stage::{Form, Look};
 
 use crate::Job;
 use crate::request::RowOrder;
@@ -26,24 +27,46 @@ pub fn raw(job: &Job, out: &mut dyn Write) -> io::Result<Vec<u8>> {
 
 /// Returns the sidecar.
 fn heightmap(job: &Job, write: impl FnOnce(&Heightmap) -> io::Result<()>) -> io::Result<Vec<u8>> {
-    let Window { view, placement, .. } = &job.window;
+    let Window { view, placement, chart, .. } = &job.window;
     let surface = job.grid.surface();
-    let voids = blank(job, 0, vec![false; view.size[0] * view.size[1]], true);
-    let mut map = Heightmap::new(view.size, &view.smooth(&job.grid, job.amounts()), voids);
+    let read = |window: &Window| match &job.close {
+        Some(close) => close.read(&window.frame(), job.info(), Values::reals),
+        None => window.view.smooth(&job.grid, job.amounts()),
+    };
+    let mask = job.close.as_ref().and_then(|close| close.fine?.mask.as_ref());
+    let shared = mask.map(|mask| (0.0, mask.1)).or_else(|| {
+        let (windows, known) = &**job.set.as_ref()?;
+        let ranges = || windows.iter().flat_map(|window| <[f32; 2]>::from(range(&read(window))));
+        Some(*parallel::once(known, || range(&Vec::from_iter(ranges()))))
+    });
+    let heights = read(&job.window);
+    let voids = blank(
+        job,
+        0,
+        vec![false; if placement.voids.is_empty() { 0 } else { heights.len() }],
+        true,
+    );
+    let range = shared.unwrap_or_else(|| range(&heights));
+    let mut map = Heightmap::new(view.size, heights, range, voids);
     if job.options.row_order == RowOrder::SouthFirst {
         map.put_south_first();
     }
     write(&map)?;
-    let extent =
-        view.bounds.size() * surface.map_scale(view.bounds.south.midpoint(view.bounds.north));
-    let placed = Placement::new(placement.crs.clone(), bounds(job));
+    let extent = view.bounds.size() * chart.scale(view.bounds.south.midpoint(view.bounds.north));
+    let placed = Placement::new(job.window.crs().clone(), bounds(job));
     let mut sidecar = Vec::new();
-    map.write_sidecar(&mut sidecar, &placed, extent, radius(surface)).map(|()| sidecar)
+    map.write_sidecar(
+        &mut sidecar,
+        &placed,
+        extent,
+        radius(surface).filter(|_| chart.centre().is_none()),
+    )
+    .map(|()| sidecar)
 }
 
 /// In the coordinates of the export.
 fn bounds(job: &Job) -> Bounds {
-    job.window.view.bounds.map(|corner| job.window.placement.place(job.grid.surface(), corner))
+    job.window.view.bounds.map(|corner| job.window.place(corner))
 }
 
 fn radius(surface: &Surface) -> Option<f64> {
@@ -52,7 +75,7 @@ fn radius(surface: &Surface) -> Option<f64> {
 
 pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     let Window { view, placement, .. } = &job.window;
-    let Layer { info, value } = job.main();
+    let info = job.info();
     let grid = &*job.grid;
     let items = metadata(job);
     let header = Header {
@@ -64,18 +87,27 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         unit: &info.unit,
         ..header(job, &items)
     };
-    if let Value::Labels(labels) = value {
+    let strip = |rows: &Range<usize>| job.window.frame().part(0..view.size[0], rows.clone());
+    if info.form == Form::Labels {
         let rows = |rows: Range<usize>| {
-            blank(job, rows.start, view.nearest_rows(grid, labels, rows), NONE)
+            let pixels = match (&job.close, job.main().holding::<Vec<u32>>()) {
+                (Some(close), _) => close.read(&strip(&rows), info, Values::labels),
+                (None, labels) => {
+                    view.nearest_rows(grid, labels.expect("that is its form"), rows.clone())
+                }
+            };
+            blank(job, rows.start, pixels, NONE)
         };
         let header = Header { nodata: Some(NONE.into()), ..header };
         return hexterra_formats::geotiff::write(out, &header, Pixels::Labels(&rows));
     }
-    let smooth = (info.look != Look::Logarithmic).then(|| Smooth::new(grid, job.amounts()));
+    let is_smooth = job.close.is_none() && info.look != Look::Logarithmic;
+    let smooth = is_smooth.then(|| Smooth::new(grid, job.amounts()));
     let rows = |rows: Range<usize>| {
-        let pixels = match &smooth {
-            Some(smooth) => view.smooth_rows(grid, smooth, rows.clone()),
-            None => view.nearest_rows(grid, job.amounts(), rows.clone()),
+        let pixels = match (&job.close, &smooth) {
+            (Some(close), _) => close.read(&strip(&rows), info, Values::reals),
+            (_, Some(smooth)) => view.smooth_rows(grid, smooth, rows.clone()),
+            _ => view.nearest_rows(grid, job.amounts(), rows.clone()),
         };
         blank(job, rows.start, pixels, f32::NAN)
     };
@@ -95,9 +127,16 @@ pub fn picture(job: &Job, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn header<'a>(job: &'a Job, items: &'a [(&'a str, String)]) -> Header<'a> {
-    let Window { view, placement, .. } = &job.window;
     let bounds = bounds(job);
-    Header { size: view.size, bounds, crs: &placement.crs, nodata: None, name: "", unit: "", items }
+    Header {
+        size: job.window.view.size,
+        bounds,
+        crs: job.window.crs(),
+        nodata: None,
+        name: "",
+        unit: "",
+        items,
+    }
 }
 
 /// What a GeoTIFF says of where it came from.
@@ -109,7 +148,8 @@ fn metadata(job: &Job) -> Vec<(&'static str, String)> {
         ("HEXTERRA_SEED", provenance.seed.to_string()),
         ("HEXTERRA_PIPELINE", provenance.pipeline.clone()),
     ];
-    if let Some(radius) = radius(job.grid.surface()) {
+    if let Some(radius) = radius(job.grid.surface()).filter(|_| job.window.chart.centre().is_none())
+    {
         items.push((RADIUS_ITEM, radius.to_string()));
     } else {
         let View { size: [width, height], bounds: on_ground } = job.window.view;
@@ -118,7 +158,7 @@ fn metadata(job: &Job) -> Vec<(&'static str, String)> {
         items.push((PIXEL_ITEM, pixel(bounds(job).size())));
         items.push((PIXEL_ON_GROUND_ITEM, pixel(on_ground.size())));
     }
-    if let Look::Classes(classes) = &job.main().info.look {
+    if let Look::Classes(classes) = &job.info().look {
         items.push((
             "HEXTERRA_CLASSES",
             Vec::from_iter(classes.iter().map(|class| class.0)).join(","),
@@ -129,10 +169,13 @@ fn metadata(job: &Job) -> Vec<(&'static str, String)> {
 
 /// `pixels`, which start at the row `top`, with `mark` where an imported file had no data.
 fn blank<T: Copy>(job: &Job, top: usize, mut pixels: Vec<T>, mark: T) -> Vec<T> {
-    let Window { view, placement, .. } = &job.window;
+    let Window { view, placement, chart, .. } = &job.window;
+    let frame = job.window.frame();
     if !placement.voids.is_empty() {
         for (index, pixel) in (top * view.size[0]..).zip(&mut pixels) {
-            if placement.is_void(job.grid.surface(), view.centre(index)) {
+            let centre =
+                if chart.centre().is_some() { frame.on_map(index) } else { view.centre(index) };
+            if placement.is_void(job.grid.surface(), centre) {
                 *pixel = mark;
             }
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hexterra_pipeline::{Content, Node, read_settings, table_schema};
-use hexterra_stage::{Angle, Mistake, Parameter, Parameters, choice, parameters};
+use hexterra_stage::{Angle, Length, Mistake, Parameter, Parameters, choice, parameters};
 use serde_json::{Value, json};
 
 /// The name under which a step's time-lapse is exported.
@@ -39,6 +39,11 @@ parameters! {
         width: Option<u32>, "1" ..= "1000000";
         /// In pixels. With one side given, pixels are square in map coordinates.
         height: Option<u32>, "1" ..= "1000000";
+        /// The side of a pixel on the ground, in a window that `at` gives.
+        pixel: Option<Length>, "1 cm" ..= "10000 km";
+        /// Whether to show the ground between the hexes. `at` implies it, and so does a picture that is
+        /// large enough to show them.
+        detail: Option<bool>;
         /// For a picture of a whole globe.
         projection: ProjectionName = "equirectangular";
         /// The longitude in the middle of another projection than equirectangular.
@@ -59,7 +64,7 @@ parameters! {
     }
 }
 
-/// The keys of `[[export]]` beside `file`, `layer`, `as` and `bounds`.
+/// The keys of `[[export]]` that are neither words nor lists.
 pub fn export_parameters() -> &'static [Parameter] {
     Options::DECLARED
 }
@@ -75,6 +80,15 @@ pub fn export_schema() -> Value {
             "type": ["array", "string"], "items": { "type": "number" }, "minItems": 4, "maxItems": 4,
             "description": "A window: west, south, east and north, in the map's coordinates.",
         },
+        "at": {
+            "type": ["array", "string"], "items": { "type": ["number", "string"] }, "minItems": 2, "maxItems": 2,
+            "description": "The middle of a window in metres: longitude and latitude, or x and y on a flat map.",
+        },
+        "size": {
+            "type": ["array", "string"], "items": { "type": "string" }, "minItems": 1, "maxItems": 2,
+            "description": "The width of that window, and its height if that is another.",
+        },
+        "tiles": text("COLUMNSxROWS: cuts it into so many files."),
     });
     table_schema(Options::DECLARED, others, &["file"])
 }
@@ -92,7 +106,7 @@ pub struct Request {
 
 impl Request {
     pub fn read(file: PathBuf, table: &Node) -> Result<Self, Mistake> {
-        let reserved = ["file", "layer", "as", "bounds"];
+        let reserved = ["file", "layer", "as", "bounds", "at", "size", "tiles"];
         let settings = read_settings(table, "export", Options::DECLARED, &reserved)?;
         let options = Options::from_settings(&settings).expect("settings follow the declaration");
         let word = |key: &str| {
@@ -120,9 +134,19 @@ impl Request {
         self.layer.as_ref().is_some_and(|name| name.rsplit('.').next() == Some(FRAMES))
     }
 
-    /// The four edges in `bounds`, if it is given, each as it was written.
-    pub fn bounds(&self) -> Option<Vec<&str>> {
-        self.table.get("bounds").map(|node| match &node.content {
+    /// Whether it asks for the ground between the hexes.
+    pub fn wants_detail(&self) -> bool {
+        self.has("at") || self.options.detail == Some(true)
+    }
+
+    /// Whether it says `key`.
+    pub fn has(&self, key: &str) -> bool {
+        self.table.get(key).is_some()
+    }
+
+    /// The parts of `key`, if it is given, each as it was written.
+    pub fn list(&self, key: &str) -> Option<Vec<&str>> {
+        self.table.get(key).map(|node| match &node.content {
             Content::List(items) => {
                 items.iter().map(|item| item.text().unwrap_or_default()).collect()
             }

@@ -1,11 +1,12 @@
 //! The layers that go into an export. Each function takes the request's `layer`, in lower case.
 
+use hexterra_closeup::{Fine, Landscape};
 use hexterra_formats::sheet::{MAX_CELLS, NEEDED_LAYERS, OTHER_LAYERS};
 use hexterra_formats::table::USUAL_LAYERS;
 use hexterra_grid::GridSpec;
 use hexterra_pipeline::{LayerId, Step, Steps};
 use hexterra_render::{companions, has_picture};
-use hexterra_stage::{Form, Look, Mistake, did_you_mean};
+use hexterra_stage::{Form, LayerInfo, Look, Mistake, did_you_mean};
 use hexterra_vectors::{THEMES, Theme};
 
 use crate::request::FRAMES;
@@ -20,6 +21,10 @@ pub struct Selection {
     pub layers: Vec<LayerId>,
     /// What is traced from them.
     pub theme: Option<&'static Theme>,
+    /// Whether it shows the ground between the hexes.
+    pub is_close: bool,
+    /// If so, how its layer is worked out for each pixel.
+    pub fine: Option<&'static Fine>,
 }
 
 impl Selection {
@@ -29,6 +34,47 @@ impl Selection {
             step: layers.first().map_or(steps.len() - 1, |layer| layer.step),
             layers,
             theme: None,
+            is_close: false,
+            fine: None,
+        }
+    }
+
+    /// The meaning of the layer or mask asked for. A time-lapse has none.
+    pub fn info<'a>(&self, steps: &'a [Step]) -> Option<&'a LayerInfo> {
+        let mask = self.fine.and_then(|fine| Some(&fine.mask.as_ref()?.0));
+        mask.or(self.layers.first().map(|&layer| steps.info(layer)))
+    }
+
+    /// The same with the ground between the hexes, or with the `mask` of it.
+    pub fn closely(
+        mut self,
+        steps: &[Step],
+        asked: Option<&str>,
+        mask: Option<&'static Fine>,
+    ) -> Selected {
+        let main = self.layers[0];
+        let info = steps.info(main);
+        if !info.form.has_cells() || self.theme.is_some_and(|theme| theme.trace_closely.is_none()) {
+            let name = self.theme.map_or(&*info.name, |theme| theme.name);
+            let remedy = "leave `at` and `detail` out, or choose a layer of cells, or rivers, lakes or coast";
+            return Err(Mistake::new(format!("`{name}` has no close-up"), remedy));
+        }
+        self.is_close = true;
+        self.fine = mask.or(Fine::named(&info.name).filter(|fine| fine.mask.is_none()));
+        let needs = self.fine.map_or(&[][..], |fine| fine.needs);
+        let names = Vec::from_iter(
+            Landscape::ground_layers().chain(needs.iter().copied()).chain(["placement"]),
+        );
+        self.layers.truncate(1);
+        self.layers.extend(beside(steps, asked, main, &names));
+        let has = |name: &str| self.layers.iter().any(|&layer| steps.info(layer).name == name);
+        let mut wanted = ["elevation"].iter().chain(if mask.is_some() { needs } else { &[] });
+        match wanted.find(|name| !has(name)) {
+            Some(name) => {
+                let remedy = "add the step that makes it; see `hexterra stages`";
+                Err(Mistake::new(format!("this close-up needs the layer `{name}`"), remedy))
+            }
+            None => Ok(self),
         }
     }
 }
@@ -129,7 +175,7 @@ pub fn frames(steps: &[Step], asked: Option<&str>) -> Selected {
         Some((name, _)) => Some(steps.step(name)?).filter(|&step| steps[step].stage.iterates),
         None => steps.iter().rposition(|step| step.stage.iterates),
     };
-    found.map(|step| Selection { step, layers: Vec::new(), theme: None }).ok_or_else(|| {
+    found.map(|step| Selection { step, ..Selection::of(steps, []) }).ok_or_else(|| {
         let filmable = steps.iter().filter(|step| step.stage.iterates);
         let remedy =
             match filmable.map(|step| format!("{}.{FRAMES}", step.name)).collect::<Vec<_>>() {

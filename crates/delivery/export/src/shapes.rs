@@ -7,16 +7,16 @@ use hexterra_formats::{sheet as sheets, spreadsheet, vector};
 use hexterra_kernels::sort;
 use hexterra_stage::Layer;
 use hexterra_terrain::NODATA;
-use hexterra_vectors::Collection;
+use hexterra_vectors::{Collection, Scan};
 
 use crate::Job;
 
 pub fn geojson(job: &Job, out: &mut dyn Write) -> io::Result<()> {
-    vector::write_geojson(out, name(job), collection(job)?, &job.window.placement.crs)
+    vector::write_geojson(out, name(job), collection(job)?, job.window.crs())
 }
 
 pub fn flatgeobuf(job: &Job, out: &mut dyn Write) -> io::Result<()> {
-    vector::write_flatgeobuf(out, name(job), collection(job)?, &job.window.placement.crs)
+    vector::write_flatgeobuf(out, name(job), collection(job)?, job.window.crs())
 }
 
 pub fn table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
@@ -50,10 +50,14 @@ fn name(job: &Job) -> &str {
 /// In the coordinates of the export.
 fn collection(job: &Job) -> io::Result<Collection<'_>> {
     let surface = job.grid.surface();
-    let rows = match job.theme {
-        Some(theme) => (theme.trace)(&job.grid, &job.layers),
-        None => job.main().holding().map(|table| Collection::of(table, surface)),
+    let rows = match (job.theme, &job.close) {
+        (Some(theme), Some(close)) => theme.trace_closely.map(|trace| {
+            let proceed = &|block: &_| close.proceed(block);
+            trace(&Scan { landscape: &close.landscape, frame: job.window.frame(), proceed })
+        }),
+        (Some(theme), None) => (theme.trace)(&job.grid, &job.layers),
+        (None, _) => job.main().holding().map(|table| Collection::of(table, surface)),
     };
     let rows = rows.ok_or_else(|| io::Error::other("its layers are not of the usual kind"))?;
-    Ok(rows.transformed(|map| job.window.placement.place(surface, map)))
+    Ok(rows.transformed(|map| job.window.place(map)))
 }

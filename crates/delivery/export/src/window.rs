@@ -1,10 +1,14 @@
 //! The ground and the pixels that an export covers.
 
+use std::ops::Range;
+
+use hexterra_closeup::{Chart, Frame};
 use hexterra_geo::{Crs, Placement};
 use hexterra_grid::{Bounds, DVec2, GridSpec, Surface};
 use hexterra_render::{Projection, View};
 use hexterra_stage::Mistake;
 
+use crate::at;
 use crate::request::{CrsName, ProjectionName, Request};
 
 /// Pixels along the longer side of a picture, at the least, and of a frame.
@@ -27,11 +31,11 @@ pub enum Extent {
 }
 
 impl Extent {
-    /// The keys that mean nothing to it.
+    /// The keys that mean nothing to it, unless it shows the ground between the hexes.
     pub fn idle_keys(self) -> &'static [&'static str] {
         match self {
-            Self::Cells => &["width", "height", "bounds"],
-            Self::Vertices => &["height", "bounds"],
+            Self::Cells => &["width", "height", "bounds", "tiles"],
+            Self::Vertices => &["height", "bounds", "tiles"],
             _ => &[],
         }
     }
@@ -44,9 +48,13 @@ impl Extent {
 #[derive(Clone, Debug)]
 pub struct Window {
     pub view: View,
+    /// Of the view's bounds.
+    pub chart: Chart,
     pub projection: Option<Projection>,
     /// Where the grid is said to lie.
     pub placement: Placement,
+    /// The same for a window that has a chart of its own, with the bounds that are placed.
+    own_placement: Option<(Bounds, Placement)>,
 }
 
 impl Window {
@@ -56,12 +64,51 @@ impl Window {
         grid: &GridSpec,
         placement: &Placement,
     ) -> Result<Self, Mistake> {
-        let (view, projection) = view(request, extent, grid, placement)?;
-        let placement = match request.options.crs {
+        let claimed = |placement: &Placement| match request.options.crs {
             CrsName::Epsg => placement.on_earth(),
             CrsName::Sphere => placement.clone(),
         };
-        Ok(Self { view, projection, placement })
+        if request.has("at") {
+            let (Frame { chart, bounds, size }, own) =
+                at::window(request, &grid.surface(), placement)?;
+            let own_placement = Some((bounds, claimed(&own)));
+            return Ok(Self {
+                view: View { size, bounds },
+                chart,
+                projection: None,
+                placement: placement.clone(),
+                own_placement,
+            });
+        }
+        let (view, projection) = view(request, extent, grid, placement)?;
+        Ok(Self {
+            view,
+            chart: Chart::of(&grid.surface()),
+            projection,
+            placement: claimed(placement),
+            own_placement: None,
+        })
+    }
+
+    pub fn frame(&self) -> Frame {
+        Frame { chart: self.chart, bounds: self.view.bounds, size: self.view.size }
+    }
+
+    pub fn part(&self, [columns, rows]: [Range<usize>; 2]) -> Self {
+        Self { view: self.view.part(columns, rows), ..self.clone() }
+    }
+
+    /// The coordinate system of the export.
+    pub fn crs(&self) -> &Crs {
+        &self.own_placement.as_ref().map_or(&self.placement, |own| &own.1).crs
+    }
+
+    /// From its chart to that system.
+    pub fn place(&self, place: DVec2) -> DVec2 {
+        match &self.own_placement {
+            Some((bounds, own)) => bounds.carry(place, &own.bounds),
+            None => self.placement.place(self.chart.surface(), place),
+        }
     }
 }
 
@@ -101,10 +148,9 @@ fn view(
         ));
     }
 
-    // An imported map's bounds are given in its own coordinate system.
-    let whole =
-        if let Crs::Azimuthal { .. } = placement.crs { surface.bounds() } else { placement.bounds };
-    let asked = request.bounds().map(|parts| read_bounds(&parts, &surface, &whole)).transpose();
+    let whole = placement.asked_bounds(&surface);
+    let asked =
+        request.list("bounds").map(|parts| read_bounds(&parts, &surface, &whole)).transpose();
     let asked = asked.map_err(|mistake| mistake.at(table.origin_of("bounds")))?;
     let bounds = asked.map_or(surface.bounds(), |asked| {
         asked.map(|corner| whole.carry(corner, &surface.bounds()))

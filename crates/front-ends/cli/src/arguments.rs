@@ -215,6 +215,24 @@ pub struct Export {
     /// A window, in the map's coordinates
     #[arg(long, value_name = "W,S,E,N", allow_hyphen_values = true)]
     pub bounds: Option<String>,
+    /// The middle of a window in metres, with north up; on a flat map, X,Y. It implies --detail
+    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true)]
+    pub at: Option<String>,
+    /// That window's width, and its height if that is another, such as 80km,45km
+    #[arg(long, value_name = "LEN[,LEN]", allow_hyphen_values = true)]
+    pub size: Option<String>,
+    /// The side of that window's pixels, such as 30m [default: 1024 along the longer side]
+    #[arg(long, value_name = "LEN", allow_hyphen_values = true)]
+    pub pixel: Option<String>,
+    /// Show the ground between the hexes, as fine as the pixels are. It also has the masks slope, flow, rock, sediment, snow and water
+    #[arg(long)]
+    pub detail: bool,
+    /// Show only the hexes, even in a large or close picture
+    #[arg(long, conflicts_with = "detail")]
+    pub no_detail: bool,
+    /// Cut it into files called NAME_x0_y0.EXT and so on, from the north-west
+    #[arg(long, value_name = "COLUMNSxROWS")]
+    pub tiles: Option<String>,
     /// What a .png, .tif or .raw is [default: a .png is a picture, a .tif holds values, and a .raw is a mesh]
     #[arg(long = "as", value_name = "picture|heightmap")]
     pub kind: Option<String>,

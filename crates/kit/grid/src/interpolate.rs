@@ -4,6 +4,8 @@
 //! (the hybrid patch of Foley and Opitz 1992). Slopes are limited so that a peak stays the peak,
 //! and a shelf beside a trench throws up no false island.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 
 use crate::locate::in_tasks;
@@ -14,9 +16,33 @@ use crate::{Grid, Span, Triangle, widest};
 pub struct Smooth<'a> {
     grid: &'a Grid,
     values: &'a [f32],
+    slopes: Cow<'a, Slopes>,
+}
+
+/// What [`Smooth`] works out about a layer, for whoever reads it again and again.
+#[derive(Clone, Debug)]
+pub struct Slopes {
     /// For each cell, the rise over a third of the way to each neighbour.
     controls: Vec<[f32; 6]>,
     range: (f32, f32),
+}
+
+impl Slopes {
+    /// Of `values`, a layer on `grid`.
+    pub fn new(grid: &Grid, values: &[f32]) -> Self {
+        let mut controls = vec![[0.0; 6]; grid.cells()];
+        grid.stencil(
+            &mut controls,
+            #[inline(always)]
+            |span, out| limited_controls(span, values, out),
+        );
+        Self { controls, range: crate::range(values) }
+    }
+
+    /// The layer whose slopes these are.
+    pub fn smooth<'a>(&'a self, grid: &'a Grid, values: &'a [f32]) -> Smooth<'a> {
+        Smooth { grid, values, slopes: Cow::Borrowed(self) }
+    }
 }
 
 /// What one corner of a triangle brings to its patch.
@@ -32,13 +58,7 @@ struct Corner<T> {
 impl<'a> Smooth<'a> {
     /// Prepares `values`, a layer on `grid`.
     pub fn new(grid: &'a Grid, values: &'a [f32]) -> Self {
-        let mut controls = vec![[0.0; 6]; grid.cells()];
-        grid.stencil(
-            &mut controls,
-            #[inline(always)]
-            |span, out| limited_controls(span, values, out),
-        );
-        Self { grid, values, controls, range: crate::range(values) }
+        Self { grid, values, slopes: Cow::Owned(Slopes::new(grid, values)) }
     }
 
     /// The value at `point`.
@@ -92,7 +112,7 @@ impl<'a> Smooth<'a> {
     fn corner(&self, triangle: &Triangle, corner: usize) -> Corner<f32> {
         let cell = triangle.cells[corner];
         let weight = triangle.weights[corner];
-        let controls = &self.controls[cell];
+        let controls = &self.slopes.controls[cell];
         let [ahead, behind] = match triangle.first_side {
             Some(first) => {
                 let side = 2 * corner + usize::from(first & 1);
@@ -112,7 +132,7 @@ impl<'a> Smooth<'a> {
         [1, 2].map(|turn| {
             let other = triangle.cells[(corner + turn) % 3];
             let side = self.grid.ring(cell).iter().position(|&across| across == other);
-            side.map_or(0.0, |side| self.controls[cell][side])
+            side.map_or(0.0, |side| self.slopes.controls[cell][side])
         })
     }
 
@@ -138,7 +158,7 @@ impl<'a> Smooth<'a> {
         add(b, c, a);
         add(c, a, b);
         let value = base + rim + 6.0 * a.weight * b.weight * c.weight * middle / total;
-        value.max(self.range.0).min(self.range.1)
+        value.max(self.slopes.range.0).min(self.slopes.range.1)
     }
 }
 

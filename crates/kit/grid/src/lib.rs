@@ -21,7 +21,7 @@ mod triangle;
 
 pub use glam::{DMat3, DQuat, DVec2, DVec3, Vec3};
 pub use grid::Grid;
-pub use interpolate::Smooth;
+pub use interpolate::{Slopes, Smooth};
 pub use simd::{ROUNDER_F32, ROUNDER_F64, range, simd_level, widest};
 pub use spec::{GridSpec, MAX_CELLS, Rotation};
 pub use stencil::{Cluster, Span};

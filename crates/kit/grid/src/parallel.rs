@@ -3,7 +3,7 @@
 //! Rayon compiles its whole scheduler anew for each closure that it is given, which is a third of
 //! the time of a build. Here it only ever sees two, and the work reaches it by reference.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use rayon::prelude::*;
 
@@ -66,6 +66,14 @@ pub fn join<A: Send, B: Send>(
         second.1 = second.0.take().map(|work| work())
     });
     first.1.zip(second.1).expect("both have run")
+}
+
+/// As `get_or_init`, but it never waits: a thread that shares out the making may take up a task that comes back here.
+pub fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }
 
 fn each_part<T: Send>(values: &mut [T], length: usize, work: &(dyn Fn(usize, &mut [T]) + Sync)) {

@@ -8,6 +8,9 @@ use hexterra_grid::parallel;
 const FRAME_TIME: u16 = 10;
 const LAST_FRAME_TIME: u16 = 150;
 
+/// A larger picture is compressed a row at a time, which is slower but needs no second copy.
+const STREAMED_BYTES: usize = 1 << 27;
+
 /// The largest side that a GIF can have.
 pub const GIF_MAX_SIDE: usize = u16::MAX as usize;
 
@@ -33,7 +36,13 @@ pub fn write_png(
         if frames.len() > 1 {
             writer.set_frame_delay(frame_time(index, frames.len()), 100)?;
         }
-        writer.write_image_data(frame)?;
+        if frame.len() < STREAMED_BYTES {
+            writer.write_image_data(frame)?;
+        } else {
+            let mut rows = writer.stream_writer_with_size(1 << 16)?;
+            rows.write_all(frame)?;
+            rows.finish()?;
+        }
     }
     Ok(writer.finish()?)
 }

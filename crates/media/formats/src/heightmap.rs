@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use hexterra_geo::{Crs, Placement};
-use hexterra_grid::{Bounds, DVec2, range};
+use hexterra_grid::{Bounds, DVec2};
 use hexterra_stage::{Packed, Record};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ const SOUTH_FIRST: &str = "south-first";
 /// Heights stretched over all 65,536 values.
 pub struct Heightmap {
     size: [usize; 2],
-    values: Vec<u16>,
+    heights: Vec<f32>,
     lowest: f64,
     highest: f64,
     /// For each pixel, whether its height only continues those beside it. Empty if none does.
@@ -28,26 +28,17 @@ pub struct Heightmap {
 }
 
 impl Heightmap {
-    /// `heights` are in metres, in rows from north to south.
-    pub fn new(size: [usize; 2], heights: &[f32], voids: Vec<bool>) -> Self {
-        let [lowest, highest] = <[f32; 2]>::from(range(heights)).map(f64::from);
+    /// `heights` are in metres, in rows from north to south. Those of `range` are black and white.
+    pub fn new(size: [usize; 2], heights: Vec<f32>, range: (f32, f32), voids: Vec<bool>) -> Self {
+        let [lowest, highest] = <[f32; 2]>::from(range).map(f64::from);
         let highest = if highest > lowest { highest } else { lowest + 1.0 };
-        let value = |&height: &f32| {
-            ((f64::from(height) - lowest) / (highest - lowest) * WHITE).round() as u16
-        };
-        Self {
-            size,
-            values: heights.iter().map(value).collect(),
-            lowest,
-            highest,
-            voids,
-            is_south_first: false,
-        }
+        Self { size, heights, lowest, highest, voids, is_south_first: false }
     }
 
     /// Reverses the order of its rows.
     pub fn put_south_first(&mut self) {
-        self.values = self.values.rchunks(self.size[0]).flatten().copied().collect();
+        self.heights.reverse();
+        self.heights.chunks_mut(self.size[0]).for_each(<[f32]>::reverse);
         self.voids = self.voids.rchunks(self.size[0]).flatten().copied().collect();
         self.is_south_first = true;
     }
@@ -58,15 +49,24 @@ impl Heightmap {
         encoder.set_depth(png::BitDepth::Sixteen);
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(
-            &self.values.iter().flat_map(|value| value.to_be_bytes()).collect::<Vec<_>>(),
-        )?;
+        let mut rows = writer.stream_writer_with_size(1 << 16)?;
+        self.write_rows(&mut rows, u16::to_be_bytes)?;
+        rows.finish()?;
         Ok(writer.finish()?)
     }
 
     /// Little-endian, with no header.
     pub fn write_raw(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.values.iter().try_for_each(|value| out.write_all(&value.to_le_bytes()))
+        self.write_rows(out, u16::to_le_bytes)
+    }
+
+    fn write_rows(&self, out: &mut dyn Write, bytes: fn(u16) -> [u8; 2]) -> io::Result<()> {
+        let span = self.highest - self.lowest;
+        let value = |&height: &f32| {
+            bytes(((f64::from(height) - self.lowest) / span * WHITE).round() as u16)
+        };
+        let mut rows = self.heights.chunks(self.size[0]);
+        rows.try_for_each(|row| out.write_all(Vec::from_iter(row.iter().map(value)).as_flattened()))
     }
 
     /// `extent` is the ground that it covers each way, and `radius` its globe's, in metres.

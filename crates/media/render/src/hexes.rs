@@ -12,7 +12,7 @@ const OPACITY: f32 = 0.3;
 
 /// Draws them over `canvas`, if they are large enough to tell apart.
 pub fn outline_hexes(canvas: &mut Canvas, view: &View, grid: &Grid) {
-    let zoom = view.pixels_per_hex(grid) as f32;
+    let zoom = view.pixels_per_hex(&grid.spec()) as f32;
     let opacity = OPACITY * ramp(FADE_IN.0, FADE_IN.1, zoom);
     if opacity > 0.0 {
         // On a side, the two nearest centres weigh the same.

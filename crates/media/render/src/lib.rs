@@ -5,6 +5,7 @@
 mod arrows;
 mod canvas;
 mod chart;
+mod closeup;
 mod colour;
 mod composites;
 mod contact;
@@ -24,6 +25,7 @@ mod weather;
 
 pub use canvas::Canvas;
 pub use chart::hypsometric_chart;
+pub use closeup::Closeup;
 pub use colour::{height_tints, tint};
 pub use contact::contact_sheet;
 pub use difference::difference;

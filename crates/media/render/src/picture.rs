@@ -54,12 +54,16 @@ pub fn picture(view: &View, grid: &Grid, layers: &Layers, style: &Style<'_>) -> 
     (canvas, legend)
 }
 
-fn by_its_look(view: &View, grid: &Grid, layers: &Layers) -> (Canvas, Legend) {
-    let Layer { info, value } = &layers.0[0];
-    let title = match &*info.unit {
+pub(crate) fn title(info: &LayerInfo) -> String {
+    match &*info.unit {
         "" => info.name.to_string(),
         unit => format!("{}, {unit}", info.name),
-    };
+    }
+}
+
+fn by_its_look(view: &View, grid: &Grid, layers: &Layers) -> (Canvas, Legend) {
+    let Layer { info, value } = &layers.0[0];
+    let title = title(info);
     match (value, &info.look) {
         (Value::Reals(amounts), look) => scales::amounts(view, grid, amounts, look, title),
         (Value::Labels(colours), Look::Colours) => {

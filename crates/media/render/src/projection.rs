@@ -47,7 +47,7 @@ impl Projection {
     }
 
     /// Projects a picture of the whole globe.
-    pub(crate) fn apply(self, whole: &Canvas, size: [usize; 2]) -> Canvas {
+    pub fn apply(self, whole: &Canvas, size: [usize; 2]) -> Canvas {
         let (pixels, [width, height]) = (DVec2::new(size[0] as f64, size[1] as f64), whole.size);
         let scale = (2.0 * self.reach() / pixels).max_element();
         let sample = |at: DVec2| {

@@ -1,5 +1,6 @@
 //! Hillshade over a hypsometric tint.
 
+use hexterra_closeup::Patch;
 use hexterra_grid::{Grid, Vec3, widest};
 use hexterra_kernels::shape::{lerp, through};
 use hexterra_kernels::slope;
@@ -18,6 +19,8 @@ const SEA_SHADING: f32 = 0.55;
 /// grid, the gentler the slopes that it measures.
 const TRUE_SCALE: f64 = 40.0;
 const EXAGGERATION: f64 = 0.56;
+/// A close-up has all its slopes, and so needs less: none up to pixels of this many metres.
+const TRUE_CLOSEUP_SCALE: f64 = 110.0;
 /// A map of plains is exaggerated further, until its mean slope is this, but only by so much.
 const FAINTEST: f64 = 0.1;
 const MAX_BOOST: f64 = 6.0;
@@ -42,6 +45,19 @@ impl Terrain {
             heights: view.with_margin().smooth(grid, elevation),
             width: view.size[0] + 2,
             gains: (0..view.size[1]).map(gain).collect(),
+        }
+    }
+
+    /// Its light depends on the size of the pixels alone, so that neighbouring pictures join.
+    pub fn of_patch(patch: &Patch<'_>) -> Self {
+        let frame = &patch.frame;
+        let exaggeration =
+            libm::pow(frame.pixel() / TRUE_CLOSEUP_SCALE, EXAGGERATION + 0.08).max(1.0);
+        let gain = |row| (exaggeration / (frame.ground(row) + 1e-3)).as_vec2().to_array();
+        Self {
+            heights: patch.spots.iter().map(|spot| spot.height).collect(),
+            width: frame.size[0] + 2,
+            gains: (0..frame.size[1]).map(gain).collect(),
         }
     }
 
@@ -71,6 +87,12 @@ impl Terrain {
         let up = (east * east + north * north).max(1e-12).sqrt().sqrt().sqrt();
         let normal = Vec3::new(-east, -north, up);
         normal.dot(LIGHT) / (normal.length_squared().sqrt() * LIGHT.z) - 1.0
+    }
+
+    /// The `colour` of a pixel's cover, under the light.
+    #[inline(always)]
+    pub fn lit(&self, x: usize, y: usize, colour: Colour) -> Colour {
+        colour * (1.0 + 0.45 * self.land(x, y) * self.light(x, y))
     }
 
     /// In the usual tints of height.

@@ -9,6 +9,9 @@ use crate::legend::{Legend, label};
 use crate::relief::{self, Terrain};
 use crate::{Canvas, View};
 
+/// The colour of each amount.
+pub type Scale = Box<dyn Fn(f32) -> Colour + Send + Sync>;
+
 pub fn amounts(
     view: &View,
     grid: &Grid,
@@ -16,58 +19,53 @@ pub fn amounts(
     look: &Look,
     title: String,
 ) -> (Canvas, Legend) {
+    let pixels = match look {
+        Look::Relief => return (Terrain::new(view, grid, amounts).tinted(), relief::legend(title)),
+        Look::Logarithmic => view.nearest(grid, amounts),
+        _ => view.smooth(grid, amounts),
+    };
+    let (scale, legend) = scale(range(amounts), look, title);
+    (Canvas::paint(view.size, |x, y| scale(pixels[y * view.size[0] + x])), legend)
+}
+
+/// For amounts from `least` to `most`, unless they are heights.
+pub fn scale((least, most): (f32, f32), look: &Look, title: String) -> (Scale, Legend) {
     match look {
-        Look::Relief => (Terrain::new(view, grid, amounts).tinted(), relief::legend(title)),
-        Look::Logarithmic => logarithmic(view, grid, amounts, title),
-        Look::Ramp(stops) => ramped(view, grid, amounts, stops.to_vec(), title),
-        _ => linear(view, grid, amounts, title),
+        Look::Logarithmic => logarithmic(most, title),
+        Look::Ramp(stops) => ramped(stops.to_vec(), title),
+        _ => linear(least.min(0.0), most, title),
     }
 }
 
-fn ramped(
-    view: &View,
-    grid: &Grid,
-    amounts: &[f32],
-    stops: Vec<(f32, u32)>,
-    title: String,
-) -> (Canvas, Legend) {
-    let pixels = view.smooth(grid, amounts);
-    let canvas = Canvas::paint(view.size, |x, y| Ramp(&stops).at(pixels[y * view.size[0] + x]));
+fn ramped(stops: Vec<(f32, u32)>, title: String) -> (Scale, Legend) {
     let labels = stops.iter().map(|stop| label(stop.0)).collect();
+    let marks = stops.clone();
     // The bar gives each stretch between two stops the same room.
     let along = move |share: f32| {
-        let place = share * (stops.len() - 1) as f32;
-        let stretch = (place as usize).min(stops.len() - 2);
-        Ramp(&stops).at(lerp(stops[stretch].0, stops[stretch + 1].0, place - stretch as f32))
+        let place = share * (marks.len() - 1) as f32;
+        let stretch = (place as usize).min(marks.len() - 2);
+        Ramp(&marks).at(lerp(marks[stretch].0, marks[stretch + 1].0, place - stretch as f32))
     };
-    (canvas, Legend::new(title).with_bar(labels, along))
+    (Box::new(move |amount| Ramp(&stops).at(amount)), Legend::new(title).with_bar(labels, along))
 }
 
-fn linear(view: &View, grid: &Grid, amounts: &[f32], title: String) -> (Canvas, Legend) {
-    let (least, most) = range(amounts);
-    let least = least.min(0.0);
+fn linear(least: f32, most: f32, title: String) -> (Scale, Legend) {
     let span = if most > least { most - least } else { 1.0 };
-    let pixels = view.smooth(grid, amounts);
-    let canvas =
-        Canvas::paint(view.size, |x, y| AMOUNT.at((pixels[y * view.size[0] + x] - least) / span));
     let labels = (0..5).map(|mark| label(least + span * mark as f32 / 4.0)).collect();
-    (canvas, Legend::new(title).with_bar(labels, |share| AMOUNT.at(share)))
+    let legend = Legend::new(title).with_bar(labels, |share| AMOUNT.at(share));
+    (Box::new(move |amount| AMOUNT.at((amount - least) / span)), legend)
 }
 
-fn logarithmic(view: &View, grid: &Grid, flows: &[f32], title: String) -> (Canvas, Legend) {
+fn logarithmic(most: f32, title: String) -> (Scale, Legend) {
     const DECADES: i32 = 4;
-    let top = libm::log10f(range(flows).1.max(1e-20)).ceil();
-    let bottom = top - DECADES as f32;
-    let pixels = view.nearest(grid, flows);
-    let canvas = Canvas::paint(view.size, |x, y| match pixels[y * view.size[0] + x] {
-        flow if flow > 0.0 => AMOUNT.at((libm::log10f(flow) - bottom) / DECADES as f32),
-        _ => NOTHING,
-    });
+    let bottom = libm::log10f(most.max(1e-20)).ceil() - DECADES as f32;
+    let scale = move |flow: f32| match flow > 0.0 {
+        true => AMOUNT.at((libm::log10f(flow) - bottom) / DECADES as f32),
+        false => NOTHING,
+    };
     let labels = (0..=DECADES).map(|decade| label(libm::exp10f(bottom + decade as f32))).collect();
-    (
-        canvas,
-        Legend::new(title).with_bar(labels, |share| AMOUNT.at(share)).with([("none", NOTHING)]),
-    )
+    let legend = Legend::new(title).with_bar(labels, |share| AMOUNT.at(share));
+    (Box::new(scale), legend.with([("none", NOTHING)]))
 }
 
 pub fn categories(
@@ -77,6 +75,17 @@ pub fn categories(
     look: &Look,
     title: String,
 ) -> (Canvas, Legend) {
+    let (colours, legend) = cell_colours(grid, labels, look, title);
+    let pixels = view.nearest(grid, &colours);
+    (Canvas::paint(view.size, |x, y| pixels[y * view.size[0] + x]), legend)
+}
+
+pub fn cell_colours(
+    grid: &Grid,
+    labels: &[u32],
+    look: &Look,
+    title: String,
+) -> (Vec<Colour>, Legend) {
     let highest =
         labels.iter().filter(|&&label| label != NONE).max().map_or(1, |&most| most.max(1));
     let ranked = |rank: u32| AMOUNT.at(rank as f32 / highest as f32);
@@ -100,9 +109,7 @@ pub fn categories(
             .with_bar(["N", "E", "S", "W", "N"].map(Into::into).into(), colour::hue),
         _ => Legend::new(format!("{title}: a colour for each")),
     };
-    let pixels = view.nearest(grid, &colours);
-    let canvas = Canvas::paint(view.size, |x, y| pixels[y * view.size[0] + x]);
-    (canvas, legend.with(labels.contains(&NONE).then_some(("none", NOTHING))))
+    (colours, legend.with(labels.contains(&NONE).then_some(("none", NOTHING))))
 }
 
 /// A layer of colours, under the light that `elevation` gives it.
@@ -119,9 +126,7 @@ pub fn colours(
     let canvas = Canvas::paint(view.size, |x, y| {
         let colour =
             Colour::from_array([0, 1, 2].map(|channel| channels[channel][y * view.size[0] + x]));
-        terrain.as_ref().map_or(colour, |terrain| {
-            colour * (1.0 + 0.45 * terrain.land(x, y) * terrain.light(x, y))
-        })
+        terrain.as_ref().map_or(colour, |terrain| terrain.lit(x, y, colour))
     });
     (canvas, Legend::new(title.replace('_', " ")))
 }

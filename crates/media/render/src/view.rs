@@ -94,12 +94,12 @@ impl View {
     }
 
     /// How many pixels a hex is high.
-    pub(crate) fn pixels_per_hex(&self, grid: &Grid) -> f64 {
-        grid.spacing() / self.ground(grid.surface(), 0).y
+    pub fn pixels_per_hex(&self, grid: &GridSpec) -> f64 {
+        grid.spacing() / self.ground(&grid.surface(), 0).y
     }
 
     /// Some of its columns and rows.
-    pub(crate) fn part(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
+    pub fn part(&self, columns: Range<usize>, rows: Range<usize>) -> Self {
         let ([west, east], [north, south]) = (
             [columns.start, columns.end].map(|x| self.easting(x as f64)),
             [rows.start, rows.end].map(|y| self.northing(y as f64)),
@@ -146,7 +146,8 @@ impl View {
     /// Some rows of [`Self::smooth`].
     pub fn smooth_rows(&self, grid: &Grid, smooth: &Smooth<'_>, rows: Range<usize>) -> Vec<f32> {
         let (surface, width) = (grid.surface(), self.size[0]);
-        let samples = ((0.7 / self.pixels_per_hex(grid)).ceil() as usize).clamp(1, MAX_SAMPLES);
+        let samples =
+            ((0.7 / self.pixels_per_hex(&grid.spec())).ceil() as usize).clamp(1, MAX_SAMPLES);
         let within = |index: usize| (index as f64 + 0.5) / samples as f64;
         let meridians: Vec<DVec2> =
             (0..width * samples).map(|x| surface.meridian(self.easting(within(x)))).collect();

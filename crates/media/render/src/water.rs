@@ -66,7 +66,7 @@ impl Waters<'_> {
             }
         }
         let (smooth, sharpness) =
-            (Smooth::new(grid, &shores), view.pixels_per_hex(grid).max(1.0) as f32);
+            (Smooth::new(grid, &shores), view.pixels_per_hex(&grid.spec()).max(1.0) as f32);
         let mut cover = vec![0; width * height];
         parallel::for_each(
             cover.chunks_mut(width * SQUARE).zip(squares).enumerate(),
@@ -102,7 +102,7 @@ impl Waters<'_> {
     /// How much of each pixel the rivers cover, in 255ths.
     fn rivers(&self, view: &View, grid: &Grid) -> Vec<u8> {
         let mut cover = vec![0_u8; view.size[0] * view.size[1]];
-        let zoom = view.pixels_per_hex(grid);
+        let zoom = view.pixels_per_hex(&grid.spec());
         let Some(least) = self.least_discharge((RIVER_SHARE * zoom).min(MAX_RIVER_SHARE)) else {
             return cover;
         };

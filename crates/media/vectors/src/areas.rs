@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hexterra_grid::DVec2;
 use hexterra_kernels::regions;
 use hexterra_stage::Field::{Real, Whole};
-use hexterra_stage::{Geometry, Layers, Polygon, Row};
+use hexterra_stage::{Column, Geometry, Layers, Polygon, Row};
 
 use crate::cut;
 use crate::outline::{Hexes, Side};
@@ -51,6 +51,10 @@ fn areas<T: Clone + PartialEq + Send>(
             .map(|(piece, rings)| (piece, cut::polygons(rings, hexes.is_globe())))
             .collect(),
     )
+}
+
+pub fn lake_columns() -> [Column; 3] {
+    [Column::real("area", "km2"), Column::real("level", "m"), Column::real("depth", "m")]
 }
 
 /// Each lake's area, level and depth.

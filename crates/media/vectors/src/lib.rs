@@ -5,12 +5,15 @@
 
 mod areas;
 mod collection;
+mod contours;
 mod cut;
 mod lines;
 mod mesh;
 mod outline;
 mod themes;
+mod window;
 
 pub use collection::Collection;
 pub use mesh::Mesh;
 pub use themes::{THEMES, Theme, coast, rivers};
+pub use window::Scan;

@@ -1,12 +1,13 @@
 //! The triangles between hex centres, as a surface in metres.
 
-use hexterra_grid::{DVec3, Grid, Surface, Vec3};
+use hexterra_closeup::Frame;
+use hexterra_grid::{DVec2, DVec3, Grid, Surface, Vec3};
 
 use crate::outline::Hexes;
 
 /// Z is up, or through a globe's north pole, and X is east, or through longitude 0.
 pub struct Mesh {
-    /// One for each cell.
+    /// One for each cell or pixel.
     pub vertices: Vec<Vec3>,
     /// Anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
@@ -40,6 +41,43 @@ impl Mesh {
             }
         }
         Self { vertices, triangles }
+    }
+
+    /// Lifts the centre of each pixel. A window in metres lies flat.
+    pub fn of_frame(frame: &Frame, heights: &[f32], exaggeration: f64) -> Self {
+        let [width, height] = frame.size;
+        let vertex = |(pixel, &height): (usize, &f32)| {
+            let lift = exaggeration * f64::from(height);
+            let place =
+                frame.place(DVec2::new((pixel % width) as f64, (pixel / width) as f64) + 0.5);
+            match (*frame.chart.surface(), frame.chart.centre()) {
+                (Surface::Sphere { radius, to_geographic }, None) => {
+                    to_geographic * frame.chart.point(place) * (1.0 + lift / radius)
+                }
+                _ => place.extend(lift),
+            }
+        };
+        let halves = |first: usize| {
+            let [a, b, c, d] = [first, first + width, first + width + 1, first + 1];
+            // Along the diagonal that is nearer to level, which is how crests and streams run.
+            let halves = match (heights[a] - heights[c]).abs() <= (heights[b] - heights[d]).abs() {
+                true => [[a, b, c], [a, c, d]],
+                false => [[a, b, d], [b, c, d]],
+            };
+            halves.map(|triangle| triangle.map(|corner| corner as u32))
+        };
+        Self {
+            vertices: heights
+                .iter()
+                .enumerate()
+                .map(vertex)
+                .map(|vertex| vertex.as_vec3())
+                .collect(),
+            triangles: (0..height - 1)
+                .flat_map(|y| y * width..(y + 1) * width - 1)
+                .flat_map(halves)
+                .collect(),
+        }
     }
 
     /// A unit normal for each vertex.

@@ -7,6 +7,7 @@ use hexterra_terrain::ELEVATION;
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
 use crate::outline::Hexes;
+use crate::window::{self, Scan};
 use crate::{Collection, areas, lines};
 
 /// What `--layer` can name for a vector file, beside any table.
@@ -18,16 +19,38 @@ pub struct Theme {
     pub needs: &'static [&'static str],
     /// `None` if one of those is missing.
     pub trace: for<'a> fn(&'a Grid, &'a Layers) -> Option<Collection<'a>>,
+    /// The same in a window of the ground between the hexes, if it has such a form.
+    pub trace_closely: Option<fn(&Scan<'_>) -> Collection<'static>>,
 }
 
 /// The first is the default.
 pub const THEMES: &[Theme] = &[
-    Theme { name: "hexes", needs: &[], trace: hexes },
-    Theme { name: "rivers", needs: &["receiver", "drainage_area", "discharge"], trace: rivers },
-    Theme { name: "lakes", needs: &["lake_depth", "elevation"], trace: lakes },
-    Theme { name: "coast", needs: &["elevation"], trace: coast },
-    Theme { name: "plates", needs: &["plate"], trace: plates },
-    Theme { name: "boundaries", needs: &["plate", "boundary"], trace: boundaries },
+    Theme { name: "hexes", needs: &[], trace: hexes, trace_closely: None },
+    Theme {
+        name: "rivers",
+        needs: &["receiver", "drainage_area", "discharge"],
+        trace: rivers,
+        trace_closely: Some(window::rivers),
+    },
+    Theme {
+        name: "lakes",
+        needs: &["lake_depth", "elevation"],
+        trace: lakes,
+        trace_closely: Some(window::lakes),
+    },
+    Theme {
+        name: "coast",
+        needs: &["elevation"],
+        trace: coast,
+        trace_closely: Some(window::coast),
+    },
+    Theme { name: "plates", needs: &["plate"], trace: plates, trace_closely: None },
+    Theme {
+        name: "boundaries",
+        needs: &["plate", "boundary"],
+        trace: boundaries,
+        trace_closely: None,
+    },
 ];
 
 fn hexes<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
@@ -53,10 +76,8 @@ pub fn rivers<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> 
 }
 
 fn lakes<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
-    let columns =
-        [Column::real("area", "km2"), Column::real("level", "m"), Column::real("depth", "m")];
     let rows = areas::lakes(Hexes(grid), ELEVATION.among(layers)?, LAKE_DEPTH.among(layers)?);
-    Some(Collection::numbered(Shape::Polygons, columns, rows))
+    Some(Collection::numbered(Shape::Polygons, areas::lake_columns(), rows))
 }
 
 /// The lines between land and sea.

@@ -2,10 +2,16 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod cover;
+mod height;
+mod koppen;
 mod year;
 
 use hexterra_stage::{Look, layers};
 
+pub use cover::Site;
+pub use height::{cooling, evaporation};
+pub use koppen::seasons;
 pub use year::{Climate, MONTHS, Weather, Year};
 
 const ABOUT_FREEZING: &[(f32, u32)] =
@@ -18,4 +24,14 @@ layers! {
     CLIMATE: Climate = "climate", "", Look::Plain;
     /// The parent's `climate` over a region, for the region's own `climate` step to refine.
     PARENT_CLIMATE: Climate = "parent_climate", "", Look::Plain;
+    /// The Köppen-Geiger class of the land.
+    KOPPEN: Vec<u32> = "koppen", "", Look::classes(koppen::CLASSES);
+    /// Whittaker's biome, or water or ice.
+    BIOME: Vec<u32> = "biome", "", Look::classes(cover::BIOMES);
+    /// Ice that lasts through the summer, if any.
+    ICE: Vec<u32> = "ice", "", Look::classes(cover::ICE_KINDS);
+    /// A plain word for the ground, as a traveller meets it.
+    TERRAIN: Vec<u32> = "terrain", "", Look::classes(cover::TERRAINS);
+    /// The ground's colour from space, as 65536 x red + 256 x green + blue.
+    NATURAL_COLOUR: Vec<u32> = "natural_colour", "", Look::Colours;
 }

@@ -51,6 +51,12 @@ impl Placement {
         }
     }
 
+    /// The whole map, in the coordinates in which a user names a part of it: an imported map's own,
+    /// and a region's true metres.
+    pub fn asked_bounds(&self, surface: &Surface) -> Bounds {
+        if let Crs::Azimuthal { .. } = self.crs { surface.bounds() } else { self.bounds }
+    }
+
     /// From the map coordinates of `surface` to this system's.
     pub fn place(&self, surface: &Surface, map: DVec2) -> DVec2 {
         surface.bounds().carry(map, &self.bounds)

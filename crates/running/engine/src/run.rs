@@ -68,8 +68,8 @@ impl Run {
     }
 
     /// Whoever watches it.
-    pub fn observer(&self) -> &dyn Observer {
-        &*self.observer
+    pub fn observer(&self) -> &Arc<dyn Observer> {
+        &self.observer
     }
 
     /// Says that `layers` will be asked for, and refuses if the machine's memory cannot hold the run.

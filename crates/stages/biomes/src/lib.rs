@@ -2,36 +2,14 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
-mod cover;
-mod koppen;
-
-use hexterra_climate_model::{CLIMATE, MONTHS, TEMPERATURE};
+use hexterra_climate_model::{
+    BIOME, CLIMATE, ICE, KOPPEN, NATURAL_COLOUR, Site, TEMPERATURE, TERRAIN, seasons,
+};
 use hexterra_grid::NONE;
 use hexterra_kernels::slope;
-use hexterra_stage::{Context, Inputs, Look, Outputs, Port, Ports, Result, Stage, parameters};
+use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Stage, parameters};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{EVAPORATION, LAKE_DEPTH, PRECIPITATION};
-
-use crate::cover::{BIOMES, ICE_KINDS, Site, TERRAINS};
-
-static KOPPEN: Port<Vec<u32>> =
-    Port::new("koppen", "", Look::classes(koppen::CLASSES), "The Köppen-Geiger class of the land.");
-static BIOME: Port<Vec<u32>> =
-    Port::new("biome", "", Look::classes(BIOMES), "Whittaker's biome, or water or ice.");
-static ICE: Port<Vec<u32>> =
-    Port::new("ice", "", Look::classes(ICE_KINDS), "Ice that lasts through the summer, if any.");
-static TERRAIN: Port<Vec<u32>> = Port::new(
-    "terrain",
-    "",
-    Look::classes(TERRAINS),
-    "A plain word for the ground, as a traveller meets it.",
-);
-static NATURAL_COLOUR: Port<Vec<u32>> = Port::new(
-    "natural_colour",
-    "",
-    Look::Colours,
-    "The ground's colour from space, as 65536 x red + 256 x green + blue.",
-);
 
 parameters! {
     /// None: the classes have fixed definitions.
@@ -80,19 +58,12 @@ impl Stage for Biomes {
             grid.cells(),
             |cell| grid.position(cell),
             |cell, triangle| {
-                // The coarse months give the seasons, and the fine yearly layers their level.
-                let seasons = || {
-                    let year = climate.at(triangle);
-                    let mean =
-                        year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
-                    let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
-                    let warmth = year.map(|month| month.temperature - mean + temperature[cell]);
-                    let rain = year.map(|month| month.precipitation / total * precipitation[cell]);
-                    (koppen::classify(&warmth, &rain), warmth.into_iter().fold(f32::MIN, f32::max))
-                };
                 // Nothing at sea depends on them.
-                let (class, warmest) =
-                    if heights[cell] > 0.0 { seasons() } else { (NONE, temperature[cell]) };
+                let (class, warmest) = if heights[cell] > 0.0 {
+                    seasons(&climate.at(triangle), temperature[cell], precipitation[cell])
+                } else {
+                    (NONE, temperature[cell])
+                };
 
                 let around = grid.ring(cell).map(|other| heights[other].max(0.0));
                 let relief = around.into_iter().fold(heights[cell], f32::max)
@@ -106,7 +77,7 @@ impl Stage for Biomes {
                     precipitation: precipitation[cell],
                     evaporation: evaporation[cell],
                 };
-                [class, site.biome() as u32, site.ice(), site.terrain() as u32, site.colour()]
+                [class, site.biome(), site.ice(), site.terrain(), site.colour()]
             },
         );
         let ports = [&KOPPEN, &BIOME, &ICE, &TERRAIN, &NATURAL_COLOUR].into_iter().enumerate();

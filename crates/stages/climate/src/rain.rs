@@ -4,9 +4,9 @@ use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::air::{Airflow, relaxation};
 use crate::heat::Warmth;
-use crate::refine::cooling;
 use crate::terrain::Terrain;
 use crate::wind::Circulation;
+use hexterra_climate_model::cooling;
 
 /// A month's millimetres from saturated air at 0 degrees, under full lift.
 const RAIN_AT_FREEZING: f32 = 80.0;

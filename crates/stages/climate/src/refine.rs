@@ -1,26 +1,15 @@
 //! The yearly means on the world's own grid, with what its finer heights add.
 
-use hexterra_climate_model::{Climate, MONTHS, Weather};
+use hexterra_climate_model::{Climate, MONTHS, Weather, cooling, evaporation};
 use hexterra_grid::{Grid, Vec3};
 use hexterra_kernels::blur;
 use hexterra_kernels::exponential::exp;
 
-/// Degrees for each metre of height.
-const LAPSE_RATE: f32 = 0.0054;
-/// In metres. Above the tropopause the air gets no colder; Earth's is nowhere higher than this.
-const TROPOPAUSE: f32 = 18_000.0;
 /// Ground is compared with that this many hexes upwind.
 const FETCH_HEXES: f64 = 2.0;
 /// A rise of this many metres over that fetch multiplies the rain by e, within these bounds.
 const RISE_SCALE: f32 = 1500.0;
 const SHADOW_AND_SOAK: (f32, f32) = (0.45, 2.2);
-/// A month's potential evaporation in millimetres for each degree above freezing (Holdridge 1959).
-const EVAPORATION_PER_DEGREE: f32 = 4.9;
-
-/// The degrees by which ground of this `height` is colder than the sea.
-pub fn cooling(height: f32) -> f32 {
-    LAPSE_RATE * height.clamp(0.0, TROPOPAUSE)
-}
 
 /// Temperature, precipitation and potential evaporation.
 pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3] {
@@ -52,11 +41,7 @@ pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3
             }
             // A faint wind has no direction to speak of.
             let way = wind / (2.0 * precipitation[cell]).max(1.0).max(wind.length());
-            (
-                way,
-                EVAPORATION_PER_DEGREE
-                    * warmth.iter().map(|degrees| degrees.clamp(0.0, 30.0)).sum::<f32>(),
-            )
+            (way, evaporation(&warmth))
         },
     );
 

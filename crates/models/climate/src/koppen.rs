@@ -1,6 +1,6 @@
 //! The Köppen-Geiger classes, by the criteria of Kottek et al. (2006), in the usual colours.
 
-use hexterra_climate_model::MONTHS;
+use crate::year::{MONTHS, Year};
 
 /// A saved world holds indices into this list, so a new class goes at its end.
 #[rustfmt::skip]
@@ -16,8 +16,18 @@ pub const CLASSES: &[(&str, u32)] = &[
     ("ET", 0xb2b2b2), ("EF", 0x666666),
 ];
 
+/// The class of a place, and the temperature of its warmest month. A coarse `year` gives its seasons,
+/// and its own yearly `temperature` and `precipitation` their level.
+pub fn seasons(year: &Year, temperature: f32, precipitation: f32) -> (u32, f32) {
+    let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
+    let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
+    let warmth = year.map(|month| month.temperature - mean + temperature);
+    let rain = year.map(|month| month.precipitation / total * precipitation);
+    (classify(&warmth, &rain), warmth.into_iter().fold(f32::MIN, f32::max))
+}
+
 /// An index into [`CLASSES`], from each month's degrees Celsius and millimetres.
-pub fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
+fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
     let extremes = |values: &[f32]| hexterra_grid::range(values);
     let (coldest, warmest) = extremes(warmth);
     let driest = extremes(rain).0;

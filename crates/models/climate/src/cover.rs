@@ -10,7 +10,7 @@ macro_rules! classes {
         pub const $list: &[(&str, u32)] = &[$(($name, $colour)),*];
 
         #[derive(Clone, Copy, PartialEq, Eq)]
-        pub enum $enum { $($variant),* }
+        enum $enum { $($variant),* }
     };
 }
 
@@ -56,6 +56,7 @@ const WATERLOGGED: f32 = 0.004;
 const PACK_ICE: f32 = -7.0;
 
 /// Heights are in metres, temperatures in degrees Celsius, and water in millimetres a year.
+#[expect(missing_docs, reason = "see above")]
 pub struct Site {
     pub height: f32,
     pub lake: bool,
@@ -69,6 +70,7 @@ pub struct Site {
 }
 
 impl Site {
+    /// Its value in the layer `ice`.
     pub fn ice(&self) -> u32 {
         match self.height > 0.0 {
             false if self.temperature < PACK_ICE => 0,
@@ -82,7 +84,17 @@ impl Site {
         self.precipitation / self.evaporation.max(100.0)
     }
 
-    pub fn biome(&self) -> Biome {
+    /// Its value in the layer `biome`.
+    pub fn biome(&self) -> u32 {
+        self.cover() as u32
+    }
+
+    /// Its value in the layer `terrain`.
+    pub fn terrain(&self) -> u32 {
+        self.word() as u32
+    }
+
+    fn cover(&self) -> Biome {
         let warmth = self.temperature;
         let moisture = self.moisture();
         match () {
@@ -101,8 +113,8 @@ impl Site {
         }
     }
 
-    pub fn terrain(&self) -> Terrain {
-        let biome = self.biome();
+    fn word(&self) -> Terrain {
+        let biome = self.cover();
         let wooded = self.moisture() >= 0.95 && biome != Biome::Tundra;
         match biome {
             _ if self.height <= 0.0 => Terrain::Sea,
@@ -118,6 +130,15 @@ impl Site {
             _ if wooded => Terrain::Forest,
             _ if self.moisture() < 0.45 => Terrain::Scrub,
             _ => Terrain::Plains,
+        }
+    }
+
+    /// The share of it that snow or sea ice covers through the summer.
+    pub fn snow(&self) -> f32 {
+        if self.height > 0.0 {
+            ramp(3.0, -1.0, self.warmest)
+        } else {
+            ramp(PACK_ICE + 0.7, PACK_ICE - 0.7, self.temperature)
         }
     }
 
@@ -139,13 +160,8 @@ impl Site {
                 .lerp(forest, ramp(0.45, 1.35, moisture));
             green.lerp(rgb(0x85806b), ramp(13.0, 6.0, self.warmest))
         };
-        let snow = if self.height > 0.0 {
-            ramp(3.0, -1.0, self.warmest)
-        } else {
-            ramp(PACK_ICE + 0.7, PACK_ICE - 0.7, self.temperature)
-        };
         let [red, green, blue] =
-            ground.lerp(rgb(0xf4f7fa), snow).to_array().map(|level| level.round() as u32);
+            ground.lerp(rgb(0xf4f7fa), self.snow()).to_array().map(|level| level.round() as u32);
         red << 16 | green << 8 | blue
     }
 }

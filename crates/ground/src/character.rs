@@ -1,0 +1,175 @@
+//! What kind of country each part of a plot is: young range or old shield, desert or wet coast.
+//!
+//! It changes slowly, so it is worked out at every fourth node.
+
+use glam::{DVec3, Vec2};
+use hexterra_kernels::noise::Noise;
+use hexterra_kernels::shape::{lerp, ramp};
+
+use crate::country::Country;
+use crate::hexes::USUAL_RUNOFF;
+use crate::plot::{Field, Plot, SIDE, filled};
+use crate::tune;
+
+const STRIDE: usize = 4;
+const POSTS: usize = SIDE / STRIDE + 1;
+
+/// At one point, and one level.
+#[derive(Clone, Copy, Default)]
+pub struct Character {
+    /// The cells over which a hillside forgets the coarser level. Few leave rounded tops, and many sharp crests.
+    pub maturity: f32,
+    /// How much gentler a stream is than the hillside beside it. At 0 there are no new valleys.
+    pub dissection: f32,
+    /// The slope that hillsides do not exceed, as rise over run.
+    pub repose: f32,
+    /// The height of bumps that owe nothing to water, in metres.
+    pub bumps: f32,
+    /// How strongly hard and soft beds stand out as ridges and vales.
+    pub grain: f32,
+    /// Metres across those beds.
+    pub across_grain: f32,
+    /// How strongly level beds stand out as scarps and benches.
+    pub strata: f32,
+    /// The height of the old surface into which the valleys are cut. Where none is left, it is far overhead.
+    pub table: f32,
+    /// Metres by which those beds are warped.
+    pub dip: f32,
+    /// How widely rivers spread their floors, against the usual.
+    pub floors: f32,
+    /// In metres a second.
+    pub runoff: f32,
+    /// How deep the hexes' valleys are, in metres.
+    pub depth: f32,
+    /// The squares of a step along a row and along a column, and their product, in cells.
+    pub metric: [f32; 3],
+}
+
+/// The noises that make one rock differ from the next.
+pub struct Rocks {
+    hardness: Noise,
+    age: Noise,
+    folds: Noise,
+    beds: Noise,
+}
+
+impl Rocks {
+    pub fn new(country: &Country) -> Self {
+        let noise = |purpose, longest, shortest, gain| {
+            Noise::new(country.controls.key(purpose), longest, shortest, gain)
+        };
+        Self {
+            hardness: noise("hardness", 90e3, 3e3, 0.75),
+            age: noise("age", 400e3, 20e3, 0.7),
+            folds: noise("folds", 160e3, 8e3, 0.42),
+            beds: noise("beds", 500e3, 20e3, 0.6),
+        }
+    }
+}
+
+pub struct Characters(Vec<Character>);
+
+impl Characters {
+    pub fn over(plot: &Plot, country: &Country, rocks: &Rocks) -> Self {
+        let mut posts = Vec::with_capacity(POSTS * POSTS);
+        for row in 0..POSTS {
+            let place = |column: usize| Vec2::new(column as f32, row as f32) * STRIDE as f32;
+            let points: [DVec3; POSTS + 1] =
+                std::array::from_fn(|column| plot.point(place(column)));
+            let axes: [[f32; 48]; 3] = [0, 1, 2]
+                .map(|axis| std::array::from_fn(|column| points[column.min(POSTS)][axis] as f32));
+            let noises = [&rocks.hardness, &rocks.age, &rocks.folds, &rocks.beds]
+                .map(|noise| noise.at_each(&axes, POSTS));
+            for column in 0..POSTS {
+                let point = points[column];
+                let below = plot.point(place(column) + Vec2::Y * STRIDE as f32);
+                let [along, down] = [points[column + 1], below]
+                    .map(|next| (next - point).as_vec3() / (STRIDE as f32 * plot.cell));
+                let metric = [along.length_squared(), down.length_squared(), along.dot(down)];
+                let noises = noises.each_ref().map(|row| row[column]);
+                posts
+                    .push(Character { metric, ..Character::at(country, point, plot.cell, noises) });
+            }
+        }
+        Self(posts)
+    }
+
+    /// That of the post nearest to `place`.
+    pub fn near(&self, place: Vec2) -> &Character {
+        let post = |cells: f32| ((cells / STRIDE as f32 + 0.5) as usize).min(POSTS - 1);
+        &self.0[post(place.y) * POSTS + post(place.x)]
+    }
+
+    /// One trait, for every node.
+    pub fn spread(&self, of: fn(&Character) -> f32) -> Field {
+        let share = |node: usize| (node % STRIDE) as f32 / STRIDE as f32;
+        let along = |posts: &[Character]| -> [f32; SIDE] {
+            let posts: [f32; POSTS] = std::array::from_fn(|post| of(&posts[post]));
+            std::array::from_fn(|x| lerp(posts[x / STRIDE], posts[x / STRIDE + 1], share(x)))
+        };
+        let rows = Vec::from_iter(self.0.chunks(POSTS).map(along));
+        let mut values = filled(0.0);
+        for (y, out) in values.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+            let (above, below) = (&rows[y / STRIDE], &rows[y / STRIDE + 1]);
+            for x in 0..SIDE {
+                out[x] = lerp(above[x], below[x], share(y));
+            }
+        }
+        values
+    }
+}
+
+impl Character {
+    /// For cells of `cell` metres.
+    fn at(
+        country: &Country,
+        point: DVec3,
+        cell: f32,
+        [hardness, age, folds, beds]: [f32; 4],
+    ) -> Self {
+        let controls = &country.controls;
+        let hexes = country.grid.locate(point);
+        let rugged = hexes.blend(&country.ruggedness);
+        let runoff = hexes.blend(&country.runoff);
+        let depth = hexes.blend(&country.depths);
+        let wet = ramp(0.03, 1.0, runoff / USUAL_RUNOFF);
+        let young = ramp(0.05, 0.6, rugged + 0.12 * age);
+        let hard = ramp(-1.6, 1.6, hardness);
+        let hex = country.grid.spacing() as f32;
+        // Valleys crowd closest in soft, wet rock. Frost and scree smooth the faces of high ranges.
+        let texture = tune("TX", 300.0) * lerp(0.35, 2.2, hard) * lerp(0.7, 1.5, young);
+        let fineness = ramp(0.0, 1.0, cell / (cell + texture) * 1.25);
+        let breadth = ramp(12e3, 3e3, cell);
+        // Level beds leave tables between the valleys, most of all in a desert.
+        let level = (1.0 - 0.8 * young) * ramp(-0.5, 0.8, 0.7 * (1.0 - wet) - beds);
+        let tabular = ramp(0.25, 0.75, level) * ramp(0.2, 0.1, cell / hex);
+        let surface = country.smooth().at(point).max(0.0);
+        Self {
+            maturity: lerp(tune("M0", 0.8), tune("M1", 3.0), young) * lerp(1.4, 0.6, hard),
+            dissection: controls.gullies
+                * tune("DI", 2.8)
+                * lerp(tune("DF", 0.08), 1.0, fineness)
+                * lerp(tune("DC", 0.35), 1.0, breadth)
+                * lerp(tune("DV", 0.4), 1.3, ramp(-1.3, 0.7, age - 0.5 * hardness + 0.3)),
+            repose: lerp(tune("R0", 0.6), tune("R1", 1.0), young) * lerp(0.8, 1.3, hard),
+            bumps: controls.relief * tune("BU", 0.1) * (depth + 8.0) * libm::powf(cell / hex, 0.7),
+            grain: tune("GR", 1.3)
+                * ramp(0.15, 0.5, rugged)
+                * ramp(-1.5, 0.5, beds)
+                * ramp(300.0, 2000.0, cell),
+            across_grain: country.across_grain.as_ref().map_or(0.0, |metres| hexes.blend(metres))
+                + 9e3 * folds,
+            strata: tune("ST", 0.8) * level,
+            table: surface
+                + (depth + 5.0) * (tune("TB", 0.3) + 0.1 * folds.abs()) / (0.02 + tabular),
+            dip: 60.0 * folds + 150.0 * age,
+            floors: controls.floors
+                * tune("FL", 1.0)
+                * lerp(1.7, 0.4, hard)
+                * lerp(1.0, tune("BA", 3.5), ramp(0.3, 1.5, beds + 0.8 * (1.0 - wet) - 0.4)),
+            runoff,
+            depth,
+            metric: [1.0, 1.0, 0.0],
+        }
+    }
+}

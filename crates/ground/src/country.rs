@@ -1,0 +1,188 @@
+//! What the hexes say of the ground between them, worked out once for the whole world.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec3;
+use hexterra_grid::{Grid, NONE, Slopes, Smooth, parallel, range};
+use hexterra_kernels::blur;
+use hexterra_kernels::shape::ramp;
+
+use crate::controls::Controls;
+use crate::hexes::{Drainage, Hexes, USUAL_RUNOFF};
+use crate::tile::Spot;
+use crate::tune;
+
+/// A smooth surface through the hexes' centres averages, over a hex, this much nearer to its neighbours.
+const SMOOTHING: f32 = 0.2;
+/// The lengths below are those of a world of hexes this many metres across.
+const USUAL_SPACING: f64 = 32_000.0;
+/// No ground is more than this many times as high as the highest hex.
+const HEADROOM: f32 = 1.14;
+/// A river's bed falls by at least this share of what the hexes do.
+const LEAST_FALL: f32 = 0.2;
+/// The most that the sea drowns a river's mouth, in metres.
+const DROWNED: f32 = 25.0;
+
+/// Stands for the level of a lake where there is none.
+pub const NO_LAKE: f32 = f32::MIN;
+
+pub struct Country {
+    pub grid: Arc<Grid>,
+    pub controls: Controls,
+    pub drainage: Drainage,
+    /// The height that no ground exceeds.
+    pub ceiling: f32,
+    /// For each hex: the height of its river.
+    pub beds: Vec<f32>,
+    /// How far its valleys lie below its mean, in metres.
+    pub depths: Vec<f32>,
+    /// From 0, level sediments, to 1, a young range.
+    pub ruggedness: Vec<f32>,
+    /// In metres a second.
+    pub runoff: Vec<f32>,
+    /// Metres across the grain of the rocks, from anywhere.
+    pub across_grain: Option<Vec<f32>>,
+    /// The surface of its lake, or [`NO_LAKE`].
+    pub lake_levels: Vec<f32>,
+    pub heights: Vec<f32>,
+    /// Of the heights, once they are asked for.
+    own_slopes: OnceLock<Slopes>,
+    sharpened: Vec<f32>,
+    slopes: Slopes,
+}
+
+impl Country {
+    pub fn new(grid: Arc<Grid>, hexes: &Hexes<'_>, controls: Controls) -> Self {
+        let heights = hexes.heights;
+        let drainage = hexes.drainage(&grid);
+        let lake_levels = grid.map(|cell| match drainage.lake_depths[cell] {
+            depth if depth > 0.0 && heights[cell] > 0.0 => heights[cell] + depth,
+            _ => NO_LAKE,
+        });
+        let peak = range(heights).1;
+        let ceiling = (HEADROOM * peak).max(peak);
+        let relief = local_relief(&grid, heights);
+        let scale = (grid.spacing() / USUAL_SPACING).sqrt() as f32;
+        let ruggedness = grid.map(|cell| {
+            let evident = ramp(30.0, 500.0, relief[cell] / scale);
+            hexes.ruggedness.map_or(evident, |given| 0.5 * (evident + given[cell].clamp(0.0, 1.0)))
+        });
+        // Hexes as fine as a gully hide none.
+        let room = ramp(100.0, 600.0, grid.spacing() as f32);
+        let depths = grid.map(|cell| {
+            let above = heights[cell].max(0.0);
+            let rugged = ruggedness[cell] * ruggedness[cell];
+            let own =
+                scale.min(1.5) * (tune("DB", 0.1) + tune("DR", 0.15) * rugged) * above.min(3500.0);
+            let depth = room * controls.relief * (tune("DL", 0.6) * relief[cell] + own);
+            depth.min(0.7 * above + DROWNED * scale.min(1.0)).min(0.9 * (ceiling - above)).max(0.0)
+        });
+        let sharpened = sharpened(&grid, heights);
+        Self {
+            beds: beds(&grid, heights, &depths, &lake_levels, &drainage),
+            runoff: runoff(&grid, &drainage),
+            across_grain: hexes.fault_distance.map(|km| grid.map(|cell| 1e3 * km[cell])),
+            slopes: Slopes::new(&grid, &sharpened),
+            heights: heights.to_vec(),
+            own_slopes: OnceLock::new(),
+            grid,
+            controls,
+            drainage,
+            ceiling,
+            depths,
+            ruggedness,
+            lake_levels,
+            sharpened,
+        }
+    }
+
+    /// A surface without valleys, that averages to the hexes.
+    pub fn smooth(&self) -> Smooth<'_> {
+        self.slopes.smooth(&self.grid, &self.sharpened)
+    }
+
+    /// The hexes themselves, interpolated.
+    pub fn spot(&self, point: DVec3) -> Spot {
+        let slopes = parallel::once(&self.own_slopes, || Slopes::new(&self.grid, &self.heights));
+        let drained = self.drainage.areas[self.grid.locate(point).nearest()];
+        Spot {
+            height: slopes.smooth(&self.grid, &self.heights).at(point),
+            flow: libm::log10f(1e6 * drained + 1.0),
+            ..Spot::default()
+        }
+    }
+
+    /// Whether `point` is off a flat map, where water leaves it.
+    pub fn is_beyond(&self, point: DVec3) -> bool {
+        self.grid.surface().distance_to_edge(point) < 0.0
+    }
+}
+
+/// The usual difference between neighbours on the same side of the shore, less that of a steady slope.
+fn local_relief(grid: &Grid, heights: &[f32]) -> Vec<f32> {
+    let differences = grid.map(|cell| {
+        let own = heights[cell];
+        let same_side = |other: f32| if own > 0.0 { other.max(0.0) } else { other.min(0.0) };
+        let rises = grid.ring(cell).map(|other| same_side(heights[other]) - own);
+        let steep: f32 = rises.iter().map(|rise| rise.abs()).sum::<f32>() / 6.0;
+        let bent: f32 = (0..3).map(|side| (rises[side] + rises[side + 3]).abs()).sum::<f32>() / 3.0;
+        if own > 0.0 { 0.5 * (steep + bent) } else { 0.2 * bent.min(300.0) }
+    });
+    blur::gaussian(grid, &differences, 0.45 * grid.spacing())
+}
+
+fn sharpened(grid: &Grid, heights: &[f32]) -> Vec<f32> {
+    let (lowest, highest) = range(heights);
+    grid.map(|cell| {
+        let own = heights[cell];
+        let around = grid.ring(cell).map(|other| heights[other]).iter().sum::<f32>() / 6.0;
+        // A shelf beside a trench must not become land.
+        let most = 0.5 * own.abs();
+        (own + (SMOOTHING * (own - around)).clamp(-most, most)).clamp(lowest, highest)
+    })
+}
+
+/// From the sea upwards, so that a deep valley digs no canyon across the plain below it.
+fn beds(
+    grid: &Grid,
+    heights: &[f32],
+    depths: &[f32],
+    lakes: &[f32],
+    drainage: &Drainage,
+) -> Vec<f32> {
+    let surface = |cell: usize| heights[cell].max(lakes[cell]).max(0.0);
+    // A lake's neighbours hold it in.
+    let mut beds = grid.map(|cell| {
+        let held =
+            grid.ring(cell).iter().fold(lakes[cell], |level, &other| level.max(lakes[other]));
+        (heights[cell] - depths[cell]).max(held.min(surface(cell)))
+    });
+    for &cell in drainage.upstream_first.iter().rev() {
+        let cell = cell as usize;
+        let to = drainage.receivers[cell] as usize;
+        let below = if heights[to] > 0.0 { beds[to] } else { mouth(depths[cell]) };
+        beds[cell] = beds[cell].max(below + LEAST_FALL * (surface(cell) - surface(to)).max(0.0));
+    }
+    beds
+}
+
+/// The bed of a river where it meets the sea, given how deep its valley is.
+pub fn mouth(depth: f32) -> f32 {
+    -(0.2 * depth).min(DROWNED)
+}
+
+/// What each hex adds to its river, over its area.
+fn runoff(grid: &Grid, drainage: &Drainage) -> Vec<f32> {
+    let Drainage { receivers, discharge, areas, .. } = drainage;
+    let own = grid.map(|cell| {
+        if receivers[cell] == NONE {
+            return USUAL_RUNOFF;
+        }
+        let donors = grid.neighbours(cell).filter(|&other| receivers[other] == cell as u32);
+        let added = discharge[cell] - donors.map(|other| discharge[other]).sum::<f32>();
+        let mean = discharge[cell] / (1e6 * areas[cell]).max(grid.area(cell));
+        // Where a great river passes, rounding may be more than the hex adds.
+        (added / grid.area(cell)).clamp(0.0, 10.0 * USUAL_RUNOFF + mean)
+    });
+    blur::gaussian(grid, &own, 0.45 * grid.spacing())
+}

@@ -1,0 +1,180 @@
+//! The ground of one world, as its users read it.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::DVec3;
+use hexterra_grid::{Grid, parallel};
+use hexterra_stage::{LayerInfo, Layers};
+
+use crate::chart::Chart;
+use crate::country::Country;
+use crate::faces::Faces;
+use crate::hexes::{Hexes, LAYERS_READ};
+use crate::lakes::Lakes;
+use crate::parent::{Cutting, DETAIL, PARENT_GROUND, digest};
+use crate::pyramid::Pyramid;
+use crate::reach::Reach;
+use crate::refine::{OVERHANG, Refiner};
+use crate::tile::{Mosaic, Spot};
+use crate::trunks::Trunks;
+use crate::tune;
+
+/// Points that one task reads.
+const POINTS_PER_TASK: usize = 4096;
+/// Pixels of this many hexes have nothing between the hexes to show.
+const COARSEST_PIXEL: f64 = 0.7;
+/// No level has cells finer than this many metres, unless it is the first.
+const FINEST_CELL: f64 = 2.0;
+/// Tiles are looked for once in this many cells along a row of points.
+const SEARCH_STEP: f64 = 4.0;
+
+/// It makes what it is asked for, and may be read from several threads.
+pub struct Ground {
+    pyramid: Pyramid,
+    /// Where the world lies on the pyramid's, if it is a region of that.
+    cutting: Option<Cutting>,
+}
+
+/// The ground about some points, at one level.
+pub struct Survey<'a> {
+    ground: &'a Ground,
+    /// On the pyramid's world.
+    points: Cow<'a, [DVec3]>,
+    /// With none, it is the hexes that are read.
+    mosaic: Option<Mosaic>,
+}
+
+impl Ground {
+    /// The layers that it grows from, of which it needs only the first.
+    pub fn layers() -> impl Iterator<Item = &'static LayerInfo> {
+        LAYERS_READ.iter().copied().chain([&DETAIL.info, &PARENT_GROUND.info])
+    }
+
+    /// `None` unless `layers` have `elevation`. A region has its parent's ground until its heights change.
+    pub fn new(grid: Arc<Grid>, layers: &Layers) -> Option<Self> {
+        let hexes = Hexes::among(layers)?;
+        let parent = PARENT_GROUND.among(layers);
+        let (country, cutting) =
+            match parent.filter(|parent| parent.heights == digest(hexes.heights)) {
+                Some(parent) => {
+                    let grid = Arc::new(Grid::new(parent.grid));
+                    let chart = Chart::about(grid.surface(), parent.centre);
+                    let controls = DETAIL.among(layers).unwrap_or(&parent.controls);
+                    let country = Country::new(grid, &Hexes::among(&parent.layers)?, *controls);
+                    (country, Some(Cutting { chart, middle: parent.middle }))
+                }
+                None => {
+                    let controls = DETAIL.among(layers).copied().unwrap_or_default();
+                    (Country::new(grid, &hexes, controls), None)
+                }
+            };
+        Some(Self { pyramid: Pyramid::new(Refiner::new(country)), cutting })
+    }
+
+    /// Makes the tiles under `points`, which should lie together in rows, about `pixel` metres apart.
+    pub fn survey<'a>(&'a self, pixel: f64, points: &'a [DVec3]) -> Survey<'a> {
+        let points = match self.cutting {
+            Some(cutting) => {
+                parallel::tabulate(points.len(), |i| cutting.to_parent(points[i])).into()
+            }
+            None => Cow::Borrowed(points),
+        };
+        let mosaic = self.level(pixel).map(|faces| {
+            let step = SEARCH_STEP * faces.cell();
+            let needs = parallel::map(points.chunks(POINTS_PER_TASK), |points| {
+                let mut addresses = BTreeSet::new();
+                let mut last = DVec3::INFINITY;
+                for &point in points {
+                    if point.distance_squared(last) > step * step {
+                        faces.tiles_near(point, OVERHANG + 2.0 * SEARCH_STEP, &mut addresses);
+                        last = point;
+                    }
+                }
+                addresses
+            });
+            self.pyramid.mosaic(faces, needs.into_iter().flatten().collect())
+        });
+        Survey { ground: self, points, mosaic }
+    }
+
+    fn country(&self) -> &Country {
+        &self.pyramid.refiner.country
+    }
+
+    /// The coarsest whose cells are about as fine as `pixel`.
+    fn level(&self, pixel: f64) -> Option<Faces> {
+        let grid = &self.country().grid;
+        let widest = (f64::from(tune("PX", 1.3)) * pixel).max(2.0 * FINEST_CELL);
+        let mut levels =
+            (self.pyramid.refiner.first..).map(|level| Faces::new(grid.surface(), level));
+        levels
+            .find(|faces| faces.cell() <= widest)
+            .filter(|_| pixel < COARSEST_PIXEL * grid.spacing())
+    }
+}
+
+impl Survey<'_> {
+    /// The ground at each point.
+    pub fn spots(&self) -> Vec<Spot> {
+        let country = self.ground.country();
+        let mut spots = vec![Spot::default(); self.points.len()];
+        parallel::in_parts(&mut spots, POINTS_PER_TASK, |first, spots| {
+            let points = &self.points[first..];
+            let Some(mosaic) = &self.mosaic else {
+                return spots
+                    .iter_mut()
+                    .zip(points)
+                    .for_each(|(spot, &point)| *spot = country.spot(point));
+            };
+            let mut read = mosaic.reader();
+            for (spot, &point) in spots.iter_mut().zip(points) {
+                let found = Spot::of(read(point));
+                let (height, sediment) =
+                    (found.height.min(country.ceiling), found.sediment.clamp(0.0, 1.0));
+                *spot = Spot { height, sediment, ..found };
+            }
+        });
+        spots
+    }
+
+    /// For each point, the level of the lake that covers it if the ground there is lower.
+    pub fn lake_levels(&self) -> Vec<Option<f32>> {
+        let Refiner { country, lakes, .. } = &self.ground.pyramid.refiner;
+        let step = 0.5 * country.grid.spacing();
+        let mut levels = vec![None; self.points.len()];
+        parallel::in_parts(&mut levels, POINTS_PER_TASK, |first, levels| {
+            let mut last = DVec3::INFINITY;
+            let mut are_near = false;
+            for (level, &point) in levels.iter_mut().zip(&self.points[first..]) {
+                if point.distance_squared(last) > step * step {
+                    (last, are_near) = (point, Lakes::are_near(country, point));
+                }
+                *level = are_near.then(|| lakes.at(country, point).level()).flatten();
+            }
+        });
+        levels
+    }
+
+    /// Those that pass `test`, among all that come within a few pixels of the points, and maybe others.
+    pub fn reaches(&self, test: impl Fn(&Reach) -> bool) -> Vec<Reach> {
+        let country = self.ground.country();
+        let mut reaches = self.mosaic.as_ref().map_or_else(
+            || {
+                let trunks = Trunks::new(country);
+                let mut reaches = Vec::new();
+                (0..country.grid.cells()).for_each(|hex| trunks.leaving(hex, &mut reaches));
+                reaches.retain(&test);
+                reaches
+            },
+            |mosaic| mosaic.reaches(&test),
+        );
+        if let Some(cutting) = self.ground.cutting {
+            for end in reaches.iter_mut().flat_map(|reach| [&mut reach.from, &mut reach.to]) {
+                end.point = cutting.to_region(end.point);
+            }
+        }
+        reaches
+    }
+}

@@ -1,0 +1,125 @@
+//! The patch of lattice on which a tile is made: the tile, and a margin that is thrown away.
+
+use glam::{DVec2, DVec3, Vec2};
+use hexterra_grid::widest;
+use hexterra_kernels::hash;
+
+use crate::faces::{Address, Faces, TILE};
+
+/// Wide enough that neighbouring tiles all but agree where they meet.
+pub const MARGIN: usize = 16;
+/// Nodes along a side, and in all.
+pub const SIDE: usize = TILE as usize + 2 * MARGIN;
+pub const NODES: usize = SIDE * SIDE;
+
+/// A value for each node, row by row.
+pub type Field = Box<[f32; NODES]>;
+
+/// A field made from each node's index, with the widest vectors.
+#[inline(always)]
+pub fn field(value: impl Fn(usize) -> f32) -> Field {
+    let mut values = filled(0.0);
+    widest(
+        #[inline(always)]
+        || {
+            for node in 0..NODES {
+                values[node] = value(node);
+            }
+        },
+    );
+    values
+}
+
+pub fn filled(value: f32) -> Field {
+    vec![value; NODES].try_into().expect("it is that long")
+}
+
+/// Blurs with the weights 1, 2, 1 once for each of `strides`, which adds half its square to the variance.
+/// The rim is left wrong.
+pub fn blur(mut values: Field, strides: &[usize]) -> Field {
+    let mut spare = values.clone();
+    for offset in strides.iter().flat_map(|stride| [*stride, stride * SIDE]) {
+        widest(
+            #[inline(always)]
+            || {
+                let around = values.iter().zip(&values[offset..]).zip(&values[2 * offset..]);
+                for (out, ((before, own), after)) in spare[offset..].iter_mut().zip(around) {
+                    *out = 0.25 * (before + after) + 0.5 * own;
+                }
+            },
+        );
+        std::mem::swap(&mut values, &mut spare);
+    }
+    values
+}
+
+/// Whether a node is one of the two outermost, which take no part in the drainage.
+#[inline(always)]
+pub fn is_rim(node: usize) -> bool {
+    let inner = 2..SIDE as u32 - 2;
+    !(inner.contains(&(node as u32 % SIDE as u32)) & inner.contains(&(node as u32 / SIDE as u32)))
+}
+
+/// A node's column and row.
+#[inline(always)]
+pub fn home(node: usize) -> Vec2 {
+    Vec2::new((node as u32 % SIDE as u32) as f32, (node as u32 / SIDE as u32) as f32)
+}
+
+/// Places on it are counted in cells from its first node.
+pub struct Plot {
+    pub address: Address,
+    pub faces: Faces,
+    /// The usual side of a cell, in metres.
+    pub cell: f32,
+    /// The place of the first node on the face.
+    pub corner: DVec2,
+    key: u64,
+}
+
+impl Plot {
+    pub fn new(faces: Faces, address: Address, key: u64) -> Self {
+        let key = hash::mix(key, u64::from(address.level) << 8 | u64::from(address.face));
+        let corner = address.corner() - MARGIN as f64;
+        Self { address, faces, cell: faces.cell() as f32, corner, key }
+    }
+
+    pub fn point(&self, place: Vec2) -> DVec3 {
+        self.faces.point(self.address.face, self.corner + place.as_dvec2())
+    }
+
+    pub fn place(&self, point: DVec3) -> Vec2 {
+        (self.faces.place(self.address.face, point) - self.corner).as_vec2()
+    }
+
+    /// A number for `node` that no other has, and that is the same in every plot that holds it.
+    pub fn id(&self, node: usize) -> u64 {
+        let place = self.corner + home(node).as_dvec2();
+        hash::mix(hash::mix(self.key, place.x as i64 as u64), place.y as i64 as u64)
+    }
+
+    /// For each node, an even draw from -1 to 1, which is the same in every plot that holds it.
+    pub fn draws(&self, purpose: u64) -> Field {
+        let mut draws = filled(0.0);
+        let first = self.corner.x as i64 as u32;
+        for (row, draws) in (self.corner.y as i64..).zip(draws.as_chunks_mut::<SIDE>().0) {
+            let key = hash::mix(hash::mix(self.key, purpose), row as u64);
+            widest(
+                #[inline(always)]
+                || {
+                    for (column, draw) in draws.iter_mut().enumerate() {
+                        let bits = hash::mix_narrow(key, first.wrapping_add(column as u32));
+                        *draw = bits as i32 as f32 * (1.0 / 2_147_483_648.0);
+                    }
+                },
+            );
+        }
+        draws
+    }
+
+    /// Smooth noise with a deviation of 1, whose waves are about four cells long.
+    pub fn ripples(&self, purpose: u64) -> Field {
+        let soft = blur(self.draws(purpose), &[1]);
+        field(|node| soft[node] * 4.62)
+    }
+}

@@ -1,0 +1,239 @@
+//! Makes one tile, from the hexes or from the tiles of the level above. It is a pure function of the
+//! world and the tile's address.
+
+use std::collections::BTreeSet;
+
+use glam::{Vec2, Vec4};
+use hexterra_kernels::shape::ramp;
+
+use crate::character::{Characters, Rocks};
+use crate::country::{Country, NO_LAKE};
+use crate::faces::{Address, Faces, TILE};
+use crate::lakes::Lakes;
+use crate::plot::{Field, MARGIN, NODES, Plot, SIDE, blur, field, filled, home};
+use crate::reach::Reach;
+use crate::slopes::UNREACHED;
+use crate::streams::{self, Stream};
+use crate::tile::{APRON, FADE, KEPT, Mosaic, Spot, Tile};
+use crate::trunks::Trunks;
+use crate::tune;
+use crate::valleys::{Land, Site, rises};
+
+/// The coarsest level has at least this many cells to a hex.
+const CELLS_PER_HEX: f64 = 2.25;
+/// A reach is at most this many cells long.
+const LONGEST_REACH: f32 = 1.6;
+/// How many cells a new stream may reach beyond the tile in which it ends.
+pub const OVERHANG: f64 = MARGIN as f64;
+/// Nodes of the level above along the side of a plot, with those to interpolate from.
+const COARSE: usize = SIDE / 2 + 3;
+
+pub struct Refiner {
+    pub country: Country,
+    pub lakes: Lakes,
+    /// The coarsest level.
+    pub first: u8,
+    rocks: Rocks,
+    key: u64,
+}
+
+impl Refiner {
+    pub fn new(country: Country) -> Self {
+        let grid = &country.grid;
+        let is_fine = |&level: &u8| {
+            Faces::new(grid.surface(), level).cell() * CELLS_PER_HEX <= grid.spacing()
+        };
+        Self {
+            first: (0..40).find(is_fine).unwrap_or(40),
+            lakes: Lakes::new(&country),
+            rocks: Rocks::new(&country),
+            key: country.controls.key("plots"),
+            country,
+        }
+    }
+
+    fn plot(&self, address: Address) -> Plot {
+        Plot::new(Faces::new(self.country.grid.surface(), address.level), address, self.key)
+    }
+
+    /// The tiles that one is made from.
+    pub fn parents(&self, address: Address) -> BTreeSet<Address> {
+        let mut parents = BTreeSet::new();
+        if address.level > self.first {
+            let plot = self.plot(address);
+            let above = Faces::new(&plot.faces.surface, address.level - 1);
+            for post in 0..25 {
+                let place = Vec2::new((post % 5) as f32, (post / 5) as f32) * (SIDE / 4) as f32;
+                above.tiles_near(plot.point(place), OVERHANG + FADE, &mut parents);
+            }
+        }
+        parents
+    }
+
+    /// `above` has its parents, and may have other tiles.
+    pub fn make(&self, address: Address, above: &Mosaic) -> Tile {
+        let plot = &self.plot(address);
+        let is_first = address.level == self.first;
+        let parents = self.parents(address).into_iter().map(|at| (at, above.tiles[&at].clone()));
+        let parents = &Mosaic { faces: above.faces, tiles: parents.collect() };
+        let characters = &Characters::over(plot, &self.country, &self.rocks);
+
+        let (spots, handed) =
+            if is_first { self.of_hexes(plot) } else { of_parents(plot, parents) };
+        let mut reaches = Vec::with_capacity(2 * handed.len());
+        for reach in handed {
+            let winding = self.country.controls.winding;
+            reach.divide(&plot.faces.surface, LONGEST_REACH * plot.cell, winding, &mut reaches);
+        }
+        let streams = reaches.into_iter().map(|reach| Stream::new(reach, plot, characters));
+        let streams = Vec::from_iter(streams.filter(|stream| stream.touches(-1.0, SIDE as f32)));
+
+        let floors = streams::floors(&streams);
+        let ragged = plot.ripples(5);
+        let [water, banks] = self.waters(plot, characters);
+        let plains = blur(field(|node| Spot::of(spots[node]).sediment), &[1, 2]);
+        let mut land = Land {
+            planing: field(|node| ramp(0.9, 0.6, plains[node])),
+            heights: field(|node| Spot::of(spots[node]).height),
+            sediment: field(|node| {
+                let sediment = Spot::of(spots[node]).sediment.max(floors[node]);
+                ramp(0.2, 0.8, sediment + 0.4 * ragged[node] * sediment * (1.0 - sediment))
+            }),
+            flow: field(|node| Spot::of(spots[node]).flow),
+            owed: field(|node| Spot::of(spots[node]).owed),
+            water,
+            banks,
+        };
+        let wanted = field(|node| land.heights[node] + land.owed[node]);
+        let ceiling = self.country.ceiling;
+        let mut reaches = if plot.cell > tune("LC", 55.0) {
+            Site { plot, characters, streams: &streams, is_first, ceiling }.erode(&mut land)
+        } else {
+            roughen(plot, characters, &mut land);
+            Vec::new()
+        };
+        land.heights = field(|node| land.heights[node].max(land.banks[node]));
+        streams::spread_fans(&streams, plot.cell, &land.sediment, &mut land.heights);
+        streams::imprint(&streams, &land.water, &mut land.heights, &mut land.flow);
+        land.owed = blur(
+            field(|node| (wanted[node] - land.heights[node]) * (1.0 - land.sediment[node])),
+            &[1, 2],
+        );
+
+        let own = streams
+            .iter()
+            .filter(|stream| stream.touches(MARGIN as f32, MARGIN as f32 + TILE as f32));
+        reaches.extend(own.map(|stream| stream.reach));
+        reaches.shrink_to_fit();
+        let kept = MARGIN - APRON..MARGIN - APRON + KEPT;
+        let nodes =
+            kept.clone().flat_map(|row| kept.clone().map(move |column| row * SIDE + column));
+        let mut spots = Vec::with_capacity(KEPT * KEPT);
+        spots.extend(nodes.map(|node| {
+            let Land { heights, sediment, flow, owed, .. } = &land;
+            Spot {
+                height: heights[node],
+                sediment: sediment[node],
+                flow: flow[node],
+                owed: owed[node],
+            }
+            .lanes()
+        }));
+        Tile { spots, reaches }
+    }
+
+    fn of_hexes(&self, plot: &Plot) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
+        let points = Vec::from_iter((0..NODES).map(|node| plot.point(home(node))));
+        let mut heights = filled(0.0);
+        self.country.smooth().fill(&mut heights[..], |node| points[node]);
+        let grid = &self.country.grid;
+        let mut hexes = vec![[0; 3]; NODES];
+        grid.locate_each(&mut hexes, |node| points[node], |_, triangle| triangle.cells);
+        let trunks = Trunks::new(&self.country);
+        let mut reaches = Vec::new();
+        let mut hexes = hexes.into_flattened();
+        hexes.dedup();
+        BTreeSet::from_iter(hexes).into_iter().for_each(|hex| trunks.leaving(hex, &mut reaches));
+        let spots = heights.iter().map(|&height| Spot { height, ..Spot::default() }.lanes());
+        (spots.collect::<Vec<_>>().try_into().expect("there is one for each node"), reaches)
+    }
+
+    /// For each node: the level below which it needs no receiver, and the height that a lake's bank needs.
+    fn waters(&self, plot: &Plot, characters: &Characters) -> [Field; 2] {
+        let country = &self.country;
+        let mut water = filled(0.0);
+        let mut banks = filled(NO_LAKE);
+        let block = (country.grid.spacing() as f32 / plot.cell).clamp(1.0, 16.0) as usize;
+        let block = 1 << block.ilog2();
+        for first in (0..SIDE)
+            .step_by(block)
+            .flat_map(|y| (0..SIDE).step_by(block).map(move |x| y * SIDE + x))
+        {
+            let middle = plot.point(home(first) + (block - 1) as f32 / 2.0);
+            let is_near_edge =
+                plot.faces.surface.distance_to_edge(middle) < f64::from(block as f32 * plot.cell);
+            let has_lakes = Lakes::are_near(country, middle);
+            if !has_lakes && !is_near_edge {
+                continue;
+            }
+            for node in (0..block * block).map(|index| first + index / block * SIDE + index % block)
+            {
+                let point = plot.point(home(node));
+                if has_lakes {
+                    let basin = self.lakes.at(country, point);
+                    water[node] = basin.level().unwrap_or(0.0);
+                    banks[node] = basin.bank(characters.near(home(node)).depth + 50.0);
+                }
+                if country.is_beyond(point) {
+                    water[node] = UNREACHED;
+                }
+            }
+        }
+        [water, banks]
+    }
+}
+
+fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
+    let mut read = parents.reader();
+    let place =
+        |index: usize| Vec2::new((index % COARSE) as f32, (index / COARSE) as f32) * 2.0 - 2.0;
+    let coarse = Vec::from_iter((0..COARSE * COARSE).map(|index| read(plot.point(place(index)))));
+    // The four-point rule of Dubuc (1986), which is the tiles' own cubic.
+    let between = |at: &dyn Fn(usize) -> Vec4, index: usize| {
+        let first = index / 2;
+        if index.is_multiple_of(2) {
+            return at(first + 1);
+        }
+        (at(first + 1) + at(first + 2)) * 0.5625 - (at(first) + at(first + 3)) * 0.0625
+    };
+    let rows = Vec::from_iter(
+        (0..COARSE * SIDE)
+            .map(|index| between(&|x| coarse[index / SIDE * COARSE + x], index % SIDE)),
+    );
+    let spots = Vec::from_iter(
+        (0..NODES).map(|node| between(&|y| rows[y * SIDE + node % SIDE], node / SIDE)),
+    );
+
+    let middle = plot.point(Vec2::splat(SIDE as f32 / 2.0));
+    let reaches = parents.reaches(|reach| {
+        let room = SIDE as f32 / 2.0 + 2.0 * LONGEST_REACH + 2.0 + reach.width() / plot.cell;
+        // The first test is only quicker.
+        reach.from.point.distance_squared(middle)
+            < f64::from(3.6 * (room * plot.cell) * (room * plot.cell))
+            && (plot.place(reach.from.point) - SIDE as f32 / 2.0).abs().max_element() < room
+    });
+    (spots.try_into().expect("there is one for each node"), reaches)
+}
+
+/// Below the size of the smallest valley, hillsides are only a little uneven.
+fn roughen(plot: &Plot, characters: &Characters, land: &mut Land) {
+    let [along, down] = rises(&land.heights);
+    let ripples = plot.ripples(2);
+    let bumps = characters.spread(|character| character.bumps);
+    let ro = tune("RO", 0.06);
+    land.heights = field(|node| {
+        let rise = (along[node] * along[node] + down[node] * down[node]).sqrt();
+        let rough = (ro * rise + 0.5 * bumps[node]) * (1.0 - 0.9 * land.sediment[node]);
+        land.heights[node] + rough * ripples[node]
+    });
+}

@@ -1,0 +1,17 @@
+//! A world's layers on the pixels of a window, with the ground between the hexes under them.
+//!
+//! Internal to hexterra: use the `hexterra` crate.
+//!
+//! A pixel's values depend on its place and size alone, so windows agree wherever they overlap.
+
+mod frame;
+mod landscape;
+mod layers;
+mod patch;
+mod weather;
+
+pub use frame::Frame;
+pub use hexterra_ground::{Chart, KEPT_BYTES};
+pub use landscape::Landscape;
+pub use layers::{FINE_LAYERS, Fine, Pixels};
+pub use patch::{Patch, River};
