@@ -9,10 +9,37 @@ use hexterra_kernels::shape::{lerp, ramp};
 use crate::country::Country;
 use crate::hexes::USUAL_RUNOFF;
 use crate::plot::{Field, Plot, SIDE, filled};
-use crate::tune;
 
 const STRIDE: usize = 4;
 const POSTS: usize = SIDE / STRIDE + 1;
+
+/// [`Character::maturity`], from the rounded Scottish Borders to the crests of the Alps.
+const MATURITY: [f32; 2] = [0.8, 3.0];
+/// [`Character::dissection`], from a fresh slope to one as gullied as the Appalachians.
+const DISSECTION: [f32; 2] = [1.1, 3.6];
+/// [`Character::repose`], from soil at 31 degrees to a young range's rock at 45.
+const REPOSE: [f32; 2] = [0.6, 1.0];
+/// In metres. Gullies fade out at finer cells than this, from soft shale to granite.
+const GULLY_CELL: [f32; 2] = [100.0, 660.0];
+/// In metres. Between these, valleys give way to the ranges and basins that the hexes already have.
+const BASIN_CELL: [f32; 2] = [3e3, 12e3];
+/// In metres. Folds show as ridges from the first of these, and fully from the second.
+const FOLD_CELL: [f32; 2] = [300.0, 2e3];
+/// The metres by which folds stray from the line of their fault, and by which level beds are warped.
+const FOLD_WANDER: f32 = 9e3;
+const DIP: f32 = 150.0;
+/// Bumps as wide as a hex, and a table's height over the mean, as shares of the valleys' depth.
+const BUMPS: f32 = 0.1;
+const TABLE: f32 = 0.3;
+/// In metres. The flattest plain is taken to have valleys so deep.
+const LEAST_DEPTH: f32 = 8.0;
+/// Abyssal hills deviate by this many metres at cells of the second size, as in the Pacific.
+const ABYSSAL_HILLS: f32 = 70.0;
+const ABYSSAL_CELL: f32 = 5e3;
+/// [`Character::drowned`], from a beach to the rias that the last ice age left.
+const DROWNED: [f32; 2] = [4.0, 90.0];
+/// [`Character::floors`], from rising land to a desert's sinking basins.
+const BASINS: [f32; 2] = [1.0, 3.5];
 
 /// At one point, and one level.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +52,8 @@ pub struct Character {
     pub repose: f32,
     /// The height of bumps that owe nothing to water, in metres.
     pub bumps: f32,
+    /// The depth of water under which valleys are still cut. Deep, it leaves rias and islets; shallow, a smooth shore.
+    pub drowned: f32,
     /// How strongly hard and soft beds stand out as ridges and vales.
     pub grain: f32,
     /// Metres across those beds.
@@ -129,47 +158,54 @@ impl Character {
     ) -> Self {
         let controls = &country.controls;
         let hexes = country.grid.locate(point);
+        let hex = country.grid.spacing() as f32;
+        let surface = country.smooth().at(point);
         let rugged = hexes.blend(&country.ruggedness);
         let runoff = hexes.blend(&country.runoff);
         let depth = hexes.blend(&country.depths);
+
+        // Each of these runs from 0 to 1.
         let wet = ramp(0.03, 1.0, runoff / USUAL_RUNOFF);
         let young = ramp(0.05, 0.6, rugged + 0.12 * age);
         let hard = ramp(-1.6, 1.6, hardness);
-        let hex = country.grid.spacing() as f32;
-        // Valleys crowd closest in soft, wet rock. Frost and scree smooth the faces of high ranges.
-        let texture = tune("TX", 300.0) * lerp(0.35, 2.2, hard) * lerp(0.7, 1.5, young);
-        let fineness = ramp(0.0, 1.0, cell / (cell + texture) * 1.25);
-        let breadth = ramp(12e3, 3e3, cell);
-        // Level beds leave tables between the valleys, most of all in a desert.
+        let worn = ramp(-1.3, 0.7, age - 0.5 * hardness + 0.3);
+        let folded = ramp(0.15, 0.5, rugged) * ramp(-1.5, 0.5, beds);
+        let sinking = ramp(0.3, 1.5, beds + 0.8 * (1.0 - wet) - 0.4);
         let level = (1.0 - 0.8 * young) * ramp(-0.5, 0.8, 0.7 * (1.0 - wet) - beds);
-        let tabular = ramp(0.25, 0.75, level) * ramp(0.2, 0.1, cell / hex);
-        let surface = country.smooth().at(point).max(0.0);
+        // The coarsest levels make the hills that the finer ones plane off.
+        let tabular = ramp(0.25, 0.75, level) * ramp(0.3, 0.15, cell / hex);
+
+        let between = |[least, most]: [f32; 2], share: f32| lerp(least, most, share);
+        let gullies = between(GULLY_CELL, hard) * lerp(0.7, 1.5, young);
+        let suits = lerp(0.08, 1.0, ramp(0.0, 0.8, cell / (cell + gullies)))
+            * lerp(0.35, 1.0, ramp(BASIN_CELL[1], BASIN_CELL[0], cell));
+        let abyssal_hills = ABYSSAL_HILLS
+            * ramp(-800.0, -3500.0, surface)
+            * hard
+            * three_quarters(cell / ABYSSAL_CELL).min(1.0);
+        let across_faults = country.across_grain.as_ref().map_or(0.0, |metres| hexes.blend(metres));
         Self {
-            maturity: lerp(tune("M0", 0.8), tune("M1", 3.0), young) * lerp(1.4, 0.6, hard),
-            dissection: controls.gullies
-                * tune("DI", 2.8)
-                * lerp(tune("DF", 0.08), 1.0, fineness)
-                * lerp(tune("DC", 0.35), 1.0, breadth)
-                * lerp(tune("DV", 0.4), 1.3, ramp(-1.3, 0.7, age - 0.5 * hardness + 0.3)),
-            repose: lerp(tune("R0", 0.6), tune("R1", 1.0), young) * lerp(0.8, 1.3, hard),
-            bumps: controls.relief * tune("BU", 0.1) * (depth + 8.0) * libm::powf(cell / hex, 0.7),
-            grain: tune("GR", 1.3)
-                * ramp(0.15, 0.5, rugged)
-                * ramp(-1.5, 0.5, beds)
-                * ramp(300.0, 2000.0, cell),
-            across_grain: country.across_grain.as_ref().map_or(0.0, |metres| hexes.blend(metres))
-                + 9e3 * folds,
-            strata: tune("ST", 0.8) * level,
-            table: surface
-                + (depth + 5.0) * (tune("TB", 0.3) + 0.1 * folds.abs()) / (0.02 + tabular),
-            dip: 60.0 * folds + 150.0 * age,
-            floors: controls.floors
-                * tune("FL", 1.0)
-                * lerp(1.7, 0.4, hard)
-                * lerp(1.0, tune("BA", 3.5), ramp(0.3, 1.5, beds + 0.8 * (1.0 - wet) - 0.4)),
+            maturity: between(MATURITY, young) * lerp(1.4, 0.6, hard),
+            dissection: controls.gullies * between(DISSECTION, worn) * suits,
+            repose: between(REPOSE, young) * lerp(0.8, 1.3, hard),
+            bumps: controls.relief
+                * (BUMPS * (depth + LEAST_DEPTH) * three_quarters(cell / hex) * country.room
+                    + abyssal_hills),
+            drowned: between(DROWNED, ramp(0.2, 1.0, hard * (0.5 + wet))),
+            grain: 1.3 * folded * ramp(FOLD_CELL[0], FOLD_CELL[1], cell),
+            across_grain: across_faults + FOLD_WANDER * folds,
+            strata: 0.8 * level,
+            table: surface.max(0.0)
+                + (depth + LEAST_DEPTH) * (TABLE + 0.1 * folds.abs()) / (0.02 + tabular),
+            dip: DIP * (age + 0.4 * folds),
+            floors: controls.floors * lerp(1.7, 0.4, hard) * between(BASINS, sinking),
             runoff,
             depth,
             metric: [1.0, 1.0, 0.0],
         }
     }
+}
+
+fn three_quarters(base: f32) -> f32 {
+    (base * base.sqrt()).sqrt()
 }

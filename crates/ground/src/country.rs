@@ -10,12 +10,17 @@ use hexterra_kernels::shape::ramp;
 use crate::controls::Controls;
 use crate::hexes::{Drainage, Hexes, USUAL_RUNOFF};
 use crate::tile::Spot;
-use crate::tune;
 
 /// A smooth surface through the hexes' centres averages, over a hex, this much nearer to its neighbours.
 const SMOOTHING: f32 = 0.2;
 /// The lengths below are those of a world of hexes this many metres across.
 const USUAL_SPACING: f64 = 32_000.0;
+/// Valleys are this share of the height deep, and the second share deeper in a young range.
+const DEPTH_BY_HEIGHT: [f32; 2] = [0.15, 0.1];
+/// They are deeper by this share of the difference between neighbouring hexes.
+const DEPTH_BY_RELIEF: f32 = 0.8;
+/// The depth in metres that they approach, about that of the Rhône below the mean of the Alps.
+const DEEPEST: f32 = 1800.0;
 /// No ground is more than this many times as high as the highest hex.
 const HEADROOM: f32 = 1.14;
 /// A river's bed falls by at least this share of what the hexes do.
@@ -32,6 +37,8 @@ pub struct Country {
     pub drainage: Drainage,
     /// The height that no ground exceeds.
     pub ceiling: f32,
+    /// From 0, where the hexes are as fine as gullies and hide none, to 1.
+    pub room: f32,
     /// For each hex: the height of its river.
     pub beds: Vec<f32>,
     /// How far its valleys lie below its mean, in metres.
@@ -67,14 +74,16 @@ impl Country {
             let evident = ramp(30.0, 500.0, relief[cell] / scale);
             hexes.ruggedness.map_or(evident, |given| 0.5 * (evident + given[cell].clamp(0.0, 1.0)))
         });
-        // Hexes as fine as a gully hide none.
         let room = ramp(100.0, 600.0, grid.spacing() as f32);
         let depths = grid.map(|cell| {
             let above = heights[cell].max(0.0);
             let rugged = ruggedness[cell] * ruggedness[cell];
-            let own =
-                scale.min(1.5) * (tune("DB", 0.1) + tune("DR", 0.15) * rugged) * above.min(3500.0);
-            let depth = room * controls.relief * (tune("DL", 0.6) * relief[cell] + own);
+            let own = scale.min(1.5)
+                * (DEPTH_BY_HEIGHT[0] + DEPTH_BY_HEIGHT[1] * rugged)
+                * above.min(2.0 * DEEPEST);
+            let depth = DEPTH_BY_RELIEF * relief[cell] + own;
+            // Rock is only so strong, so the deepest valleys gain least.
+            let depth = room * controls.relief * depth / (1.0 + depth / (DEEPEST * scale));
             depth.min(0.7 * above + DROWNED * scale.min(1.0)).min(0.9 * (ceiling - above)).max(0.0)
         });
         let sharpened = sharpened(&grid, heights);
@@ -89,6 +98,7 @@ impl Country {
             controls,
             drainage,
             ceiling,
+            room,
             depths,
             ruggedness,
             lake_levels,
@@ -155,12 +165,18 @@ fn beds(
     let mut beds = grid.map(|cell| {
         let held =
             grid.ring(cell).iter().fold(lakes[cell], |level, &other| level.max(lakes[other]));
-        (heights[cell] - depths[cell]).max(held.min(surface(cell)))
+        let inland = if grid.neighbours(cell).all(|other| heights[other] > 0.0) {
+            0.3 * heights[cell]
+        } else {
+            f32::MIN
+        };
+        (heights[cell] - depths[cell]).max(held.min(surface(cell))).max(inland)
     });
     for &cell in drainage.upstream_first.iter().rev() {
         let cell = cell as usize;
         let to = drainage.receivers[cell] as usize;
-        let below = if heights[to] > 0.0 { beds[to] } else { mouth(depths[cell]) };
+        // The sea drowns only the last hex of a valley.
+        let below = if heights[to] > 0.0 { beds[to].max(0.0) } else { mouth(depths[cell]) };
         beds[cell] = beds[cell].max(below + LEAST_FALL * (surface(cell) - surface(to)).max(0.0));
     }
     beds

@@ -6,25 +6,28 @@ use std::sync::Arc;
 
 use glam::DVec3;
 use hexterra_grid::{Grid, parallel};
-use hexterra_stage::{LayerInfo, Layers};
+use hexterra_stage::{Input, LayerInfo, Layers};
+use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
+use hexterra_terrain::ELEVATION;
+use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
 use crate::chart::Chart;
+use crate::controls::Controls;
 use crate::country::Country;
 use crate::faces::Faces;
 use crate::hexes::{Hexes, LAYERS_READ};
 use crate::lakes::Lakes;
-use crate::parent::{Cutting, DETAIL, PARENT_GROUND, digest};
+use crate::parent::{Cutting, DETAIL, PARENT_GROUND, Parent};
 use crate::pyramid::Pyramid;
 use crate::reach::Reach;
-use crate::refine::{OVERHANG, Refiner};
+use crate::refine::{OVERHANG, Refiner, SMALLEST_VALLEY_CELL};
 use crate::tile::{Mosaic, Spot};
 use crate::trunks::Trunks;
-use crate::tune;
 
 /// Points that one task reads.
 const POINTS_PER_TASK: usize = 4096;
 /// Pixels of this many hexes have nothing between the hexes to show.
-const COARSEST_PIXEL: f64 = 0.7;
+pub const COARSEST_PIXEL: f64 = 0.7;
 /// No level has cells finer than this many metres, unless it is the first.
 const FINEST_CELL: f64 = 2.0;
 /// Tiles are looked for once in this many cells along a row of points.
@@ -40,6 +43,7 @@ pub struct Ground {
 /// The ground about some points, at one level.
 pub struct Survey<'a> {
     ground: &'a Ground,
+    pixel: f64,
     /// On the pyramid's world.
     points: Cow<'a, [DVec3]>,
     /// With none, it is the hexes that are read.
@@ -52,24 +56,50 @@ impl Ground {
         LAYERS_READ.iter().copied().chain([&DETAIL.info, &PARENT_GROUND.info])
     }
 
+    /// The same, as the inputs of a stage.
+    pub fn inputs() -> Vec<Input> {
+        let optional = [
+            RECEIVER.optional(),
+            DRAINAGE_AREA.optional(),
+            DISCHARGE.optional(),
+            LAKE_DEPTH.optional(),
+            RUGGEDNESS.optional(),
+            FAULT_DISTANCE.optional(),
+            DETAIL.optional(),
+            PARENT_GROUND.optional(),
+        ];
+        [ELEVATION.required()].into_iter().chain(optional).collect()
+    }
+
     /// `None` unless `layers` have `elevation`. A region has its parent's ground until its heights change.
     pub fn new(grid: Arc<Grid>, layers: &Layers) -> Option<Self> {
-        let hexes = Hexes::among(layers)?;
-        let parent = PARENT_GROUND.among(layers);
-        let (country, cutting) =
-            match parent.filter(|parent| parent.heights == digest(hexes.heights)) {
-                Some(parent) => {
-                    let grid = Arc::new(Grid::new(parent.grid));
-                    let chart = Chart::about(grid.surface(), parent.centre);
-                    let controls = DETAIL.among(layers).unwrap_or(&parent.controls);
-                    let country = Country::new(grid, &Hexes::among(&parent.layers)?, *controls);
-                    (country, Some(Cutting { chart, middle: parent.middle }))
-                }
-                None => {
-                    let controls = DETAIL.among(layers).copied().unwrap_or_default();
-                    (Country::new(grid, &hexes, controls), None)
-                }
-            };
+        match Parent::among(layers) {
+            Some(parent) => Self::cut_from(&parent),
+            None => {
+                Self::grown(grid, layers, DETAIL.among(layers).copied().unwrap_or_default(), None)
+            }
+        }
+    }
+
+    /// That of a region.
+    pub fn cut_from(parent: &Parent) -> Option<Self> {
+        let chart = Chart::about(&parent.grid.surface(), parent.centre);
+        let cutting = Cutting { chart, middle: parent.middle };
+        Self::grown(
+            Arc::new(Grid::new(parent.grid)),
+            &parent.layers,
+            parent.controls,
+            Some(cutting),
+        )
+    }
+
+    fn grown(
+        grid: Arc<Grid>,
+        layers: &Layers,
+        controls: Controls,
+        cutting: Option<Cutting>,
+    ) -> Option<Self> {
+        let country = Country::new(grid, &Hexes::among(layers)?, controls);
         Some(Self { pyramid: Pyramid::new(Refiner::new(country)), cutting })
     }
 
@@ -96,7 +126,7 @@ impl Ground {
             });
             self.pyramid.mosaic(faces, needs.into_iter().flatten().collect())
         });
-        Survey { ground: self, points, mosaic }
+        Survey { ground: self, pixel, points, mosaic }
     }
 
     fn country(&self) -> &Country {
@@ -106,7 +136,10 @@ impl Ground {
     /// The coarsest whose cells are about as fine as `pixel`.
     fn level(&self, pixel: f64) -> Option<Faces> {
         let grid = &self.country().grid;
-        let widest = (f64::from(tune("PX", 1.3)) * pixel).max(2.0 * FINEST_CELL);
+        // Below the smallest valleys the ground is smooth, and cells may be larger than pixels.
+        let widest = (1.02 * pixel)
+            .max((1.5 * pixel).min(SMALLEST_VALLEY_CELL.into()))
+            .max(2.0 * FINEST_CELL);
         let mut levels =
             (self.pyramid.refiner.first..).map(|level| Faces::new(grid.surface(), level));
         levels
@@ -128,7 +161,7 @@ impl Survey<'_> {
                     .zip(points)
                     .for_each(|(spot, &point)| *spot = country.spot(point));
             };
-            let mut read = mosaic.reader();
+            let mut read = mosaic.reader(self.pixel / mosaic.faces.cell());
             for (spot, &point) in spots.iter_mut().zip(points) {
                 let found = Spot::of(read(point));
                 let (height, sediment) =

@@ -13,7 +13,7 @@ const BORDER: f32 = 0.14;
 /// The ground is held up where their weight is within this of the border's.
 const BANK: f32 = 0.05;
 /// How far the zone wanders from the hexes, in spacings.
-const WANDER: f64 = 0.07;
+const WANDER: f64 = 0.15;
 
 pub struct Lakes {
     warp: Warp,
@@ -31,7 +31,7 @@ pub struct Basin {
 impl Lakes {
     pub fn new(country: &Country) -> Self {
         let hex = country.grid.spacing();
-        Self { warp: Warp::new(country.controls.key("lakes"), hex, hex / 30.0, 0.55) }
+        Self { warp: Warp::new(country.controls.key("lakes"), 2.2 * hex, hex / 30.0, 0.5) }
     }
 
     pub fn at(&self, country: &Country, point: DVec3) -> Basin {

@@ -1,6 +1,10 @@
 //! The ground between the hexes, as a pyramid of tiles fixed to the planet.
 //!
 //! Internal to hexterra: use the `hexterra` crate.
+//!
+//! The coarsest level starts from the hexes' heights and rivers. Each finer one halves the reaches that it
+//! is handed, grows hillsides up from them, and hands its new valleys on as reaches too. A tile is a pure
+//! function of the world and its address, so no window can change it. `docs/detail.md` has the method.
 
 mod character;
 mod chart;
@@ -10,33 +14,26 @@ mod faces;
 mod ground;
 mod hexes;
 mod lakes;
+mod nodes;
 mod parent;
 mod plot;
 mod pyramid;
 mod reach;
 mod refine;
+mod rocks;
+mod site;
 mod slopes;
 mod streams;
 mod tile;
+mod tributaries;
 mod trunks;
 mod valleys;
 
 pub use chart::Chart;
 pub use controls::Controls;
-pub use ground::{Ground, Survey};
+pub use ground::{COARSEST_PIXEL, Ground, Survey};
 pub use hexes::USUAL_RUNOFF;
 pub use parent::{DETAIL, LAYERS, PARENT_GROUND, Parent, digest};
 pub use pyramid::KEPT_BYTES;
 pub use reach::{End, Reach};
 pub use tile::Spot;
-
-#[inline(never)]
-fn tune(name: &'static str, usual: f32) -> f32 {
-    static SET: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter(|v| v.0.len() == 2)
-            .filter_map(|(k, v)| Some((k, v.parse().ok()?)))
-            .collect()
-    });
-    SET.iter().find(|v| v.0 == name).map_or(usual, |v| v.1)
-}

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 use hexterra_grid::GridSpec;
 use hexterra_kernels::hash;
 use hexterra_stage::{Layer, Layers, Look, Packed, Record, SavedGrid, Value, layers};
+use hexterra_terrain::ELEVATION;
 use serde::{Deserialize, Serialize};
 
 use crate::chart::Chart;
@@ -34,6 +35,16 @@ pub struct Parent {
     pub middle: DVec2,
     /// The [`digest`] of the region's heights, as they were cut.
     pub heights: u64,
+}
+
+impl Parent {
+    /// That of the region with these `layers`, under its own `detail` if it has one, unless its heights have changed.
+    pub fn among(layers: &Layers) -> Option<Self> {
+        let parent = PARENT_GROUND.among(layers)?;
+        let controls = *DETAIL.among(layers).unwrap_or(&parent.controls);
+        (parent.heights == digest(ELEVATION.among(layers)?))
+            .then(|| Self { controls, ..parent.clone() })
+    }
 }
 
 /// Tells whether heights have changed.

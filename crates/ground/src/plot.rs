@@ -123,3 +123,19 @@ impl Plot {
         field(|node| soft[node] * 4.62)
     }
 }
+
+/// For each node, the value of the one `offset` further on.
+pub fn shifted(values: &Field, offset: isize) -> Field {
+    let mut moved = values.clone();
+    let [from, to] = [offset.max(0) as usize, (-offset).max(0) as usize];
+    moved[to..NODES - from].copy_from_slice(&values[from..NODES - to]);
+    moved
+}
+
+/// The rise over one cell along a row, and along a column.
+pub fn rises(heights: &Field) -> [Field; 2] {
+    [1, SIDE as isize].map(|offset| {
+        let [after, before] = [offset, -offset].map(|offset| shifted(heights, offset));
+        field(|node| if is_rim(node) { 0.0 } else { 0.5 * (after[node] - before[node]) })
+    })
+}

@@ -89,9 +89,9 @@ impl Reach {
         // Neighbours swing to opposite sides, so the headings that they share turn alike.
         if (0.7..1.45).contains(&bends) && freedom > 0.0 {
             let side = if self.id & 1 == 0 { 1.0 } else { -1.0 };
-            let swing = side * (SWING * freedom * winding).min(1.5);
-            let (sin, cos) = libm::sincosf(swing);
-            for (end, sin) in [(&mut self.from, sin), (&mut self.to, -sin)] {
+            for (end, side) in [(&mut self.from, side), (&mut self.to, -side)] {
+                let luck = 0.3 + 0.9 * hash::unit(end.point.x.to_bits(), end.point.y.to_bits());
+                let (sin, cos) = libm::sincosf(side * (SWING * luck * freedom * winding).min(1.5));
                 end.heading = end.heading * cos + up.cross(end.heading) * sin;
             }
             wander = WANDER;

@@ -12,15 +12,19 @@ use crate::faces::{Address, Faces, TILE};
 use crate::lakes::Lakes;
 use crate::plot::{Field, MARGIN, NODES, Plot, SIDE, blur, field, filled, home};
 use crate::reach::Reach;
+use crate::site::{Land, Site};
 use crate::slopes::UNREACHED;
 use crate::streams::{self, Stream};
 use crate::tile::{APRON, FADE, KEPT, Mosaic, Spot, Tile};
 use crate::trunks::Trunks;
-use crate::tune;
-use crate::valleys::{Land, Site, rises};
+use crate::valleys::{self, NEIGHBOURHOOD};
 
 /// The coarsest level has at least this many cells to a hex.
 const CELLS_PER_HEX: f64 = 2.25;
+/// No level with finer cells than this many metres has new valleys. Real ones begin some 150 m below a crest.
+pub const SMALLEST_VALLEY_CELL: f32 = 55.0;
+/// At those levels, a stream that drains fewer square kilometres than this is only a fold in the hillside.
+const SMALLEST_BROOK: f32 = 0.3;
 /// A reach is at most this many cells long.
 const LONGEST_REACH: f32 = 1.6;
 /// How many cells a new stream may reach beyond the tile in which it ends.
@@ -81,17 +85,20 @@ impl Refiner {
         let (spots, handed) =
             if is_first { self.of_hexes(plot) } else { of_parents(plot, parents) };
         let mut reaches = Vec::with_capacity(2 * handed.len());
-        for reach in handed {
-            let winding = self.country.controls.winding;
+        let has_valleys = plot.cell > SMALLEST_VALLEY_CELL;
+        for reach in handed.into_iter().filter(|reach| has_valleys || reach.area > SMALLEST_BROOK) {
+            // A steep stream has no room to wander once its valley is made.
+            let room = if has_valleys { 1.0 } else { 1.0 / (1.0 + 30.0 * reach.gradient()) };
+            let winding = room * self.country.controls.winding;
             reach.divide(&plot.faces.surface, LONGEST_REACH * plot.cell, winding, &mut reaches);
         }
         let streams = reaches.into_iter().map(|reach| Stream::new(reach, plot, characters));
         let streams = Vec::from_iter(streams.filter(|stream| stream.touches(-1.0, SIDE as f32)));
 
-        let floors = streams::floors(&streams);
+        let floors = streams::floors(&streams, plot.cell);
         let ragged = plot.ripples(5);
         let [water, banks] = self.waters(plot, characters);
-        let plains = blur(field(|node| Spot::of(spots[node]).sediment), &[1, 2]);
+        let plains = blur(field(|node| Spot::of(spots[node]).sediment), NEIGHBOURHOOD);
         let mut land = Land {
             planing: field(|node| ramp(0.9, 0.6, plains[node])),
             heights: field(|node| Spot::of(spots[node]).height),
@@ -105,19 +112,29 @@ impl Refiner {
             banks,
         };
         let wanted = field(|node| land.heights[node] + land.owed[node]);
-        let ceiling = self.country.ceiling;
-        let mut reaches = if plot.cell > tune("LC", 55.0) {
-            Site { plot, characters, streams: &streams, is_first, ceiling }.erode(&mut land)
+        let site =
+            Site { plot, characters, streams: &streams, is_first, ceiling: self.country.ceiling };
+        let mut reaches = Vec::new();
+        if has_valleys {
+            reaches = valleys::cut(&site, &mut land);
         } else {
-            roughen(plot, characters, &mut land);
-            Vec::new()
-        };
+            valleys::roughen(&site, &mut land);
+        }
+        // Hexes as fine as a gully have their streams' true beds already.
+        let marked = if self.country.room > 0.0 { &streams[..] } else { &[] };
         land.heights = field(|node| land.heights[node].max(land.banks[node]));
-        streams::spread_fans(&streams, plot.cell, &land.sediment, &mut land.heights);
-        streams::imprint(&streams, &land.water, &mut land.heights, &mut land.flow);
+        streams::spread_fans(marked, plot.cell, &land.sediment, &mut land.heights);
+        streams::imprint(
+            marked,
+            plot.cell,
+            if has_valleys { 1.0 } else { 1.8 },
+            &land.water,
+            &mut land.heights,
+            &mut land.flow,
+        );
         land.owed = blur(
             field(|node| (wanted[node] - land.heights[node]) * (1.0 - land.sediment[node])),
-            &[1, 2],
+            NEIGHBOURHOOD,
         );
 
         let own = streams
@@ -194,7 +211,7 @@ impl Refiner {
 }
 
 fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
-    let mut read = parents.reader();
+    let mut read = parents.reader(1.0);
     let place =
         |index: usize| Vec2::new((index % COARSE) as f32, (index / COARSE) as f32) * 2.0 - 2.0;
     let coarse = Vec::from_iter((0..COARSE * COARSE).map(|index| read(plot.point(place(index)))));
@@ -223,17 +240,4 @@ fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>)
             && (plot.place(reach.from.point) - SIDE as f32 / 2.0).abs().max_element() < room
     });
     (spots.try_into().expect("there is one for each node"), reaches)
-}
-
-/// Below the size of the smallest valley, hillsides are only a little uneven.
-fn roughen(plot: &Plot, characters: &Characters, land: &mut Land) {
-    let [along, down] = rises(&land.heights);
-    let ripples = plot.ripples(2);
-    let bumps = characters.spread(|character| character.bumps);
-    let ro = tune("RO", 0.06);
-    land.heights = field(|node| {
-        let rise = (along[node] * along[node] + down[node] * down[node]).sqrt();
-        let rough = (ro * rise + 0.5 * bumps[node]) * (1.0 - 0.9 * land.sediment[node]);
-        land.heights[node] + rough * ripples[node]
-    });
 }

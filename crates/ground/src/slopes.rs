@@ -51,7 +51,7 @@ pub struct Tree {
 }
 
 #[inline(always)]
-fn lesser(a: f32, b: f32) -> f32 {
+pub fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
@@ -96,7 +96,7 @@ impl Slopes {
     }
 
     /// Heights along the ways of `tree`, and then by any better ones near them.
-    pub fn regrow(&self, erosion: &Erosion, tree: &Tree, sweeps: usize) -> Field {
+    pub fn regrow(&self, erosion: &Erosion, tree: &Tree) -> Field {
         let bases = self.bases(erosion);
         // A node that was under water may have come out of it.
         let mut heights = field(|node| {
@@ -108,7 +108,9 @@ impl Slopes {
             let height = above(heights[to], tree.lengths[node], top, power, self.steepest[node]);
             heights[node] = greater(lesser(height, heights[node]), self.least[node]);
         }
-        (0..sweeps).for_each(|sweep| self.sweep(erosion, &mut heights, sweep % 2 == 1));
+        for is_upward in [false, true] {
+            self.sweep(erosion, &mut heights, is_upward);
+        }
         heights
     }
 

@@ -6,11 +6,22 @@ use hexterra_kernels::shape::{lerp, ramp};
 use crate::character::Characters;
 use crate::plot::{Field, Plot, SIDE, filled};
 use crate::reach::Reach;
-use crate::slopes::greater;
-use crate::tune;
+use crate::slopes::{greater, lesser};
 
 /// A floor wider than this many cells on each side was laid by a coarser level.
 const WIDEST_FLOOR: f32 = 3.0;
+
+/// A level stream that drains a square kilometre has this many metres of floor on each side.
+const FLOOR: f32 = 22.0;
+/// It has half of that on a gradient of one in so many.
+const NARROWING: f32 = 25.0;
+/// One level heaps a fan this many cells out, with sides this many times as steep as its stream.
+const FAN_RADIUS: f32 = 3.5;
+const FAN_SIDES: f32 = 1.5;
+/// As rise over run: no stream's bank is steeper, even where a higher stream runs beside it.
+const STEEPEST_BANK: f32 = 1.2;
+/// As rise over run: about seven degrees.
+const STEEPEST_FAN: f32 = 0.12;
 
 /// A reach as it lies on a plot.
 pub struct Stream {
@@ -41,8 +52,8 @@ impl Stream {
         let floors = characters.near(from).floors;
         // Floors widen as the area to the power 0.375, and narrow where the stream is steep.
         let root = reach.area.sqrt();
-        let room = 1.0 / (1.0 + reach.gradient() * tune("FG", 25.0));
-        let floor = tune("FW", 22.0) * floors * (root * root.sqrt()).sqrt() * room;
+        let room = 1.0 / (1.0 + reach.gradient() * NARROWING);
+        let floor = FLOOR * floors * (root * root.sqrt()).sqrt() * room;
         Self {
             reach,
             from,
@@ -52,7 +63,12 @@ impl Stream {
         }
     }
 
-    /// Whether it comes within `reach` cells of the box from `least` to `most`.
+    fn first_node(&self) -> Option<usize> {
+        let [x, y] = (self.from + 0.5).to_array().map(|cells| cells as usize);
+        (x < SIDE && y < SIDE).then_some(y * SIDE + x)
+    }
+
+    /// Whether its water meets the square from `least` to `most`.
     pub fn touches(&self, least: f32, most: f32) -> bool {
         let to = self.from + self.chord;
         self.from.max(to).min_element() + self.water >= least
@@ -93,11 +109,21 @@ pub fn rough_log10(value: f32) -> f32 {
 }
 
 /// For each node, how surely it lies on a flood plain that this level is the first to show.
-pub fn floors(streams: &[Stream]) -> Field {
+pub fn floors(streams: &[Stream], cell: f32) -> Field {
     let mut floors = filled(0.0);
+    let mut levels = filled(f32::MAX);
     for stream in streams.iter().filter(|stream| (0.7..WIDEST_FLOOR).contains(&stream.floor)) {
-        stream.beside(stream.floor + 0.7, |Beside { node, distance, .. }| {
+        stream.beside(stream.floor + 0.7, |Beside { node, distance, bed, .. }| {
             floors[node] = floors[node].max(ramp(0.7, -0.7, distance - stream.floor));
+            levels[node] = levels[node].min(bed + STEEPEST_FAN * cell * distance.max(0.7));
+        });
+    }
+    // The plain leaves a spur under a stream that lies high above it.
+    for stream in streams.iter().filter(|stream| {
+        stream.first_node().is_some_and(|node| levels[node] < stream.reach.from.bed)
+    }) {
+        stream.beside(1.2, |Beside { node, bed, .. }| {
+            floors[node] = if bed > levels[node] { 0.0 } else { floors[node] };
         });
     }
     floors
@@ -105,29 +131,33 @@ pub fn floors(streams: &[Stream]) -> Field {
 
 /// Heaps a cone of gravel about each steep stream that crosses a plain.
 pub fn spread_fans(streams: &[Stream], cell: f32, sediment: &Field, heights: &mut Field) {
-    let (fs, radius) = (tune("FS", 1.5), 3.5);
     for stream in streams {
         let gradient = stream.reach.gradient();
-        let node = stream.from.round().as_uvec2();
-        let is_on_plain = sediment
-            .get(node.y as usize * SIDE + node.x as usize)
-            .is_some_and(|&share| share > 0.5);
-        if is_on_plain && (0.002..0.2).contains(&gradient) && stream.floor < radius {
-            stream.beside(radius, |Beside { node, distance, bed, .. }| {
-                let cone = bed - fs * gradient * cell * distance;
+        let is_on_plain = stream.first_node().is_some_and(|node| sediment[node] > 0.5);
+        if is_on_plain && (0.002..0.2).contains(&gradient) && stream.floor < FAN_RADIUS {
+            stream.beside(FAN_RADIUS, |Beside { node, distance, bed, .. }| {
+                let cone = bed - FAN_SIDES * gradient * cell * distance;
                 let fill = (cone - heights[node]).max(0.0) * sediment[node];
-                heights[node] += fill * ramp(radius, 0.5 * radius, distance);
+                heights[node] += fill * ramp(FAN_RADIUS, 0.5 * FAN_RADIUS, distance);
             });
         }
     }
 }
 
 /// Presses `streams` into `heights`, so that the ground along each is its bed, and notes their `flow`.
-pub fn imprint(streams: &[Stream], water: &Field, heights: &mut Field, flow: &mut Field) {
+/// Their banks are `bank` cells wide.
+pub fn imprint(
+    streams: &[Stream],
+    cell: f32,
+    bank: f32,
+    water: &Field,
+    heights: &mut Field,
+    flow: &mut Field,
+) {
     // For each node: how far the nearest stream draws it to its bed, and that bed.
     let mut pulls = filled(0.0);
     let mut beds = filled(0.0);
-    let bank = tune("IB", 1.0);
+    let mut highest = filled(f32::MAX);
     for stream in streams {
         let level = stream.water.max(stream.floor.min(0.7));
         let drained = rough_log10(stream.reach.area * 1e6 + 1.0);
@@ -136,13 +166,15 @@ pub fn imprint(streams: &[Stream], water: &Field, heights: &mut Field, flow: &mu
             let pull = 1.0 - (distance - level) / bank;
             beds[node] = if pull > pulls[node] { bed } else { beds[node] };
             pulls[node] = greater(pulls[node], pull);
+            highest[node] =
+                lesser(highest[node], bed + STEEPEST_BANK * cell * greater(distance - level, 0.0));
             let along = if distance < stream.water.max(0.6) { drained } else { 0.0 };
             flow[node] = greater(flow[node], along);
         });
     }
     for (node, height) in heights.iter_mut().enumerate() {
         if beds[node] < *height || *height > water[node] {
-            *height = lerp(*height, beds[node], pulls[node].min(1.0));
+            *height = lerp(*height, beds[node], pulls[node].min(1.0)).min(highest[node]);
         }
     }
 }

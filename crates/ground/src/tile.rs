@@ -57,13 +57,13 @@ impl Tile {
         size_of_val(&self.spots[..]) + size_of_val(&self.reaches[..])
     }
 
-    /// By the cubic of Catmull and Rom. `place` counts from its first cell.
+    /// `place` counts from its first cell.
     #[inline(always)]
-    fn at(&self, place: DVec2) -> Vec4 {
+    fn at(&self, place: DVec2, softness: f32) -> Vec4 {
         let place = place + APRON as f64;
         let [column, row] = [place.x as u32, place.y as u32];
-        let across = cubic((place.x - f64::from(column)) as f32);
-        let down = cubic((place.y - f64::from(row)) as f32);
+        let across = cubic((place.x - f64::from(column)) as f32, softness);
+        let down = cubic((place.y - f64::from(row)) as f32, softness);
         let spots = &self.spots[(row as usize - 1) * KEPT + column as usize - 1..][..3 * KEPT + 4];
         let mut sum = Vec4::ZERO;
         for row in 0..4 {
@@ -76,11 +76,16 @@ impl Tile {
     }
 }
 
+/// The weights of four nodes, by the cubics of Mitchell and Netravali (1988): from that of Catmull and
+/// Rom, which passes through them, to the B-spline at a `softness` of 1.
 #[inline(always)]
-fn cubic(t: f32) -> [f32; 4] {
+fn cubic(t: f32, softness: f32) -> [f32; 4] {
     let rest = 1.0 - t;
-    let [before, after] = [-0.5 * t * rest * rest, -0.5 * t * t * rest];
-    let next = t * (0.5 + t * (2.0 - 1.5 * t));
+    let outer = |near: f32, far: f32| {
+        far * far * (softness * (1.0 / 6.0) * far - (1.0 - softness) * 0.5 * near)
+    };
+    let [before, after] = [outer(t, rest), outer(rest, t)];
+    let next = t + before - 2.0 * after;
     [before, 1.0 - before - next - after, next, after]
 }
 
@@ -91,8 +96,9 @@ pub struct Mosaic {
 }
 
 impl Mosaic {
-    /// Reads points that lie near one another.
-    pub fn reader(&self) -> impl FnMut(DVec3) -> Vec4 {
+    /// Reads points that lie near one another, about as if averaged over `cells` each way.
+    pub fn reader(&self, cells: f64) -> impl FnMut(DVec3) -> Vec4 {
+        let softness = (0.3 * (cells * cells - 1.4)).clamp(0.0, 1.0) as f32;
         let mut last: Option<(Address, &Tile)> = None;
         move |point| {
             let face = self.faces.under(point);
@@ -102,7 +108,7 @@ impl Mosaic {
                 let inset = within.min(f64::from(TILE) - within).min_element();
                 // Beyond a face's edge, the next one's cells may be shorter than its own.
                 if address.face == face && inset >= FADE && self.faces.inset(place) > 2.0 * FADE {
-                    return tile.at(within);
+                    return tile.at(within, softness);
                 }
             }
             let mut sum = Vec4::ZERO;
@@ -116,7 +122,7 @@ impl Mosaic {
                     let fade = FADE as f32;
                     let weight = ramp(-fade, fade, inset.x) * ramp(-fade, fade, inset.y);
                     let tile = &*self.tiles[&address];
-                    sum += tile.at(within) * weight;
+                    sum += tile.at(within, softness) * weight;
                     total += weight;
                     last = Some((address, tile));
                 }

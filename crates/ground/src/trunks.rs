@@ -6,10 +6,12 @@ use hexterra_kernels::hash;
 
 use crate::country::{Country, NO_LAKE, mouth};
 use crate::reach::{End, Reach};
-use crate::tune;
 
 /// A hex that drains fewer hexes than this is left to grow its own streams.
 const LEAST_HEXES: f32 = 1.5;
+
+/// A river passes through a box this many spacings wide about its hex's centre.
+const JITTER: f64 = 0.75;
 
 pub struct Trunks<'a> {
     country: &'a Country,
@@ -85,10 +87,8 @@ impl<'a> Trunks<'a> {
         let own = self.smooth.at(centre);
         let least = beds[hex] + 0.3 * (own - beds[hex]);
         let tries = [1.0, -1.0, 0.5, -0.5, 0.25, -0.25].into_iter();
-        let mut points = tries.map(|share| {
-            grid.surface()
-                .settle(centre + aside * share * f64::from(tune("VJ", 0.75)) * grid.spacing())
-        });
+        let mut points = tries
+            .map(|share| grid.surface().settle(centre + aside * share * JITTER * grid.spacing()));
         let suits =
             |point: &DVec3| (least.max(0.0)..own + depths[hex]).contains(&self.smooth.at(*point));
         points.find(suits).unwrap_or(centre)

@@ -16,7 +16,7 @@ use crate::scales::{self, Scale};
 
 /// The smallest stream that is shown is drawn this many pixels wide, and none wider than the second
 /// unless it truly is.
-const DRAWN_WIDTHS: [f64; 2] = [0.3, 2.4];
+const DRAWN_WIDTHS: [f64; 2] = [0.4, 2.4];
 /// Between those, a stream is drawn wider as its discharge to this power.
 const WIDTH_EXPONENT: f64 = 0.3;
 /// Fresh water, as it looks from space.

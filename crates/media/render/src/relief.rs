@@ -31,6 +31,8 @@ pub struct Terrain {
     width: usize,
     /// For each row: from a rise over one pixel to the slope that is shaded.
     gains: Vec<[f32; 2]>,
+    /// A close-up may hold nothing but a plain, so it shows gentle slopes more strongly still.
+    is_close: bool,
 }
 
 impl Terrain {
@@ -45,19 +47,20 @@ impl Terrain {
             heights: view.with_margin().smooth(grid, elevation),
             width: view.size[0] + 2,
             gains: (0..view.size[1]).map(gain).collect(),
+            is_close: false,
         }
     }
 
     /// Its light depends on the size of the pixels alone, so that neighbouring pictures join.
     pub fn of_patch(patch: &Patch<'_>) -> Self {
         let frame = &patch.frame;
-        let exaggeration =
-            libm::pow(frame.pixel() / TRUE_CLOSEUP_SCALE, EXAGGERATION + 0.08).max(1.0);
+        let exaggeration = libm::pow(frame.pixel() / TRUE_CLOSEUP_SCALE, EXAGGERATION).max(1.0);
         let gain = |row| (exaggeration / (frame.ground(row) + 1e-3)).as_vec2().to_array();
         Self {
             heights: patch.spots.iter().map(|spot| spot.height).collect(),
             width: frame.size[0] + 2,
             gains: (0..frame.size[1]).map(gain).collect(),
+            is_close: true,
         }
     }
 
@@ -84,7 +87,8 @@ impl Terrain {
         let (rise, gain) = (self.at(x, y).1, self.gains[y]);
         let (east, north) = (rise[0] * gain[0], rise[1] * gain[1]);
         // Gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
-        let up = (east * east + north * north).max(1e-12).sqrt().sqrt().sqrt();
+        let root = (east * east + north * north).max(1e-12).sqrt().sqrt();
+        let up = if self.is_close { 1.1 * root + 0.01 } else { root.sqrt() };
         let normal = Vec3::new(-east, -north, up);
         normal.dot(LIGHT) / (normal.length_squared().sqrt() * LIGHT.z) - 1.0
     }

@@ -15,4 +15,6 @@ pub use raster::{Georeference, Graticule, Pixels, Raster, RawLayout, Sample};
 layers! {
     /// Where an imported map or a region lies. Exports are placed by it.
     PLACEMENT: Placement = "placement", "", Look::Plain;
+    /// A hex's place on the planet's lattice of sheets, as 1000 x its column + its row. Both start again at 1000.
+    LATTICE_NUMBER: Vec<u32> = "lattice_number", "", Look::Plain;
 }

@@ -2,8 +2,12 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod surroundings;
+
 use hexterra_kernels::rank::Target;
 use hexterra_stage::{Look, Packed, Record, layers};
+
+pub use surroundings::Surroundings;
 
 layers! {
     /// How much of a cell the user drew as land. Above 0.5, every rescale keeps it land.
@@ -16,6 +20,8 @@ layers! {
     ELEVATION: Vec<f32> = "elevation", "m", Look::Relief;
     /// The land share, peak and curve that every later rescale restores.
     TARGET: HeldTarget = "target", "", Look::Plain;
+    /// A region's heights with those just beyond its edges, so that its border is like any other place.
+    SURROUNDINGS: Surroundings = "surroundings", "", Look::Plain;
 }
 
 /// A [`Target`], as one step hands it to another.

@@ -4,7 +4,11 @@
 //!
 //! Rain is declared here and not with the climate, so that rivers do not depend on how it is made.
 
+mod courses;
+
 use hexterra_stage::{Cover, Look, layers};
+
+pub use courses::Courses;
 
 layers! {
     /// Rain and snow in a year.
@@ -25,6 +29,8 @@ layers! {
     INFLOW_AREA: Vec<f32> = "inflow_area", "km2", Look::Logarithmic;
     /// The water that enters a region at a cell.
     INFLOW: Vec<f32> = "inflow", "m3/s", Look::Logarithmic;
+    /// The rivers and lakes that a region has from its parent, for its own `drainage` step to take over.
+    COURSES: Courses = "courses", "", Look::Plain;
 }
 
 /// Fresh water, as pictures and time-lapses show it.

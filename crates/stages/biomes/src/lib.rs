@@ -5,10 +5,10 @@
 use hexterra_climate_model::{
     BIOME, CLIMATE, ICE, KOPPEN, NATURAL_COLOUR, Site, TEMPERATURE, TERRAIN, seasons,
 };
-use hexterra_grid::NONE;
+use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::slope;
 use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Stage, parameters};
-use hexterra_terrain::ELEVATION;
+use hexterra_terrain::{ELEVATION, SURROUNDINGS};
 use hexterra_water::{EVAPORATION, LAKE_DEPTH, PRECIPITATION};
 
 parameters! {
@@ -36,7 +36,7 @@ impl Stage for Biomes {
             reads: [ELEVATION.required()]
                 .into_iter()
                 .chain(climate)
-                .chain([LAKE_DEPTH.optional()])
+                .chain([LAKE_DEPTH.optional(), SURROUNDINGS.optional()])
                 .collect(),
             writes: vec![
                 KOPPEN.output(),
@@ -54,6 +54,15 @@ impl Stage for Biomes {
         let (heights, temperature) = (inputs.get(&ELEVATION)?, inputs.get(&TEMPERATURE)?);
         let (precipitation, evaporation) = (inputs.get(&PRECIPITATION)?, inputs.get(&EVAPORATION)?);
         let (coarse, hillside) = (climate.grid(), slope::at_spacing(1.0, grid.spacing()));
+        let wider = inputs.optional(&SURROUNDINGS)?.and_then(|wider| {
+            Some((wider.around(grid, heights)?, Grid::new(wider.grid), &wider.heights))
+        });
+        let around = |cell: usize| match &wider {
+            Some((cells, wider, heights)) => {
+                wider.ring(cells[cell]).map(|other| heights[other].max(0.0))
+            }
+            None => grid.ring(cell).map(|other| heights[other].max(0.0)),
+        };
         let classes = coarse.locate_all(
             grid.cells(),
             |cell| grid.position(cell),
@@ -65,7 +74,7 @@ impl Stage for Biomes {
                     (NONE, temperature[cell])
                 };
 
-                let around = grid.ring(cell).map(|other| heights[other].max(0.0));
+                let around = around(cell);
                 let relief = around.into_iter().fold(heights[cell], f32::max)
                     - around.into_iter().fold(heights[cell], f32::min);
                 let site = Site {

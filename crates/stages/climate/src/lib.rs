@@ -20,7 +20,7 @@ use hexterra_climate_model::{
 use hexterra_geo::PLACEMENT;
 use hexterra_grid::{GridSpec, Surface, parallel};
 use hexterra_stage::{Context, Idle, Inputs, Mistake, Outputs, Ports, Result, Stage};
-use hexterra_terrain::ELEVATION;
+use hexterra_terrain::{ELEVATION, SURROUNDINGS};
 use hexterra_water::{EVAPORATION, PRECIPITATION};
 
 use crate::heat::Heat;
@@ -40,7 +40,12 @@ impl Stage for Climate {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![ELEVATION.required(), PARENT_CLIMATE.optional(), PLACEMENT.optional()],
+            reads: vec![
+                ELEVATION.required(),
+                PARENT_CLIMATE.optional(),
+                PLACEMENT.optional(),
+                SURROUNDINGS.optional(),
+            ],
             writes: vec![
                 TEMPERATURE.output(),
                 PRECIPITATION.output(),
@@ -83,7 +88,7 @@ impl Stage for Climate {
         };
         cx.progress(1, 2)?;
         let [temperature, precipitation, evaporation] =
-            refine::yearly(cx.grid, elevation, &climate);
+            refine::yearly(cx.grid, elevation, inputs.optional(&SURROUNDINGS)?, &climate);
         Ok(Outputs::of(&TEMPERATURE, temperature)
             .and(&PRECIPITATION, precipitation)
             .and(&EVAPORATION, evaporation)

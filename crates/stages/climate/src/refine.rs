@@ -4,6 +4,7 @@ use hexterra_climate_model::{Climate, MONTHS, Weather, cooling, evaporation};
 use hexterra_grid::{Grid, Vec3};
 use hexterra_kernels::blur;
 use hexterra_kernels::exponential::exp;
+use hexterra_terrain::Surroundings;
 
 /// Ground is compared with that this many hexes upwind.
 const FETCH_HEXES: f64 = 2.0;
@@ -12,7 +13,12 @@ const RISE_SCALE: f32 = 1500.0;
 const SHADOW_AND_SOAK: (f32, f32) = (0.45, 2.2);
 
 /// Temperature, precipitation and potential evaporation.
-pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3] {
+pub fn yearly(
+    grid: &Grid,
+    elevation: &[f32],
+    surroundings: Option<&Surroundings>,
+    climate: &Climate,
+) -> [Vec<f32>; 3] {
     let (coarse, surface) = (climate.grid(), grid.surface());
     let of_years = |value: &(dyn Fn(&Weather) -> f32 + Sync)| {
         coarse.map(|cell| climate.years[cell].iter().map(value).sum::<f32>())
@@ -45,12 +51,17 @@ pub fn yearly(grid: &Grid, elevation: &[f32], climate: &Climate) -> [Vec<f32>; 3
         },
     );
 
+    let wider = surroundings.and_then(|wider| {
+        Some((wider.around(grid, elevation)?, Grid::new(wider.grid), &wider.heights[..]))
+    });
+    let (whole, heights) = wider.as_ref().map_or((grid, elevation), |wider| (&wider.1, wider.2));
     let ground =
-        blur::gaussian(grid, &grid.map(|cell| elevation[cell].max(0.0)), 0.7 * grid.spacing());
+        blur::gaussian(whole, &whole.map(|cell| heights[cell].max(0.0)), 0.7 * grid.spacing());
     let upwind =
         |cell: usize| grid.position(cell) - local[cell].0.as_dvec3() * FETCH_HEXES * grid.spacing();
-    let soaked = grid.locate_all(grid.cells(), upwind, |cell, upwind| {
-        let soak = exp(((ground[cell] - upwind.blend(&ground)) / RISE_SCALE).into()) as f32;
+    let soaked = whole.locate_all(grid.cells(), upwind, |cell, upwind| {
+        let own = ground[wider.as_ref().map_or(cell, |wider| wider.0[cell])];
+        let soak = exp(((own - upwind.blend(&ground)) / RISE_SCALE).into()) as f32;
         precipitation[cell].max(0.0) * soak.clamp(SHADOW_AND_SOAK.0, SHADOW_AND_SOAK.1)
     });
     [grid.map(|cell| temperature[cell] - cooling(cell)), soaked, grid.map(|cell| local[cell].1)]

@@ -6,6 +6,7 @@
 //! flat map's edge, or to a closed lake.
 
 mod balance;
+mod inherited;
 mod lakes;
 mod streams;
 
@@ -15,9 +16,10 @@ use hexterra_stage::{
     Area, Context, Idle, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage,
     choice, parameters,
 };
-use hexterra_terrain::ELEVATION;
+use hexterra_terrain::{ELEVATION, SURROUNDINGS};
 use hexterra_water::{
-    DISCHARGE, DRAINAGE_AREA, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION, RECEIVER,
+    COURSES, DISCHARGE, DRAINAGE_AREA, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION,
+    RECEIVER,
 };
 
 static BASIN: Port<Vec<u32>> = Port::new(
@@ -74,7 +76,8 @@ pub struct Drainage;
 impl Stage for Drainage {
     const NAME: &str = "drainage";
     const ABOUT: &str = "Routes rivers to the sea, and makes lakes that have outlets. \
-        Put it after the last step that changes the heights, or that step will dam its rivers.";
+        Put it after the last step that changes the heights, or that step will dam its rivers. \
+        A region whose heights are as they were cut keeps its parent's rivers and lakes, if `mixed` or `keep` allows them.";
     const BYTES_PER_CELL: u32 = 48;
     type Params = Params;
 
@@ -91,6 +94,8 @@ impl Stage for Drainage {
                 INFLOW.optional(),
                 PRECIPITATION.optional(),
                 EVAPORATION.optional(),
+                COURSES.optional(),
+                SURROUNDINGS.optional(),
             ],
             writes: writes.collect(),
         }
@@ -114,6 +119,22 @@ impl Stage for Drainage {
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let (grid, mut heights) = (cx.grid, inputs.get(&ELEVATION)?.clone());
+        let lakes_allowed = match (params.flow, params.depressions) {
+            (Flow::Single, Depressions::Mixed) => Some(params.lakes.fraction),
+            (Flow::Single, Depressions::Keep) => Some(1.0),
+            _ => None,
+        };
+        if let Some(share) = lakes_allowed
+            && let Some((courses, network)) = inherited::courses(grid, inputs, share)?
+        {
+            return Ok(Outputs::of(&DRAINAGE_AREA, courses.drainage_area.clone())
+                .and(&DISCHARGE, courses.discharge.clone())
+                .and(&LAKE_DEPTH, courses.lake_depth.clone())
+                .and(&BASIN, streams::basins(grid, &network, &heights))
+                .and(&STREAM_ORDER, streams::orders(grid, &network, &heights))
+                .and(&RECEIVER, network.receivers)
+                .and(&ELEVATION, heights));
+        }
         let outlets = &Outlets::SEA_AND_EDGES;
         let route = |heights: &[f32]| Network::new(grid, heights, outlets, Steering::Steepest);
         let mut network = route(&heights);

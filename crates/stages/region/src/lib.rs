@@ -1,45 +1,36 @@
-//! A window of a world, as a finer flat grid with valleys of its own.
+//! A window of a world, as a finer flat grid on the ground between the world's hexes.
 //!
 //! Internal to hexterra: use the `hexterra` crate.
-//!
-//! Rivers erode the window, and after each step whatever they took from a parent hex is put back
-//! smoothly. That acts as uplift, so valleys branch as in a real range, while the window still
-//! averages to its parent.
 
-mod anchor;
-mod course;
-mod rivers;
+mod sample;
 mod scout;
 mod window;
 
 use hexterra_climate_model::{CLIMATE, PARENT_CLIMATE, TEMPERATURE};
-use hexterra_flow::{Law, Network, Outlets, Steering, lower_edges};
-use hexterra_geo::{PLACEMENT, Placement};
-use hexterra_grid::{DVec2, Grid, GridSpec, ROW_PITCH, Smooth, Surface};
-use hexterra_kernels::noise::{Noise, Warp};
-use hexterra_kernels::{blur, slope};
+use hexterra_geo::{LATTICE_NUMBER, PLACEMENT, Placement};
+use hexterra_grid::{DVec2, Grid, GridSpec, ROW_PITCH, Surface};
+use hexterra_ground::{COARSEST_PIXEL, DETAIL, Ground, PARENT_GROUND, Parent, digest};
 use hexterra_stage::{
-    Angle, Context, Inputs, Length, Mistake, Outputs, Ports, Result, Stage, choice, parameters,
+    Angle, Context, Error, Idle, Inputs, Layer, Layers, Length, Mistake, Outputs, Ports, Result,
+    Stage, choice, parameters,
 };
-use hexterra_terrain::ELEVATION;
-use hexterra_water::{
-    DISCHARGE, DRAINAGE_AREA, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION, RECEIVER,
-};
+use hexterra_terrain::{ELEVATION, SURROUNDINGS, Surroundings};
+use hexterra_water::{COURSES, DISCHARGE, INFLOW, INFLOW_AREA, PRECIPITATION};
 
-use crate::anchor::Anchor;
-use crate::rivers::{Channels, ParentRivers};
 use crate::scout::Country;
-use crate::window::Window;
+use crate::window::{Window, zone_of};
 
-/// New relief is this share of the parent's own from hex to hex, and at least this many metres.
-const RELIEF_SHARE: f32 = 0.16;
-const LEAST_RELIEF: f32 = 6.0;
-/// How far a coast wanders from its parent's, in parent hexes.
-const COAST_WANDER: f64 = 0.16;
-/// K dt of one step, when m is 0.5 and n is 1: a plain number, whatever the scale.
-const EROSION_PER_STEP: f64 = 0.045;
-/// The hillsides' angle of repose, as rise over run.
-const REPOSE: f64 = 0.9;
+/// The hexes beyond each edge that are looked at, so that the edge changes nothing within it.
+const MARGIN: u32 = 16;
+/// The `steps` that leave the valleys as the parent has them.
+const USUAL_STEPS: f32 = 24.0;
+/// No control of the ground is multiplied to more than this.
+const STRONGEST: f32 = 5.0;
+
+choice! {
+    /// What a window's hexes are fixed to.
+    pub enum Lattice { Own = "own", Planet = "planet" }
+}
 
 choice! {
     /// Where a window lies if no place is given.
@@ -66,9 +57,16 @@ parameters! {
         height: Option<Length>, "1 m" ..= "100000 km";
         /// Between the centres of the new hexes. It is an eighth of the parent's unless given.
         spacing: Option<Length>, "1 cm" ..= "10000 km";
-        /// How much new relief is added, against the usual amount.
+        /// With its `own` lattice the window is centred on its place, with north up. On the `planet`'s it moves
+        /// by up to a hex and may turn a little, and shares its hexes and their numbers with its neighbours.
+        lattice: Lattice = "own";
+        /// On a globe: the longitude about which the planet's lattice is laid flat. It is the nearest multiple of 36 degrees unless given.
+        lattice_lon: Option<Angle>, "-360 deg" ..= "360 deg";
+        /// On a globe: that place's latitude. It is the nearest multiple of 45 degrees unless given.
+        lattice_lat: Option<Angle>, "-90 deg" ..= "90 deg";
+        /// Multiplies the parent's `detail.relief`.
         detail: f64 = "1", "0" ..= "5";
-        /// Steps of river erosion. More cut deeper valleys.
+        /// More cut deeper side valleys: it multiplies the parent's `detail.gullies` by this over 24.
         steps: u32 = "24", "0" ..= "1000";
     }
 }
@@ -99,6 +97,61 @@ impl Params {
         )
     }
 
+    /// Of the planet's lattice, for `window`.
+    fn origin(&self, window: &Window, parent: &Surface) -> DVec2 {
+        let zone = zone_of(parent, window.centre());
+        let given = |angle: Option<Angle>| {
+            angle.filter(|_| matches!(parent, Surface::Sphere { .. })).map(|angle| angle.degrees)
+        };
+        DVec2::new(
+            given(self.lattice_lon).unwrap_or(zone.x),
+            given(self.lattice_lat).unwrap_or(zone.y),
+        )
+    }
+
+    /// `window` on the planet's lattice, if that is asked for, and the number of each of its hexes.
+    fn fixed(&self, window: Window, parent: &Surface) -> (Window, Option<Vec<u32>>) {
+        let (Lattice::Planet, GridSpec::Flat { columns, rows, .. }) = (self.lattice, window.grid)
+        else {
+            return (window, None);
+        };
+        let (window, first) = window.on_lattice(self.origin(&window, parent));
+        let count =
+            |axis: usize, index: u32| (first[axis] + i64::from(index)).rem_euclid(1000) as u32;
+        let row =
+            |row: u32| (0..columns).map(move |column| 1000 * count(0, column) + count(1, row));
+        (window, Some((0..rows).flat_map(row).collect()))
+    }
+
+    /// What the window's ground grows from. A region of a region is cut from the first one's parent.
+    fn parent(&self, window: &Window, grid: GridSpec, inputs: &Inputs) -> Parent {
+        let given = |info: &hexterra_stage::LayerInfo| {
+            let value = inputs.0.iter().find(|input| input.0 == info.name)?.1.clone()?;
+            Some(Layer { info: info.clone(), value })
+        };
+        let layers = Layers(Ground::layers().filter_map(given).collect());
+        let mut parent = match Parent::among(&layers) {
+            Some(first) => {
+                Parent { middle: first.middle + window.centre() + window.middle, ..first }
+            }
+            None => {
+                let controls = DETAIL.among(&layers).copied().unwrap_or_default();
+                Parent {
+                    grid,
+                    layers,
+                    controls,
+                    centre: window.centre(),
+                    middle: window.middle,
+                    heights: 0,
+                }
+            }
+        };
+        let controls = &mut parent.controls;
+        controls.relief = (controls.relief * self.detail as f32).min(STRONGEST);
+        controls.gullies = (controls.gullies * (self.steps as f32 / USUAL_STEPS)).min(STRONGEST);
+        parent
+    }
+
     fn seeks_coast(&self) -> bool {
         self.place == Place::Coast && self.lon.or(self.lat).is_none() && self.x.or(self.y).is_none()
     }
@@ -109,33 +162,37 @@ pub struct Region;
 
 impl Stage for Region {
     const NAME: &str = "region";
-    const ABOUT: &str = "Zooms into a window of the world, as a finer flat map with valleys of its own. \
-        It averages back to its parent, and keeps its coasts and the rivers that flow in. Follow it with `drainage`.";
-    const SEEDED: bool = true;
+    const ABOUT: &str = "Zooms into a window of the world, as a finer flat map of the ground between its hexes. \
+        It averages back to its parent, and has the valleys, rivers and lakes that any other window there has. Follow it with `drainage`.";
     const BYTES_PER_CELL: u32 = 150;
     type Params = Params;
 
     fn ports(params: &Params) -> Ports {
-        let mut reads = vec![
-            ELEVATION.required(),
-            CLIMATE.optional(),
-            RECEIVER.optional(),
-            DRAINAGE_AREA.optional(),
-            DISCHARGE.optional(),
-            LAKE_DEPTH.optional(),
-            PLACEMENT.optional(),
-        ];
+        let mut reads = Ground::inputs();
+        reads.extend([CLIMATE.optional(), PLACEMENT.optional()]);
         if params.seeks_coast() {
             reads.extend([TEMPERATURE.optional(), PRECIPITATION.optional()]);
         }
-        let writes = vec![
+        let mut writes = vec![
             ELEVATION.output(),
             INFLOW_AREA.output(),
             INFLOW.output(),
             PARENT_CLIMATE.following(&CLIMATE),
             PLACEMENT.output(),
+            PARENT_GROUND.output(),
+            SURROUNDINGS.output(),
+            COURSES.output(),
         ];
+        writes.extend((params.lattice == Lattice::Planet).then(|| LATTICE_NUMBER.output()));
         Ports { reads, writes }
+    }
+
+    fn idle(params: &Params, _: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        Idle::among(&[(
+            params.lattice == Lattice::Own,
+            &["lattice_lon", "lattice_lat"],
+            "unless `lattice` is `planet`",
+        )])
     }
 
     fn check(params: &Params, parent: &GridSpec) -> Result<(), Mistake> {
@@ -157,6 +214,18 @@ impl Stage for Region {
                 "so large a window cannot lie flat",
                 "use at most 1.5 times the planet's radius",
             ),
+            sphere @ Surface::Sphere { radius, .. }
+                if !params.seeks_coast()
+                    && params.lattice == Lattice::Planet
+                    && window.on_lattice(params.origin(&window, &sphere)).0.middle.length()
+                        > 0.8 * radius =>
+            {
+                refuse(
+                    "lattice_lon",
+                    "the window is too far from there to lie flat",
+                    "use a place within 45 degrees of it",
+                )
+            }
             Surface::Sphere { .. } => Ok(()),
             _ if params.on_globe() != DVec2::ZERO => {
                 refuse("lon", "a flat map has no longitude and latitude", "use `x` and `y`")
@@ -189,81 +258,32 @@ impl Stage for Region {
             window = Window::new(window.grid, &parent.spec(), centre);
             notes.push(scout::describe(parent.surface(), centre));
         }
-        let grid = &Grid::new(window.grid);
-        let points = grid.map(|cell| window.to_parent(grid.position(cell).truncate()));
-        let sampled = |layer: &[f32]| {
-            let smooth = Smooth::new(parent, layer);
-            grid.map(|cell| smooth.at(points[cell]))
-        };
+        let (window, numbers) = params.fixed(window, parent.surface());
+        let source = params.parent(&window, parent.spec(), inputs);
+        let damaged = || Error::Failure("the parent's ground has no heights".into());
+        let ground = Ground::cut_from(&source).ok_or_else(damaged)?;
+        let wider = Grid::new(Surroundings::widened(window.grid, MARGIN));
+        let pixel = wider.spacing().min(0.99 * COARSEST_PIXEL * source.grid.spacing());
+        let (around, courses) = sample::hexes(&ground, &wider, pixel, cx)?;
+        let cells = Surroundings::cells(wider.spec(), window.grid).expect("it was widened so");
+        let heights = Vec::from_iter(cells.iter().map(|&cell| around[cell]));
+        let (courses, [inflow_area, inflow]) = sample::crop(&courses, &cells);
 
-        // Noise is read on the parent's surface, so overlapping windows share their hills.
-        let (hex, finest) = (parent.spacing(), 2.0 * grid.spacing());
-        let (hills, wander) = (
-            Noise::new(cx.seed.key("hills"), 2.2 * hex, finest, 0.56),
-            Warp::new(cx.seed.key("coast"), 2.0 * hex, finest, 0.6),
-        );
-        let shore = parent.map(|cell| if parent_heights[cell] > 0.0 { 1.0 } else { -1.0 });
-        let shore = Smooth::new(parent, &shore);
-        let land = grid.map(|cell| {
-            shore.at(points[cell] + wander.at(points[cell]) * COAST_WANDER * hex) > 0.0
-        });
-        let (smooth, relief) =
-            (sampled(parent_heights), sampled(&local_relief(parent, parent_heights)));
-        let mut heights = grid.map(|cell| {
-            let amplitude = (RELIEF_SHARE * relief[cell] + LEAST_RELIEF)
-                .min(0.5 * smooth[cell].abs() + LEAST_RELIEF);
-            smooth[cell] + params.detail as f32 * amplitude * hills.at(points[cell])
-        });
-
-        let channels = Channels::trace(
-            &window,
-            grid,
-            ParentRivers::of(parent, parent_heights, inputs)?,
-            &land,
-            cx.seed,
-        );
-        let anchor = Anchor::new(grid, parent, &points, parent_heights, &smooth, land);
-        let limit = Some(slope::at_spacing(REPOSE, grid.spacing()));
-        let law = Law { erosion: EROSION_PER_STEP, m: 0.5, n: 1.0, deposition: 0.0, limit };
-        let (steering, still) =
-            (Steering::Wandering(cx.seed.key("steering")), vec![0.0; grid.cells()]);
-        // One round comes before the erosion, and two after it for the averages to settle.
-        for step in 0..params.steps + 3 {
-            cx.progress(step, params.steps + 3)?;
-            if (1..=params.steps).contains(&step) {
-                let before = heights.clone();
-                law.step(
-                    grid,
-                    &Network::new(grid, &heights, &Outlets::SEA_AND_EDGES, steering),
-                    &mut heights,
-                    &still,
-                    Some(&channels.inflow_area),
-                );
-                lower_edges(grid, &Outlets::SEA_AND_EDGES, &before, &mut heights);
-            }
-            anchor.restore(&mut heights);
-            channels.carve(grid, &mut heights);
-        }
         let usual = Placement::usual(parent.surface());
-        let outputs = Outputs { notes, ..Outputs::of(&ELEVATION, heights) }
+        let mut outputs = Outputs { notes, ..Outputs::default() }
+            .and(&PARENT_GROUND, Parent { heights: digest(&heights), ..source })
+            .and(&ELEVATION, heights)
             .and(&PLACEMENT, window.placement(inputs.optional(&PLACEMENT)?.unwrap_or(&usual)))
-            .and(&INFLOW_AREA, channels.inflow_area)
-            .and(&INFLOW, channels.inflow);
+            .and(&SURROUNDINGS, Surroundings { grid: wider.spec(), heights: around })
+            .and(&COURSES, courses)
+            .and(&INFLOW_AREA, inflow_area)
+            .and(&INFLOW, inflow);
+        if let Some(numbers) = numbers {
+            outputs = outputs.and(&LATTICE_NUMBER, numbers);
+        }
         Ok(match inputs.optional(&CLIMATE)? {
             Some(climate) => outputs.and(&PARENT_CLIMATE, window.climate(climate)),
             None => outputs,
         })
     }
-}
-
-/// The mean difference from each cell to its neighbours on its own side of the shore.
-fn local_relief(grid: &Grid, heights: &[f32]) -> Vec<f32> {
-    let differences = grid.map(|cell| {
-        let same_side = |other: usize| {
-            if heights[cell] > 0.0 { heights[other].max(0.0) } else { heights[other].min(0.0) }
-        };
-        grid.neighbours(cell).map(|other| (same_side(other) - heights[cell]).abs()).sum::<f32>()
-            / 6.0
-    });
-    blur::gaussian(grid, &differences, 0.4 * grid.spacing())
 }

@@ -1,39 +1,68 @@
-//! Where a window lies on its parent. On a globe its map is azimuthal equidistant, which has no
-//! trouble at the poles or at 180 degrees.
+//! Where a window lies on its parent.
 
 use hexterra_climate_model::Climate;
 use hexterra_geo::{Crs, Placement};
-use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, Surface};
+use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, ROW_PITCH, Surface};
+use hexterra_ground::Chart;
+
+/// A sphere has no one flat lattice, so it is cut into zones of this many degrees, each with its own.
+/// In one, a hex is at most 4% out of shape.
+const ZONE: DVec2 = DVec2::new(36.0, 45.0);
+/// A window of up to this many hexes has a year of weather for each.
+const MOST_OWN_YEARS: u64 = 40_000;
 
 pub struct Window {
     pub grid: GridSpec,
+    pub chart: Chart,
+    /// Its middle on that.
+    pub middle: DVec2,
     parent: Surface,
-    /// In the parent's map coordinates.
-    centre: DVec2,
-    /// On a globe: up, east and north at the centre.
-    axes: [DVec3; 3],
+}
+
+/// The middle of the zone that holds `place`, in the map coordinates of `parent`.
+pub fn zone_of(parent: &Surface, place: DVec2) -> DVec2 {
+    let zone = (place / ZONE).round() * ZONE;
+    match parent {
+        Surface::Sphere { .. } if zone.y.abs() < 90.0 => zone,
+        Surface::Sphere { .. } => zone.with_x(0.0),
+        _ => DVec2::ZERO,
+    }
 }
 
 impl Window {
     /// `centre` is in the parent's map coordinates.
-    pub fn new(grid: GridSpec, parent: &GridSpec, mut centre: DVec2) -> Self {
+    pub fn new(grid: GridSpec, parent: &GridSpec, centre: DVec2) -> Self {
         let parent = parent.surface();
-        if let Surface::Sphere { .. } = parent {
-            centre.x = (centre.x + 180.0).rem_euclid(360.0) - 180.0;
-        }
-        // From longitude and latitude, since at a pole the compass alone says nothing.
-        let axes = [centre, DVec2::new(centre.x + 90.0, 0.0), centre + DVec2::Y * 90.0]
-            .map(|map| parent.up(parent.point_at(map)));
-        Self { grid, parent, centre, axes }
+        Self { grid, chart: Chart::about(&parent, centre), middle: DVec2::ZERO, parent }
+    }
+
+    /// The nearest window whose hexes are those of the lattice about `origin`, and the column and
+    /// row of its first hex on that.
+    pub fn on_lattice(&self, origin: DVec2) -> (Self, [i64; 2]) {
+        let chart = Chart::about(&self.parent, origin);
+        let spacing = self.grid.spacing();
+        let bounds = self.grid.surface().bounds();
+        let to_first =
+            DVec2::new(bounds.west + spacing / 4.0, bounds.north - spacing * ROW_PITCH / 2.0);
+        // Odd rows are shifted, so the first must be even.
+        let period = DVec2::new(spacing, -2.0 * spacing * ROW_PITCH);
+        let first = ((chart.place(self.to_parent(DVec2::ZERO), 0.0) + to_first) / period).round();
+        let window = Self { chart, middle: first * period - to_first, ..*self };
+        (window, [first.x as i64, 2 * first.y as i64])
+    }
+
+    /// Of its chart, in the parent's map coordinates.
+    pub fn centre(&self) -> DVec2 {
+        self.chart.centre().unwrap_or_default()
     }
 
     pub fn lies_within(&self, flat_parent: &Surface) -> bool {
         let (reach, whole) = (
-            self.centre.abs() + self.grid.surface().bounds().size() / 2.0 - self.grid.spacing(),
+            self.centre().abs() + self.grid.surface().bounds().size() / 2.0 - self.grid.spacing(),
             flat_parent.bounds(),
         );
         reach.y <= whole.north
-            && if flat_parent.wraps() { reach.x - self.centre.x.abs() } else { reach.x }
+            && if flat_parent.wraps() { reach.x - self.centre().x.abs() } else { reach.x }
                 <= whole.east
     }
 
@@ -42,14 +71,18 @@ impl Window {
         let edges =
             [own.south, own.north].map(|y| self.parent.to_map(self.to_parent(DVec2::Y * y)).y);
         if let Surface::Sphere { radius, .. } = self.parent {
-            let crs = Crs::Azimuthal { centre: self.centre, radius };
-            return Placement { latitudes: Some(edges), ..Placement::new(crs, own) };
+            let crs = Crs::Azimuthal { centre: self.centre(), radius };
+            return Placement {
+                latitudes: Some(edges),
+                ..Placement::new(crs, own.map(|corner| corner + self.middle))
+            };
         }
         let whole = self.parent.bounds();
         let latitudes = parent.latitudes.map(|[south, north]| {
             edges.map(|y| south + (north - south) * (y - whole.south) / whole.size().y)
         });
-        let placed = own.map(|corner| parent.place(&self.parent, corner + self.centre));
+        let placed =
+            own.map(|corner| parent.place(&self.parent, corner + self.centre() + self.middle));
         Placement { latitudes, ..Placement::new(parent.crs.clone(), placed) }
     }
 
@@ -59,7 +92,8 @@ impl Window {
         let spacing = (from.spacing() / 4.0)
             .min(extent.min_element() / 8.0)
             .max(extent.max_element() / 100.0);
-        let grid = Grid::new(self.grid.with_spacing(spacing));
+        let is_small = self.grid.cells() <= MOST_OWN_YEARS;
+        let grid = Grid::new(if is_small { self.grid } else { self.grid.with_spacing(spacing) });
         let years = grid.map(|cell| {
             let map = grid.position(cell).truncate();
             let point = self.to_parent(map);
@@ -76,25 +110,11 @@ impl Window {
 
     /// From the window's map to a point of the parent's surface.
     pub fn to_parent(&self, map: DVec2) -> DVec3 {
-        let Surface::Sphere { radius, .. } = self.parent else {
-            return self.parent.point_at(self.centre + map);
-        };
-        let ([up, east, north], way) = (self.axes, map.normalize_or_zero());
-        let arc = DVec2::from_angle(map.length() / radius);
-        (up * arc.x + (east * way.x + north * way.y) * arc.y) * radius
+        self.chart.point(self.middle + map)
     }
 
     /// The inverse of [`Self::to_parent`].
-    pub fn to_map(&self, point: DVec3) -> DVec2 {
-        let Surface::Sphere { radius, .. } = self.parent else {
-            let (away, turn) =
-                (self.parent.to_map(point) - self.centre, self.parent.bounds().size().x);
-            return away
-                - DVec2::X
-                    * if self.parent.wraps() { turn * (away.x / turn).round() } else { 0.0 };
-        };
-        let [up, east, north] = self.axes.map(|axis| axis.dot(point));
-        let aside = DVec2::new(east, north);
-        aside.normalize_or(DVec2::X) * radius * libm::atan2(aside.length(), up)
+    fn to_map(&self, point: DVec3) -> DVec2 {
+        self.chart.place(point, self.middle.x) - self.middle
     }
 }

@@ -5,7 +5,9 @@ mod symbols;
 
 use std::io::{self, Write};
 
-use hexterra_grid::{DVec2, Grid};
+use hexterra_closeup::Chart;
+use hexterra_geo::{Crs, PLACEMENT};
+use hexterra_grid::{DVec2, Grid, GridSpec};
 use hexterra_kernels::hash;
 use hexterra_stage::{Field, Geometry, Layers, Look, Value};
 use hexterra_vectors::{coast, rivers};
@@ -40,6 +42,13 @@ pub fn write_map(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Resul
     let (bounds, scale) = (grid.surface().bounds(), HEX / grid.spacing());
     let place = |map: DVec2| DVec2::new(map.x - bounds.west, bounds.north - map.y) * scale + MARGIN;
     let centre = |cell: usize| place(grid.surface().to_map(grid.position(cell)));
+    // From the sheet to its chart, which its neighbours share.
+    let shift =
+        PLACEMENT.among(layers).filter(|placement| matches!(placement.crs, Crs::Azimuthal { .. }));
+    let shift = shift.map_or(DVec2::ZERO, |placement| {
+        let middle = placement.place(grid.surface(), DVec2::ZERO) * scale;
+        middle * DVec2::new(1.0, -1.0) - place(DVec2::ZERO)
+    });
     let shown: Vec<usize> =
         (0..classes.len()).filter(|&class| terrain.contains(&(class as u32))).collect();
 
@@ -95,7 +104,11 @@ pub fn write_map(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Resul
                 [_, _, Field::Real(discharge)] if discharge < SMALLEST_RIVER => {}
                 [_, _, Field::Real(discharge)] => {
                     let width = (2.2 + 1.3 * discharge.sqrt().sqrt()).min(15.0);
-                    writeln!(out, r#"<path stroke-width="{width:.1}" d="{}"/>"#, winding(points))?;
+                    writeln!(
+                        out,
+                        r#"<path stroke-width="{width:.1}" d="{}"/>"#,
+                        winding(points, shift)
+                    )?;
                 }
                 _ => writeln!(
                     out,
@@ -112,7 +125,7 @@ pub fn write_map(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Resul
             r#"<text x="{:.1}" y="{:.1}">{}</text>"#,
             centre(cell).x,
             centre(cell).y - 25.0,
-            number(grid, cell)
+            number(grid, layers, cell)
         )?;
     }
 
@@ -151,8 +164,31 @@ pub fn write_map(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Resul
     }
     let [miles, kilometres] = [1609.344, 1000.0]
         .map(|unit| format!("{:.2e}", grid.spacing() / unit).parse::<f64>().unwrap_or(0.0));
-    let text = format!("1 hex = {miles} miles ({kilometres} km). North is up.");
+    let text = format!("1 hex = {miles} miles ({kilometres} km). {}", north(layers));
     writeln!(out, "{}\n</g>\n</svg>", label(&text, scale_bar + DVec2::new(4.4 * HEX, 21.0)))
+}
+
+/// Says where north is, from the middle of the sheet.
+fn north(layers: &Layers) -> String {
+    let turn = PLACEMENT.among(layers).and_then(|placement| {
+        let Crs::Azimuthal { centre, radius } = placement.crs else { return None };
+        let surface = GridSpec::globe(radius, radius).surface();
+        let chart = Chart::about(&surface, centre);
+        let bounds = placement.bounds;
+        let middle =
+            DVec2::new(bounds.west.midpoint(bounds.east), bounds.south.midpoint(bounds.north));
+        let point = chart.point(middle);
+        let north = chart.place(point + surface.compass(point).1, 0.0) - middle;
+        (middle != DVec2::ZERO).then(|| libm::atan2(north.x, north.y).to_degrees().round())
+    });
+    match turn.unwrap_or(0.0) {
+        0.0 => "North is up.".into(),
+        degrees => format!(
+            "North is {}° {} of up.",
+            degrees.abs(),
+            if degrees < 0.0 { "left" } else { "right" }
+        ),
+    }
 }
 
 fn pair(point: &DVec2) -> String {
@@ -160,14 +196,18 @@ fn pair(point: &DVec2) -> String {
 }
 
 /// A path from hex to hex that bends past their centres.
-fn winding(mut points: Vec<DVec2>) -> String {
+fn winding(mut points: Vec<DVec2>, shift: DVec2) -> String {
     // By place alone, so that rivers still meet.
     let stray = |point: DVec2, axis: u64| {
-        f64::from(hash::unit(point.x as u64, (point.y as u64) << 1 | axis)) - 0.5
+        let [x, y] = ((point + shift) / (HEX / 4.0) + 0.1)
+            .round()
+            .to_array()
+            .map(|count| count as i64 as u64);
+        f64::from(hash::unit(x, y << 1 | axis)) - 0.5
     };
-    points.iter_mut().for_each(|point| {
-        *point += DVec2::new(stray(point.round(), 0), stray(point.round(), 1)) * 0.42 * HEX
-    });
+    points
+        .iter_mut()
+        .for_each(|point| *point += DVec2::new(stray(*point, 0), stray(*point, 1)) * 0.42 * HEX);
     let bends = points
         .windows(3)
         .map(|three| format!("Q{}{}", pair(&three[1]), pair(&three[1].midpoint(three[2]))));

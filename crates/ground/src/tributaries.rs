@@ -1,0 +1,84 @@
+//! Makes reaches of a plot's new valleys, for finer levels to keep.
+
+use glam::{DVec3, Vec3};
+use hexterra_grid::NONE;
+use hexterra_kernels::hash;
+
+use crate::nodes::Nodes;
+use crate::plot::{Field, NODES};
+use crate::reach::{End, Reach};
+use crate::site::{Land, Site};
+use crate::slopes::{Tree, UNREACHED};
+
+/// A node that drains this many has a stream.
+const LEAST_NODES: f32 = 5.0;
+/// A stream ends once it is this share of a cell under water.
+const DEEPEST: f32 = 0.02;
+
+fn heading(from: DVec3, to: DVec3) -> Vec3 {
+    (to - from).as_vec3().normalize_or_zero()
+}
+
+/// Those that end in the plot's tile, whole, so that no tile's edge cuts one in two.
+pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &Land) -> Vec<Reach> {
+    let plot = site.plot;
+    let channels = Vec::from_iter(tree.links().filter(|link| tree.areas[link.0] >= LEAST_NODES));
+    let mut main_donors = vec![NONE; NODES];
+    for &(node, to) in &channels {
+        let rank = |node: usize| (tree.areas[node], node);
+        if main_donors[to] == NONE || rank(node) > rank(main_donors[to] as usize) {
+            main_donors[to] = node as u32;
+        }
+    }
+    let point = |node: usize| plot.point(nodes.place(node));
+    let is_deep = |node: usize| heights[node] < land.water[node] - DEEPEST * plot.cell;
+    // Where a new stream ends, and the reach that it joins there.
+    let mouth = |node: usize, to: usize| {
+        if let Some(trunk) =
+            site.streams.get(nodes.streams[to] as usize).map(|stream| &stream.reach)
+        {
+            let [upper, lower] =
+                [trunk.from, trunk.to].map(|end| end.point.distance_squared(point(to)));
+            let end =
+                if upper < lower && trunk.from.bed < heights[node] { trunk.from } else { trunk.to };
+            return Some((end, Some(*trunk)));
+        }
+        let is_last = heights[to] < land.water[to] && (is_deep(to) || tree.receivers[to] == NONE);
+        is_last.then(|| (End { point: point(to), heading: Vec3::ZERO, bed: heights[to] }, None))
+    };
+
+    let mut reaches: Vec<Reach> = Vec::new();
+    // For each node, the reach that leaves it.
+    let mut leaving = vec![NONE; NODES];
+    for &(node, to) in channels.iter().rev() {
+        let below = reaches.get(leaving[to] as usize).map(|below| (below.from, Some(*below)));
+        let is_own = || {
+            (!is_deep(node) || land.water[node] >= UNREACHED)
+                && plot.faces.owner(point(to)) == plot.address
+        };
+        let Some((mut end, joined)) = below.or_else(|| is_own().then(|| mouth(node, to))?) else {
+            continue;
+        };
+        let own = point(node);
+        if below.is_none() || main_donors[to] != node as u32 {
+            end.heading = heading(own, end.point);
+        }
+        let source =
+            if main_donors[node] == NONE { own } else { point(main_donors[node] as usize) };
+        let area = tree.areas[node] * plot.cell * plot.cell;
+        let discharge = area * site.characters.near(nodes.place(node)).runoff;
+        leaving[node] = reaches.len() as u32;
+        reaches.push(Reach {
+            from: End {
+                point: own,
+                heading: heading(source, end.point),
+                bed: heights[node].max(end.bed),
+            },
+            to: end,
+            area: (area * 1e-6).min(joined.map_or(f32::MAX, |joined| joined.area)),
+            discharge: discharge.min(joined.map_or(f32::MAX, |joined| joined.discharge)),
+            id: plot.id(node) ^ hash::mix(plot.address.column as u64, plot.address.row as u64),
+        });
+    }
+    reaches
+}
