@@ -8,7 +8,7 @@ use glam::DVec3;
 use hexterra_grid::{Grid, parallel};
 use hexterra_stage::{Input, LayerInfo, Layers};
 use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
-use hexterra_terrain::ELEVATION;
+use hexterra_terrain::{ELEVATION, FINE_RELIEF};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
 use crate::chart::Chart;
@@ -16,6 +16,7 @@ use crate::controls::Controls;
 use crate::country::Country;
 use crate::faces::Faces;
 use crate::hexes::{Hexes, LAYERS_READ};
+use crate::imported;
 use crate::lakes::Lakes;
 use crate::parent::{Cutting, DETAIL, PARENT_GROUND, Parent};
 use crate::pyramid::Pyramid;
@@ -53,7 +54,7 @@ pub struct Survey<'a> {
 impl Ground {
     /// The layers that it grows from, of which it needs only the first.
     pub fn layers() -> impl Iterator<Item = &'static LayerInfo> {
-        LAYERS_READ.iter().copied().chain([&DETAIL.info, &PARENT_GROUND.info])
+        LAYERS_READ.iter().copied().chain([&DETAIL.info, &PARENT_GROUND.info, &FINE_RELIEF.info])
     }
 
     /// The same, as the inputs of a stage.
@@ -67,17 +68,20 @@ impl Ground {
             FAULT_DISTANCE.optional(),
             DETAIL.optional(),
             PARENT_GROUND.optional(),
+            FINE_RELIEF.optional(),
         ];
         [ELEVATION.required()].into_iter().chain(optional).collect()
     }
 
     /// `None` unless `layers` have `elevation`. A region has its parent's ground until its heights change.
     pub fn new(grid: Arc<Grid>, layers: &Layers) -> Option<Self> {
-        match Parent::among(layers) {
-            Some(parent) => Self::cut_from(&parent),
-            None => {
-                Self::grown(grid, layers, DETAIL.among(layers).copied().unwrap_or_default(), None)
-            }
+        if let Some(parent) = Parent::among(layers) {
+            return Self::cut_from(&parent);
+        }
+        let controls = DETAIL.among(layers).copied().unwrap_or_default();
+        match imported::finer(&grid, layers) {
+            Some((grid, layers)) => Self::grown(Arc::new(grid), &layers, controls, None),
+            None => Self::grown(grid, layers, controls, None),
         }
     }
 

@@ -13,6 +13,7 @@ mod country;
 mod faces;
 mod ground;
 mod hexes;
+mod imported;
 mod lakes;
 mod nodes;
 mod parent;

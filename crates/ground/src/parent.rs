@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
-use hexterra_grid::GridSpec;
+use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::hash;
-use hexterra_stage::{Layer, Layers, Look, Packed, Record, SavedGrid, Value, layers};
+use hexterra_stage::{Form, Layer, Layers, Look, Packed, Record, SavedGrid, Value, layers};
 use hexterra_terrain::ELEVATION;
 use serde::{Deserialize, Serialize};
 
 use crate::chart::Chart;
 use crate::controls::Controls;
 use crate::hexes::LAYERS_READ;
+use crate::imported;
 
 layers! {
     /// The controls of the ground between the hexes.
@@ -38,6 +39,18 @@ pub struct Parent {
 }
 
 impl Parent {
+    /// That of a region at `middle`, on the chart about `centre` of the world with these `layers`. Its
+    /// `heights` are yet to be set. A region of a region is cut from the first one's parent.
+    pub fn new(grid: &Grid, layers: Layers, centre: DVec2, middle: DVec2) -> Self {
+        if let Some(first) = Self::among(&layers) {
+            return Self { middle: first.middle + centre + middle, ..first };
+        }
+        let controls = DETAIL.among(&layers).copied().unwrap_or_default();
+        let (grid, layers) = imported::finer(grid, &layers)
+            .map_or((grid.spec(), layers), |fine| (fine.0.spec(), fine.1));
+        Self { grid, layers, controls, centre, middle, heights: 0 }
+    }
+
     /// That of the region with these `layers`, under its own `detail` if it has one, unless its heights have changed.
     pub fn among(layers: &Layers) -> Option<Self> {
         let parent = PARENT_GROUND.among(layers)?;
@@ -114,9 +127,7 @@ impl Record for Parent {
         let layer = |(name, bytes): (&String, &[u8])| {
             let info = (*LAYERS_READ.iter().find(|info| info.name == *name)?).clone();
             let value = match info.form {
-                hexterra_stage::Form::Labels => {
-                    Value::Labels(Arc::new(bytemuck::pod_collect_to_vec(bytes)))
-                }
+                Form::Labels => Value::Labels(Arc::new(bytemuck::pod_collect_to_vec(bytes))),
                 _ => Value::Reals(Arc::new(bytemuck::pod_collect_to_vec(bytes))),
             };
             value.is_finite().then_some(Layer { info, value })

@@ -199,7 +199,8 @@ impl Refiner {
                 if has_lakes {
                     let basin = self.lakes.at(country, point);
                     water[node] = basin.level().unwrap_or(0.0);
-                    banks[node] = basin.bank(characters.near(home(node)).depth + 50.0);
+                    banks[node] =
+                        basin.bank(characters.near(home(node)).depth + 50.0 * country.room);
                 }
                 if country.is_beyond(point) {
                     water[node] = UNREACHED;

@@ -1,5 +1,6 @@
 //! Hard rock and soft: in patches, in folds that run with a range, and in level beds.
 
+use hexterra_grid::ROUNDER_F32;
 use hexterra_kernels::hash;
 use hexterra_kernels::shape::{lerp, ramp};
 
@@ -16,10 +17,11 @@ const BEDS: [f32; 2] = [35.0, 170.0];
 /// Smooth noise along one line, from -1 to 1, with a wave every two units or so.
 #[inline(always)]
 fn bands(key: u64, along: f32) -> f32 {
-    let whole = along.floor();
-    let draw =
-        |index: i32| hash::mix_narrow(key, index as u32) as i32 as f32 * (1.0 / 2_147_483_648.0);
-    lerp(draw(whole as i32), draw(whole as i32 + 1), ramp(0.0, 1.0, along - whole))
+    // The low bits of this sum count the whole units, with no conversion that would stop the vectors.
+    let rounded = (along - 0.5) + ROUNDER_F32;
+    let draw = |index: u32| hash::mix_narrow(key, index) as i32 as f32 * (1.0 / 2_147_483_648.0);
+    let [before, after] = [draw(rounded.to_bits()), draw(rounded.to_bits() + 1)];
+    lerp(before, after, ramp(0.0, 1.0, along - (rounded - ROUNDER_F32)))
 }
 
 /// How well each node stands up to erosion, against the usual. Sediment does not at all.
@@ -41,14 +43,19 @@ pub fn hardness(site: &Site<'_>, land: &Land) -> Field {
 pub fn softness(site: &Site<'_>, heights: &Field, rise: &Field) -> Field {
     let strata = site.characters.spread(|character| character.strata);
     let dip = site.characters.spread(|character| character.dip);
+    let [thin, thick] = BEDS.map(|thickness| {
+        field(
+            #[inline(always)]
+            |node| {
+                // It shows where it is several cells wide, but not dozens.
+                let share = rise[node] / thickness;
+                let band = bands(thickness as u64, (heights[node] + dip[node]) / thickness);
+                ramp(1.0, 0.4, share) * ramp(0.02, 0.1, share) * band
+            },
+        )
+    });
     field(|node| {
-        let bed = |thickness: f32| {
-            // It shows where it is several cells wide, but not dozens.
-            let shows =
-                ramp(1.0, 0.4, rise[node] / thickness) * ramp(0.02, 0.1, rise[node] / thickness);
-            shows * bands(thickness as u64, (heights[node] + dip[node]) / thickness)
-        };
-        let root = 1.0 + (strata[node] * (bed(BEDS[0]) + bed(BEDS[1]))).clamp(-0.65, 1.0);
+        let root = 1.0 + (strata[node] * (thin[node] + thick[node])).clamp(-0.65, 1.0);
         root * root
     })
 }

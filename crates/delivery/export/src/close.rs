@@ -1,17 +1,51 @@
 //! Reads the ground between the hexes for a job, a block at a time, and says how far it has got.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
 
 use hexterra_closeup::{Fine, Frame, Landscape, Patch, Pixels};
-use hexterra_engine::Observer;
+use hexterra_engine::{Observer, lock};
+use hexterra_grid::Grid;
+use hexterra_pipeline::LayerId;
 use hexterra_render::{Canvas, Closeup, Legend};
-use hexterra_stage::LayerInfo;
+use hexterra_stage::{LayerInfo, Layers};
+
+/// Keeps the ground of one run from job to job, with the tiles that it has made.
+#[derive(Default)]
+pub struct LastLandscape(Mutex<Option<Kept>>);
+
+struct Kept {
+    layers: Vec<LayerId>,
+    /// Those of them that the ground grows from.
+    ground: Vec<LayerId>,
+    landscape: Arc<Landscape>,
+}
+
+impl LastLandscape {
+    /// That of `layers`, which have these `ids`. `None` unless they have heights.
+    pub(crate) fn of(
+        &self,
+        grid: &Arc<Grid>,
+        ids: &[LayerId],
+        layers: &Layers,
+    ) -> Option<Arc<Landscape>> {
+        let id = |name| Some(ids[layers.0.iter().position(|layer| layer.info.name == name)?]);
+        let ground = Vec::from_iter(Landscape::ground_layers().filter_map(id));
+        let mut last = lock(&self.0);
+        let landscape = match &*last {
+            Some(kept) if kept.layers == ids => kept.landscape.clone(),
+            Some(kept) if kept.ground == ground => Arc::new(kept.landscape.with(layers.clone())),
+            _ => Arc::new(Landscape::new(grid.clone(), layers.clone())?),
+        };
+        *last = Some(Kept { layers: ids.into(), ground, landscape: landscape.clone() });
+        Some(landscape)
+    }
+}
 
 /// What the tiles of one export share.
 pub struct Close {
-    pub landscape: Landscape,
+    pub landscape: Arc<Landscape>,
     /// How its layer is worked out for each pixel, if it is.
     pub fine: Option<&'static Fine>,
     observer: Arc<dyn Observer>,
@@ -23,7 +57,7 @@ pub struct Close {
 
 impl Close {
     pub fn new(
-        landscape: Landscape,
+        landscape: Arc<Landscape>,
         fine: Option<&'static Fine>,
         observer: Arc<dyn Observer>,
         total: usize,

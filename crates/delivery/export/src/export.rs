@@ -4,7 +4,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use hexterra_closeup::Landscape;
 use hexterra_engine::{Outcome, Run};
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_grid::GridSpec;
@@ -13,7 +12,7 @@ use hexterra_render::{Canvas, View};
 use hexterra_stage::{Error, Look, Mistake, Provenance, Result};
 use hexterra_store::{Hash, KeyBuilder};
 
-use crate::close::Close;
+use crate::close::{Close, LastLandscape};
 use crate::format::{Files, Format};
 use crate::request::{NUMBER_MARK, Request};
 use crate::selection::Selection;
@@ -92,12 +91,17 @@ impl Export {
 
     /// Its layers, ready to draw.
     pub fn job(&self, run: &Run) -> Result<Job> {
+        self.job_on(run, &LastLandscape::default())
+    }
+
+    /// The same, on the ground that an earlier job of `run` left in `last`.
+    pub fn job_on(&self, run: &Run, last: &LastLandscape) -> Result<Job> {
         let layers = run.layers(&self.selection.layers)?;
         let window = self.window(run)?;
         let grid = run.grid_of(self.selection.step);
         let close = || -> Result<_> {
             let unusual = || Error::Failure("its `elevation` holds no heights".into());
-            let landscape = Landscape::new(grid.clone(), layers.clone()).ok_or_else(unusual)?;
+            let landscape = last.of(&grid, &self.selection.layers, &layers).ok_or_else(unusual)?;
             let View { size: [width, height], .. } =
                 window.projection.map_or(window.view, |it| it.source(&window.view));
             // Heightmaps that share a scale are read once to find it.

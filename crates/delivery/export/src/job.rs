@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use hexterra_closeup::Frame;
+use hexterra_closeup::{Frame, Pixels};
 use hexterra_grid::Grid;
 use hexterra_render::{Canvas, Legend, Style, View};
 use hexterra_stage::{Layer, LayerInfo, Layers, Provenance, SavedWorld};
@@ -48,6 +48,16 @@ impl Job {
         }
         let style = Style { projection: self.window.projection, placement: &self.window.placement };
         hexterra_render::picture(view, &self.grid, &self.layers, &style)
+    }
+
+    /// The picture of any `frame` of the ground between the hexes, if it shows that.
+    pub fn draw_closely(&self, frame: &Frame) -> Option<(Canvas, Legend)> {
+        Some(self.close.as_ref()?.draw(frame, self.info()))
+    }
+
+    /// The amounts of its layer in such a frame.
+    pub fn read_closely(&self, frame: &Frame) -> Option<Vec<f32>> {
+        Some(self.close.as_ref()?.read(frame, self.info(), Pixels::reals))
     }
 
     pub(crate) fn info(&self) -> &LayerInfo {

@@ -26,6 +26,7 @@ mod tiles;
 mod window;
 
 pub use batch::{Report, plan, run_all, write};
+pub use close::LastLandscape;
 pub use export::Export;
 pub use job::Job;
 pub use place::{cannot_write, replace_file, spare};

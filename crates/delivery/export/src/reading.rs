@@ -1,6 +1,6 @@
 //! What a request means: its format, its layers, and whether it shows the ground between the hexes.
 
-use hexterra_closeup::Fine;
+use hexterra_closeup::follows_ground;
 use hexterra_geo::Placement;
 use hexterra_pipeline::{Step, Steps};
 use hexterra_stage::Mistake;
@@ -69,7 +69,6 @@ pub fn choose(request: &Request, steps: &[Step]) -> Result<(&'static Format, Sel
 
 /// Whether it is a picture that was made so large or so close that the hexes would show, or one of a region.
 fn shows_hexes(request: &Request, format: &Format, selection: &Selection, steps: &[Step]) -> bool {
-    let follows_ground = |name: &str| Fine::named(name).is_some_and(|fine| fine.mask.is_none());
     if format.extent != Extent::Picture
         || request.options.detail.is_some()
         || !follows_ground(&steps.info(selection.layers[0]).name)
@@ -83,5 +82,5 @@ fn shows_hexes(request: &Request, format: &Format, selection: &Selection, steps:
     let is_placed = request.has("bounds") && steps[..=selection.step].latest("placement").is_some();
     let is_fine =
         is_placed || window.is_ok_and(|window| window.view.pixels_per_hex(grid) > PIXELS_PER_HEX);
-    is_fine && (is_region || ["width", "height", "bounds"].iter().any(|key| request.has(key)))
+    is_region || (is_fine && ["width", "height", "bounds"].iter().any(|key| request.has(key)))
 }

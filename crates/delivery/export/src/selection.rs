@@ -1,6 +1,6 @@
 //! The layers that go into an export. Each function takes the request's `layer`, in lower case.
 
-use hexterra_closeup::{Fine, Landscape};
+use hexterra_closeup::{Fine, Landscape, follows_ground};
 use hexterra_formats::sheet::{MAX_CELLS, NEEDED_LAYERS, OTHER_LAYERS};
 use hexterra_formats::table::USUAL_LAYERS;
 use hexterra_grid::GridSpec;
@@ -60,7 +60,7 @@ impl Selection {
             return Err(Mistake::new(format!("`{name}` has no close-up"), remedy));
         }
         self.is_close = true;
-        self.fine = mask.or(Fine::named(&info.name).filter(|fine| fine.mask.is_none()));
+        self.fine = mask.or(Fine::named(&info.name).filter(|_| follows_ground(&info.name)));
         let needs = self.fine.map_or(&[][..], |fine| fine.needs);
         let names = Vec::from_iter(
             Landscape::ground_layers().chain(needs.iter().copied()).chain(["placement"]),

@@ -2,7 +2,7 @@
 
 /** @typedef {[number, number]} Point */
 /** @typedef {[west: number, south: number, east: number, north: number]} Bounds */
-/** @typedef {{bounds: Bounds, globe: boolean, wraps: boolean, hex: number}} Ground */
+/** @typedef {{bounds: Bounds, globe: boolean, wraps: boolean, hex: number, metres: number}} Ground `metres` are those in a unit of its northings. */
 /** @typedef {{unit: string, whole: boolean, amount: number, usual: number | null, range: Point}} Scale */
 /**
  * @typedef {object} Control
@@ -23,7 +23,7 @@
  * @property {string} stage
  * @property {string} about
  * @property {boolean} iterates
- * @property {{name: string, about: string}[]} layers
+ * @property {{name: string, about: string, close: boolean}[]} layers
  * @property {Control[]} controls
  * @property {Ground} ground
  */
@@ -54,7 +54,7 @@
 /** @typedef {{refusal: string | null, state: State}} Verdict */
 /** @typedef {{title: string, bar: {colours: string[], labels: string[]} | null, swatches: {name: string, colour: string}[]}} Legend */
 /** @typedef {{id: number, centre: Point, outline: Point[], values: {name: string, unit: string, value: number | string | null}[]}} Hex */
-/** @typedef {{layer: string, before?: boolean, width: number, height: number, bounds?: Bounds}} Frame */
+/** @typedef {{layer: string, before?: boolean, width: number, height: number, bounds?: Bounds, detail?: boolean, at?: Point}} Frame With `at`, the bounds are in metres from there. */
 
 /**
  * @param {string} route
@@ -69,15 +69,17 @@ export function address(route, query) {
 /**
  * @param {string} url
  * @param {object} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Response>}
  */
-async function ask(url, body) {
+async function ask(url, body, signal) {
   const posted = {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(url, body && posted).catch(() => {
+  const response = await fetch(url, body ? posted : { signal }).catch(() => {
+    signal?.throwIfAborted();
     throw new Error("The server does not answer. Is hexterra serve still running?");
   });
   if (!response.ok) throw new Error(await response.text());
@@ -87,10 +89,11 @@ async function ask(url, body) {
 /**
  * @param {string} route
  * @param {object} query
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Response | null>} Nothing while no world has the layer.
  */
-async function look(route, query) {
-  const response = await ask(address(route, query));
+async function look(route, query, signal) {
+  const response = await ask(address(route, query), undefined, signal);
   return response.status === 204 ? null : response;
 }
 
@@ -113,10 +116,11 @@ export const save = async () => (await ask("api/v1/save", {})).json();
 
 /**
  * @param {Frame} frame
+ * @param {AbortSignal} [signal]
  * @returns {Promise<{image: ImageBitmap, legend: Legend} | null>} The caller closes the image.
  */
-export async function picture(frame) {
-  const response = await look("picture", frame);
+export async function picture(frame, signal) {
+  const response = await look("picture", frame, signal);
   return (
     response && {
       legend: JSON.parse(response.headers.get("x-legend") ?? ""),
@@ -127,10 +131,11 @@ export async function picture(frame) {
 
 /**
  * @param {Frame} frame
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Float32Array | null>}
  */
-export async function heights(frame) {
-  const response = await look("heights", frame);
+export async function heights(frame, signal) {
+  const response = await look("heights", frame, signal);
   return response && new Float32Array(await response.arrayBuffer());
 }
 

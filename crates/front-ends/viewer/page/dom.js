@@ -30,6 +30,7 @@ export function find(id, type) {
  * @param {unknown} message
  */
 export function showProblem(message) {
+  if (message instanceof DOMException && message.name === "AbortError") return;
   const problem = find("problem", HTMLPreElement);
   problem.textContent = message instanceof Error ? message.message : String(message ?? "");
   problem.hidden = !message;

@@ -4,6 +4,8 @@ const ZOOM_PER_WHEEL_PIXEL = 0.002;
 const WHEEL_LINE = 30;
 const KEY_PIXELS = 60;
 const KEY_ZOOM = 1.4;
+/** A step of the wheel is spread over frames: this many milliseconds leave a third of it. */
+const EASING = 70;
 
 /**
  * Places are in CSS pixels from the element's top left corner.
@@ -14,10 +16,40 @@ const KEY_ZOOM = 1.4;
  */
 
 /**
+ * @param {Handlers["zoom"]} zoom
+ * @returns {Handlers["zoom"]} The same, done smoothly.
+ */
+function eased(zoom) {
+  if (matchMedia("(prefers-reduced-motion)").matches) return zoom;
+  /** The logarithm of the factor that is still to come. */
+  let left = 0;
+  /** @type {[number, number]} */
+  let place = [0, 0];
+  let then = 0;
+  const step = () => {
+    const now = performance.now();
+    const part = Math.abs(left) < 0.005 ? left : left * (1 - Math.exp((then - now) / EASING));
+    then = now;
+    left -= part;
+    zoom(Math.exp(part), ...place);
+    if (left) requestAnimationFrame(step);
+  };
+  return (factor, x, y) => {
+    if (!left) {
+      then = performance.now();
+      requestAnimationFrame(step);
+    }
+    left += Math.log(factor);
+    place = [x, y];
+  };
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Handlers} handlers
  */
 export function listen(element, { drag, zoom, point }) {
+  const glide = eased(zoom);
   /** @type {Map<number, [number, number]>} */
   const pressed = new Map();
   element.addEventListener("pointerdown", (event) => {
@@ -43,14 +75,14 @@ export function listen(element, { drag, zoom, point }) {
   element.addEventListener("lostpointercapture", (event) => pressed.delete(event.pointerId));
   // A finger leaves as soon as it is lifted, and its hex should stay to be read.
   element.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
-  element.addEventListener("dblclick", (event) => zoom(2, event.offsetX, event.offsetY));
+  element.addEventListener("dblclick", (event) => glide(2, event.offsetX, event.offsetY));
   element.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
       const pixels =
         event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_LINE);
-      zoom(Math.exp(-pixels * ZOOM_PER_WHEEL_PIXEL), event.offsetX, event.offsetY);
+      glide(Math.exp(-pixels * ZOOM_PER_WHEEL_PIXEL), event.offsetX, event.offsetY);
     },
     { passive: false },
   );

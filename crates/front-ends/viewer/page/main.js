@@ -10,13 +10,15 @@ import { SolidView } from "./solid.js";
 import { StepList, duration } from "./steps.js";
 
 const RETRY_MILLISECONDS = 1500;
+/** What can be downloaded of the view. */
+const VIEW_FILES = ["view.png", "view.tif", "view-heightmap.png", "view.glb"];
 
 /** @type {(id: string) => HTMLButtonElement} */
 const button = (id) => find(id, HTMLButtonElement);
 
 let state = await api.state();
 /** What the user has chosen to look at. Without a layer it is the finished world. */
-const view = { layer: "", isSolid: false, compares: false };
+const view = { layer: "", isSolid: false, compares: false, showsHexes: false };
 let saveRefusal = "";
 
 const editor = new Editor(() => state, receive);
@@ -53,6 +55,17 @@ function shown() {
   if (chosen) return { layer: view.layer, ground };
   const hasHeights = all.some(({ layers }) => layers.some(({ name }) => name === "elevation"));
   return { layer: hasHeights ? "elevation" : last.layers[0].name, ground };
+}
+
+/**
+ * @param {string} layer
+ * @returns {boolean} Whether it follows the ground between the hexes.
+ */
+function hasCloseup(layer) {
+  const name = layer.split(".").at(-1);
+  return state.pipeline.steps.some(({ layers }) =>
+    layers.some((one) => one.close && one.name === name),
+  );
 }
 
 /**
@@ -111,7 +124,7 @@ function show() {
   find("notes", HTMLUListElement).replaceChildren(
     ...state.notes.map((note) => make("li", {}, note)),
   );
-  showDownloads(pipeline.downloads);
+  showDownloads(pipeline.downloads, hasCloseup(layer) ? VIEW_FILES : []);
   steps.show(state, layer);
 
   button("undo").disabled = !editor.canUndo;
@@ -123,31 +136,43 @@ function show() {
     textContent: ground.globe ? "Globe" : "Terrain",
   });
   Object.assign(button("compare"), { ariaPressed: String(compares), disabled: !before });
+  Object.assign(button("hexes"), {
+    ariaPressed: String(view.showsHexes),
+    disabled: !hasCloseup(layer),
+  });
   Object.assign(button("showing"), { hidden: layer !== view.layer, textContent: `${layer} ×` });
   find("swipe", HTMLDivElement).hidden = !compares;
 
   [map.canvas.hidden, solid.canvas.hidden] = [view.isSolid, !view.isSolid];
-  if (view.isSolid)
-    solid.show({ ground, layer, current: nameOf(current), isDraft: current?.draft ?? false });
-  else
-    map.show({ ground, layer, current: nameOf(current), before: compares ? nameOf(before) : null });
+  const subject = {
+    ground,
+    layer,
+    current: nameOf(current),
+    isClose: hasCloseup(layer) && !view.showsHexes,
+  };
+  if (view.isSolid) solid.show({ ...subject, isDraft: current?.draft ?? false });
+  else map.show({ ...subject, before: compares ? nameOf(before) : null });
 }
 
-/** @param {string[]} names */
-function showDownloads(names) {
+/**
+ * @param {string[]} files Of the whole world.
+ * @param {string[]} views Of what is in view.
+ */
+function showDownloads(files, views) {
   const menu = find("downloads", HTMLElement);
-  if (menu.textContent === names.join("")) return;
-  const link = (/** @type {string} */ name) =>
-    make(
-      "a",
-      {
-        href: api.address("download", { name }),
-        download: name.split(/[/\\]/).at(-1),
-        onclick: () => menu.hidePopover(),
-      },
-      name,
-    );
-  menu.replaceChildren(...names.map(link));
+  if (menu.textContent === [...files, ...views].join("")) return;
+  /** @type {(name: string) => HTMLAnchorElement} */
+  const link = (name) => {
+    const onclick = () => {
+      const frame = { name, layer: shown().layer, ...(view.isSolid ? solid : map).view };
+      if (views.includes(name)) anchor.href = api.address("view", frame);
+      menu.hidePopover();
+    };
+    const href = api.address("download", { name });
+    const anchor = make("a", { href, download: name.split(/[/\\]/).at(-1), onclick }, name);
+    return anchor;
+  };
+  menu.replaceChildren(...[...files, ...views].map(link));
 }
 
 async function save() {
@@ -171,6 +196,7 @@ const clicks = {
     player.close(),
     choose({ compares: view.isSolid || !view.compares, isSolid: false })
   ),
+  hexes: () => choose({ showsHexes: !view.showsHexes }),
   fit: () => (view.isSolid ? solid : map).fit(),
   showing: () => choose({ layer: "" }),
 };

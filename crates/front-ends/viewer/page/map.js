@@ -1,19 +1,24 @@
 // The flat map. The server draws just what is in view; a picture of the whole fills in while it does.
+// Close up, tiles of the ground between the hexes take its place.
 
 import * as api from "./api.js";
 import { clamp, find, latestOnly } from "./dom.js";
 import { listen } from "./gestures.js";
 import { showLegend } from "./legend.js";
+import { CLOSE_HEX, closestMetres, showScale } from "./scale.js";
+import { Tiles } from "./tiles.js";
 
 /** @typedef {{image: ImageBitmap, bounds: api.Bounds, request: string}} Picture */
 /** @typedef {{whole?: Picture, detail?: Picture}} Pictures */
 /**
  * `current` and `before` name their worlds; the pictures are fetched again when they change.
- * @typedef {{ground: api.Ground, layer: string, current: string, before: string | null}} Subject
+ * `isClose` is whether the layer is to be shown on the ground between the hexes.
+ * @typedef {{ground: api.Ground, layer: string, current: string, before: string | null, isClose: boolean}} Subject
  */
 
-/** At the closest, a hex is this many CSS pixels across. */
-const LARGEST_HEX = 220;
+/** Between these zooms, a globe's map narrows until shapes in the middle of the view are true. */
+const NARROWING = [2, 10];
+const NARROWEST = 0.1;
 const WHOLE_SIDE = 1280;
 const MAX_SIDE = 2560;
 const MAX_DENSITY = 2;
@@ -32,6 +37,14 @@ export class MapView {
   #subject = null;
   /** @type {{current: Pictures, before: Pictures}} */
   #pictures = { current: {}, before: {} };
+  #tiles = {
+    current: new Tiles((legend) => {
+      showLegend(legend);
+      this.#redraw();
+    }),
+    before: new Tiles(() => this.#redraw()),
+  };
+  #frameRequest = 0;
   /** @type {api.Point} */
   #centre = [0, 0];
   /** Against the whole map in view. */
@@ -43,14 +56,21 @@ export class MapView {
     listen(this.canvas, {
       drag: (dx, dy) =>
         this.#move(
-          [this.#centre[0] - dx / this.#scale, this.#centre[1] + dy / this.#scale],
+          [this.#centre[0] - dx / this.#scaleX, this.#centre[1] + dy / this.#scale],
           this.#zoom,
         ),
       zoom: (factor, x, y) => {
-        const [anchor, hex] = [this.#toMap(x, y), this.#subject?.ground.hex ?? 1];
-        factor = clamp(Math.min(factor, LARGEST_HEX / hex / this.#scale), 1 / this.#zoom, Infinity);
-        const [dx, dy] = [this.#centre[0] - anchor[0], this.#centre[1] - anchor[1]];
-        this.#move([anchor[0] + dx / factor, anchor[1] + dy / factor], this.#zoom * factor);
+        const ground = this.#subject?.ground;
+        if (!ground) return;
+        const anchor = this.#toMap(x, y);
+        const closest = ground.metres / closestMetres(ground) / this.#scale;
+        this.#zoom = Math.max(1, this.#zoom * Math.min(factor, closest));
+        // The northing first, since the scale of the eastings follows it.
+        this.#centre[1] += anchor[1] - this.#toMap(x, y)[1];
+        this.#move(
+          [this.#centre[0] + anchor[0] - this.#toMap(x, y)[0], this.#centre[1]],
+          this.#zoom,
+        );
       },
       point: (at) => {
         const [place, [west, south, east, north]] = [at && this.#toMap(...at), this.#extent];
@@ -71,8 +91,46 @@ export class MapView {
     this.#subject = subject;
     // A change of spacing moves a flat map's edges a little, and should not lose the user's place.
     if (!old || Math.abs(subject.ground.bounds[2] / old.ground.bounds[2] - 1) > 0.05) this.fit();
-    if (JSON.stringify(old) !== JSON.stringify(subject)) this.#fetch();
-    if (old?.before !== subject.before) this.draw();
+    if (JSON.stringify(old) === JSON.stringify(subject)) return;
+    this.#aim();
+    this.#fetch();
+    this.draw();
+  }
+
+  /** @returns {Omit<api.Frame, "layer">} What is in view. */
+  get view() {
+    const bounds = this.#extent;
+    const density = Math.min(devicePixelRatio, MAX_DENSITY);
+    const sides = [(bounds[2] - bounds[0]) * this.#scaleX, (bounds[3] - bounds[1]) * this.#scale];
+    const [width, height] = sides.map((side) => clamp(Math.round(side * density), 1, MAX_SIDE));
+    return { width, height, bounds };
+  }
+
+  /**
+   * @param {"current" | "before"} world
+   * @returns {boolean} Whether it is shown in tiles. A draft's ground would be thrown away at once.
+   */
+  #isTiled(world) {
+    const subject = this.#subject;
+    const name = subject?.[world];
+    if (!subject?.isClose || !name || name.endsWith("draft") || this.canvas.hidden) return false;
+    return subject.ground.hex * this.#scale > CLOSE_HEX;
+  }
+
+  /** Tells the tiles what is in view. */
+  #aim() {
+    if (!this.#subject) return;
+    const { ground, layer } = this.#subject;
+    for (const world of /** @type {const} */ (["current", "before"])) {
+      const name = this.#subject[world];
+      this.#tiles[world].use(name ? { name, layer, before: world === "before", ground } : null);
+      this.#tiles[world].want(this.#isTiled(world) ? this.#extent : null, this.#scale);
+    }
+  }
+
+  #redraw() {
+    cancelAnimationFrame(this.#frameRequest);
+    this.#frameRequest = requestAnimationFrame(() => this.draw());
   }
 
   fit() {
@@ -84,7 +142,7 @@ export class MapView {
     return this.#subject?.ground.bounds ?? [-2, -1, 2, 1];
   }
 
-  /** @returns {number} CSS pixels in a unit of the map's coordinates. */
+  /** @returns {number} CSS pixels in a unit of the map's northings. */
   get #scale() {
     const [, , east, north] = this.#bounds;
     return (
@@ -93,11 +151,24 @@ export class MapView {
     );
   }
 
+  /** @returns {number} The same from west to east. */
+  get #scaleX() {
+    if (!this.#subject?.ground.globe) return this.#scale;
+    const [from, to] = NARROWING;
+    const share = clamp(Math.log(this.#zoom / from) / Math.log(to / from), 0, 1);
+    return this.#scale * Math.max(this.#shrinking, NARROWEST) ** share;
+  }
+
+  /** @returns {number} The ground in a unit of easting over that in one of northing, in the middle of the view. */
+  get #shrinking() {
+    return this.#subject?.ground.globe ? Math.cos((this.#centre[1] * Math.PI) / 180) : 1;
+  }
+
   /** @returns {api.Bounds} What is in view of the map. One that wraps is shown at most once round. */
   get #extent() {
     const [[x, y], [west, south, east, north]] = [this.#centre, this.#bounds];
     const [reachX, reachY] = [
-      this.canvas.clientWidth / 2 / this.#scale,
+      this.canvas.clientWidth / 2 / this.#scaleX,
       this.canvas.clientHeight / 2 / this.#scale,
     ];
     const shift = this.#subject?.ground.wraps ? x : 0;
@@ -117,7 +188,7 @@ export class MapView {
   #toMap(x, y) {
     const { clientWidth, clientHeight } = this.canvas;
     return [
-      this.#centre[0] + (x - clientWidth / 2) / this.#scale,
+      this.#centre[0] + (x - clientWidth / 2) / this.#scaleX,
       this.#centre[1] - (y - clientHeight / 2) / this.#scale,
     ];
   }
@@ -135,6 +206,7 @@ export class MapView {
       : Math.max(0, east - this.canvas.clientWidth / 2 / this.#scale);
     const slackY = Math.max(0, north - this.canvas.clientHeight / 2 / this.#scale);
     this.#centre = [clamp(x, -slackX, slackX), clamp(y, -slackY, slackY)];
+    this.#aim();
     this.draw();
     clearTimeout(this.#timer);
     this.#timer = setTimeout(this.#fetch, STILL);
@@ -145,8 +217,10 @@ export class MapView {
     if (!subject || this.canvas.hidden) return;
     const density = Math.min(devicePixelRatio, MAX_DENSITY);
     const longer = this.#scale * density * Math.max(extent[2] - extent[0], extent[3] - extent[1]);
-    await this.#load(subject, "current", "detail", extent, Math.min(longer, MAX_SIDE));
-    await this.#load(subject, "before", "detail", extent, Math.min(longer, MAX_SIDE));
+    for (const world of /** @type {const} */ (["current", "before"])) {
+      if (this.#isTiled(world)) continue;
+      await this.#load(subject, world, "detail", extent, Math.min(longer, MAX_SIDE));
+    }
     if (this.#subject?.current !== subject.current) return;
     await this.#load(subject, "current", "whole", subject.ground.bounds, WHOLE_SIDE);
     await this.#load(subject, "before", "whole", subject.ground.bounds, WHOLE_SIDE);
@@ -189,9 +263,10 @@ export class MapView {
     const context = canvas.getContext("2d");
     if (!context) return;
     const [scale, [x, y], turn] = [this.#scale * density, this.#centre, 2 * this.#bounds[2]];
+    const scaleX = this.#scaleX * density;
     /** @type {(at: api.Point) => api.Point} */
     const toCanvas = (at) => [
-      canvas.width / 2 + (at[0] - x) * scale,
+      canvas.width / 2 + (at[0] - x) * scaleX,
       canvas.height / 2 - (at[1] - y) * scale,
     ];
     /** @type {(bounds: api.Bounds, shift: number) => api.Bounds} */
@@ -206,24 +281,36 @@ export class MapView {
     const lay = ({ image, bounds }) => {
       const nearest = Math.round((x - (bounds[0] + bounds[2]) / 2) / turn);
       for (const turns of this.#subject?.ground.wraps ? [nearest - 1, nearest + 1, nearest] : [0]) {
-        context.drawImage(image, ...box(bounds, turns * turn));
+        const [left, top, width, height] = box(bounds, turns * turn);
+        const isInView =
+          left < canvas.width && top < canvas.height && left + width > 0 && top + height > 0;
+        if (isInView) context.drawImage(image, left, top, width, height);
       }
     };
-    /** @type {(pictures: Pictures, width: number) => void} */
-    const layWorld = ({ whole, detail }, width) => {
+    /** @type {(world: "current" | "before", width: number) => void} */
+    const layWorld = (world, width) => {
+      const { whole, detail } = this.#pictures[world];
       context.save();
       context.beginPath();
       context.rect(0, 0, width, canvas.height);
       context.clip();
-      for (const picture of [whole, detail]) if (picture) lay(picture);
+      for (const picture of [whole, detail, ...this.#tiles[world].pictures])
+        if (picture) lay(picture);
       context.restore();
     };
 
+    if (this.#subject && !canvas.hidden) {
+      const { ground, current, layer } = this.#subject;
+      showScale((ground.metres * this.#shrinking) / this.#scaleX);
+      const isSharp = this.#isTiled("current") && this.#tiles.current.areSharp;
+      canvas.toggleAttribute("data-sharp", isSharp);
+      if (isSharp) canvas.dataset.showing = `${current} ${layer}`;
+    }
     context.rect(...box(this.#extent, 0));
     context.clip();
     if (this.frame) return lay({ image: this.frame, bounds: this.#bounds });
-    layWorld(this.#pictures.current, canvas.width);
-    if (this.#subject?.before) layWorld(this.#pictures.before, this.divide * canvas.width);
+    layWorld("current", canvas.width);
+    if (this.#subject?.before) layWorld("before", this.divide * canvas.width);
     context.beginPath();
     for (const corner of this.outline) context.lineTo(...toCanvas(corner));
     context.closePath();

@@ -1,21 +1,35 @@
-// The 3D view: a globe, or the terrain of a flat map. Either reaches 1 from its middle, with z up.
+// The 3D view: a globe, or the terrain of a flat map. Close up, a patch of the ground between the
+// hexes lies over the whole.
 
 import * as api from "./api.js";
-import { clamp, find, latestOnly } from "./dom.js";
+import { Camera, dot, standing, under, unitOf, vector } from "./camera.js";
+import { clamp, find, latestOnly, showProblem } from "./dom.js";
 import { listen } from "./gestures.js";
 import { showLegend } from "./legend.js";
+import { CLOSE_HEX, closestMetres, showScale } from "./scale.js";
 import { Scene } from "./scene.js";
+import { Terrain } from "./terrain.js";
 
-/** @import { Vector } from "./scene.js" */
-/** @typedef {{ground: api.Ground, layer: string, current: string, isDraft: boolean}} Subject */
+/** @import { Vector } from "./camera.js" */
+/** @typedef {{ground: api.Ground, layer: string, current: string, isDraft: boolean, isClose: boolean}} Subject */
 
-/** Along the longer side: the squares of the mesh, and the pixels of its picture. */
+/** Along the longer side: the squares of a mesh, and the pixels of its picture. */
 const MESH_SIDE = 400;
 const PICTURE_SIDE = { draft: 1024, globe: 4096, terrain: 2048 };
-/** How high the highest land stands. Low terrain is exaggerated up to it; steep terrain is true. */
+/** The same for the patch's first sight, and for its last. */
+const PATCHES = [
+  { mesh: 128, picture: 384 },
+  { mesh: 400, picture: 1400 },
+];
+/** The patch is this many times the view, and on a globe at most so many radii across. */
+const PATCH = { room: 1.25, widest: 1.6 };
+/** How high the highest land stands from afar. Closer, heights tend to their true scale. */
 const RELIEF = { globe: 0.018, terrain: 0.11 };
-const MAX_ZOOM = 12;
-const RAY_STEP = 0.002;
+/** Up to this zoom, a drag turns a flat map. Beyond, it moves along it. */
+const TURNING_ZOOM = 2;
+const RAY_STEPS = 300;
+/** The patch is asked for once the view has been still for this many milliseconds. */
+const STILL = 120;
 
 export class SolidView {
   canvas = find("solid", HTMLCanvasElement);
@@ -23,179 +37,229 @@ export class SolidView {
   #scene = null;
   /** @type {Subject | null} */
   #subject = null;
-  /** What the mesh was made from. @type {{ground: api.Ground, size: api.Point, lifts: Float32Array} | null} */
-  #surface = null;
-  /** Where the camera stands, in radians round z and above the horizon. */
-  #bearing = 0;
-  #tilt = 0;
-  #zoom = 1;
-  /** @type {Vector} */
-  #target = [0, 0, 0];
+  /** @type {{camera: Camera, whole: Terrain} | null} */
+  #world = null;
+  /** @type {Terrain | null} */
+  #patch = null;
+  #request = new AbortController();
+  #timer = 0;
 
   /** @param {(at: api.Point | null) => void} point */
   constructor(point) {
     listen(this.canvas, {
       drag: (dx, dy) => {
-        const globe = this.#surface?.ground.globe;
-        const perPixel = globe ? 1 / this.#pixelsPerUnit : 0.006;
-        this.#bearing -= dx * perPixel;
-        this.#tilt = clamp(this.#tilt + dy * perPixel, globe ? -Math.PI / 2 : 0.1, Math.PI / 2);
-        this.#draw();
-      },
-      zoom: (factor, x, y) => {
-        const [hit, zoom] = [this.#hit(x, y), clamp(this.#zoom * factor, 1, MAX_ZOOM)];
-        if (!this.#surface?.ground.globe) {
-          const toward = factor > 1 ? (hit ?? this.#target) : [0, 0, 0];
-          const share = factor > 1 ? 1 - this.#zoom / zoom : 1 - (zoom - 1) / (this.#zoom - 1 || 1);
-          this.#target = vector(
-            (axis) => this.#target[axis] + (toward[axis] - this.#target[axis]) * share,
-          );
+        const camera = this.#world?.camera;
+        if (!camera) return;
+        if (camera.ground.globe || camera.zoom > TURNING_ZOOM) {
+          camera.slide(-dx / this.#pixelsPerUnit, dy / this.#pixelsPerUnit);
+        } else {
+          camera.heading += 0.006 * dx;
+          camera.pitch = clamp(camera.pitch - 0.006 * dy, 0, 1.4);
         }
-        this.#zoom = zoom;
-        this.#draw();
+        this.#moved();
       },
+      zoom: (factor, x, y) => this.#zoom(factor, x, y),
       point: (at) => {
-        const [hit, bounds] = [at && this.#hit(...at), this.#surface?.ground.bounds];
-        const place = hit && this.#placeOf(hit);
-        point(
-          place && bounds ? [bounds[2] * (2 * place[0] - 1), bounds[3] * (1 - 2 * place[1])] : null,
-        );
+        const hit = at && this.#hit(...at);
+        point(hit && this.#world ? under(this.#world.camera.ground, hit).place : null);
       },
     });
-    new ResizeObserver(() => this.#draw()).observe(this.canvas);
+    new ResizeObserver(() => this.#moved()).observe(this.canvas);
   }
 
   /** @param {Subject} subject */
   show(subject) {
     if (JSON.stringify(subject) === JSON.stringify(this.#subject)) return;
     this.#subject = subject;
+    this.#request.abort();
     this.#fetch();
   }
 
   fit() {
-    [this.#zoom, this.#target] = [1, [0, 0, 0]];
-    [this.#bearing, this.#tilt] = this.#surface?.ground.globe
-      ? [0, 0.3]
-      : [-Math.PI / 2 + 0.35, 0.65];
-    this.#draw();
+    if (this.#world) this.#world.camera = new Camera(this.#world.camera.ground);
+    this.#moved();
+  }
+
+  /** @returns {Omit<api.Frame, "layer">} The ground about the middle of the view. */
+  get view() {
+    const width = Math.min(Math.round(this.canvas.clientWidth * devicePixelRatio), 2048);
+    return { width, height: width, ...this.#window(1) };
+  }
+
+  /**
+   * @param {number} room Times the view.
+   * @returns {{bounds?: api.Bounds, at?: api.Point}}
+   */
+  #window(room) {
+    if (!this.#world) return {};
+    const { ground, place, lean } = this.#world.camera;
+    const { clientWidth, clientHeight } = this.canvas;
+    const pixels = Math.max(clientWidth, clientHeight / Math.max(Math.cos(lean), 0.5));
+    const units = Math.min(
+      (room * pixels) / this.#pixelsPerUnit,
+      ground.globe ? PATCH.widest : Infinity,
+    );
+    const half = (units * unitOf(ground)) / 2;
+    if (ground.globe) return { at: place, bounds: [-half, -half, half, half] };
+    const [west, south, east, north] = ground.bounds;
+    const [x, y] = place;
+    return {
+      bounds: [
+        Math.max(x - half, west),
+        Math.max(y - half, south),
+        Math.min(x + half, east),
+        Math.min(y + half, north),
+      ],
+    };
   }
 
   #fetch = latestOnly(async () => {
     if (!this.#subject) return;
     const { ground, layer, current, isDraft } = this.#subject;
     this.#scene ??= new Scene(this.canvas);
-    const kind = ground.globe ? "globe" : "terrain";
-    const [, , east, north] = ground.bounds;
-    /** @type {(side: number) => {width: number, height: number}} */
-    const sized = (side) => ({
-      width: Math.ceil((side * east) / Math.max(east, north)),
-      height: Math.ceil((side * north) / Math.max(east, north)),
-    });
-    const mesh = sized(MESH_SIDE);
+    const mesh = sized(ground.bounds, MESH_SIDE);
+    const side = PICTURE_SIDE[isDraft ? "draft" : ground.globe ? "globe" : "terrain"];
     const [heights, picture] = await Promise.all([
       api.heights({ layer, ...mesh }),
-      api.picture({ layer, ...sized(PICTURE_SIDE[isDraft ? "draft" : kind]) }),
+      api.picture({ layer, ...sized(ground.bounds, side) }),
     ]);
     if (!heights || !picture) return picture?.image.close();
 
-    // A map that is all land stands on its lowest point.
-    const [least, peak] = [
-      heights.reduce((a, b) => Math.min(a, b)),
-      heights.reduce((a, b) => Math.max(a, b)),
-    ];
-    const floor = Math.max(least, 0);
-    const perMetre = Math.max(
-      RELIEF[kind] / Math.max(peak - floor, 1),
-      ground.globe ? 0 : 1 / Math.max(east, north),
-    );
-    const wasGlobe = this.#surface?.ground.globe;
-    this.#surface = {
-      ground,
-      size: [mesh.width, mesh.height],
-      lifts: heights.map((metres) => Math.max(metres - floor, 0) * perMetre),
-    };
-    this.#scene.shape(this.#surface.size, (u, v) => this.#positionOf(u, v));
-    this.#scene.paint(picture.image);
+    const kept = this.#world?.camera.ground.globe === ground.globe ? this.#world.camera : null;
+    const camera = Object.assign(kept ?? new Camera(ground), { ground });
+    this.#world = { camera, whole: new Terrain(ground, mesh, heights) };
+    this.#scene.put(0, this.#world.whole, picture.image, 4);
+    this.#dropPatch();
     picture.image.close();
     showLegend(picture.legend);
     this.canvas.dataset.showing = `${current} ${layer}`;
-    if (wasGlobe === ground.globe) this.#draw();
-    else this.fit();
+    this.#moved();
   });
 
-  /**
-   * @param {number} u From 0 in the west to 1 in the east.
-   * @param {number} v From 0 in the north to 1 in the south.
-   * @returns {number}
-   */
-  #liftAt(u, v) {
-    if (!this.#surface) return 0;
-    const {
-      size: [width, height],
-      lifts,
-      ground,
-    } = this.#surface;
-    const row = clamp(Math.floor(v * height), 0, height - 1);
-    // The seam and the poles each get one height, or they would gape.
-    const column = ground.globe
-      ? v % 1 === 0
-        ? 0
-        : Math.floor(u * width) % width
-      : clamp(Math.floor(u * width), 0, width - 1);
-    return lifts[row * width + column];
+  #dropPatch() {
+    this.#patch = null;
+    this.#scene?.remove(1);
   }
 
-  /** @returns {api.Point} How far a flat map reaches east and north. */
-  get #reach() {
-    const [, , east, north] = this.#surface?.ground.bounds ?? [-1, -1, 1, 1];
-    return [east / Math.max(east, north), north / Math.max(east, north)];
+  /** @param {AbortSignal} signal */
+  async #fetchPatch(signal) {
+    if (!this.#subject || !this.#world || this.canvas.hidden) return;
+    const { ground, layer, isClose, isDraft } = this.#subject;
+    if (!isClose || isDraft || ground.hex * ground.metres < CLOSE_HEX * this.#metresPerPixel) {
+      this.#dropPatch();
+      return this.#draw();
+    }
+    for (const sides of PATCHES) {
+      this.#land();
+      const window = this.#window(PATCH.room);
+      const bounds = window.bounds ?? ground.bounds;
+      const reach = (bounds[2] - bounds[0] + bounds[3] - bounds[1]) / unitOf(ground);
+      const mesh = { ...sized(bounds, sides.mesh), ...window, detail: true };
+      const picture = await api.picture(
+        { layer, ...mesh, ...sized(bounds, sides.picture) },
+        signal,
+      );
+      try {
+        const heights = picture && (await api.heights({ layer, ...mesh }, signal));
+        if (!heights || signal.aborted) return;
+        this.#patch = new Terrain(ground, mesh, heights);
+        this.#scene?.put(1, this.#patch, picture.image, 2 * reach + 0.01);
+      } finally {
+        picture?.image.close();
+      }
+      this.#draw();
+    }
+    this.canvas.toggleAttribute("data-sharp", true);
+  }
+
+  /** Moves the camera's target along its line of sight onto the ground, which leaves the view as it is. */
+  #land() {
+    const hit = this.#hit(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
+    const camera = this.#world?.camera;
+    if (hit && camera && camera.zoom > TURNING_ZOOM)
+      Object.assign(camera, under(camera.ground, hit));
+  }
+
+  #moved() {
+    this.#request.abort();
+    const { signal } = (this.#request = new AbortController());
+    this.canvas.toggleAttribute("data-sharp", false);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#fetchPatch(signal).catch(showProblem), STILL);
+    this.#draw();
   }
 
   /**
-   * @param {number} u
-   * @param {number} v
-   * @returns {Vector}
+   * Keeps the ground under the pointer there.
+   * @param {number} factor
+   * @param {number} x
+   * @param {number} y
    */
-  #positionOf(u, v) {
-    // Rounding must not put two neighbouring vertices in one square.
-    const lift = this.#liftAt(u % 1 ? u + 1e-6 : u, v % 1 ? v + 1e-6 : v);
-    if (!this.#surface?.ground.globe)
-      return [(2 * u - 1) * this.#reach[0], (1 - 2 * v) * this.#reach[1], lift];
-    const out = outward((2 * u - 1) * Math.PI, (0.5 - v) * Math.PI);
-    return vector((axis) => out[axis] * (1 + lift));
-  }
-
-  /**
-   * @param {Vector} position
-   * @returns {[u: number, v: number, lift: number]}
-   */
-  #placeOf([x, y, z]) {
-    if (!this.#surface?.ground.globe)
-      return [(x / this.#reach[0] + 1) / 2, (1 - y / this.#reach[1]) / 2, z];
-    const radius = Math.hypot(x, y, z);
-    return [
-      Math.atan2(y, x) / Math.PI / 2 + 0.5,
-      0.5 - Math.asin(z / radius) / Math.PI,
-      radius - 1,
-    ];
+  #zoom(factor, x, y) {
+    const camera = this.#world?.camera;
+    if (!camera) return;
+    const hit = this.#hit(x, y);
+    const anchor = hit && under(camera.ground, hit);
+    const perMetre = this.#perMetre;
+    camera.zoom = Math.max(
+      1,
+      camera.zoom * Math.min(factor, this.#metresPerPixel / closestMetres(camera.ground)),
+    );
+    const flattening = this.#perMetre / perMetre;
+    camera.lift = camera.zoom > TURNING_ZOOM ? camera.lift * flattening : 0;
+    if (anchor) {
+      const { point, up } = standing(camera.ground, anchor.place);
+      const lifted = vector((axis) => point[axis] + up[axis] * anchor.lift * flattening);
+      const wanted = this.#onScreen(x, y);
+      // On a globe the axes turn as the camera slides, so it takes a few tries.
+      for (let tries = 0; tries < 5; tries++) {
+        const { axes, target } = camera;
+        const offset = vector((axis) => lifted[axis] - target[axis]);
+        camera.slide(dot(offset, axes[0]) - wanted[0], dot(offset, axes[1]) - wanted[1]);
+      }
+    } else camera.slide(0, 0);
+    this.#moved();
   }
 
   /** @returns {number} */
   get #pixelsPerUnit() {
     const { clientWidth, clientHeight } = this.canvas;
-    const fitted = this.#surface?.ground.globe
+    const camera = this.#world?.camera;
+    const fitted = camera?.ground.globe
       ? 0.45 * Math.min(clientWidth, clientHeight)
       : Math.min(0.37 * clientWidth, 0.55 * clientHeight);
-    return this.#zoom * fitted;
+    return (camera?.zoom ?? 1) * fitted;
   }
 
-  /** @returns {[Vector, Vector, Vector]} */
-  get #axes() {
-    const [bearing, tilt] = [this.#bearing, this.#tilt];
+  /** @returns {number} */
+  get #metresPerPixel() {
+    return this.#world ? unitOf(this.#world.camera.ground) / this.#pixelsPerUnit : 1;
+  }
+
+  /** @returns {number} The height in metres that does not rise. A map that is all land stands on its lowest point. */
+  get #floor() {
+    return Math.max(this.#world?.whole.lowest ?? 0, 0);
+  }
+
+  /** @returns {number} The units by which a metre of height lifts the ground. */
+  get #perMetre() {
+    if (!this.#world) return 1;
+    const { camera, whole } = this.#world;
+    const fromAfar =
+      RELIEF[camera.ground.globe ? "globe" : "terrain"] / Math.max(whole.highest - this.#floor, 1);
+    return Math.max(fromAfar / camera.zoom ** 0.45, 1 / unitOf(camera.ground));
+  }
+
+  /**
+   * @param {number} x In CSS pixels.
+   * @param {number} y
+   * @returns {api.Point} The units to the right of the middle, and above it.
+   */
+  #onScreen(x, y) {
+    const { clientWidth, clientHeight } = this.canvas;
     return [
-      outward(bearing + Math.PI / 2, 0),
-      outward(bearing, tilt + Math.PI / 2),
-      outward(bearing, tilt),
+      (x - clientWidth / 2) / this.#pixelsPerUnit,
+      (clientHeight / 2 - y) / this.#pixelsPerUnit,
     ];
   }
 
@@ -205,54 +269,67 @@ export class SolidView {
    * @returns {Vector | null} Where the line of sight first meets the ground.
    */
   #hit(x, y) {
-    const [right, up, out] = this.#axes;
-    const [across, above] = [x - this.canvas.clientWidth / 2, this.canvas.clientHeight / 2 - y].map(
-      (pixels) => pixels / this.#pixelsPerUnit,
-    );
-    for (let depth = 3; depth > -3; depth -= RAY_STEP) {
-      const position = vector(
-        (axis) => this.#target[axis] + across * right[axis] + above * up[axis] + depth * out[axis],
-      );
-      const [u, v, lift] = this.#placeOf(position);
-      if (u >= 0 && u <= 1 && v >= 0 && v <= 1 && lift <= this.#liftAt(u, v) && lift > -0.05)
-        return position;
+    if (!this.#world) return null;
+    const { camera, whole } = this.#world;
+    const {
+      axes: [right, up, out],
+      target,
+      ground,
+    } = camera;
+    const [across, above] = this.#onScreen(x, y);
+    const through = vector((axis) => target[axis] + across * right[axis] + above * up[axis]);
+    /** @type {(lift: number) => number} How far back along the line it is that high, or nearest to it. */
+    const depthAt = (lift) => {
+      if (!ground.globe) return (lift - through[2]) / out[2];
+      const along = dot(through, out);
+      return Math.sqrt(Math.max((1 + lift) ** 2 - dot(through, through) + along ** 2, 0)) - along;
+    };
+    const [floor, perMetre] = [this.#floor, this.#perMetre];
+    const top = Math.max(whole.highest, this.#patch?.highest ?? 0, floor) - floor;
+    const [first, last] = [depthAt(top * perMetre), depthAt(-1e-9)];
+    for (let step = 0; step <= RAY_STEPS; step++) {
+      const depth = first + ((last - first) * step) / RAY_STEPS;
+      const point = vector((axis) => through[axis] + depth * out[axis]);
+      const height = this.#patch?.heightUnder(point) ?? whole.heightUnder(point);
+      if (height !== null && under(ground, point).lift <= Math.max(height - floor, 0) * perMetre)
+        return point;
     }
     return null;
   }
 
   #draw() {
     const { canvas } = this;
-    if (canvas.hidden) return;
+    if (canvas.hidden || !this.#world) return;
+    const { camera } = this.#world;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) =>
       Math.round(side * devicePixelRatio),
     );
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
+    showScale(this.#metresPerPixel);
     this.#scene?.draw({
-      axes: this.#axes,
+      axes: camera.axes,
       scale: [
         (2 * this.#pixelsPerUnit) / canvas.clientWidth,
         (2 * this.#pixelsPerUnit) / canvas.clientHeight,
       ],
-      target: this.#target,
-      limb: this.#surface?.ground.globe ? 0.6 : 0,
+      target: camera.target,
+      limb: camera.ground.globe ? 0.6 / camera.zoom : 0,
+      floor: this.#floor,
+      perMetre: this.#perMetre,
     });
   }
 }
 
 /**
- * @param {(axis: number) => number} part
- * @returns {Vector}
+ * @param {api.Bounds} bounds
+ * @param {number} side The longer, in pixels.
+ * @returns {{width: number, height: number}}
  */
-const vector = (part) => [part(0), part(1), part(2)];
-
-/**
- * @param {number} bearing
- * @param {number} tilt
- * @returns {Vector}
- */
-const outward = (bearing, tilt) => [
-  Math.cos(tilt) * Math.cos(bearing),
-  Math.cos(tilt) * Math.sin(bearing),
-  Math.sin(tilt),
-];
+function sized([west, south, east, north], side) {
+  const longer = Math.max(east - west, north - south);
+  return {
+    width: Math.ceil((side * (east - west)) / longer),
+    height: Math.ceil((side * (north - south)) / longer),
+  };
+}

@@ -1,5 +1,6 @@
 //! Describes a pipeline to the page: its steps, their layers, and a control for each parameter.
 
+use hexterra_closeup::follows_ground;
 use hexterra_grid::{GridSpec, Surface};
 use hexterra_pipeline::{Key, Step, grid_parameters, idle_grid_keys};
 use hexterra_render::has_picture;
@@ -50,12 +51,13 @@ fn describe_step(checked: &Checked, step: &Step) -> Value {
         "stage": step.stage.name,
         "about": step.stage.about,
         "iterates": step.stage.iterates,
-        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc })).collect::<Vec<_>>(),
+        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc, "close": follows_ground(&info.name) })).collect::<Vec<_>>(),
         "controls": controls.collect::<Vec<_>>(),
         "ground": {
             "bounds": [bounds.west, bounds.south, bounds.east, bounds.north],
             "globe": matches!(surface, Surface::Sphere { .. }),
             "wraps": surface.wraps(),
+            "metres": surface.map_scale(0.0).y,
             "hex": grid.spacing() / surface.map_scale(0.0).y,
         },
     })

@@ -5,13 +5,21 @@ use std::path::Path;
 
 use hexterra_engine::Run;
 use hexterra_export::Export;
+use hexterra_geo::{PLACEMENT, Placement};
+use hexterra_grid::{DVec2, Surface};
 use hexterra_pipeline::{Pipeline, Steps};
 use hexterra_stage::{Error, Form, Mistake, Result};
 
-use crate::world::encode;
+use crate::world::{Shot, encode};
 
 /// Offered beside the pipeline's own exports, where the world has what they need.
 const FURTHER_FILES: [&str; 4] = ["elevation.tif", "relief.png", "hexes.csv", "world.hexworld"];
+/// What the page may ask for of its view, and whether each shows the layer in view, or else the heights.
+const VIEWS: [(&str, bool); 4] =
+    [("view.png", true), ("view.tif", true), ("view-heightmap.png", false), ("view.glb", false)];
+/// A wider view of a globe, in radii, is given in longitude and latitude.
+const WIDEST_WINDOW: f64 = 1.0;
+const MOST_VERTICES_ACROSS: usize = 1024;
 const FILM_FRAMES: u32 = 40;
 
 pub struct Download {
@@ -41,9 +49,44 @@ pub fn make(run: &Run, name: &str) -> Result<File> {
     let offered = offered(run.pipeline(), &Export::all_of(run.pipeline())?);
     let unknown = || Mistake::new(format!("there is no export `{name}`"), "reload the page");
     let download = offered.iter().find(|download| download.name == name).ok_or_else(unknown)?;
+    written(run, &download.export, name)
+}
+
+/// One of the [`VIEWS`] of the ground in `shot`, likewise.
+pub fn view(run: &Run, name: &str, layer: &str, shot: &Shot) -> Result<File> {
+    let unknown = || Mistake::new(format!("there is no view `{name}`"), "reload the page");
+    let &(name, has_layer) = VIEWS.iter().find(|view| view.0 == name).ok_or_else(unknown)?;
+    let steps = &run.pipeline().steps;
+    let step = steps.layer(layer)?.step;
+    let surface = steps[step].output_grid.surface();
+    let layers = run.layers(steps[..=step].latest(PLACEMENT.name()).as_slice())?;
+    let usual = Placement::usual(&surface);
+    let asked = PLACEMENT.among(&layers).unwrap_or(&usual).asked_bounds(&surface);
+
+    let bounds = shot.bounds.unwrap_or(surface.bounds());
+    let middle = DVec2::new(bounds.west.midpoint(bounds.east), bounds.south.midpoint(bounds.north));
+    let size =
+        bounds.size() * if shot.at.is_some() { DVec2::ONE } else { surface.map_scale(middle.y) };
+    let is_wide = matches!(surface, Surface::Sphere { radius, .. } if size.max_element() > WIDEST_WINDOW * radius);
+    let mut options = if is_wide && shot.at.is_none() {
+        let edges =
+            [bounds.west, bounds.south, bounds.east, bounds.north].map(|edge| edge.to_string());
+        vec![("bounds", edges.join(",")), ("detail", "true".into())]
+    } else {
+        let at = surface.bounds().carry(shot.at.unwrap_or(middle), &asked);
+        vec![("at", format!("{},{}", at.x, at.y)), ("size", format!("{} m,{} m", size.x, size.y))]
+    };
+    let most = if name.ends_with(".glb") { MOST_VERTICES_ACROSS } else { usize::MAX };
+    options.push(("width", shot.size[0].min(most).to_string()));
+    options.extend(has_layer.then(|| ("layer", layer.into())));
+    options.extend(name.contains("heightmap").then(|| ("as", "heightmap".into())));
+    written(run, &Export::to(run.pipeline(), Path::new(name), &options)?, name)
+}
+
+fn written(run: &Run, export: &Export, name: &str) -> Result<File> {
     let failed = |error| Error::Failure(format!("cannot prepare {name}: {error}"));
     let folder = tempfile::tempdir().map_err(failed)?;
-    hexterra_export::write(run, &download.export, folder.path())?;
+    hexterra_export::write(run, export, folder.path())?;
     File::open(folder.path().join(name)).map_err(failed)
 }
 

@@ -23,9 +23,14 @@ const FILES: &[(&str, &str)] = files![
     "legend.js",
     "main.js",
     "map.js",
+    "scale.js",
     "scene.js",
     "solid.js",
-    "steps.js"
+    "steps.js",
+    "terrain.js",
+    "tiles.js",
+    "camera.js",
+    "stage.css"
 ];
 
 pub async fn file(uri: Uri) -> Response {

@@ -18,7 +18,7 @@ use tokio::sync::Semaphore;
 use tokio_util::io::ReaderStream;
 
 use crate::studio::{Studio, sentence};
-use crate::world::Grown;
+use crate::world::{Grown, Shot};
 use crate::{downloads, guard, page};
 
 const MAX_BODY_BYTES: usize = 1 << 16;
@@ -40,7 +40,8 @@ pub fn router(studio: Arc<Studio>) -> Router {
         .route("/heights", get(heights))
         .route("/hex", get(hex))
         .route("/film", get(film))
-        .route("/download", get(download));
+        .route("/download", get(download))
+        .route("/view", get(view));
     Router::new()
         .nest("/api/v1", api)
         .fallback_service(get(page::file))
@@ -133,9 +134,33 @@ struct Frame {
     width: usize,
     height: usize,
     bounds: Option<String>,
+    #[serde(default)]
+    detail: bool,
+    at: Option<String>,
+}
+
+fn numbers(text: &str) -> Option<Vec<f64>> {
+    text.split(',').map(|part| part.parse().ok().filter(|part: &f64| part.abs() < 1e12)).collect()
 }
 
 impl Frame {
+    fn shot(&self) -> Result<Shot, Mistake> {
+        let place = |text: &String| match numbers(text).as_deref() {
+            Some(&[x, y]) if self.bounds.is_some() => Ok(DVec2::new(x, y)),
+            _ => Err(Mistake::new(
+                "that is no place",
+                "write X,Y, and give bounds in metres from there",
+            )),
+        };
+        let at = self.at.as_ref().map(place).transpose()?;
+        Ok(Shot {
+            size: self.size()?,
+            bounds: self.bounds()?,
+            detail: self.detail || at.is_some(),
+            at,
+        })
+    }
+
     fn size(&self) -> Result<[usize; 2], Mistake> {
         let size = Some([self.width, self.height])
             .filter(|size| size.iter().all(|side| (1..=MAX_SIDE).contains(side)));
@@ -145,12 +170,7 @@ impl Frame {
     }
 
     fn bounds(&self) -> Result<Option<Bounds>, Mistake> {
-        let read = |text: &String| match text
-            .split(',')
-            .map(|edge| edge.parse().ok().filter(|edge: &f64| edge.abs() < 1e12))
-            .collect::<Option<Vec<_>>>()
-            .as_deref()
-        {
+        let read = |text: &String| match numbers(text).as_deref() {
             Some(&[west, south, east, north]) if (east - west).min(north - south) > 1e-9 => {
                 Ok(Bounds { west, south, east, north })
             }
@@ -179,7 +199,7 @@ async fn picture(
     Query(frame): Query<Frame>,
 ) -> Response {
     look(studio, looking, move |world, layer| {
-        let (png, legend) = world.picture(layer, frame.size()?, frame.bounds()?)?;
+        let (png, legend) = world.picture(layer, &frame.shot()?)?;
         let ascii = |unit: u16| {
             if unit < 0x7f { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") }
         };
@@ -195,7 +215,7 @@ async fn heights(
     Query(frame): Query<Frame>,
 ) -> Response {
     look(studio, looking, move |world, layer| {
-        Ok(bytemuck::cast_slice::<_, u8>(&world.heights(layer, frame.size()?)?)
+        Ok(bytemuck::cast_slice::<_, u8>(&world.heights(layer, &frame.shot()?)?)
             .to_vec()
             .into_response())
     })
@@ -230,13 +250,26 @@ async fn film(State(studio): Shared, Query(Named { name }): Query<Named>) -> Res
 }
 
 async fn download(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {
+    answer_in_turn(move || downloads::make(&studio.side_run(), &name).map(attachment)).await
+}
+
+async fn view(
+    State(studio): Shared,
+    Query(Named { name }): Query<Named>,
+    Query(looking): Query<Looking>,
+    Query(frame): Query<Frame>,
+) -> Response {
     answer_in_turn(move || {
-        let file = tokio::fs::File::from_std(downloads::make(&studio.side_run(), &name)?);
-        let headers = [
-            (header::CONTENT_TYPE, "application/octet-stream"),
-            (header::CONTENT_DISPOSITION, "attachment"),
-        ];
-        Ok((headers, Body::from_stream(ReaderStream::with_capacity(file, 1 << 18))))
+        downloads::view(&studio.side_run(), &name, &looking.layer, &frame.shot()?).map(attachment)
     })
     .await
+}
+
+fn attachment(file: std::fs::File) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream"),
+        (header::CONTENT_DISPOSITION, "attachment"),
+    ];
+    let stream = ReaderStream::with_capacity(tokio::fs::File::from_std(file), 1 << 18);
+    (headers, Body::from_stream(stream)).into_response()
 }

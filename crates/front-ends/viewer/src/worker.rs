@@ -44,7 +44,7 @@ fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool)
     let run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
     match run.settle_all() {
         Ok(()) => {
-            let mut world = Some(Arc::new(Grown { revision, is_draft, run }));
+            let mut world = Some(Arc::new(Grown::new(revision, is_draft, run)));
             // The old one is dropped outside the lock, since that prunes the cache.
             studio.update(|state| std::mem::swap(&mut state.current, &mut world));
         }

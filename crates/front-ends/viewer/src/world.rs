@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use hexterra_closeup::{Chart, Frame};
 use hexterra_engine::Run;
-use hexterra_export::Export;
+use hexterra_export::{Export, Job, LastLandscape};
 use hexterra_formats::image::write_png;
 use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
 use hexterra_pipeline::{Step, Steps};
@@ -18,24 +19,51 @@ pub struct Grown {
     pub revision: u64,
     pub is_draft: bool,
     pub run: Run,
+    landscape: LastLandscape,
+}
+
+/// The pixels that the page asks for.
+pub struct Shot {
+    pub size: [usize; 2],
+    /// With none, it is the whole map.
+    pub bounds: Option<Bounds>,
+    /// Whether it shows the ground between the hexes.
+    pub detail: bool,
+    /// If so, the bounds may be in metres from this place.
+    pub at: Option<DVec2>,
+}
+
+impl Shot {
+    fn frame(&self, grid: &Grid) -> Frame {
+        let surface = grid.surface();
+        let chart = self.at.map_or(Chart::of(surface), |at| Chart::about(surface, at));
+        Frame { chart, bounds: self.bounds.unwrap_or(surface.bounds()), size: self.size }
+    }
 }
 
 impl Grown {
+    pub fn new(revision: u64, is_draft: bool, run: Run) -> Self {
+        Self { revision, is_draft, run, landscape: LastLandscape::default() }
+    }
+
+    fn job(&self, layer: &str, detail: bool) -> Result<Job> {
+        let options = [("layer", layer.into()), ("detail", detail.to_string())];
+        Export::to(self.run.pipeline(), Path::new("picture.png"), &options)?
+            .job_on(&self.run, &self.landscape)
+    }
+
     pub fn has(&self, layer: &str) -> bool {
         self.run.pipeline().steps.layer(layer).is_ok()
     }
 
-    /// A PNG of `layer`, and its legend. Without `bounds` it is the whole map.
-    pub fn picture(
-        &self,
-        layer: &str,
-        size: [usize; 2],
-        bounds: Option<Bounds>,
-    ) -> Result<(Vec<u8>, Value)> {
-        let export =
-            Export::to(self.run.pipeline(), Path::new("picture.png"), &[("layer", layer.into())])?;
-        let job = export.job(&self.run)?;
-        let view = View { size, bounds: bounds.unwrap_or(job.grid.surface().bounds()) };
+    /// A PNG of `layer`, and its legend.
+    pub fn picture(&self, layer: &str, shot: &Shot) -> Result<(Vec<u8>, Value)> {
+        let job = self.job(layer, shot.detail)?;
+        let frame = shot.frame(&job.grid);
+        if let Some((canvas, legend)) = job.draw_closely(&frame) {
+            return Ok((encode(&canvas)?, describe_legend(&legend)));
+        }
+        let view = View { size: frame.size, bounds: frame.bounds };
         let (mut canvas, legend) = job.draw(&view);
         if job.layers.0[0].info.form.has_cells() && !self.is_draft {
             outline_hexes(&mut canvas, &view, &job.grid);
@@ -43,18 +71,26 @@ impl Grown {
         Ok((encode(&canvas)?, describe_legend(&legend)))
     }
 
-    /// The heights under `layer`, over the whole map, in rows from the north. They are 0 where the
-    /// world has none yet.
-    pub fn heights(&self, layer: &str, size: [usize; 2]) -> Result<Vec<f32>> {
+    /// The heights under `layer`, in rows from the north. They are 0 where the world has none yet.
+    pub fn heights(&self, layer: &str, shot: &Shot) -> Result<Vec<f32>> {
+        let size = shot.size;
         let then = self.steps_behind(layer)?;
         let shown = Some(then.layer(layer)?).filter(|&id| then.info(id).look == Look::Relief);
         let Some(id) = shown.or(then.latest("elevation")) else {
             return Ok(vec![0.0; size[0] * size[1]]);
         };
+        if shot.detail {
+            // As it is in the picture's own world, so that the two share their tiles.
+            let name = layer
+                .split_once('.')
+                .map_or("elevation".into(), |_| format!("{}.elevation", then[id.step].name));
+            let job = self.job(&name, true)?;
+            return Ok(job.read_closely(&shot.frame(&job.grid)).unwrap_or_default());
+        }
         let layer = self.run.layer(id)?;
         let heights: &Vec<f32> = layer.holding().expect("heights are amounts");
         let grid = self.run.grid_of(id.step);
-        Ok(View { size, bounds: grid.surface().bounds() }.smooth(&grid, heights))
+        Ok(View { size, bounds: shot.frame(&grid).bounds }.smooth(&grid, heights))
     }
 
     /// The hex at map coordinates, with its values in the world that `layer` shows.

@@ -22,10 +22,11 @@ impl Frame {
         self.bounds.size() / DVec2::new(self.size[0] as f64, self.size[1] as f64)
     }
 
-    /// The metres along a pixel's longer side, wherever on the chart that is longest.
+    /// The metres that a pixel is high, or a quarter of its greatest width if that is more.
     pub fn pixel(&self) -> f64 {
+        let sides = self.step() * self.chart.scale(0.0);
         // Rounded, so that the parts of a window all choose the level that the whole does.
-        f64::from((self.step() * self.chart.scale(0.0)).max_element() as f32)
+        f64::from(sides.y.max(sides.x / 4.0) as f32)
     }
 
     /// The ground that a pixel of `row` covers each way, in metres.

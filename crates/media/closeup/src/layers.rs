@@ -82,6 +82,11 @@ pub static FINE_LAYERS: [Fine; 18] = [
     mask("water", SHARE, &[], water),
 ];
 
+/// Whether a step's layer of this `name` is worked out for each pixel.
+pub fn follows_ground(name: &str) -> bool {
+    Fine::named(name).is_some_and(|fine| fine.mask.is_none())
+}
+
 impl Fine {
     /// The one called `name`.
     pub fn named(name: &str) -> Option<&'static Self> {

@@ -13,5 +13,5 @@ mod weather;
 pub use frame::Frame;
 pub use hexterra_ground::{Chart, KEPT_BYTES};
 pub use landscape::Landscape;
-pub use layers::{FINE_LAYERS, Fine, Pixels};
+pub use layers::{FINE_LAYERS, Fine, Pixels, follows_ground};
 pub use patch::{Patch, River};

@@ -11,6 +11,8 @@ use crate::landscape::Landscape;
 /// A stream is shown if it carries the usual runoff of this many pixels.
 const PIXELS_DRAINED: f32 = 1500.0;
 
+const DRAWN_COARSER: f64 = 1.35;
+
 /// A frame that is small enough to hold. Its vectors have a margin of one pixel, from which slopes are taken.
 pub struct Patch<'a> {
     /// That it looks at.
@@ -20,6 +22,8 @@ pub struct Patch<'a> {
     /// With the margin.
     pub spots: Vec<Spot>,
     pub(crate) points: Vec<DVec3>,
+    /// The metres at which the ground is read.
+    fineness: f64,
     lakes: OnceLock<Vec<Option<f32>>>,
 }
 
@@ -34,9 +38,18 @@ pub struct River {
 impl<'a> Patch<'a> {
     /// Makes the tiles that it needs.
     pub fn new(landscape: &'a Landscape, frame: &Frame) -> Self {
+        Self::as_fine_as(frame.pixel(), landscape, frame)
+    }
+
+    /// The same for a picture, in which ground a little coarser than the pixels looks no worse, and takes half the time.
+    pub fn to_draw(landscape: &'a Landscape, frame: &Frame) -> Self {
+        Self::as_fine_as(DRAWN_COARSER * frame.pixel(), landscape, frame)
+    }
+
+    fn as_fine_as(fineness: f64, landscape: &'a Landscape, frame: &Frame) -> Self {
         let points = frame.points_with_margin();
-        let spots = landscape.ground.survey(frame.pixel(), &points).spots();
-        Self { landscape, frame: *frame, spots, points, lakes: OnceLock::new() }
+        let spots = landscape.ground.survey(fineness, &points).spots();
+        Self { landscape, frame: *frame, spots, points, fineness, lakes: OnceLock::new() }
     }
 
     /// The index of a pixel among those with the margin.
@@ -91,8 +104,7 @@ impl<'a> Patch<'a> {
 
     /// With the margin: the level of the lake that covers each pixel if the ground there is lower.
     pub fn lakes(&self) -> &[Option<f32>] {
-        let levels =
-            || self.landscape.ground.survey(self.frame.pixel(), &self.points).lake_levels();
+        let levels = || self.landscape.ground.survey(self.fineness, &self.points).lake_levels();
         parallel::once(&self.lakes, levels).as_slice()
     }
 
@@ -111,7 +123,7 @@ impl<'a> Patch<'a> {
     /// Those that carry at least `discharge`, and come near it. Where the map wraps, one may come twice.
     pub fn rivers(&self, discharge: f32) -> Vec<River> {
         let frame = &self.frame;
-        let survey = self.landscape.ground.survey(frame.pixel(), &self.points);
+        let survey = self.landscape.ground.survey(self.fineness, &self.points);
         let size = DVec2::new(frame.size[0] as f64, frame.size[1] as f64);
         let mut rivers = Vec::new();
         for reach in survey.reaches(|reach| reach.discharge >= discharge) {

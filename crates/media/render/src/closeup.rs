@@ -72,7 +72,7 @@ impl<'a> Closeup<'a> {
 
     /// `frame` should be no more than one of [`Frame::blocks`].
     pub fn draw(&self, frame: &Frame) -> Canvas {
-        let patch = Patch::new(self.landscape, frame);
+        let patch = Patch::to_draw(self.landscape, frame);
         let pixels = || patch.pixels(&self.info.name, self.fine);
         let width = frame.size[0];
         let paint = |colour: &(dyn Fn(usize) -> Colour + Sync)| {

@@ -2,11 +2,13 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod fine_relief;
 mod surroundings;
 
 use hexterra_kernels::rank::Target;
 use hexterra_stage::{Look, Packed, Record, layers};
 
+pub use fine_relief::FineRelief;
 pub use surroundings::Surroundings;
 
 layers! {
@@ -20,6 +22,8 @@ layers! {
     ELEVATION: Vec<f32> = "elevation", "m", Look::Relief;
     /// The land share, peak and curve that every later rescale restores.
     TARGET: HeldTarget = "target", "", Look::Plain;
+    /// What an imported file shows between hexes that are coarser than its pixels.
+    FINE_RELIEF: FineRelief = "fine_relief", "", Look::Plain;
     /// A region's heights with those just beyond its edges, so that its border is like any other place.
     SURROUNDINGS: Surroundings = "surroundings", "", Look::Plain;
 }

@@ -7,6 +7,7 @@ mod heights;
 mod land;
 mod params;
 mod plates;
+mod relief;
 mod resample;
 mod voids;
 
@@ -15,9 +16,10 @@ use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
 use hexterra_stage::{
     Context, Idle, Inputs, Mistake, Output, Outputs, Ports, Provenance, Result, Stage, StoredWorld,
+    Value,
 };
 use hexterra_tectonics::PAINTED_PLATES;
-use hexterra_terrain::{ELEVATION, LAND_MASK, NODATA, UPLIFT};
+use hexterra_terrain::{ELEVATION, FINE_RELIEF, LAND_MASK, NODATA, UPLIFT};
 
 use crate::frame::Frame;
 pub use crate::params::{Encoding, Params, Role};
@@ -44,7 +46,9 @@ impl Stage for Import {
                 writes = world.outline.layers.iter().cloned().map(Output::New).collect();
                 writes.retain(|output| output.name() != PLACEMENT.name());
             }
-            writes.extend(params.raster().map(|_| NODATA.output()));
+            writes.extend(
+                params.raster().iter().flat_map(|_| [NODATA.output(), FINE_RELIEF.output()]),
+            );
         }
         // Plates and uplift are laid over whatever map there is.
         let reads = match params.role {
@@ -155,7 +159,7 @@ fn of_raster(raster: &Raster, params: &Params, inputs: &Inputs, grid: &Grid) -> 
     }
     heights::decode_colours(&mut pixels, params.encoding)?;
     let mut notes = std::mem::take(&mut pixels.assumptions);
-    let outputs = match params.role {
+    let mut outputs = match params.role {
         Role::Plates => Outputs::of(&PAINTED_PLATES, plates::painted(grid, frame, &pixels)?),
         Role::Land => {
             let (rule, land) = land::find(&pixels);
@@ -170,6 +174,22 @@ fn of_raster(raster: &Raster, params: &Params, inputs: &Inputs, grid: &Grid) -> 
             in_role(heights::in_metres(values, &pixels, params, &mut notes), params, inputs, grid)?
         }
     };
+    let heights = outputs
+        .layers
+        .iter()
+        .find(|layer| layer.0 == ELEVATION.name())
+        .map(|layer| layer.1.clone());
+    if let Some(Value::Reals(heights)) = heights {
+        let sample = |fine: &Grid| {
+            heights::in_metres(
+                resample::onto(fine, frame, &pixels.values),
+                &pixels,
+                params,
+                &mut Vec::new(),
+            )
+        };
+        outputs = outputs.and(&FINE_RELIEF, relief::between(grid, &heights, frame, sample));
+    }
     let placement =
         frame.placement(&grid.spec(), (params.role == Role::Elevation).then_some(&pixels));
     Ok((Outputs { notes, ..outputs }, placement))

@@ -9,10 +9,10 @@ mod window;
 use hexterra_climate_model::{CLIMATE, PARENT_CLIMATE, TEMPERATURE};
 use hexterra_geo::{LATTICE_NUMBER, PLACEMENT, Placement};
 use hexterra_grid::{DVec2, Grid, GridSpec, ROW_PITCH, Surface};
-use hexterra_ground::{COARSEST_PIXEL, DETAIL, Ground, PARENT_GROUND, Parent, digest};
+use hexterra_ground::{COARSEST_PIXEL, Ground, PARENT_GROUND, Parent, digest};
 use hexterra_stage::{
-    Angle, Context, Error, Idle, Inputs, Layer, Layers, Length, Mistake, Outputs, Ports, Result,
-    Stage, choice, parameters,
+    Angle, Context, Error, Idle, Inputs, Layer, LayerInfo, Layers, Length, Mistake, Outputs, Ports,
+    Result, Stage, choice, parameters,
 };
 use hexterra_terrain::{ELEVATION, SURROUNDINGS, Surroundings};
 use hexterra_water::{COURSES, DISCHARGE, INFLOW, INFLOW_AREA, PRECIPITATION};
@@ -123,29 +123,14 @@ impl Params {
         (window, Some((0..rows).flat_map(row).collect()))
     }
 
-    /// What the window's ground grows from. A region of a region is cut from the first one's parent.
-    fn parent(&self, window: &Window, grid: GridSpec, inputs: &Inputs) -> Parent {
-        let given = |info: &hexterra_stage::LayerInfo| {
+    /// What the window's ground grows from.
+    fn parent(&self, window: &Window, grid: &Grid, inputs: &Inputs) -> Parent {
+        let given = |info: &LayerInfo| {
             let value = inputs.0.iter().find(|input| input.0 == info.name)?.1.clone()?;
             Some(Layer { info: info.clone(), value })
         };
         let layers = Layers(Ground::layers().filter_map(given).collect());
-        let mut parent = match Parent::among(&layers) {
-            Some(first) => {
-                Parent { middle: first.middle + window.centre() + window.middle, ..first }
-            }
-            None => {
-                let controls = DETAIL.among(&layers).copied().unwrap_or_default();
-                Parent {
-                    grid,
-                    layers,
-                    controls,
-                    centre: window.centre(),
-                    middle: window.middle,
-                    heights: 0,
-                }
-            }
-        };
+        let mut parent = Parent::new(grid, layers, window.centre(), window.middle);
         let controls = &mut parent.controls;
         controls.relief = (controls.relief * self.detail as f32).min(STRONGEST);
         controls.gullies = (controls.gullies * (self.steps as f32 / USUAL_STEPS)).min(STRONGEST);
@@ -259,7 +244,7 @@ impl Stage for Region {
             notes.push(scout::describe(parent.surface(), centre));
         }
         let (window, numbers) = params.fixed(window, parent.surface());
-        let source = params.parent(&window, parent.spec(), inputs);
+        let source = params.parent(&window, parent, inputs);
         let damaged = || Error::Failure("the parent's ground has no heights".into());
         let ground = Ground::cut_from(&source).ok_or_else(damaged)?;
         let wider = Grid::new(Surroundings::widened(window.grid, MARGIN));
