@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use hexterra::Layer;
 use hexterra_grid::range;
 
+use crate::ground::{at_most, layer, with_planet};
+use crate::raster::root_mean_square;
 use crate::sandbox::{Sandbox, greatest, grow, share};
 
 const PARENT: &str =
     "grid.spacing=100km;region.spacing=12km;region.width=1600km;region.height=1300km";
 
 /// The longitude and latitude of a place on an azimuthal equidistant map of Earth.
-fn unproject([x, y]: [f64; 2], centre: [f64; 2]) -> [f64; 2] {
+pub fn unproject([x, y]: [f64; 2], centre: [f64; 2]) -> [f64; 2] {
     let (arc, bearing, lat) =
         (libm::hypot(x, y) / 6.371e6, libm::atan2(x, y), centre[1].to_radians());
     let (out, north) = (libm::cos(arc), libm::sin(arc) * libm::cos(bearing));
@@ -129,4 +131,67 @@ fn the_place_is_told_even_from_the_cache_and_gives_the_same_window() {
     assert!(
         export(&format!("--set region.lon={lon} --set region.lat={lat}")) == (String::new(), found)
     );
+}
+
+/// The rows of a sheet's key by their hexes' numbers, but for where each drains, which may be off the sheet.
+fn key(sandbox: &Sandbox, [lon, lat]: [f64; 2]) -> BTreeMap<String, Vec<String>> {
+    let place = format!("--set region.lon={lon}deg --set region.lat={lat}deg --set region.lattice_lon=0deg --set region.lattice_lat=0deg");
+    sandbox.hexterra(&format!("export hexcrawl key.csv --layer key --from turned.hexworld {place}"));
+    let text = sandbox.text("key.csv");
+    let drains = text.lines().next().unwrap().split(',').position(|name| name == "drains_to").unwrap();
+    let row = |line: &str| {
+        let mut cells = Vec::from_iter(line.split(',').map(String::from));
+        cells.remove(drains);
+        (cells.remove(0), cells)
+    };
+    text.lines().skip(1).map(row).collect()
+}
+
+#[test]
+fn neighbouring_sheets_share_their_hexes_and_numbers() {
+    let sandbox = with_planet();
+    let areas = layer(&sandbox, "drainage_area");
+    let [lon, lat] = areas.position(greatest(&areas));
+    sandbox.write("planet.toml", crate::ground::PLANET);
+    let turn = format!("--set grid.rotate_east={}deg --set grid.rotate_north={}deg", -lon, -lat);
+    sandbox.hexterra(&format!("export planet.toml turned.hexworld {turn}"));
+    let first = key(&sandbox, [-1.0, -1.0]);
+    for place in [[3.3, -1.0], [0.4, 2.9]] {
+        let second = key(&sandbox, place);
+        let shared = Vec::from_iter(first.iter().filter(|hex| second.contains_key(hex.0)));
+        assert!(shared.len() > 300 && shared.iter().any(|hex| hex.1[0] != "sea"));
+        for (number, row) in shared {
+            assert_eq!(row, &second[number], "{number}");
+        }
+    }
+}
+
+#[test]
+fn a_region_is_the_ground_that_a_window_shows() {
+    let sandbox = with_planet();
+    let at = at_most(&sandbox, "elevation");
+    let (lon, lat) = at["--at ".len()..].split_once(',').unwrap();
+    let region = format!("--from planet.hexworld --set region.lon={lon}deg --set region.lat={lat}deg --set region.width=100km --set region.height=100km --set region.spacing=1km");
+    sandbox.hexterra(&format!("export region region.hexworld {region}"));
+    let window = sandbox.window("planet.hexworld", &format!("{at} --size 60km --pixel 500m"));
+    for source in [&format!("region {region}"), "region.hexworld"] {
+        assert!(window.differs_from(&sandbox.window(source, "--at 0,0 --size 60km --pixel 500m"), [0, 0]) < 0.01);
+    }
+    let hexes = sandbox.window("region.hexworld", "--bounds -30000,-30000,30000,30000 --width 120");
+    let differences = hexes.values.iter().zip(&window.values).map(|(hex, pixel)| hex - pixel);
+    assert!(root_mean_square(differences) < 0.05 * window.relief());
+}
+
+#[test]
+fn a_regions_water_never_climbs_or_follows_its_edge() {
+    let mut world = grow("region", 2, PARENT);
+    let [layer, depths, receivers] = ["elevation", "lake_depth", "receiver"].map(|name| world.layer(name).unwrap());
+    let level = |cell: usize| layer.amounts().unwrap()[cell] + depths.amounts().unwrap()[cell];
+    let next = |cell: usize| Some(receivers.labels().unwrap()[cell] as usize).filter(|&to| to < layer.cells());
+    let is_edge = |&cell: &usize| layer.neighbours(cell).count() < 6;
+    for cell in (0..layer.cells()).filter(|&cell| level(cell) > 0.0) {
+        assert!(next(cell).is_none_or(|to| level(to) <= level(cell) + 1e-3));
+        let course = || std::iter::successors(Some(cell), |&cell| next(cell));
+        assert!(course().nth(layer.cells()).is_none() && course().take_while(is_edge).count() < 12);
+    }
 }

@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import chdir
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -41,11 +42,11 @@ class Run:
         return max(map(int, found)) / self.peak_bytes
 
 
-def run(arguments: str, cold: bool = True, binary: str = HEXTERRA) -> Run:
+def run(arguments: str, cold: bool = True, binary: str = HEXTERRA, folder: str = "cache") -> Run:
     """One whole `hexterra run`, from the start of the process to its end."""
-    for folder in ("cache", "out") if cold else ():
-        shutil.rmtree(folder, ignore_errors=True)
-    command = [binary, "run", "--json", "--cache", "cache", *arguments.split()]
+    for old in (folder, "out") if cold else ():
+        shutil.rmtree(old, ignore_errors=True)
+    command = [binary, "run", "--json", "--cache", folder, *arguments.split()]
     # A child's peak would otherwise start from the size of this process.
     measured = ["time", "--format", "%M", *command]
     started = time.perf_counter()
@@ -223,17 +224,68 @@ def scale() -> Iterator[Row]:
         )
 
 
+def detail() -> Iterator[Row]:
+    """Windows in the mountains, with the planet cached."""
+    run("")
+    with rasterio.open("out/elevation.tif") as world:
+        heights = world.read(1)
+        lon, lat = world.xy(*divmod(int(heights.argmax()), heights.shape[1]))
+
+    def window(side: int) -> Run:
+        # Another variant each time, or the file would come from the cache.
+        table = f"at = [{lon}, {lat}]\npixel = '30 m'\nwidth = {side}"
+        variant = f"[set]\ndetail.variant = {time.time_ns() % 10**9}"
+        text = f"extends = 'earthlike'\n{variant}\n[[export]]\nfile = 'a.tif'\n{table}"
+        Path("window.toml").write_text(text)
+        return run("window.toml -v", cold=False)
+
+    first = first_release() + "/release/hexterra"
+    theirs, usual = in_turn(
+        lambda: run("", binary=first, folder="their-cache").seconds,
+        lambda: window(2048).seconds,
+    )
+    yield (
+        "Pixels of 30 m",
+        "Time",
+        "Times the first release's cold run",
+        "Peak",
+        "Estimate over peak",
+    )
+    for side in (2048, 6476, 16384):
+        one = window(side)
+        seconds = usual if side == 2048 else one.seconds
+        yield (
+            f"{side:,} x {side:,}",
+            f"{seconds:.1f} s",
+            f"{seconds / theirs:.2f}",
+            f"{one.peak_bytes / 1e6:.0f} MB",
+            f"{one.estimate():.2f}",
+        )
+
+
+@cache
+def build(name: str) -> float:
+    """The seconds that it takes to build ours, or the first release, into the folder `name`."""
+    source = WORKSPACE
+    if name != "ours":
+        source = Path("first")
+        subprocess.run(["git", "clone", "--quiet", WORKSPACE, source], check=True)
+        subprocess.run(["git", "-C", source, "checkout", "-q", FIRST_RELEASE], check=True)
+    manifest = f"--manifest-path={source}/Cargo.toml"
+    subprocess.run(["cargo", "fetch", "--quiet", manifest], check=True)
+    command = ["cargo", "build", "-q", "--release", manifest, "--target-dir", name]
+    return seconds_of(lambda: subprocess.run(command, check=True))
+
+
+def first_release() -> str:
+    """The folder that it is built in."""
+    build("theirs")
+    return "theirs"
+
+
 def release() -> Iterator[Row]:
     """Builds the first release and this one from nothing, and then runs them in turn."""
-    subprocess.run(["git", "clone", "--quiet", WORKSPACE, "first"], check=True)
-    subprocess.run(["git", "-C", "first", "checkout", "-q", FIRST_RELEASE], check=True)
-    sources = {"theirs": Path("first"), "ours": WORKSPACE}
-
-    def build(name: str) -> float:
-        manifest = f"--manifest-path={sources[name]}/Cargo.toml"
-        subprocess.run(["cargo", "fetch", "--quiet", manifest], check=True)
-        command = ["cargo", "build", "-q", "--release", manifest, "--target-dir", name]
-        return seconds_of(lambda: subprocess.run(command, check=True))
+    sources = ("theirs", "ours")
 
     def cold_run(name: str) -> Callable[[], float]:
         return lambda: run("", binary=f"{name}/release/hexterra").seconds
@@ -247,7 +299,7 @@ def release() -> Iterator[Row]:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (kernels, globe, world, loop, scale, release)
+        part.__name__: part for part in (kernels, globe, world, loop, scale, detail, release)
     }
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         peers.pitted_surface().tofile("surface.f32")

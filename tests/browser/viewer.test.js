@@ -99,6 +99,8 @@ test("the hex under the pointer has the values of the hex table", async (t) => {
   assert.ok(Math.hypot(lon + 90, lat - 30) < 2, `${lon} ${lat}`);
 
   // Zooming keeps the same hex under the pointer.
+  await button(page, "Hexes").evaluate((toggle) => toggle.click());
+  await page.mouse.move(x + width / 4, y + height / 2 - width / 12);
   await Promise.all([page.waitForResponse("**/picture?*"), page.mouse.wheel(0, -1300)]);
   await Promise.all([
     page.waitForResponse("**/hex?*"),
@@ -113,6 +115,47 @@ test("the hex under the pointer has the values of the hex table", async (t) => {
   const [east, north] = await inspected();
   assert.ok(Math.hypot(east, north - 17) < 2, `${east} ${north}`);
   await shoot(page, "globe");
+});
+
+test("the map and the globe zoom at the pointer down to a valley", async (t) => {
+  const { page, folder, hexterra } = await open(t, browser, { ...PLANET, viewport: { width: 900, height: 500 } });
+  hexterra("export", "world.toml", "hexes.csv", "-q");
+  const [heading, ...rows] = readFileSync(join(folder, "hexes.csv"), "utf8").trim().split("\n").map((row) => row.split(","));
+  const [lon, lat, height] = ["lon", "lat", "elevation_m"].map((name) => heading.indexOf(name));
+  const facing = rows.filter((row) => Math.hypot(row[lon], row[lat] - 17) < 50);
+  const peak = facing.reduce((a, b) => (Number(b[height]) > Number(a[height]) ? b : a));
+  const box = await page.locator("#map").boundingBox();
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  const hexAt = async (x, y) => {
+    await page.mouse.move(0, 0);
+    await page.locator("#inspector").waitFor({ state: "hidden" });
+    await page.mouse.move(x, y);
+    return (await page.locator("#inspector h2").innerText()).match(/hex (\d+)/)[1];
+  };
+  const dive = async (canvas, ...place) => {
+    const [x, y] = place.map(Math.round);
+    const hex = await hexAt(x, y);
+    await page.mouse.wheel(0, -3200);
+    await page.locator("#scale").getByText(/^\d0? km$/).waitFor();
+    await page.locator(`${canvas}[data-sharp]`).waitFor({ timeout: 120_000 });
+    assert.equal(await hexAt(x, y), hex);
+  };
+
+  const asked = [];
+  page.on("response", (response) => response.url().includes("detail=true") && asked.push(response.url()));
+  await dive("#map", x + (peak[lon] * box.width) / 360, y - (peak[lat] * box.width) / 360);
+  await shoot(page, "valley");
+  // Of the ten levels on the way, few tiles are waited for.
+  assert.ok(asked.length > 4 && asked.length < 40, String(asked.length));
+
+  await button(page, "Download").click();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "view.png" }).click()]);
+  assert.equal(readFileSync(await download.path()).readUInt32BE(16), box.width);
+
+  await button(page, "Globe").click();
+  await settled(page);
+  await dive("#solid", x + 40, y - 30);
+  await shoot(page, "valley-in-3d");
 });
 
 test("every layer of every step is shown with its legend", async (t) => {

@@ -247,7 +247,7 @@ export class SolidView {
     const { camera, whole } = this.#world;
     const fromAfar =
       RELIEF[camera.ground.globe ? "globe" : "terrain"] / Math.max(whole.highest - this.#floor, 1);
-    return Math.max(fromAfar / camera.zoom ** 0.45, 1 / unitOf(camera.ground));
+    return Math.max(fromAfar / camera.zoom ** 0.33, 1 / unitOf(camera.ground));
   }
 
   /**
