@@ -183,9 +183,16 @@ fn the_hex_map_and_its_key_have_the_same_numbers() {
     let [map, key] = ["svg", "csv"]
         .map(|kind| String::from_utf8(sandbox.read(&format!("out/hexcrawl.{kind}"))).unwrap());
     let rows: Vec<Vec<&str>> = key.lines().skip(1).map(|row| row.split(',').collect()).collect();
-    assert_eq!((rows.len(), rows[0][0], rows[1][0], rows[979][0]), (980, "0101", "0102", "2835"));
+    assert!(rows.len() == 980 && rows.windows(2).all(|pair| pair[0][0] < pair[1][0]));
     assert!(rows.iter().all(|row| {
         [row[0], row[1]].iter().all(|text| map.matches(&format!(">{text}</text>")).count() == 1)
     }));
     assert!(map.contains("1 hex = 6 miles"));
+
+    sandbox.hexterra(
+        "export hexcrawl key.csv --layer key --set grid.spacing=100km --set region.lattice=own",
+    );
+    let key = sandbox.text("key.csv");
+    let numbers = Vec::from_iter(key.lines().skip(1).map(|row| &row[..4]));
+    assert_eq!((numbers[0], numbers[1], numbers[979]), ("0101", "0102", "2835"));
 }

@@ -87,9 +87,9 @@ fn the_pipeline_in_a_geotiff_makes_that_geotiff_again() {
 fn every_layer_of_every_step_has_a_picture_with_a_legend_and_a_raster() {
     let sandbox = Sandbox::new();
     let pipeline = Loader::new(CATALOGUE).builtin("earthlike").unwrap().check().unwrap();
-    for (step, info) in
-        pipeline.steps.iter().flat_map(|step| step.outputs.iter().map(move |info| (step, info)))
-    {
+    // `detail` makes only controls.
+    let steps = pipeline.steps.iter().filter(|step| step.name != "detail");
+    for (step, info) in steps.flat_map(|step| step.outputs.iter().map(move |info| (step, info))) {
         let export = |file: &str| {
             sandbox.hexterra(&format!(
                 "export earthlike {file} {COARSE} --layer {}.{} --width 640",

@@ -15,7 +15,9 @@ impl Sandbox {
     pub fn raster(&self, name: &str) -> Raster {
         let mut decoder = Decoder::new(Cursor::new(self.read(name))).unwrap();
         let size = <[u32; 2]>::from(decoder.dimensions().unwrap()).map(|side| side as usize);
-        let DecodingResult::F32(values) = decoder.read_image().unwrap() else { panic!("{name} holds no floats") };
+        let DecodingResult::F32(values) = decoder.read_image().unwrap() else {
+            panic!("{name} holds no floats")
+        };
         Raster { size, values }
     }
 
@@ -33,7 +35,9 @@ impl Raster {
 
     /// The greatest difference from `part`, laid with its corner at this pixel.
     pub fn differs_from(&self, part: &Self, [left, top]: [usize; 2]) -> f32 {
-        let difference = |(index, value): (usize, &f32)| (value - self.at(left + index % part.size[0], top + index / part.size[0])).abs();
+        let difference = |(index, value): (usize, &f32)| {
+            (value - self.at(left + index % part.size[0], top + index / part.size[0])).abs()
+        };
         part.values.iter().enumerate().map(difference).fold(0.0, f32::max)
     }
 
@@ -42,7 +46,10 @@ impl Raster {
         let size = self.size.map(|pixels| pixels / side);
         let mean = |index: usize| {
             let [left, top] = [index % size[0], index / size[0]].map(|square| square * side);
-            (0..side * side).map(|within| self.at(left + within % side, top + within / side)).sum::<f32>() / (side * side) as f32
+            (0..side * side)
+                .map(|within| self.at(left + within % side, top + within / side))
+                .sum::<f32>()
+                / (side * side) as f32
         };
         Self { size, values: (0..size[0] * size[1]).map(mean).collect() }
     }

@@ -79,7 +79,16 @@ fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
 
         // The largest river that comes from outside carries as much well within the window.
         let entering = range(inflow.amounts().unwrap()).1;
-        let source = (0..parent.cells()).find(|&hex| value(&parent_flow, hex) == entering).unwrap();
+        let off = |hex: &usize| (value(&parent_flow, *hex) - entering).abs();
+        let is_near = |hex: &usize| {
+            parent
+                .neighbours(*hex)
+                .flat_map(|next| parent.neighbours(next))
+                .any(|other| within.contains_key(&other))
+        };
+        let source =
+            (0..parent.cells()).filter(is_near).min_by(|a, b| off(a).total_cmp(&off(b))).unwrap();
+        assert!(off(&source) < 0.01 * entering);
         let downstream = std::iter::successors(Some(source), |&hex| {
             Some(receivers.labels().unwrap()[hex] as usize).filter(|&to| to < parent.cells())
         });
@@ -135,10 +144,14 @@ fn the_place_is_told_even_from_the_cache_and_gives_the_same_window() {
 
 /// The rows of a sheet's key by their hexes' numbers, but for where each drains, which may be off the sheet.
 fn key(sandbox: &Sandbox, [lon, lat]: [f64; 2]) -> BTreeMap<String, Vec<String>> {
-    let place = format!("--set region.lon={lon}deg --set region.lat={lat}deg --set region.lattice_lon=0deg --set region.lattice_lat=0deg");
-    sandbox.hexterra(&format!("export hexcrawl key.csv --layer key --from turned.hexworld {place}"));
+    let place = format!(
+        "--set region.lon={lon}deg --set region.lat={lat}deg --set region.lattice_lon=0deg --set region.lattice_lat=0deg"
+    );
+    sandbox
+        .hexterra(&format!("export hexcrawl key.csv --layer key --from turned.hexworld {place}"));
     let text = sandbox.text("key.csv");
-    let drains = text.lines().next().unwrap().split(',').position(|name| name == "drains_to").unwrap();
+    let drains =
+        text.lines().next().unwrap().split(',').position(|name| name == "drains_to").unwrap();
     let row = |line: &str| {
         let mut cells = Vec::from_iter(line.split(',').map(String::from));
         cells.remove(drains);
@@ -171,11 +184,17 @@ fn a_region_is_the_ground_that_a_window_shows() {
     let sandbox = with_planet();
     let at = at_most(&sandbox, "elevation");
     let (lon, lat) = at["--at ".len()..].split_once(',').unwrap();
-    let region = format!("--from planet.hexworld --set region.lon={lon}deg --set region.lat={lat}deg --set region.width=100km --set region.height=100km --set region.spacing=1km");
+    let region = format!(
+        "--from planet.hexworld --set region.lon={lon}deg --set region.lat={lat}deg --set region.width=100km --set region.height=100km --set region.spacing=1km"
+    );
     sandbox.hexterra(&format!("export region region.hexworld {region}"));
     let window = sandbox.window("planet.hexworld", &format!("{at} --size 60km --pixel 500m"));
     for source in [&format!("region {region}"), "region.hexworld"] {
-        assert!(window.differs_from(&sandbox.window(source, "--at 0,0 --size 60km --pixel 500m"), [0, 0]) < 0.01);
+        assert!(
+            window
+                .differs_from(&sandbox.window(source, "--at 0,0 --size 60km --pixel 500m"), [0, 0])
+                < 0.01
+        );
     }
     let hexes = sandbox.window("region.hexworld", "--bounds -30000,-30000,30000,30000 --width 120");
     let differences = hexes.values.iter().zip(&window.values).map(|(hex, pixel)| hex - pixel);
@@ -185,9 +204,12 @@ fn a_region_is_the_ground_that_a_window_shows() {
 #[test]
 fn a_regions_water_never_climbs_or_follows_its_edge() {
     let mut world = grow("region", 2, PARENT);
-    let [layer, depths, receivers] = ["elevation", "lake_depth", "receiver"].map(|name| world.layer(name).unwrap());
+    let [layer, depths, receivers] =
+        ["elevation", "lake_depth", "receiver"].map(|name| world.layer(name).unwrap());
     let level = |cell: usize| layer.amounts().unwrap()[cell] + depths.amounts().unwrap()[cell];
-    let next = |cell: usize| Some(receivers.labels().unwrap()[cell] as usize).filter(|&to| to < layer.cells());
+    let next = |cell: usize| {
+        Some(receivers.labels().unwrap()[cell] as usize).filter(|&to| to < layer.cells())
+    };
     let is_edge = |&cell: &usize| layer.neighbours(cell).count() < 6;
     for cell in (0..layer.cells()).filter(|&cell| level(cell) > 0.0) {
         assert!(next(cell).is_none_or(|to| level(to) <= level(cell) + 1e-3));

@@ -36,7 +36,9 @@ fn heightmap_tiles_share_their_borders_and_one_scale() {
         let name = format!("part_x{x}_y{y}.r16");
         let [own, all] = [&name[..], "whole.r16"].map(|name| sidecar(&sandbox, name));
         assert_eq!((&own["width"], &own["unreal_x_scale"]), (&33.into(), &1e5.into()));
-        assert!((own["highest_m"].as_f64().unwrap() - all["highest_m"].as_f64().unwrap()).abs() < 0.01);
+        assert!(
+            (own["highest_m"].as_f64().unwrap() - all["highest_m"].as_f64().unwrap()).abs() < 0.01
+        );
         for (pixel, value) in values(&sandbox, &name).into_iter().enumerate() {
             assert!(value.abs_diff(whole[(32 * y + pixel / 33) * 65 + 32 * x + pixel % 33]) <= 1);
         }
@@ -47,9 +49,14 @@ fn heightmap_tiles_share_their_borders_and_one_scale() {
 fn masks_lie_on_the_pixels_of_the_heights() {
     let sandbox = with_planet();
     let options = format!("{} --size 100km --pixel 500m", at_most(&sandbox, "discharge"));
-    let [heights, slope, water, flow, sediment] = ["elevation", "slope", "water", "flow", "sediment"].map(|layer| sandbox.window("planet.hexworld", &format!("{options} --layer {layer}")));
+    let [heights, slope, water, flow, sediment] =
+        ["elevation", "slope", "water", "flow", "sediment"]
+            .map(|layer| sandbox.window("planet.hexworld", &format!("{options} --layer {layer}")));
     for [x, y] in (1..199).map(|index| [index, 199 - index]) {
-        let rise = libm::hypotf(heights.at(x + 1, y) - heights.at(x - 1, y), heights.at(x, y + 1) - heights.at(x, y - 1));
+        let rise = libm::hypotf(
+            heights.at(x + 1, y) - heights.at(x - 1, y),
+            heights.at(x, y + 1) - heights.at(x, y - 1),
+        );
         assert!((slope.at(x, y) - libm::atanf(rise / 1000.0).to_degrees()).abs() < 0.01);
         assert!(heights.at(x, y) > 0.0 || water.at(x, y) == 1.0);
     }
@@ -73,8 +80,13 @@ fn the_coast_runs_at_sea_level() {
     let options = format!("{} --size 100km --pixel 500m", at_most(&sandbox, "discharge"));
     let heights = sandbox.window("planet.hexworld", &options);
     let lines = features(&sandbox, &format!("{options} --layer coast"));
-    let shore = Vec::from_iter(lines.iter().flat_map(|line| along(&heights, 500.0, &line["geometry"]["coordinates"])));
-    assert!(shore.len() > 200 && median(shore.iter().map(|height| height.abs())) < 0.01 * heights.relief());
+    let shore = Vec::from_iter(
+        lines.iter().flat_map(|line| along(&heights, 500.0, &line["geometry"]["coordinates"])),
+    );
+    assert!(
+        shore.len() > 200
+            && median(shore.iter().map(|height| height.abs())) < 0.01 * heights.relief()
+    );
 }
 
 #[test]
@@ -85,7 +97,10 @@ fn a_mesh_has_a_vertex_on_each_pixel() {
     sandbox.hexterra(&format!("export planet.hexworld ground.obj {options}"));
     let text = sandbox.text("ground.obj");
     let vertices = Vec::from_iter(text.lines().filter(|line| line.starts_with("v ")));
-    assert_eq!((vertices.len(), vertices[0]), (200, &*format!("v -9500 {} -4500", heights.at(0, 0))));
+    assert_eq!(
+        (vertices.len(), vertices[0]),
+        (200, &*format!("v -9500 {} -4500", heights.at(0, 0)))
+    );
     assert_eq!(text.lines().filter(|line| line.starts_with("f ")).count(), 2 * 19 * 9);
 }
 
@@ -133,7 +148,11 @@ fn a_window_that_cannot_be_is_refused_with_its_cause() {
         ("a.geojson --at 0,0 --size 5km --layer plates", "has no close-up"),
     ] {
         let refusal = sandbox.attempt(&format!("export earthlike {options} {COARSE}"));
-        assert!(refusal.status == Some(2) && refusal.stderr.contains(cause), "{options}: {}", refusal.stderr);
+        assert!(
+            refusal.status == Some(2) && refusal.stderr.contains(cause),
+            "{options}: {}",
+            refusal.stderr
+        );
     }
     assert!(!sandbox.path("a.tif").exists());
 }

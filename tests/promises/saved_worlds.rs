@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::Cursor;
 
 use hexterra::{Layer, Pipeline, World};
+use hexterra_climate_model::cooling;
 use serde_json::Value;
 
 use super::compare::{assert_columns_kept, assert_values_kept};
@@ -175,9 +176,14 @@ fn a_saved_climate_still_gives_its_classes_and_its_regions_weather() {
 
     let window = "{ stage = 'region', lon = '20.3 deg', lat = '3.6 deg', width = '300 km', spacing = '50 km' }";
     let mut world = continued("globe", &format!("{window}, {{ stage = 'climate' }}"));
-    let parent = world.layer("import.temperature").unwrap();
-    let there = parent.amounts().unwrap()[parent.cell_at([20.3, 3.6])];
-    assert!((mean(&world.layer("temperature").unwrap()) - there).abs() < 2.0);
+    // The window is a small part of a hex, and need not be as high, so both are brought to sea level.
+    let [warmth, heights, own_warmth, own_heights] =
+        ["import.temperature", "import.elevation", "temperature", "elevation"]
+            .map(|name| world.layer(name).unwrap());
+    let hex = warmth.cell_at([20.3, 3.6]);
+    let there = warmth.amounts().unwrap()[hex] + cooling(heights.amounts().unwrap()[hex]);
+    let cooled = own_heights.amounts().unwrap().iter().map(|&height| cooling(height)).sum::<f32>();
+    assert!((mean(&own_warmth) + cooled / own_heights.cells() as f32 - there).abs() < 2.0);
 }
 
 #[test]

@@ -13,7 +13,7 @@ const BORDER: f32 = 0.14;
 /// The ground is held up where their weight is within this of the border's.
 const BANK: f32 = 0.05;
 /// How far the zone wanders from the hexes, in spacings.
-const WANDER: f64 = 0.15;
+const WANDER: f64 = 0.11;
 
 pub struct Lakes {
     warp: Warp,
@@ -36,7 +36,9 @@ impl Lakes {
 
     pub fn at(&self, country: &Country, point: DVec3) -> Basin {
         let grid = &country.grid;
-        let triangle = grid.locate(point + self.warp.at(point) * WANDER * grid.spacing());
+        let triangle = grid.locate(
+            point + self.warp.at(point) * WANDER * f64::from(country.room) * grid.spacing(),
+        );
         let mut basin = Basin { level: NO_LAKE, weight: 0.0 };
         for (hex, weight) in triangle.cells.into_iter().zip(triangle.weights) {
             let level = country.lake_levels[hex];
@@ -63,6 +65,12 @@ impl Basin {
     /// The least height of the ground, given how many metres it may fall in one hex.
     pub fn bank(&self, fall: f32) -> f32 {
         let off = (self.weight - BORDER).abs() / BANK;
-        if self.weight > 0.0 { self.level + 0.02 * fall * (1.0 - off * off * off) } else { NO_LAKE }
+        let bank = self.level + 0.02 * fall * (1.0 - off * off * off);
+        match self.level() {
+            // Whatever is not above 0 is sea.
+            Some(level) => bank.max(0.03 * level),
+            None if self.weight > 0.0 => bank,
+            None => NO_LAKE,
+        }
     }
 }

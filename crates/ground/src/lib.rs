@@ -6,6 +6,7 @@
 //! is handed, grows hillsides up from them, and hands its new valleys on as reaches too. A tile is a pure
 //! function of the world and its address, so no window can change it. `docs/detail.md` has the method.
 
+mod anchor;
 mod character;
 mod chart;
 mod controls;

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use glam::{Vec2, Vec4};
 use hexterra_kernels::shape::ramp;
 
+use crate::anchor::Anchor;
 use crate::character::{Characters, Rocks};
 use crate::country::{Country, NO_LAKE};
 use crate::faces::{Address, Faces, TILE};
@@ -112,8 +113,15 @@ impl Refiner {
             banks,
         };
         let wanted = field(|node| land.heights[node] + land.owed[node]);
-        let site =
-            Site { plot, characters, streams: &streams, is_first, ceiling: self.country.ceiling };
+        let anchor = has_valleys.then(|| Anchor::new(plot, &self.country)).flatten();
+        let site = Site {
+            plot,
+            characters,
+            streams: &streams,
+            is_first,
+            anchor: anchor.as_ref(),
+            ceiling: self.country.ceiling,
+        };
         let mut reaches = Vec::new();
         if has_valleys {
             reaches = valleys::cut(&site, &mut land);
@@ -132,10 +140,10 @@ impl Refiner {
             &mut land.heights,
             &mut land.flow,
         );
-        land.owed = blur(
-            field(|node| (wanted[node] - land.heights[node]) * (1.0 - land.sediment[node])),
-            NEIGHBOURHOOD,
-        );
+        let lost =
+            || field(|node| (wanted[node] - land.heights[node]) * (1.0 - land.sediment[node]));
+        land.owed = anchor
+            .map_or_else(|| blur(lost(), NEIGHBOURHOOD), |anchor| anchor.shortfall(&land.heights));
 
         let own = streams
             .iter()
@@ -199,8 +207,10 @@ impl Refiner {
                 if has_lakes {
                     let basin = self.lakes.at(country, point);
                     water[node] = basin.level().unwrap_or(0.0);
-                    banks[node] =
-                        basin.bank(characters.near(home(node)).depth + 50.0 * country.room);
+                    if country.room > 0.0 {
+                        banks[node] =
+                            basin.bank(characters.near(home(node)).depth + 50.0 * country.room);
+                    }
                 }
                 if country.is_beyond(point) {
                     water[node] = UNREACHED;

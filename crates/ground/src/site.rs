@@ -1,5 +1,6 @@
 //! What one plot is made from, and the ground that it has so far.
 
+use crate::anchor::Anchor;
 use crate::character::Characters;
 use crate::plot::{Field, Plot};
 use crate::streams::Stream;
@@ -25,5 +26,7 @@ pub struct Site<'a> {
     pub streams: &'a [Stream],
     /// Whether the coarser ground is the hexes', which has no valleys yet.
     pub is_first: bool,
+    /// At the levels that are held to the hexes.
+    pub anchor: Option<&'a Anchor>,
     pub ceiling: f32,
 }

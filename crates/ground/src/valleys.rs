@@ -15,6 +15,8 @@ use crate::{rocks, tributaries};
 const PASSES: usize = 2;
 /// The blur within which the mean is kept: a deviation of 1.6 cells.
 pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
+/// A hex's shortfall is blended and blurred on its way to the ground, so it is asked for this many times over.
+const OVERSHOOT: f32 = 1.5;
 /// Ripples that start gullies off, as a share of the rise over one cell.
 const RIPPLES: f32 = 0.35;
 /// The same, below the size of the smallest valley.
@@ -143,15 +145,23 @@ pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
         Erosion { top: field(|node| top[node] + lift(node)), power: hillside.clone() };
     let mut heights = slopes.grow(&erosion);
     let mut tree = slopes.tree(&erosion, &heights);
-    for _ in 0..PASSES {
+    let mut wanted = field(|node| coarse[node] + land.owed[node] * headroom[node]);
+    for pass in 0..PASSES + usize::from(site.anchor.is_some()) {
+        if let Some(anchor) = site.anchor.filter(|_| pass > 0) {
+            let short = anchor.shortfall(&heights);
+            wanted = field(|node| wanted[node] + OVERSHOOT * short[node]);
+        }
         let power =
             field(|node| hillside[node] * (1.0 + contrast[node] * (tree.areas[node].sqrt() - 1.0)));
         erosion = Erosion { top: top.clone(), power };
         // Heights are linear in the tops, so one division gives the lift that restores the mean.
         let [low, gains] = slopes.response(&erosion, &tree, &hardness);
         let short = field(|node| {
-            let wanted = coarse[node] + land.owed[node] * headroom[node];
-            if is_rim(node) { 0.0 } else { (wanted - low[node]) * (1.0 - land.sediment[node]) }
+            if is_rim(node) {
+                0.0
+            } else {
+                (wanted[node] - low[node]) * (1.0 - land.sediment[node])
+            }
         });
         let gains = field(|node| lerp(gains[node], 0.15, land.sediment[node]) + 0.01);
         let [short, gains] = [short, gains].map(|values| blur(values, NEIGHBOURHOOD));

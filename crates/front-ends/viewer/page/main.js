@@ -54,7 +54,7 @@ function shown() {
   const { ground } = all.find(({ name }) => name === player.step) ?? chosen ?? last;
   if (chosen) return { layer: view.layer, ground };
   const hasHeights = all.some(({ layers }) => layers.some(({ name }) => name === "elevation"));
-  return { layer: hasHeights ? "elevation" : last.layers[0].name, ground };
+  return { layer: hasHeights ? "elevation" : (last.layers[0] ?? all[0].layers[0])?.name, ground };
 }
 
 /**

@@ -7,8 +7,8 @@ use hexterra_grid::{DVec3, Grid, Slopes, Smooth};
 use hexterra_ground::Ground;
 use hexterra_stage::Layers;
 
+use crate::air::Air;
 use crate::frame::Frame;
-use crate::weather::Air;
 
 /// A block is at most this many pixels a side: enough tiles for all threads, and little memory.
 const BLOCK: usize = 1024;

@@ -4,6 +4,7 @@
 //!
 //! A pixel's values depend on its place and size alone, so windows agree wherever they overlap.
 
+mod air;
 mod frame;
 mod landscape;
 mod layers;

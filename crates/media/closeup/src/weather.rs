@@ -1,12 +1,9 @@
 //! The weather on the fine ground: the hexes' own, changed by how far a pixel lies above or below them.
 
-use hexterra_climate_model::{
-    CLIMATE, Climate, MONTHS, Site, TEMPERATURE, cooling, evaporation, seasons,
-};
-use hexterra_grid::{Grid, NONE, Slopes};
+use hexterra_climate_model::{CLIMATE, MONTHS, Site, cooling, evaporation, seasons};
+use hexterra_grid::NONE;
 use hexterra_kernels::shape::{lerp, ramp};
 use hexterra_kernels::slope;
-use hexterra_stage::Layers;
 use hexterra_terrain::ELEVATION;
 use hexterra_water::PRECIPITATION;
 
@@ -16,30 +13,6 @@ use crate::patch::Patch;
 const SOAKING_RISE: f32 = 1500.0;
 /// Snow slides off between these slopes, as rise over run.
 const SLOUGHING: [f32; 2] = [0.7, 1.2];
-
-/// What is kept for a whole world.
-pub struct Air {
-    /// For each hex, its yearly temperature if it lay at sea level.
-    sea_level: Vec<f32>,
-    slopes: Slopes,
-    coarse: Grid,
-    /// For each coarse cell, each month's degrees above its yearly mean.
-    swings: Vec<[f32; MONTHS]>,
-}
-
-impl Air {
-    pub fn of(grid: &Grid, layers: &Layers) -> Option<Self> {
-        let (temperature, heights) = (TEMPERATURE.among(layers)?, ELEVATION.among(layers)?);
-        let climate: &Climate = CLIMATE.among(layers)?;
-        let sea_level = grid.map(|hex| temperature[hex] + cooling(heights[hex]));
-        let swings = climate.years.iter().map(|year| {
-            let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
-            year.map(|month| month.temperature - mean)
-        });
-        let slopes = Slopes::new(grid, &sea_level);
-        Some(Self { sea_level, slopes, coarse: climate.grid(), swings: swings.collect() })
-    }
-}
 
 impl Patch<'_> {
     /// A layer of the hexes, interpolated.
