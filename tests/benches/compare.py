@@ -42,7 +42,9 @@ class Run:
         return max(map(int, found)) / self.peak_bytes
 
 
-def run(arguments: str, cold: bool = True, binary: str = HEXTERRA, folder: str = "cache") -> Run:
+def run(
+    arguments: str, cold: bool = True, binary: str = HEXTERRA, folder: str = "cache"
+) -> Run:
     """One whole `hexterra run`, from the start of the process to its end."""
     for old in (folder, "out") if cold else ():
         shutil.rmtree(old, ignore_errors=True)
@@ -270,7 +272,9 @@ def build(name: str) -> float:
     if name != "ours":
         source = Path("first")
         subprocess.run(["git", "clone", "--quiet", WORKSPACE, source], check=True)
-        subprocess.run(["git", "-C", source, "checkout", "-q", FIRST_RELEASE], check=True)
+        subprocess.run(
+            ["git", "-C", source, "checkout", "-q", FIRST_RELEASE], check=True
+        )
     manifest = f"--manifest-path={source}/Cargo.toml"
     subprocess.run(["cargo", "fetch", "--quiet", manifest], check=True)
     command = ["cargo", "build", "-q", "--release", manifest, "--target-dir", name]
@@ -299,7 +303,8 @@ def release() -> Iterator[Row]:
 
 def main() -> None:
     parts = {
-        part.__name__: part for part in (kernels, globe, world, loop, scale, detail, release)
+        part.__name__: part
+        for part in (kernels, globe, world, loop, scale, detail, release)
     }
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         peers.pitted_surface().tofile("surface.f32")

@@ -118,9 +118,15 @@ test("the hex under the pointer has the values of the hex table", async (t) => {
 });
 
 test("the map and the globe zoom at the pointer down to a valley", async (t) => {
-  const { page, folder, hexterra } = await open(t, browser, { ...PLANET, viewport: { width: 900, height: 500 } });
+  const { page, folder, hexterra } = await open(t, browser, {
+    ...PLANET,
+    viewport: { width: 900, height: 500 },
+  });
   hexterra("export", "world.toml", "hexes.csv", "-q");
-  const [heading, ...rows] = readFileSync(join(folder, "hexes.csv"), "utf8").trim().split("\n").map((row) => row.split(","));
+  const [heading, ...rows] = readFileSync(join(folder, "hexes.csv"), "utf8")
+    .trim()
+    .split("\n")
+    .map((row) => row.split(","));
   const [lon, lat, height] = ["lon", "lat", "elevation_m"].map((name) => heading.indexOf(name));
   const facing = rows.filter((row) => Math.hypot(row[lon], row[lat] - 17) < 50);
   const peak = facing.reduce((a, b) => (Number(b[height]) > Number(a[height]) ? b : a));
@@ -136,20 +142,29 @@ test("the map and the globe zoom at the pointer down to a valley", async (t) => 
     const [x, y] = place.map(Math.round);
     const hex = await hexAt(x, y);
     await page.mouse.wheel(0, -3200);
-    await page.locator("#scale").getByText(/^\d0? km$/).waitFor();
+    await page
+      .locator("#scale")
+      .getByText(/^\d0? km$/)
+      .waitFor();
     await page.locator(`${canvas}[data-sharp]`).waitFor({ timeout: 120_000 });
     assert.equal(await hexAt(x, y), hex);
   };
 
   const asked = [];
-  page.on("response", (response) => response.url().includes("detail=true") && asked.push(response.url()));
+  page.on(
+    "response",
+    (response) => response.url().includes("detail=true") && asked.push(response.url()),
+  );
   await dive("#map", x + (peak[lon] * box.width) / 360, y - (peak[lat] * box.width) / 360);
   await shoot(page, "valley");
   // Of the ten levels on the way, few tiles are waited for.
   assert.ok(asked.length > 4 && asked.length < 40, String(asked.length));
 
   await button(page, "Download").click();
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "view.png" }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "view.png" }).click(),
+  ]);
   assert.equal(readFileSync(await download.path()).readUInt32BE(16), box.width);
 
   await button(page, "Globe").click();

@@ -50,15 +50,33 @@ class Pictures(InFolder):
     def test_polygons_are_land_in_any_system(self):
         self.text("own.toml", "[[step]]\nstage = 'import'\nrole = 'land'")
         shape = "POLYGON((0 0,{0} 0,{0} {0},0 {0},0 0),(1 1,1 {1},{1} {1},{1} 1,1 1))"
-        for side, system, bounds in ((60, 4326, 180), (10, 4326, 11), (10, 3857, 1_224_000)):
+        for side, system, bounds in (
+            (60, 4326, 180),
+            (10, 4326, 11),
+            (10, 3857, 1_224_000),
+        ):
             self.text("a.csv", f'WKT,name\n"{shape.format(side, side / 2)}",atoll\n')
             name = f"{side}-{system}.geojson"
-            warp = ["ogr2ogr", "-s_srs", "EPSG:4326", "-t_srs", f"EPSG:{system}", name, "a.csv"]
+            warp = [
+                "ogr2ogr",
+                "-s_srs",
+                "EPSG:4326",
+                "-t_srs",
+                f"EPSG:{system}",
+                name,
+                "a.csv",
+            ]
             subprocess.run(warp, cwd=self.folder, check=True)
-            with rasterio.open(self.export(name, "a.tif --layer land_mask", "", "own.toml")) as file:
+            with rasterio.open(
+                self.export(name, "a.tif --layer land_mask", "", "own.toml")
+            ) as file:
                 places = np.array([0.25, 0.75, 1.05]) * side
-                points = zip(*transform("EPSG:4326", file.crs, places, places), strict=True)
-                self.assertEqual([round(land) for [land] in file.sample(points)], [0, 1, 0])
+                points = zip(
+                    *transform("EPSG:4326", file.crs, places, places), strict=True
+                )
+                self.assertEqual(
+                    [round(land) for [land] in file.sample(points)], [0, 1, 0]
+                )
                 self.assertAlmostEqual(file.bounds.right / bounds, 1, delta=0.01)
 
     def test_a_picture_in_a_geotiff_is_the_png_in_its_place(self):

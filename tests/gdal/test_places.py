@@ -79,7 +79,9 @@ class Places(InFolder):
 
     def test_a_tile_of_srtm(self):
         np.full((1201, 1201), 500, ">i2").tofile(self.folder / "s34w071.HGT")
-        with zipfile.ZipFile(self.folder / "tile.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(
+            self.folder / "tile.zip", "w", zipfile.ZIP_DEFLATED
+        ) as archive:
             archive.write(self.folder / "s34w071.HGT", "tiles/S34W071.hgt")
         edges = np.array([-71, -34, -70, -33]) + np.array([-1, -1, 1, 1]) / 2400
         for name in ("s34w071.HGT", "tile.zip"):

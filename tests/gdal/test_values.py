@@ -35,8 +35,17 @@ class Values(InFolder):
                 (BYTES, {"compress": "JPEG", "jpeg_quality": 99}),
             ):
                 with self.subTest(**options, **blocks):
-                    self.assert_reads(self.write("a.tif", heights, **options, **blocks), heights=heights)
-            self.write("a.tif", [BYTES] * 3 + [np.uint8(255) * ~GAP], compress="WEBP", webp_lossless=True, **blocks)
+                    self.assert_reads(
+                        self.write("a.tif", heights, **options, **blocks),
+                        heights=heights,
+                    )
+            self.write(
+                "a.tif",
+                [BYTES] * 3 + [np.uint8(255) * ~GAP],
+                compress="WEBP",
+                webp_lossless=True,
+                **blocks,
+            )
             self.assert_reads("a.tif", SHADES, gap=True)
 
     def test_every_kind_of_fax(self):
@@ -48,13 +57,17 @@ class Values(InFolder):
 
     def test_jpeg_and_webp(self):
         self.assert_reads(self.write("a.jpg", BYTES, None, quality=99), SHADES)
-        self.assert_reads(self.write("a.webp", [BYTES] * 3, None, lossless=True), SHADES)
+        self.assert_reads(
+            self.write("a.webp", [BYTES] * 3, None, lossless=True), SHADES
+        )
 
     def test_a_photo_is_turned_as_the_camera_says(self):
         def turn(out):
             out.update_tags(EXIF_Orientation=6)
 
-        self.assert_reads(self.write("a.jpg", np.rot90(BYTES), None, then=turn, quality=99), SHADES)
+        self.assert_reads(
+            self.write("a.jpg", np.rot90(BYTES), None, then=turn, quality=99), SHADES
+        )
 
     def test_ink(self):
         none = np.zeros_like(BYTES)

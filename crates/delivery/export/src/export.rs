@@ -14,6 +14,7 @@ use hexterra_store::{Hash, KeyBuilder};
 
 use crate::close::{Close, LastLandscape};
 use crate::format::{Files, Format};
+use crate::job::TileSet;
 use crate::request::{NUMBER_MARK, Request};
 use crate::selection::Selection;
 use crate::tiles::Tiles;
@@ -127,7 +128,9 @@ impl Export {
     /// The job of each tile of `whole`, or that alone.
     pub(crate) fn tiled(&self, whole: Job) -> impl Iterator<Item = Job> {
         let windows = self.windows(&whole.window);
-        let set = self.tiles.map(|_| Arc::new((windows.clone(), OnceLock::new())));
+        let set = self
+            .tiles
+            .map(|_| Arc::new(TileSet { windows: windows.clone(), range: OnceLock::new() }));
         let jobs = std::iter::repeat_n(Job { set, ..whole }, windows.len());
         jobs.zip(windows).map(|(job, window)| Job { window, ..job })
     }

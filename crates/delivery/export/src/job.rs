@@ -12,6 +12,13 @@ use crate::close::Close;
 use crate::request::Options;
 use crate::window::Window;
 
+/// What the tiles of one export have in common.
+pub(crate) struct TileSet {
+    pub windows: Vec<Window>,
+    /// The least and the greatest value in them all, once that is known.
+    pub range: OnceLock<(f32, f32)>,
+}
+
 /// An export with its layers at hand.
 #[derive(Clone)]
 pub struct Job {
@@ -23,8 +30,8 @@ pub struct Job {
     pub(crate) info: Option<LayerInfo>,
     /// If it shows the ground between the hexes.
     pub(crate) close: Option<Arc<Close>>,
-    /// If it is one tile of several: all their windows, and the least and greatest value in them.
-    pub(crate) set: Option<Arc<(Vec<Window>, OnceLock<(f32, f32)>)>>,
+    /// If it is one tile of several.
+    pub(crate) set: Option<Arc<TileSet>>,
     pub(crate) frames: Vec<Canvas>,
     pub(crate) theme: Option<&'static Theme>,
     pub(crate) window: Window,

@@ -14,6 +14,7 @@ use hexterra_render::View;
 use hexterra_stage::{Form, Look};
 
 use crate::Job;
+use crate::job::TileSet;
 use crate::request::RowOrder;
 use crate::window::Window;
 
@@ -35,7 +36,7 @@ fn heightmap(job: &Job, write: impl FnOnce(&Heightmap) -> io::Result<()>) -> io:
     };
     let mask = job.close.as_ref().and_then(|close| close.fine?.mask.as_ref());
     let shared = mask.map(|mask| (0.0, mask.1)).or_else(|| {
-        let (windows, known) = &**job.set.as_ref()?;
+        let TileSet { windows, range: known } = &**job.set.as_ref()?;
         let ranges = || windows.iter().flat_map(|window| <[f32; 2]>::from(range(&read(window))));
         Some(*parallel::once(known, || range(&Vec::from_iter(ranges()))))
     });
