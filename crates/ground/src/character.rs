@@ -173,7 +173,8 @@ impl Character {
         let sinking = ramp(0.3, 1.5, beds + 0.8 * (1.0 - wet) - 0.4);
         let level = (1.0 - 0.8 * young) * ramp(-0.5, 0.8, 0.7 * (1.0 - wet) - beds);
         // The coarsest levels make the hills that the finer ones plane off.
-        let tabular = ramp(0.25, 0.75, level) * ramp(0.3, 0.15, cell / hex);
+        let tabular =
+            ramp(0.25, 0.75, level) * ramp(0.45, 0.2, rugged) * ramp(0.3, 0.15, cell / hex);
 
         let between = |[least, most]: [f32; 2], share: f32| lerp(least, most, share);
         let gullies = between(GULLY_CELL, hard) * lerp(0.7, 1.5, young);

@@ -13,6 +13,8 @@ use crate::streams::Beside;
 const JITTER: f32 = 0.42;
 /// A node this many cells from a stream moves onto it. With less, a stream could slip between nodes.
 const ON_STREAM: f32 = 0.62;
+/// Ground this many cells from a stream is not worn below it, or the stream would be left on a dyke.
+const BANKS: f32 = 1.7;
 /// The square of the cells within which a node counts at a point of the lattice.
 const GATHERING: f32 = 1.2;
 
@@ -24,6 +26,8 @@ pub struct Nodes {
     pub streams: Vec<u32>,
     /// That stream's height there, or else [`UNREACHED`].
     pub beds: Field,
+    /// The height of the nearest stream, within [`BANKS`] of one.
+    pub banks: Field,
 }
 
 impl Nodes {
@@ -32,18 +36,30 @@ impl Nodes {
             let draws = site.plot.draws(axis as u64);
             field(|node| home(node)[axis] + JITTER * draws[node])
         });
-        let mut nodes = Self { x, y, streams: vec![NONE; NODES], beds: filled(UNREACHED) };
+        let mut nodes = Self {
+            x,
+            y,
+            streams: vec![NONE; NODES],
+            beds: filled(UNREACHED),
+            banks: filled(f32::MIN),
+        };
         let mut nearest = filled(f32::MAX);
         for (index, stream) in site.streams.iter().enumerate() {
-            stream.beside(stream.water.max(ON_STREAM), |Beside { node, foot, distance, bed }| {
-                let is_drowned = land.heights[node] < bed.min(land.water[node]);
-                if distance < nearest[node] && !is_drowned && !is_rim(node) {
-                    nearest[node] = distance;
-                    nodes.streams[node] = index as u32;
-                    nodes.beds[node] = bed;
-                    if distance <= ON_STREAM {
-                        (nodes.x[node], nodes.y[node]) = foot.into();
-                    }
+            let water = stream.water.max(ON_STREAM);
+            stream.beside(stream.water + BANKS, |Beside { node, foot, distance, bed }| {
+                if distance >= nearest[node]
+                    || land.heights[node] < bed.min(land.water[node])
+                    || is_rim(node)
+                {
+                    return;
+                }
+                nearest[node] = distance;
+                nodes.banks[node] = bed;
+                if distance <= water {
+                    (nodes.streams[node], nodes.beds[node]) = (index as u32, bed);
+                }
+                if distance <= ON_STREAM {
+                    (nodes.x[node], nodes.y[node]) = foot.into();
                 }
             });
         }

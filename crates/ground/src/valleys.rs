@@ -104,7 +104,7 @@ impl Beginning {
             NEIGHBOURHOOD,
         );
         field(|node| {
-            let streams = bases[node].max(around[node]) + self.rise[node];
+            let streams = bases[node].max(around[node]) + 2.0 * self.rise[node];
             let level = self.table[node].max(streams).max(slopes.least[node]);
             heights[node] - PLANED * (heights[node] - level).max(0.0)
         })
@@ -131,7 +131,7 @@ pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
         steepest: field(|node| CLIFFS * plot.cell * repose[node]),
         least: field(|node| match nodes.beds[node] {
             bed if bed < UNREACHED || is_rim(node) => bed,
-            _ => land.banks[node],
+            _ => land.banks[node].max(nodes.banks[node].min(coarse[node])),
         }),
         beds: nodes.beds.clone(),
         water: land.water.clone(),
