@@ -75,14 +75,14 @@ pub struct Character {
 }
 
 /// The noises that make one rock differ from the next.
-pub struct Rocks {
+pub struct Geology {
     hardness: Noise,
     age: Noise,
     folds: Noise,
     beds: Noise,
 }
 
-impl Rocks {
+impl Geology {
     pub fn new(country: &Country) -> Self {
         let noise = |purpose, longest, shortest, gain| {
             Noise::new(country.controls.key(purpose), longest, shortest, gain)
@@ -99,7 +99,7 @@ impl Rocks {
 pub struct Characters(Vec<Character>);
 
 impl Characters {
-    pub fn over(plot: &Plot, country: &Country, rocks: &Rocks) -> Self {
+    pub fn over(plot: &Plot, country: &Country, geology: &Geology) -> Self {
         let mut posts = Vec::with_capacity(POSTS * POSTS);
         for row in 0..POSTS {
             let place = |column: usize| Vec2::new(column as f32, row as f32) * STRIDE as f32;
@@ -107,7 +107,7 @@ impl Characters {
                 std::array::from_fn(|column| plot.point(place(column)));
             let axes: [[f32; 48]; 3] = [0, 1, 2]
                 .map(|axis| std::array::from_fn(|column| points[column.min(POSTS)][axis] as f32));
-            let noises = [&rocks.hardness, &rocks.age, &rocks.folds, &rocks.beds]
+            let noises = [&geology.hardness, &geology.age, &geology.folds, &geology.beds]
                 .map(|noise| noise.at_each(&axes, POSTS));
             for column in 0..POSTS {
                 let point = points[column];

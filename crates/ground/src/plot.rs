@@ -12,6 +12,9 @@ pub const MARGIN: usize = 16;
 pub const SIDE: usize = TILE as usize + 2 * MARGIN;
 pub const NODES: usize = SIDE * SIDE;
 
+/// The [`blur`] within which a level keeps the mean of the last: a deviation of 1.6 cells.
+pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
+
 /// A value for each node, row by row.
 pub type Field = Box<[f32; NODES]>;
 

@@ -4,21 +4,20 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec4};
-use hexterra_kernels::shape::ramp;
 
 use crate::anchor::Anchor;
-use crate::character::{Characters, Rocks};
+use crate::character::{Characters, Geology};
 use crate::country::{Country, NO_LAKE};
 use crate::faces::{Address, Faces, TILE};
 use crate::lakes::Lakes;
-use crate::plot::{Field, MARGIN, NODES, Plot, SIDE, blur, field, filled, home};
+use crate::plot::{Field, MARGIN, NEIGHBOURHOOD, NODES, Plot, SIDE, blur, field, filled, home};
 use crate::reach::Reach;
 use crate::site::{Land, Site};
 use crate::slopes::UNREACHED;
 use crate::streams::{self, Stream};
-use crate::tile::{APRON, FADE, KEPT, Mosaic, Spot, Tile};
+use crate::tile::{FADE, Mosaic, Spot, Tile};
 use crate::trunks::Trunks;
-use crate::valleys::{self, NEIGHBOURHOOD};
+use crate::valleys;
 
 /// The coarsest level has at least this many cells to a hex.
 const CELLS_PER_HEX: f64 = 2.25;
@@ -38,7 +37,7 @@ pub struct Refiner {
     pub lakes: Lakes,
     /// The coarsest level.
     pub first: u8,
-    rocks: Rocks,
+    geology: Geology,
     key: u64,
 }
 
@@ -51,7 +50,7 @@ impl Refiner {
         Self {
             first: (0..40).find(is_fine).unwrap_or(40),
             lakes: Lakes::new(&country),
-            rocks: Rocks::new(&country),
+            geology: Geology::new(&country),
             key: country.controls.key("plots"),
             country,
         }
@@ -81,37 +80,18 @@ impl Refiner {
         let is_first = address.level == self.first;
         let parents = self.parents(address).into_iter().map(|at| (at, above.tiles[&at].clone()));
         let parents = &Mosaic { faces: above.faces, tiles: parents.collect() };
-        let characters = &Characters::over(plot, &self.country, &self.rocks);
+        let characters = &Characters::over(plot, &self.country, &self.geology);
 
         let (spots, handed) =
             if is_first { self.of_hexes(plot) } else { of_parents(plot, parents) };
-        let mut reaches = Vec::with_capacity(2 * handed.len());
         let has_valleys = plot.cell > SMALLEST_VALLEY_CELL;
-        for reach in handed.into_iter().filter(|reach| has_valleys || reach.area > SMALLEST_BROOK) {
-            // A steep stream has no room to wander once its valley is made.
-            let room = if has_valleys { 1.0 } else { 1.0 / (1.0 + 30.0 * reach.gradient()) };
-            let winding = room * self.country.controls.winding;
-            reach.divide(&plot.faces.surface, LONGEST_REACH * plot.cell, winding, &mut reaches);
-        }
-        let streams = reaches.into_iter().map(|reach| Stream::new(reach, plot, characters));
-        let streams = Vec::from_iter(streams.filter(|stream| stream.touches(-1.0, SIDE as f32)));
-
-        let floors = streams::floors(&streams, plot.cell);
-        let ragged = plot.ripples(5);
-        let [water, banks] = self.waters(plot, characters);
-        let plains = blur(field(|node| Spot::of(spots[node]).sediment), NEIGHBOURHOOD);
-        let mut land = Land {
-            planing: field(|node| ramp(0.9, 0.6, plains[node])),
-            heights: field(|node| Spot::of(spots[node]).height),
-            sediment: field(|node| {
-                let sediment = Spot::of(spots[node]).sediment.max(floors[node]);
-                ramp(0.2, 0.8, sediment + 0.4 * ragged[node] * sediment * (1.0 - sediment))
-            }),
-            flow: field(|node| Spot::of(spots[node]).flow),
-            owed: field(|node| Spot::of(spots[node]).owed),
-            water,
-            banks,
-        };
+        let streams = self.streams(plot, characters, handed, has_valleys);
+        let mut land = Land::new(
+            plot,
+            &spots,
+            &streams::floors(&streams, plot.cell),
+            self.waters(plot, characters),
+        );
         let wanted = field(|node| land.heights[node] + land.owed[node]);
         let anchor = has_valleys.then(|| Anchor::new(plot, &self.country)).flatten();
         let site = Site {
@@ -132,14 +112,8 @@ impl Refiner {
         let marked = if self.country.room > 0.0 { &streams[..] } else { &[] };
         land.heights = field(|node| land.heights[node].max(land.banks[node]));
         streams::spread_fans(marked, plot.cell, &land.sediment, &mut land.heights);
-        streams::imprint(
-            marked,
-            plot.cell,
-            if has_valleys { 1.0 } else { 1.8 },
-            &land.water,
-            &mut land.heights,
-            &mut land.flow,
-        );
+        let bank = if has_valleys { 1.0 } else { 1.8 };
+        streams::imprint(marked, plot.cell, bank, &land.water, &mut land.heights, &mut land.flow);
         let lost =
             || field(|node| (wanted[node] - land.heights[node]) * (1.0 - land.sediment[node]));
         land.owed = anchor
@@ -150,21 +124,26 @@ impl Refiner {
             .filter(|stream| stream.touches(MARGIN as f32, MARGIN as f32 + TILE as f32));
         reaches.extend(own.map(|stream| stream.reach));
         reaches.shrink_to_fit();
-        let kept = MARGIN - APRON..MARGIN - APRON + KEPT;
-        let nodes =
-            kept.clone().flat_map(|row| kept.clone().map(move |column| row * SIDE + column));
-        let mut spots = Vec::with_capacity(KEPT * KEPT);
-        spots.extend(nodes.map(|node| {
-            let Land { heights, sediment, flow, owed, .. } = &land;
-            Spot {
-                height: heights[node],
-                sediment: sediment[node],
-                flow: flow[node],
-                owed: owed[node],
-            }
-            .lanes()
-        }));
-        Tile { spots, reaches }
+        Tile { spots: land.kept(), reaches }
+    }
+
+    /// The reaches that are `handed` down, divided to suit `plot`.
+    fn streams(
+        &self,
+        plot: &Plot,
+        characters: &Characters,
+        handed: Vec<Reach>,
+        has_valleys: bool,
+    ) -> Vec<Stream> {
+        let mut reaches = Vec::with_capacity(2 * handed.len());
+        for reach in handed.into_iter().filter(|reach| has_valleys || reach.area > SMALLEST_BROOK) {
+            // A steep stream has no room to wander once its valley is made.
+            let room = if has_valleys { 1.0 } else { 1.0 / (1.0 + 30.0 * reach.gradient()) };
+            let winding = room * self.country.controls.winding;
+            reach.divide(&plot.faces.surface, LONGEST_REACH * plot.cell, winding, &mut reaches);
+        }
+        let streams = reaches.into_iter().map(|reach| Stream::new(reach, plot, characters));
+        streams.filter(|stream| stream.touches(-1.0, SIDE as f32)).collect()
     }
 
     fn of_hexes(&self, plot: &Plot) -> (Box<[Vec4; NODES]>, Vec<Reach>) {

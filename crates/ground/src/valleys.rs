@@ -4,7 +4,7 @@
 use hexterra_kernels::shape::lerp;
 
 use crate::nodes::Nodes;
-use crate::plot::{Field, blur, field, home, is_rim, rises};
+use crate::plot::{Field, NEIGHBOURHOOD, blur, field, home, is_rim, rises};
 use crate::reach::Reach;
 use crate::site::{Land, Site};
 use crate::slopes::{Erosion, Slopes, Tree, UNREACHED};
@@ -13,8 +13,6 @@ use crate::{rocks, tributaries};
 
 /// Drainage is found this many times after the first, each time with the areas of the last.
 const PASSES: usize = 2;
-/// The blur within which the mean is kept: a deviation of 1.6 cells.
-pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
 /// A hex's shortfall is blended and blurred on its way to the ground, so it is asked for this many times over.
 const OVERSHOOT: f32 = 1.5;
 /// Ripples that start gullies off, as a share of the rise over one cell.

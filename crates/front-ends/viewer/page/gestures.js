@@ -11,7 +11,7 @@ const EASING = 70;
  * Places are in CSS pixels from the element's top left corner.
  * @typedef {object} Handlers
  * @property {(dx: number, dy: number) => void} drag
- * @property {(factor: number, x: number, y: number) => void} zoom
+ * @property {(factor: number, x: number, y: number, goesOn?: boolean) => void} zoom With `goesOn`, it is a further frame of the last.
  * @property {(at: [number, number] | null) => void} point
  */
 
@@ -26,15 +26,18 @@ function eased(zoom) {
   /** @type {[number, number]} */
   let place = [0, 0];
   let then = 0;
+  let goesOn = false;
   const step = () => {
     const now = performance.now();
     const part = Math.abs(left) < 0.005 ? left : left * (1 - Math.exp((then - now) / EASING));
     then = now;
     left -= part;
-    zoom(Math.exp(part), ...place);
+    zoom(Math.exp(part), ...place, goesOn);
+    goesOn = true;
     if (left) requestAnimationFrame(step);
   };
   return (factor, x, y) => {
+    goesOn &&= left !== 0 && x === place[0] && y === place[1];
     if (!left) {
       then = performance.now();
       requestAnimationFrame(step);

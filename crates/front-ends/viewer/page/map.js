@@ -45,6 +45,8 @@ export class MapView {
     before: new Tiles(() => this.#redraw()),
   };
   #frameRequest = 0;
+  /** What is being zoomed on. @type {api.Point} */
+  #anchor = [0, 0];
   /** @type {api.Point} */
   #centre = [0, 0];
   /** Against the whole map in view. */
@@ -59,10 +61,11 @@ export class MapView {
           [this.#centre[0] - dx / this.#scaleX, this.#centre[1] + dy / this.#scale],
           this.#zoom,
         ),
-      zoom: (factor, x, y) => {
+      zoom: (factor, x, y, goesOn) => {
         const ground = this.#subject?.ground;
         if (!ground) return;
-        const anchor = this.#toMap(x, y);
+        // It is kept, since the map's edges may hold it off the pointer for the first frames.
+        const anchor = (this.#anchor = goesOn ? this.#anchor : this.#toMap(x, y));
         const closest = ground.metres / closestMetres(ground) / this.#scale;
         this.#zoom = Math.max(1, this.#zoom * Math.min(factor, closest));
         // The northing first, since the scale of the eastings follows it.

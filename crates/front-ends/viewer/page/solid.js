@@ -43,6 +43,8 @@ export class SolidView {
   #patch = null;
   #request = new AbortController();
   #timer = 0;
+  /** What is being zoomed on. @type {{place: api.Point, lift: number} | null} */
+  #anchor = null;
 
   /** @param {(at: api.Point | null) => void} point */
   constructor(point) {
@@ -58,7 +60,7 @@ export class SolidView {
         }
         this.#moved();
       },
-      zoom: (factor, x, y) => this.#zoom(factor, x, y),
+      zoom: (factor, x, y, goesOn) => this.#zoom(factor, x, y, goesOn),
       point: (at) => {
         const hit = at && this.#hit(...at);
         point(hit && this.#world ? under(this.#world.camera.ground, hit).place : null);
@@ -194,12 +196,13 @@ export class SolidView {
    * @param {number} factor
    * @param {number} x
    * @param {number} y
+   * @param {boolean} [goesOn]
    */
-  #zoom(factor, x, y) {
+  #zoom(factor, x, y, goesOn) {
     const camera = this.#world?.camera;
     if (!camera) return;
-    const hit = this.#hit(x, y);
-    const anchor = hit && under(camera.ground, hit);
+    const hit = goesOn ? null : this.#hit(x, y);
+    const anchor = (this.#anchor = goesOn ? this.#anchor : hit && under(camera.ground, hit));
     const perMetre = this.#perMetre;
     camera.zoom = Math.max(
       1,
@@ -208,8 +211,9 @@ export class SolidView {
     const flattening = this.#perMetre / perMetre;
     camera.lift = camera.zoom > TURNING_ZOOM ? camera.lift * flattening : 0;
     if (anchor) {
+      anchor.lift *= flattening;
       const { point, up } = standing(camera.ground, anchor.place);
-      const lifted = vector((axis) => point[axis] + up[axis] * anchor.lift * flattening);
+      const lifted = vector((axis) => point[axis] + up[axis] * anchor.lift);
       const wanted = this.#onScreen(x, y);
       // On a globe the axes turn as the camera slides, so it takes a few tries.
       for (let tries = 0; tries < 5; tries++) {

@@ -63,7 +63,12 @@ pub fn view(run: &Run, name: &str, layer: &str, shot: &Shot) -> Result<File> {
     let usual = Placement::usual(&surface);
     let asked = PLACEMENT.among(&layers).unwrap_or(&usual).asked_bounds(&surface);
 
-    let bounds = shot.bounds.unwrap_or(surface.bounds());
+    let whole = surface.bounds();
+    let bounds = shot.bounds.unwrap_or(whole);
+    // A map that wraps may have been dragged round many times.
+    let turns = (bounds.west.midpoint(bounds.east) / whole.size().x).round();
+    let turns = if surface.wraps() && shot.at.is_none() { turns } else { 0.0 };
+    let bounds = bounds.map(|corner| corner - DVec2::X * turns * whole.size().x);
     let middle = DVec2::new(bounds.west.midpoint(bounds.east), bounds.south.midpoint(bounds.north));
     let size =
         bounds.size() * if shot.at.is_some() { DVec2::ONE } else { surface.map_scale(middle.y) };

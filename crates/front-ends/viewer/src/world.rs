@@ -9,7 +9,7 @@ use hexterra_formats::image::write_png;
 use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
 use hexterra_pipeline::{Step, Steps};
 use hexterra_render::{Canvas, Legend, View, outline_hexes};
-use hexterra_stage::{Error, Field, Form, Geometry, Layer, Look, Result, Row, Table};
+use hexterra_stage::{Error, Field, Form, Geometry, Layer, Look, Mistake, Result, Row, Table};
 use serde_json::{Value, json};
 
 const LEGEND_STOPS: usize = 48;
@@ -34,10 +34,25 @@ pub struct Shot {
 }
 
 impl Shot {
-    fn frame(&self, grid: &Grid) -> Frame {
+    fn frame(&self, grid: &Grid) -> Result<Frame, Mistake> {
         let surface = grid.surface();
-        let chart = self.at.map_or(Chart::of(surface), |at| Chart::about(surface, at));
-        Frame { chart, bounds: self.bounds.unwrap_or(surface.bounds()), size: self.size }
+        let whole = surface.bounds();
+        let bounds = self.bounds.unwrap_or(whole);
+        let [chart, map] = [
+            self.at.map_or(Chart::of(surface), |at| Chart::about(surface, at)),
+            Chart::of(surface),
+        ];
+        let reach = |bounds: Bounds| {
+            DVec2::new(bounds.east.max(-bounds.west), bounds.north.max(-bounds.south))
+        };
+        let room = reach(whole)
+            * map.scale(0.0)
+            * if self.at.is_some() && surface.wraps() { 0.5 } else { 3.0 };
+        let is_near = self.at.is_none_or(|at| at.abs().cmple(reach(whole) * 2.0).all());
+        if self.detail && !(is_near && (reach(bounds) * chart.scale(0.0)).cmple(room).all()) {
+            return Err(Mistake::new("these bounds reach beyond the map", "use smaller ones"));
+        }
+        Ok(Frame { chart, bounds, size: self.size })
     }
 }
 
@@ -59,7 +74,7 @@ impl Grown {
     /// A PNG of `layer`, and its legend.
     pub fn picture(&self, layer: &str, shot: &Shot) -> Result<(Vec<u8>, Value)> {
         let job = self.job(layer, shot.detail)?;
-        let frame = shot.frame(&job.grid);
+        let frame = shot.frame(&job.grid)?;
         if let Some((canvas, legend)) = job.draw_closely(&frame) {
             return Ok((encode(&canvas)?, describe_legend(&legend)));
         }
@@ -85,12 +100,12 @@ impl Grown {
                 .split_once('.')
                 .map_or("elevation".into(), |_| format!("{}.elevation", then[id.step].name));
             let job = self.job(&name, true)?;
-            return Ok(job.read_closely(&shot.frame(&job.grid)).unwrap_or_default());
+            return Ok(job.read_closely(&shot.frame(&job.grid)?).unwrap_or_default());
         }
         let layer = self.run.layer(id)?;
         let heights: &Vec<f32> = layer.holding().expect("heights are amounts");
         let grid = self.run.grid_of(id.step);
-        Ok(View { size, bounds: shot.frame(&grid).bounds }.smooth(&grid, heights))
+        Ok(View { size, bounds: shot.frame(&grid)?.bounds }.smooth(&grid, heights))
     }
 
     /// The hex at map coordinates, with its values in the world that `layer` shows.
