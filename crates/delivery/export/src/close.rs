@@ -1,5 +1,6 @@
 //! Reads the ground between the hexes for a job, a block at a time, and says how far it has got.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex};
@@ -10,6 +11,14 @@ use hexterra_grid::Grid;
 use hexterra_pipeline::LayerId;
 use hexterra_render::{Canvas, Closeup, Legend};
 use hexterra_stage::{LayerInfo, Layers};
+
+/// The most pixels that are read ahead.
+const BAND_PIXELS: usize = 1 << 26;
+
+/// The rows that are read ahead in a window of this `width`.
+pub fn band_rows(width: usize) -> usize {
+    (BAND_PIXELS / width).min(Frame::BAND)
+}
 
 /// Keeps the ground of one run from job to job, with the tiles that it has made.
 #[derive(Default)]
@@ -88,6 +97,27 @@ impl Close {
             self.proceed(block)
                 .then(|| kind(Patch::new(&self.landscape, block).pixels(&info.name, self.fine)))
         })
+    }
+
+    /// The same for some rows at a time, from the top down. They are read ahead in bands.
+    pub fn rows<'a, T: Copy + Default + Send + 'a>(
+        &'a self,
+        frame: Frame,
+        info: &'a LayerInfo,
+        kind: fn(Pixels) -> Vec<T>,
+    ) -> impl Fn(Range<usize>) -> Vec<T> + Sync + 'a {
+        let [width, height] = frame.size;
+        let held = Mutex::new((0..0, Vec::new()));
+        move |rows| {
+            let (band, values) = &mut *lock(&held);
+            if rows.start < band.start || rows.end > band.end {
+                let strips = (band_rows(width) / rows.len()).max(1);
+                *band = rows.start..height.min(rows.start + strips * rows.len());
+                *values = Vec::new();
+                *values = self.read(&frame.part(0..width, band.clone()), info, kind);
+            }
+            values[(rows.start - band.start) * width..][..rows.len() * width].to_vec()
+        }
     }
 
     pub fn draw(&self, frame: &Frame, info: &LayerInfo) -> (Canvas, Legend) {

@@ -5,6 +5,7 @@ use hexterra_engine::memory::{at_rest, excess, size};
 use hexterra_stage::Mistake;
 
 use crate::Export;
+use crate::close::band_rows;
 use crate::window::{Extent, Window};
 
 const BYTES_PER_VALUE: f64 = 4.5;
@@ -33,6 +34,9 @@ pub fn need(export: &Export, window: &Window, cells: u64) -> f64 {
         Extent::Vertices if is_close => pixels * export.format.bytes_per_cell,
         Extent::Cells | Extent::Vertices => 0.0,
         Extent::Values => pixels * BYTES_PER_VALUE,
+        Extent::Strips if is_close => {
+            width * height.min(STRIP_ROWS + band_rows(width as usize) as f64) * BYTES_PER_VALUE
+        }
         Extent::Strips => width * height.min(STRIP_ROWS) * BYTES_PER_STRIP_VALUE,
         Extent::Picture if is_close && window.projection.is_none() => {
             pixels * BYTES_PER_CLOSEUP_PIXEL
@@ -48,7 +52,7 @@ pub fn need(export: &Export, window: &Window, cells: u64) -> f64 {
         return cells as f64 * export.format.bytes_per_cell + for_pixels;
     }
     let all = window.view.size[0] as f64 * window.view.size[1] as f64;
-    let tiles = LEAST_GROUND_BYTES + (all * GROUND_BYTES_PER_PIXEL).min(1.3 * KEPT_BYTES as f64);
+    let tiles = LEAST_GROUND_BYTES + (all * GROUND_BYTES_PER_PIXEL).min(1.6 * KEPT_BYTES as f64);
     cells as f64 * GROUND_BYTES_PER_CELL + tiles + for_pixels
 }
 

@@ -88,11 +88,12 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         unit: &info.unit,
         ..header(job, &items)
     };
-    let strip = |rows: &Range<usize>| job.window.frame().part(0..view.size[0], rows.clone());
+    let frame = job.window.frame();
     if info.form == Form::Labels {
+        let close = job.close.as_ref().map(|close| close.rows(frame, info, Values::labels));
         let rows = |rows: Range<usize>| {
-            let pixels = match (&job.close, job.main().holding::<Vec<u32>>()) {
-                (Some(close), _) => close.read(&strip(&rows), info, Values::labels),
+            let pixels = match (&close, job.main().holding::<Vec<u32>>()) {
+                (Some(close), _) => close(rows.clone()),
                 (None, labels) => {
                     view.nearest_rows(grid, labels.expect("that is its form"), rows.clone())
                 }
@@ -102,11 +103,12 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         let header = Header { nodata: Some(NONE.into()), ..header };
         return hexterra_formats::geotiff::write(out, &header, Pixels::Labels(&rows));
     }
-    let is_smooth = job.close.is_none() && info.look != Look::Logarithmic;
+    let close = job.close.as_ref().map(|close| close.rows(frame, info, Values::reals));
+    let is_smooth = close.is_none() && info.look != Look::Logarithmic;
     let smooth = is_smooth.then(|| Smooth::new(grid, job.amounts()));
     let rows = |rows: Range<usize>| {
-        let pixels = match (&job.close, &smooth) {
-            (Some(close), _) => close.read(&strip(&rows), info, Values::reals),
+        let pixels = match (&close, &smooth) {
+            (Some(close), _) => close(rows.clone()),
             (_, Some(smooth)) => view.smooth_rows(grid, smooth, rows.clone()),
             _ => view.nearest_rows(grid, job.amounts(), rows.clone()),
         };

@@ -71,14 +71,20 @@ impl Landscape {
 }
 
 impl Frame {
+    /// The rows that are best read together. A wide frame's tiles are not all kept from one band to the next.
+    pub const BAND: usize = 4 * BLOCK;
+
     /// Its parts, each with its first column and row, in an order that reuses the most tiles.
     pub fn blocks(&self) -> impl Iterator<Item = ([usize; 2], Self)> {
         let [width, height] = self.size;
         // A low frame has wider blocks, so that each still keeps the threads busy.
         let across = BLOCK * BLOCK / height.clamp(BLOCK / 4, BLOCK);
-        let corners = (0..height)
-            .step_by(BLOCK)
-            .flat_map(move |y| (0..width).step_by(across).map(move |x| [x, y]));
+        let band = move |top: usize| {
+            let column =
+                move |x| (top..height.min(top + Self::BAND)).step_by(BLOCK).map(move |y| [x, y]);
+            (0..width).step_by(across).flat_map(column)
+        };
+        let corners = (0..height).step_by(Self::BAND).flat_map(band);
         corners.map(move |[x, y]| {
             ([x, y], self.part(x..width.min(x + across), y..height.min(y + BLOCK)))
         })
