@@ -285,7 +285,8 @@ test("a flat map has terrain in 3D, a time-lapse and downloads", async (t) => {
 
   await page.locator("#step-thermal summary").click();
   await page.locator("#step-thermal").getByText("time-lapse").click();
-  await page.getByText(/thermal 3 \/ /).waitFor();
+  // Any frame but the first: a busy machine may pass one by before it is seen.
+  await page.getByText(/thermal (?!1 )\d+ \/ /).waitFor();
   await page.locator("#frame").fill("0");
   const first = await pixels(page);
   await page.locator("#frame").press("End");

@@ -14,6 +14,8 @@ use hexterra_stage::{LayerInfo, Layers};
 
 /// The most pixels that are read ahead.
 const BAND_PIXELS: usize = 1 << 26;
+/// A grid's rows are long, so fewer of its cells than of a window's pixels lie on a few tiles.
+const POINTS_AT_ONCE: usize = 1 << 16;
 
 /// The rows that are read ahead in a window of this `width`.
 pub fn band_rows(width: usize) -> usize {
@@ -77,7 +79,11 @@ impl Close {
     /// Counts a block that is about to be made, and says whether to go on.
     pub fn proceed(&self, block: &Frame) -> bool {
         let done = self.done.fetch_add(block.size[0] * block.size[1], Relaxed);
-        let goes_on = self.observer.proceed((done as f64 / self.total as f64).min(1.0));
+        self.report(done as f64 / self.total as f64)
+    }
+
+    fn report(&self, done: f64) -> bool {
+        let goes_on = self.observer.proceed(done.min(1.0));
         !self.is_cancelled.fetch_or(!goes_on, Relaxed) && goes_on
     }
 
@@ -118,6 +124,19 @@ impl Close {
             }
             values[(rows.start - band.start) * width..][..rows.len() * width].to_vec()
         }
+    }
+
+    /// The height of the ground at each cell of `grid`.
+    pub fn heights(&self, grid: &Grid) -> Vec<f32> {
+        let points = grid.map(|cell| grid.position(cell));
+        let mut heights = Vec::with_capacity(points.len());
+        for points in points.chunks(POINTS_AT_ONCE) {
+            if self.report(heights.len() as f64 / grid.cells() as f64) {
+                heights.extend(self.landscape.heights_at(grid.spacing(), points));
+            }
+        }
+        heights.resize(points.len(), 0.0);
+        heights
     }
 
     pub fn draw(&self, frame: &Frame, info: &LayerInfo) -> (Canvas, Legend) {

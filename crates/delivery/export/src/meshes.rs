@@ -7,6 +7,7 @@ use hexterra_formats::mesh;
 use hexterra_grid::Grid;
 use hexterra_kernels::blur;
 use hexterra_render::tint;
+use hexterra_terrain::ELEVATION;
 use hexterra_vectors::Mesh;
 
 use crate::Job;
@@ -42,10 +43,9 @@ fn surface(job: &Job) -> (Mesh, Vec<f32>) {
     let is_whole_globe = own.surface().wraps() && frame.bounds == own.surface().bounds();
     if let Some(close) = &job.close {
         // Rows of pixels would leave a seam, and crowd at the poles.
-        if is_whole_globe && job.set.is_none() {
+        if is_whole_globe && job.set.is_none() && job.info().name == ELEVATION.name() {
             let grid = Grid::new(own.spec().with_spacing(frame.pixel()));
-            let heights =
-                close.landscape.heights_at(grid.spacing(), &grid.map(|cell| grid.position(cell)));
+            let heights = close.heights(&grid);
             return (Mesh::new(&grid, &heights, job.options.exaggeration), heights);
         }
         let heights = close.read(&frame, job.info(), Pixels::reals);

@@ -45,6 +45,15 @@ impl Slopes {
     }
 }
 
+/// A [`Smooth`] as plain slices, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+struct Patches<'a> {
+    grid: &'a Grid,
+    values: &'a [f32],
+    controls: &'a [[f32; 6]],
+    range: (f32, f32),
+}
+
 /// What one corner of a triangle brings to its patch.
 #[derive(Clone, Copy)]
 struct Corner<T> {
@@ -63,14 +72,15 @@ impl<'a> Smooth<'a> {
 
     /// The value at `point`.
     pub fn at(&self, point: DVec3) -> f32 {
-        let triangle = self.grid.locate(point);
-        self.patch([0, 1, 2].map(|corner| self.corner(&triangle, corner)))
+        let (triangle, patches) = (self.grid.locate(point), self.patches());
+        patches.patch([0, 1, 2].map(|corner| patches.corner(&triangle, corner)))
     }
 
     /// Sets each item of `out` to the value at `point(index)`. See [`Grid::locate_each`].
     #[inline]
     pub fn fill(&self, out: &mut [f32], point: impl Fn(usize) -> DVec3) {
-        self.grid.locate_in_batches(out, point, |_, triangles, out| self.read(triangles, out));
+        self.grid
+            .locate_in_batches(out, point, |_, triangles, out| self.patches().read(triangles, out));
     }
 
     /// As [`Self::fill`], for `count` points and in parallel.
@@ -78,10 +88,18 @@ impl<'a> Smooth<'a> {
         in_tasks(count, |first, out| self.fill(out, |i| point(first + i)))
     }
 
-    fn read(&self, triangles: &[Triangle], out: &mut [f32]) {
+    #[inline]
+    fn patches(&self) -> Patches<'_> {
+        let Slopes { controls, range } = &*self.slopes;
+        Patches { grid: self.grid, values: self.values, controls, range: *range }
+    }
+}
+
+impl Patches<'_> {
+    fn read(self, triangles: &[Triangle], out: &mut [f32]) {
         widest(
             #[inline(always)]
-            || {
+            move || {
                 let zeros = [0.0; BATCH];
                 let mut lanes =
                     [Corner { weight: zeros, value: zeros, ahead: zeros, behind: zeros }; 3];
@@ -112,7 +130,7 @@ impl<'a> Smooth<'a> {
     fn corner(&self, triangle: &Triangle, corner: usize) -> Corner<f32> {
         let cell = triangle.cells[corner];
         let weight = triangle.weights[corner];
-        let controls = &self.slopes.controls[cell];
+        let controls = &self.controls[cell];
         let [ahead, behind] = match triangle.first_side {
             Some(first) => {
                 let side = 2 * corner + usize::from(first & 1);
@@ -132,7 +150,7 @@ impl<'a> Smooth<'a> {
         [1, 2].map(|turn| {
             let other = triangle.cells[(corner + turn) % 3];
             let side = self.grid.ring(cell).iter().position(|&across| across == other);
-            side.map_or(0.0, |side| self.slopes.controls[cell][side])
+            side.map_or(0.0, |side| self.controls[cell][side])
         })
     }
 
@@ -158,7 +176,7 @@ impl<'a> Smooth<'a> {
         add(b, c, a);
         add(c, a, b);
         let value = base + rim + 6.0 * a.weight * b.weight * c.weight * middle / total;
-        value.max(self.slopes.range.0).min(self.slopes.range.1)
+        value.max(self.range.0).min(self.range.1)
     }
 }
 

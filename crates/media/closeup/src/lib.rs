@@ -8,6 +8,7 @@ mod air;
 mod frame;
 mod landscape;
 mod layers;
+mod line;
 mod patch;
 mod weather;
 
@@ -15,4 +16,5 @@ pub use frame::Frame;
 pub use hexterra_ground::{Chart, KEPT_BYTES};
 pub use landscape::Landscape;
 pub use layers::{FINE_LAYERS, Fine, Pixels, follows_ground};
+pub use line::Line;
 pub use patch::{Patch, River};

@@ -7,6 +7,7 @@ use hexterra_ground::{Reach, Spot, USUAL_RUNOFF};
 
 use crate::frame::Frame;
 use crate::landscape::Landscape;
+use crate::line::Line;
 
 /// A stream is shown if it carries the usual runoff of this many pixels.
 const PIXELS_DRAINED: f32 = 1500.0;
@@ -157,27 +158,13 @@ impl<'a> Patch<'a> {
     /// Visits the pixels under `river`, drawn at least `thinnest` pixels wide, with the share of each that it covers.
     pub fn stroke(&self, river: &River, thinnest: f64, mut visit: impl FnMut(usize, f32)) {
         let [from, to] = river.ends;
-        let [columns, rows] = self.frame.size;
         let ground = self.frame.ground(from.y as usize);
         let width = f64::from(river.reach.width()) / ground.y;
         // Towards a pole, a wide river covers more pixels from west to east than from north to south.
         let squash =
             DVec2::new(if width > thinnest { (ground.x / ground.y).max(0.1) } else { 1.0 }, 1.0);
-        let width = width.max(thinnest);
-        let reach = width.max(1.0) / 2.0 + 0.5;
-        let least = from.min(to) - reach / squash;
-        let most = (from.max(to) + reach / squash).ceil();
-        let along = (to - from) * squash;
-        for y in least.y as usize..rows.min(most.y as usize) {
-            for x in least.x as usize..columns.min(most.x as usize) {
-                let offset = (DVec2::new(x as f64, y as f64) + 0.5 - from) * squash;
-                let share = (offset.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
-                let cover = (reach - offset.distance(along * share)).min(1.0) * width.min(1.0);
-                if cover > 0.0 {
-                    visit(y * columns + x, cover as f32);
-                }
-            }
-        }
+        let line = Line { from, to, width: width.max(thinnest), squash };
+        line.cover(self.frame.size, |x, y, share| visit(y * self.frame.size[0] + x, share));
     }
 
     /// The share of each pixel that lakes cover, and rivers drawn as wide as `thinnest` gives for

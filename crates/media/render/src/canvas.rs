@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
+use hexterra_closeup::Line;
 use hexterra_grid::{DVec2, ROUNDER_F32, parallel};
 
 use crate::colour::Colour;
@@ -87,7 +88,7 @@ impl Canvas {
     }
 
     pub(crate) fn line(&mut self, from: DVec2, to: DVec2, width: f64, colour: Colour) {
-        stroke(self.size, from, to, width, |x, y, cover| self.blend(x, y, colour, cover));
+        Line::new(from, to, width).cover(self.size, |x, y, cover| self.blend(x, y, colour, cover));
     }
 
     /// Writes a line of text `height` pixels high, with its top left corner at `corner`.
@@ -112,29 +113,6 @@ impl Canvas {
 pub(crate) fn text_width(text: &str, height: f64) -> f64 {
     let font = FONT.as_scaled(height as f32);
     text.chars().map(|character| f64::from(font.h_advance(font.glyph_id(character)))).sum()
-}
-
-/// Visits the pixels under a line with round ends, giving the share of each that it covers.
-pub(crate) fn stroke(
-    size: [usize; 2],
-    from: DVec2,
-    to: DVec2,
-    width: f64,
-    mut visit: impl FnMut(usize, usize, f32),
-) {
-    let reach = width.max(1.0) / 2.0 + 0.5;
-    let (least, most) = (from.min(to) - reach, (from.max(to) + reach).ceil());
-    let along = to - from;
-    for y in least.y as usize..size[1].min(most.y as usize) {
-        for x in least.x as usize..size[0].min(most.x as usize) {
-            let offset = DVec2::new(x as f64 + 0.5, y as f64 + 0.5) - from;
-            let share = (offset.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
-            let cover = (reach - offset.distance(along * share)).min(1.0) * width.min(1.0);
-            if cover > 0.0 {
-                visit(x, y, cover as f32);
-            }
-        }
-    }
 }
 
 #[inline(always)]

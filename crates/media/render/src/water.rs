@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use hexterra_closeup::Line;
 use hexterra_grid::{DVec2, Grid, NONE, Smooth, parallel};
 
-use crate::canvas::stroke;
 use crate::colour::FRESH_WATER;
 use crate::relief::Terrain;
 use crate::{Canvas, View};
@@ -122,16 +122,11 @@ impl Waters<'_> {
             let width =
                 thinnest * libm::pow(f64::from(self.discharge[cell] / least), WIDTH_EXPONENT);
             for piece in 0..BEND_PIECES {
-                stroke(
-                    view.size,
-                    along(piece),
-                    along(piece + 1),
-                    width.min(9.0 * thinnest),
-                    |x, y, share| {
-                        let pixel = &mut cover[y * view.size[0] + x];
-                        *pixel = (*pixel).max((255.0 * share) as u8);
-                    },
-                );
+                let line = Line::new(along(piece), along(piece + 1), width.min(9.0 * thinnest));
+                line.cover(view.size, |x, y, share| {
+                    let pixel = &mut cover[y * view.size[0] + x];
+                    *pixel = (*pixel).max((255.0 * share) as u8);
+                });
             }
         }
         cover
