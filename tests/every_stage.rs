@@ -51,7 +51,7 @@ fn benches() -> [Bench; 3] {
 impl Bench {
     fn settings(&self, stage: &Definition, changes: &[(&str, &str)]) -> Settings {
         let setting = |parameter: &'static Parameter| {
-            if let Kind::File([]) = parameter.kind {
+            if let (Kind::File([]), false) = (parameter.kind, parameter.optional) {
                 let pixels = Deferred::new(|| {
                     let values =
                         (0..40 * 30).map(|pixel| (pixel % 40 / 10 * 60 + pixel / 400) as f32);

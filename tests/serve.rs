@@ -53,7 +53,7 @@ fn it_answers_only_its_own_page_and_within_bounds() {
     ] {
         assert_eq!(server.ask(&format!("GET {request}"), None, "").status, status, "{request}");
     }
-    assert_eq!(server.ask("POST /api/v1/change", None, &" ".repeat(66_000)).status, 413);
+    assert_eq!(server.ask("POST /api/v1/change", None, &" ".repeat((4 << 20) + 1)).status, 413);
     assert!(server.set("export.file", "elsewhere.tif").is_some());
 
     let second = sandbox.attempt(&format!("serve world.toml --port {port}"));

@@ -38,6 +38,8 @@ pub static CATALOGUE: Catalogue = Catalogue {
         "hexcrawl"
     ],
     importer: ["import", "file"],
+    editor: "edit",
+    sequel: &[("temperature", "climate"), ("receiver", "drainage"), ("biome", "biomes")],
     heights: "elevation",
     groundwork: &["uplift", "land_mask", "painted_plates"],
     reader_fingerprint: env!("FINGERPRINT_hexterra-formats"),

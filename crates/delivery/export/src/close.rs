@@ -9,7 +9,7 @@ use hexterra_closeup::{Fine, Frame, Landscape, Patch, Pixels};
 use hexterra_engine::{Observer, lock};
 use hexterra_grid::Grid;
 use hexterra_pipeline::LayerId;
-use hexterra_render::{Canvas, Closeup, Legend};
+use hexterra_render::{Canvas, Closeup, Legend, Span};
 use hexterra_stage::{LayerInfo, Layers};
 
 /// The most pixels that are read ahead.
@@ -139,8 +139,8 @@ impl Close {
         heights
     }
 
-    pub fn draw(&self, frame: &Frame, info: &LayerInfo) -> (Canvas, Legend) {
-        let closeup = Closeup::new(&self.landscape, info, self.fine);
+    pub fn draw(&self, frame: &Frame, info: &LayerInfo, span: Span) -> (Canvas, Legend) {
+        let closeup = Closeup::new(&self.landscape, info, self.fine, span);
         let pixels: Vec<[u8; 3]> = frame.assemble(|block| {
             self.proceed(block).then(|| closeup.draw(block).rgb.as_chunks().0.to_vec())
         });

@@ -115,6 +115,7 @@ impl Export {
             info: self.selection.info(&run.pipeline().steps).cloned(),
             close: self.selection.is_close.then(close).transpose()?,
             set: None,
+            span: None,
             layers,
             window,
             grid,

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hexterra_closeup::{Frame, Pixels};
 use hexterra_grid::Grid;
-use hexterra_render::{Canvas, Legend, Style, View};
+use hexterra_render::{Canvas, Legend, Span, Style, View};
 use hexterra_stage::{Layer, LayerInfo, Layers, Provenance, SavedWorld};
 use hexterra_vectors::Theme;
 
@@ -26,6 +26,8 @@ pub struct Job {
     pub grid: Arc<Grid>,
     /// The one asked for, and then those that go with it. A time-lapse has frames instead.
     pub layers: Layers,
+    /// For a picture that shares its scale with another. No file has one.
+    pub span: Span,
     /// Of the layer or mask asked for.
     pub(crate) info: Option<LayerInfo>,
     /// If it shows the ground between the hexes.
@@ -48,18 +50,25 @@ impl Job {
             let projection = self.window.projection;
             let View { size, bounds } =
                 projection.map_or(*view, |projection| projection.source(view));
-            let (canvas, legend) =
-                close.draw(&Frame { chart: self.window.chart, bounds, size }, self.info());
+            let (canvas, legend) = close.draw(
+                &Frame { chart: self.window.chart, bounds, size },
+                self.info(),
+                self.span,
+            );
             let projected = projection.map(|projection| projection.apply(&canvas, view.size));
             return (projected.unwrap_or(canvas), legend);
         }
-        let style = Style { projection: self.window.projection, placement: &self.window.placement };
+        let style = Style {
+            projection: self.window.projection,
+            placement: &self.window.placement,
+            span: self.span,
+        };
         hexterra_render::picture(view, &self.grid, &self.layers, &style)
     }
 
     /// The picture of any `frame` of the ground between the hexes, if it shows that.
     pub fn draw_closely(&self, frame: &Frame) -> Option<(Canvas, Legend)> {
-        Some(self.close.as_ref()?.draw(frame, self.info()))
+        Some(self.close.as_ref()?.draw(frame, self.info(), self.span))
     }
 
     /// The amounts of its layer in such a frame.

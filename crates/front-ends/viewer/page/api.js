@@ -4,6 +4,9 @@
 /** @typedef {[west: number, south: number, east: number, north: number]} Bounds */
 /** @typedef {{bounds: Bounds, globe: boolean, wraps: boolean, hex: number, metres: number}} Ground `metres` are those in a unit of its northings. */
 /** @typedef {{unit: string, whole: boolean, amount: number, usual: number | null, range: Point}} Scale */
+/** @typedef {string | Written[]} Written A value as the pipeline has it. */
+/** @typedef {{values: Record<string, Written>, amounts: Record<string, number>}} Item Lengths are in metres. */
+/** @typedef {{name: string, stage: string}} Slot */
 /**
  * @typedef {object} Control
  * @property {string} key
@@ -16,6 +19,7 @@
  * @property {string[]} [choices]
  * @property {string | null} [chosen]
  * @property {Scale | null} [scale]
+ * @property {Item[]} [items] Of a list.
  */
 /**
  * @typedef {object} Step
@@ -23,7 +27,7 @@
  * @property {string} stage
  * @property {string} about
  * @property {boolean} iterates
- * @property {{name: string, about: string, close: boolean}[]} layers
+ * @property {{name: string, about: string, close: boolean, chart: boolean}[]} layers
  * @property {Control[]} controls
  * @property {Ground} ground
  */
@@ -32,6 +36,10 @@
  * @property {string} file
  * @property {boolean} isNew
  * @property {string[]} unsaved
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {string | null} drawnOn The step that makes the heights on which strokes lie.
+ * @property {{name: string, about: string, needs: string[]}[]} stages
  * @property {number} cells
  * @property {Control[]} controls
  * @property {Step[]} steps
@@ -47,14 +55,18 @@
  * @property {Record<string, Progress>} progress
  * @property {string | null} failure
  * @property {string | null} fileProblem
+ * @property {string | null} notice Of an unsaved change that the file no longer allows.
+ * @property {number | null} filmed The share of a time-lapse that is recorded.
  * @property {string[]} notes
  * @property {World | null} current
  * @property {World | null} before
  */
+/** @typedef {{values?: Record<string, string | null>, steps?: Slot[]}} Change */
+/** @typedef {{placed: Bounds, plates: {centre: Point, velocity: Point}[]}} Marks `placed` are the map's edges as strokes give them. Velocities are in cm a year, east and north. */
 /** @typedef {{refusal: string | null, state: State}} Verdict */
-/** @typedef {{title: string, bar: {colours: string[], labels: string[]} | null, swatches: {name: string, colour: string}[]}} Legend */
-/** @typedef {{id: number, centre: Point, outline: Point[], values: {name: string, unit: string, value: number | string | null}[]}} Hex */
-/** @typedef {{layer: string, before?: boolean, width: number, height: number, bounds?: Bounds, detail?: boolean, at?: Point}} Frame With `at`, the bounds are in metres from there. */
+/** @typedef {{title: string, bar: {colours: string[], labels: string[]} | null, swatches: {name: string, colour: string, words: string | null}[]}} Legend */
+/** @typedef {{id: number, centre: Point, outline: Point[], values: {name: string, unit: string, value: number | string | null, words: string | null}[]}} Hex */
+/** @typedef {{layer: string, before?: boolean, compare?: "scale" | "difference", width: number, height: number, bounds?: Bounds, detail?: boolean, at?: Point}} Frame With `at`, the bounds are in metres from there. */
 
 /**
  * @param {string} route
@@ -104,12 +116,21 @@ async function look(route, query, signal) {
 export const state = async (after) => (await ask(address("state", { after }))).json();
 
 /**
- * @param {Record<string, string | null>} values
+ * @param {Change} change
  * @param {boolean} continues
  * @returns {Promise<Verdict>}
  */
-export const change = async (values, continues) =>
-  (await ask("api/v1/change", { values, continues })).json();
+export const change = async (change, continues) =>
+  (await ask("api/v1/change", { ...change, continues })).json();
+
+/**
+ * @param {"undo" | "redo"} way
+ * @returns {Promise<Verdict>}
+ */
+export const travel = async (way) => (await ask(`api/v1/${way}`, {})).json();
+
+/** @returns {Promise<Marks | null>} */
+export const marks = async () => (await look("marks", {}))?.json() ?? null;
 
 /** @returns {Promise<Verdict>} */
 export const save = async () => (await ask("api/v1/save", {})).json();

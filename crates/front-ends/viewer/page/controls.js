@@ -1,6 +1,6 @@
 // The control of one parameter, made from its declaration.
 
-import { clamp, make } from "./dom.js";
+import { clamp, isTyping, make, watchField } from "./dom.js";
 
 /** @import { Control, Point, Scale } from "./api.js" */
 /** @import { Editor } from "./editor.js" */
@@ -9,6 +9,21 @@ import { clamp, make } from "./dom.js";
 const REACH = 4;
 const SLIDER_STOPS = 200;
 const RANDOM_SEEDS = 1_000_000;
+
+/** @param {Editor} editor */
+export const rollSeed = (editor) =>
+  editor.set("seed", String(Math.ceil(Math.random() * RANDOM_SEEDS)), {});
+
+/**
+ * @param {string} key
+ * @param {string} refusal Of a value of that.
+ * @returns {string}
+ */
+function worded(key, refusal) {
+  const [, about, problem] = refusal.replaceAll("`", "").match(/^([^\s:]+\.\w+): (.*)/s) ?? [];
+  if (!about) return refusal.replaceAll("`", "");
+  return about === key ? problem : `This clashes with ${about}: ${problem}`;
+}
 
 /**
  * @param {Scale} scale
@@ -35,7 +50,6 @@ export class ControlView {
   #refusal = make("p", { className: "refusal", role: "alert" });
   /** Of the drag in progress. @type {object | null} */
   #drag = null;
-  #isTyping = false;
 
   /**
    * @param {Control} control
@@ -54,17 +68,19 @@ export class ControlView {
             autocomplete: "off",
           });
     this.#input.id = `control-${key}`;
-    this.#input.addEventListener("input", () => (this.#isTyping = true));
-    this.#input.addEventListener("change", () => this.#commit());
-    this.#input.addEventListener("blur", () => (this.#isTyping = false));
+    watchField(this.#input, {
+      commit: () => this.#commit(),
+      restore: () => {
+        editor.refused.delete(key);
+        this.show(this.#control, this.element.classList.contains("unsaved"));
+      },
+    });
     this.#slider.ariaLabel = name;
     this.#slider.addEventListener("input", () => this.#slide());
     this.#slider.addEventListener("change", () => (this.#drag = null));
 
     const random = make("button", { title: "Try another seed" }, "New");
-    random.addEventListener("click", () =>
-      editor.set(key, String(Math.ceil(Math.random() * RANDOM_SEEDS)), {}),
-    );
+    random.addEventListener("click", () => rollSeed(editor));
     const field =
       kind === "seed" ? make("div", { className: "field" }, this.#input, random) : this.#input;
     const range = kind === "amount" || kind === "text" ? ` Accepts ${accepts}.` : "";
@@ -89,10 +105,10 @@ export class ControlView {
     const { key, kind, value, fallback, chosen, scale } = (this.#control = control);
     const refused = this.#editor.refused.get(key);
     this.element.classList.toggle("unsaved", isUnsaved);
-    this.#refusal.textContent = refused?.message.replace(`${key}: `, "").replaceAll("`", "") ?? "";
+    this.#refusal.textContent = refused ? worded(key, refused.message) : "";
     this.#input.ariaInvalid = String(Boolean(refused));
     // The user's hand goes before the server's last word.
-    if (refused || this.#isTyping || this.#drag || this.#editor.isSending(key)) return;
+    if (refused || isTyping(this.#input) || this.#drag || this.#editor.isSending(key)) return;
 
     if (this.#input instanceof HTMLSelectElement) this.#input.value = chosen ?? "";
     else if (kind === "flag") this.#input.checked = chosen === "true";
@@ -124,11 +140,7 @@ export class ControlView {
       input instanceof HTMLInputElement && input.type === "checkbox"
         ? String(input.checked)
         : input.value.trim();
-    // A bare number keeps the unit that was there, except where it is a share's own way of writing.
-    const unit = this.#control.scale?.unit;
-    const isBare =
-      typed !== "" && Number.isFinite(Number(typed)) && !(unit === "%" && Number(typed) < 1);
-    this.#isTyping = false;
+    const isBare = typed !== "" && Number.isFinite(Number(typed));
     this.#editor.set(this.#control.key, isBare ? this.#withUnit(typed) : typed || null, {});
   }
 
@@ -139,6 +151,7 @@ export class ControlView {
   }
 
   /**
+   * A bare number keeps the unit that was there.
    * @param {string} number
    * @returns {string}
    */

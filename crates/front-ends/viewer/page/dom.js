@@ -63,3 +63,39 @@ export function latestOnly(work) {
  * @returns {number}
  */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+/**
+ * @param {EventTarget | null} field
+ * @returns {boolean} Whether it holds text that has not been sent.
+ */
+export const isTyping = (field) => field instanceof HTMLElement && "typing" in field.dataset;
+
+/**
+ * Enter or leaving sends what was typed. Escape takes it back, and so does Ctrl+Z.
+ * @param {HTMLElement} field
+ * @param {{commit: () => void, restore: () => void}} actions
+ */
+export function watchField(field, { commit, restore }) {
+  const isText = field instanceof HTMLInputElement && field.type === "text";
+  /** @type {(action: () => void) => void} */
+  const end = (action) => {
+    delete field.dataset.typing;
+    action();
+    field.dispatchEvent(new Event("typed", { bubbles: true }));
+  };
+  field.addEventListener("input", () => {
+    if (isText) field.dataset.typing = "";
+    field.dispatchEvent(new Event("typed", { bubbles: true }));
+  });
+  field.addEventListener("change", () => (!isText || isTyping(field)) && end(commit));
+  field.addEventListener("blur", () => isTyping(field) && end(commit));
+  field.addEventListener("keydown", (event) => {
+    const undoes = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    const isPending = isTyping(field) || field.ariaInvalid === "true";
+    if (event.key === "Enter" && isTyping(field)) end(commit);
+    if (!isPending || !(undoes || event.key === "Escape")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    end(restore);
+  });
+}

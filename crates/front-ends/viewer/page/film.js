@@ -13,6 +13,7 @@ export class Player {
   #card = find("player", HTMLElement);
   #play = find("play", HTMLButtonElement);
   #slider = find("frame", HTMLInputElement);
+  #progress = find("filmed", HTMLProgressElement);
   #number = find("frame-number", HTMLOutputElement);
   /** @type {ImageBitmap[]} */
   #frames = [];
@@ -42,9 +43,19 @@ export class Player {
     if (request !== this.#request) return frames.forEach((frame) => frame.close());
     if (frames.length === 0) return this.close();
     this.#frames = frames;
+    this.showProgress(null);
     this.#slider.max = String(frames.length - 1);
     this.#show(0);
     this.#run(true);
+  }
+
+  /** @param {number | null} share Of the frames, while they are being recorded. */
+  showProgress(share) {
+    const isRecording = this.step !== null && this.#frames.length === 0;
+    this.#slider.hidden = this.#play.hidden = isRecording;
+    this.#progress.hidden = !isRecording;
+    if (share === null) this.#progress.removeAttribute("value");
+    else this.#progress.value = share;
   }
 
   close() {

@@ -13,6 +13,14 @@ const EASING = 70;
  * @property {(dx: number, dy: number) => void} drag
  * @property {(factor: number, x: number, y: number, goesOn?: boolean) => void} zoom With `goesOn`, it is a further frame of the last.
  * @property {(at: [number, number] | null) => void} point
+ * @property {(at: [number, number]) => Grip | null} grab Whether a press takes hold of something other than the map.
+ */
+/**
+ * A press that draws, or that moves something.
+ * @typedef {object} Grip
+ * @property {(at: [number, number]) => void} move
+ * @property {() => void} release
+ * @property {() => void} cancel
  */
 
 /**
@@ -51,11 +59,25 @@ function eased(zoom) {
  * @param {HTMLElement} element
  * @param {Handlers} handlers
  */
-export function listen(element, { drag, zoom, point }) {
+export function listen(element, { drag, zoom, point, grab }) {
   const glide = eased(zoom);
   /** @type {Map<number, [number, number]>} */
   const pressed = new Map();
+  /** @type {Grip | null} */
+  let grip = null;
+  /** @param {"release" | "cancel"} how */
+  const letGo = (how) => {
+    grip?.[how]();
+    grip = null;
+  };
+  element.addEventListener("pointerup", () => letGo("release"));
+  element.addEventListener("pointercancel", () => letGo("cancel"));
+  element.addEventListener("contextmenu", (event) => event.preventDefault());
   element.addEventListener("pointerdown", (event) => {
+    // A second finger means a pinch, and any other button moves the map.
+    letGo("cancel");
+    const grabs = pressed.size === 0 && event.button === 0 && !event.shiftKey;
+    if (grabs) grip = grab([event.offsetX, event.offsetY]);
     element.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, [event.offsetX, event.offsetY]);
     point([event.offsetX, event.offsetY]);
@@ -64,6 +86,7 @@ export function listen(element, { drag, zoom, point }) {
     const last = pressed.get(pointerId);
     if (!last) return point([x, y]);
     pressed.set(pointerId, [x, y]);
+    if (grip) return grip.move([x, y]);
     drag((x - last[0]) / pressed.size, (y - last[1]) / pressed.size);
     const other = [...pressed].find(([id]) => id !== pointerId)?.[1];
     if (other) {
@@ -78,7 +101,9 @@ export function listen(element, { drag, zoom, point }) {
   element.addEventListener("lostpointercapture", (event) => pressed.delete(event.pointerId));
   // A finger leaves as soon as it is lifted, and its hex should stay to be read.
   element.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && point(null));
-  element.addEventListener("dblclick", (event) => glide(2, event.offsetX, event.offsetY));
+  element.addEventListener("dblclick", (event) => {
+    if (!element.closest("[data-tool]")) glide(2, event.offsetX, event.offsetY);
+  });
   element.addEventListener(
     "wheel",
     (event) => {
@@ -90,6 +115,10 @@ export function listen(element, { drag, zoom, point }) {
     { passive: false },
   );
   element.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && grip) {
+      event.stopPropagation();
+      letGo("cancel");
+    }
     const [x, y] = [element.clientWidth / 2, element.clientHeight / 2];
     /** @type {Record<string, () => void>} */
     const actions = {

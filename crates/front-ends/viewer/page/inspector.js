@@ -51,13 +51,19 @@ export class Inspector {
     const rows = hex.values
       .filter(({ value }) => value !== null)
       .sort((a, b) => order.indexOf(a.name) - order.indexOf(b.name))
-      .flatMap(({ name, unit, value }) => {
+      .flatMap(({ name, unit, value, words }) => {
         const className = name === shown ? "shown" : "";
         const text = typeof value === "number" ? `${NUMBERS.format(value)} ${unit}` : String(value);
-        return [make("dt", { className }, name), make("dd", { className }, text)];
+        const meaning = words ? [make("dd", { className: "words" }, words)] : [];
+        return [make("dt", { className }, name), make("dd", { className }, text), ...meaning];
       });
     const heading = `hex ${hex.id} · ${place(hex.centre, target.globe)}${target.before ? " · before" : ""}`;
-    this.#card.replaceChildren(make("h2", {}, heading), make("dl", {}, ...rows));
+    const close = make(
+      "button",
+      { ariaLabel: "Close the card", onclick: () => this.aim(null) },
+      "×",
+    );
+    this.#card.replaceChildren(close, make("h2", {}, heading), make("dl", {}, ...rows));
   });
 }
 

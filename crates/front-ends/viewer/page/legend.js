@@ -16,12 +16,16 @@ export function showLegend({ title, bar, swatches }) {
     });
     parts.push(ramp, make("div", { className: "marks" }, ...marks));
   }
-  const kinds = swatches.map(({ name, colour }) => {
+  const kinds = swatches.map(({ name, colour, words }) => {
     const swatch = make("i");
     swatch.style.background = colour;
-    return make("span", {}, swatch, name);
+    return make("span", {}, swatch, words ? `${name} ${words}` : name);
   });
   const legend = find("legend", HTMLElement);
   legend.replaceChildren(...parts, make("div", { className: "swatches" }, ...kinds));
+  legend.classList.toggle(
+    "long",
+    swatches.some(({ words }) => words),
+  );
   legend.hidden = !title;
 }

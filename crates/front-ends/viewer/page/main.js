@@ -1,27 +1,36 @@
 // Ties the parts of the page to the server's state.
 
 import * as api from "./api.js";
-import { find, make, showProblem } from "./dom.js";
+import { rollSeed } from "./controls.js";
+import { find, isTyping, make, showProblem } from "./dom.js";
+import { showDownloads } from "./downloads.js";
 import { Editor } from "./editor.js";
 import { Player } from "./film.js";
 import { Inspector } from "./inspector.js";
 import { MapView } from "./map.js";
+import { Overlay } from "./overlay.js";
 import { SolidView } from "./solid.js";
 import { StepList, duration } from "./steps.js";
+import { Toolbar } from "./toolbar.js";
 
 const RETRY_MILLISECONDS = 1500;
-/** What can be downloaded of the view. */
-const VIEW_FILES = ["view.png", "view.tif", "view-heightmap.png", "view.glb"];
 
 /** @type {(id: string) => HTMLButtonElement} */
 const button = (id) => find(id, HTMLButtonElement);
 
 let state = await api.state();
 /** What the user has chosen to look at. Without a layer it is the finished world. */
-const view = { layer: "", isSolid: false, compares: false, showsHexes: false };
-let saveRefusal = "";
+const view = {
+  layer: "",
+  isSolid: false,
+  /** @type {api.Frame["compare"]} */
+  compare: undefined,
+  showsHexes: false,
+};
+/** Of the hex under the pointer. @type {api.Point[]} */
+let outline = [];
 
-const editor = new Editor(() => state, receive);
+const editor = new Editor(receive);
 const steps = new StepList(editor, {
   showLayer: (layer) => {
     player.close();
@@ -29,14 +38,30 @@ const steps = new StepList(editor, {
   },
   playFilm: (step) => {
     player.open(step);
-    choose({ isSolid: false, compares: false });
+    choose({ isSolid: false, compare: undefined });
   },
 });
-const map = new MapView(inspect);
-const solid = new SolidView((at) => inspect(at, false));
-const inspector = new Inspector((outline) => {
-  map.outline = outline;
-  map.draw();
+const overlay = new Overlay();
+overlay.artists.push(() =>
+  overlay.trace([[...outline, ...outline.slice(0, 1)]], { colour: "#d81b60", width: 2 }),
+);
+const toolbar = new Toolbar(editor, overlay, show);
+/** @type {import("./overlay.js").Host} */
+const host = {
+  point,
+  grab: (at) => toolbar.grab(at),
+  drawn: () => {
+    const { canvas } = view.isSolid ? solid : map;
+    const isUpToDate = parseInt(canvas.dataset.showing ?? "") === state.revision;
+    if ((isUpToDate || state.failure) && !editor.isBusy) toolbar.dry();
+    overlay.draw();
+  },
+};
+const map = new MapView(host);
+const solid = new SolidView(host);
+const inspector = new Inspector((corners) => {
+  outline = corners;
+  overlay.redraw();
 });
 const player = new Player((frame) => {
   map.frame = frame;
@@ -48,23 +73,25 @@ const player = new Player((frame) => {
 function shown() {
   const all = state.pipeline.steps;
   const last = all[all.length - 1];
+  const wanted = toolbar.tool === "plates" ? view.layer || toolbar.plateLayer : view.layer;
   const chosen = all.find(({ name, layers }) =>
-    layers.some((layer) => `${name}.${layer.name}` === view.layer),
+    layers.some((layer) => `${name}.${layer.name}` === wanted),
   );
   const { ground } = all.find(({ name }) => name === player.step) ?? chosen ?? last;
-  if (chosen) return { layer: view.layer, ground };
+  if (chosen) return { layer: wanted, ground };
   const hasHeights = all.some(({ layers }) => layers.some(({ name }) => name === "elevation"));
   return { layer: hasHeights ? "elevation" : (last.layers[0] ?? all[0].layers[0])?.name, ground };
 }
 
 /**
  * @param {string} layer
- * @returns {boolean} Whether it follows the ground between the hexes.
+ * @param {"close" | "chart"} trait That it follows the ground between the hexes, or is no map.
+ * @returns {boolean}
  */
-function hasCloseup(layer) {
+function is(layer, trait) {
   const name = layer.split(".").at(-1);
   return state.pipeline.steps.some(({ layers }) =>
-    layers.some((one) => one.close && one.name === name),
+    layers.some((one) => one[trait] && one.name === name),
   );
 }
 
@@ -72,9 +99,11 @@ function hasCloseup(layer) {
  * @param {api.Point | null} at
  * @param {boolean} before
  */
-function inspect(at, before) {
+function point(at, before) {
   const { layer, ground } = shown();
-  inspector.aim(at && !player.step ? { layer, before, globe: ground.globe, at } : null);
+  const reads = at && !player.step && toolbar.tool === "move";
+  inspector.aim(reads ? { layer, before, globe: ground.globe, at } : null);
+  toolbar.point(at);
 }
 
 /** @param {Partial<typeof view>} choice */
@@ -113,94 +142,95 @@ function status() {
   return current?.draft ? "draft; growing the full world…" : "growing…";
 }
 
+function showSave() {
+  const { unsaved, isNew } = state.pipeline;
+  // A click straight from a field must find it ready.
+  const isChanging = isTyping(document.activeElement) || editor.isBusy;
+  button("save").disabled = unsaved.length === 0 && !isNew && !isChanging;
+}
+
 function show() {
   const { pipeline, current, before } = state;
   const { layer, ground } = shown();
-  const compares = view.compares && !view.isSolid && before !== null;
+  const isChart = is(layer, "chart");
+  const isSolid = view.isSolid && !isChart;
+  const compare = !isSolid && before ? view.compare : undefined;
   document.title = `${pipeline.file} · hexterra`;
   find("file", HTMLHeadingElement).textContent = pipeline.file + (pipeline.isNew ? " (new)" : "");
   find("status", HTMLSpanElement).textContent = status();
-  showProblem(saveRefusal || state.failure || state.fileProblem);
+  const problems = [editor.refusal || state.failure || state.notice, state.fileProblem];
+  showProblem(problems.filter(Boolean).join("\n\n"));
   find("notes", HTMLUListElement).replaceChildren(
     ...state.notes.map((note) => make("li", {}, note)),
   );
-  showDownloads(pipeline.downloads, hasCloseup(layer) ? VIEW_FILES : []);
+  const inView = () => ({ layer: shown().layer, ...(view.isSolid ? solid : map).view });
+  showDownloads(pipeline.downloads, is(layer, "close") ? inView : null);
   steps.show(state, layer);
+  toolbar.show(state, isChart || player.step ? null : ground);
+  player.showProgress(state.filmed);
 
-  button("undo").disabled = !editor.canUndo;
-  button("redo").disabled = !editor.canRedo;
-  button("save").disabled = pipeline.unsaved.length === 0 && !pipeline.isNew;
-  button("show-map").ariaPressed = String(!view.isSolid);
-  Object.assign(button("show-solid"), {
-    ariaPressed: String(view.isSolid),
-    textContent: ground.globe ? "Globe" : "Terrain",
-  });
-  Object.assign(button("compare"), { ariaPressed: String(compares), disabled: !before });
-  Object.assign(button("hexes"), {
-    ariaPressed: String(view.showsHexes),
-    disabled: !hasCloseup(layer),
-  });
+  button("undo").disabled = !pipeline.canUndo;
+  button("redo").disabled = !pipeline.canRedo;
+  showSave();
+  /** @type {(id: string, isPressed: boolean, isEnabled?: boolean) => void} */
+  const toggle = (id, isPressed, isEnabled = true) =>
+    void Object.assign(button(id), { ariaPressed: String(isPressed), disabled: !isEnabled });
+  toggle("show-map", !isSolid);
+  toggle("show-solid", isSolid, !isChart);
+  toggle("compare", compare === "scale", before !== null);
+  toggle("difference", compare === "difference", before !== null);
+  toggle("hexes", view.showsHexes, is(layer, "close"));
+  button("show-solid").textContent = ground.globe ? "Globe" : "Terrain";
   Object.assign(button("showing"), { hidden: layer !== view.layer, textContent: `${layer} ×` });
-  find("swipe", HTMLDivElement).hidden = !compares;
+  find("swipe", HTMLDivElement).hidden = compare !== "scale";
 
-  [map.canvas.hidden, solid.canvas.hidden] = [view.isSolid, !view.isSolid];
-  const subject = {
-    ground,
-    layer,
-    current: nameOf(current),
-    isClose: hasCloseup(layer) && !view.showsHexes,
-  };
-  if (view.isSolid) solid.show({ ...subject, isDraft: current?.draft ?? false });
-  else map.show({ ...subject, before: compares ? nameOf(before) : null });
+  [map.canvas.hidden, solid.canvas.hidden] = [isSolid, !isSolid];
+  overlay.lens = isChart ? null : isSolid ? solid : map;
+  const isClose = is(layer, "close") && !view.showsHexes && compare !== "difference";
+  const subject = { ground, layer, current: nameOf(current), isClose };
+  if (isSolid) solid.show({ ...subject, isDraft: current?.draft ?? false });
+  else {
+    const other = compare && nameOf(before);
+    map.show({
+      ...subject,
+      isChart,
+      compare,
+      other,
+      before: compare === "scale" ? nameOf(before) : null,
+    });
+  }
+  host.drawn();
 }
 
-/**
- * @param {string[]} files Of the whole world.
- * @param {string[]} views Of what is in view.
- */
-function showDownloads(files, views) {
-  const menu = find("downloads", HTMLElement);
-  if (menu.textContent === [...files, ...views].join("")) return;
-  /** @type {(name: string) => HTMLAnchorElement} */
-  const link = (name) => {
-    const onclick = () => {
-      const frame = { name, layer: shown().layer, ...(view.isSolid ? solid : map).view };
-      if (views.includes(name)) anchor.href = api.address("view", frame);
-      menu.hidePopover();
-    };
-    const href = api.address("download", { name });
-    const anchor = make("a", { href, download: name.split(/[/\\]/).at(-1), onclick }, name);
-    return anchor;
-  };
-  menu.replaceChildren(...[...files, ...views].map(link));
-}
-
-async function save() {
-  // A value that is still being typed counts, and must arrive first.
-  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-  while (editor.isBusy) await new Promise(requestAnimationFrame);
-  const verdict = await api.save();
-  saveRefusal = verdict.refusal ?? "";
-  receive(verdict.state);
-  saveRefusal = "";
+/** @param {api.Frame["compare"]} compare */
+function toggleComparison(compare) {
+  player.close();
+  choose({
+    compare: view.isSolid || view.compare !== compare ? compare : undefined,
+    isSolid: false,
+  });
 }
 
 /** @type {Record<string, () => void>} */
 const clicks = {
-  undo: () => editor.undo(),
-  redo: () => editor.redo(),
-  save: () => save().catch(showProblem),
+  undo: () => editor.travel("undo"),
+  redo: () => editor.travel("redo"),
+  save: () => {
+    // A value that is still being typed counts, and must arrive first.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    editor.save();
+  },
+  roll: () => rollSeed(editor),
   "show-map": () => choose({ isSolid: false }),
   "show-solid": () => (player.close(), choose({ isSolid: true })),
-  compare: () => (
-    player.close(),
-    choose({ compares: view.isSolid || !view.compares, isSolid: false })
-  ),
+  compare: () => toggleComparison("scale"),
+  difference: () => toggleComparison("difference"),
   hexes: () => choose({ showsHexes: !view.showsHexes }),
   fit: () => (view.isSolid ? solid : map).fit(),
   showing: () => choose({ layer: "" }),
 };
 for (const [id, click] of Object.entries(clicks)) button(id).addEventListener("click", click);
+addEventListener("typed", showSave);
 
 const divide = find("divide", HTMLInputElement);
 divide.addEventListener("input", () => {
@@ -211,9 +241,7 @@ divide.addEventListener("input", () => {
 
 addEventListener("keydown", (event) => {
   const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
-  const inText = event.target instanceof HTMLInputElement && event.target.type === "text";
-  const travels = !inText && ["z", "y"].includes(key);
-  if (key !== "s" && !travels) return;
+  if (!["s", "z", "y"].includes(key)) return;
   event.preventDefault();
   clicks[key === "s" ? "save" : key === "z" && !event.shiftKey ? "undo" : "redo"]();
 });

@@ -1,19 +1,20 @@
 // The flat map. The server draws just what is in view; a picture of the whole fills in while it does.
 // Close up, tiles of the ground between the hexes take its place.
 
-import * as api from "./api.js";
 import { clamp, find, latestOnly } from "./dom.js";
 import { listen } from "./gestures.js";
 import { showLegend } from "./legend.js";
+import { Pictures } from "./pictures.js";
 import { CLOSE_HEX, closestMetres, showScale } from "./scale.js";
 import { Tiles } from "./tiles.js";
 
-/** @typedef {{image: ImageBitmap, bounds: api.Bounds, request: string}} Picture */
-/** @typedef {{whole?: Picture, detail?: Picture}} Pictures */
+/** @import * as api from "./api.js" */
+/** @import { Host, Lens } from "./overlay.js" */
 /**
  * `current` and `before` name their worlds; the pictures are fetched again when they change.
+ * `other` names the one that `compare` refers to.
  * `isClose` is whether the layer is to be shown on the ground between the hexes.
- * @typedef {{ground: api.Ground, layer: string, current: string, before: string | null, isClose: boolean}} Subject
+ * @typedef {{ground: api.Ground, layer: string, current: string, before: string | null, compare?: api.Frame["compare"], other?: string, isClose: boolean, isChart: boolean}} Subject
  */
 
 /** Between these zooms, a globe's map narrows until shapes in the middle of the view are true. */
@@ -25,18 +26,16 @@ const MAX_DENSITY = 2;
 /** The detail is asked for once the view has been still for this many milliseconds. */
 const STILL = 60;
 
+/** @implements {Lens} */
 export class MapView {
   canvas = find("map", HTMLCanvasElement);
   /** From 0 to 1: how much of the width shows the world before. */
   divide = 0.5;
-  /** @type {api.Point[]} */
-  outline = [];
   /** A frame of a time-lapse, in place of the world. @type {ImageBitmap | null} */
   frame = null;
   /** @type {Subject | null} */
   #subject = null;
-  /** @type {{current: Pictures, before: Pictures}} */
-  #pictures = { current: {}, before: {} };
+  #pictures = { current: new Pictures(), before: new Pictures() };
   #tiles = {
     current: new Tiles((legend) => {
       showLegend(legend);
@@ -52,10 +51,13 @@ export class MapView {
   /** Against the whole map in view. */
   #zoom = 1;
   #timer = 0;
+  #host;
 
-  /** @param {(at: api.Point | null, before: boolean) => void} point */
-  constructor(point) {
+  /** @param {Host} host */
+  constructor(host) {
+    this.#host = host;
     listen(this.canvas, {
+      grab: host.grab,
       drag: (dx, dy) =>
         this.#move(
           [this.#centre[0] - dx / this.#scaleX, this.#centre[1] + dy / this.#scale],
@@ -63,7 +65,7 @@ export class MapView {
         ),
       zoom: (factor, x, y, goesOn) => {
         const ground = this.#subject?.ground;
-        if (!ground) return;
+        if (!ground || this.#subject?.isChart) return;
         // It is kept, since the map's edges may hold it off the pointer for the first frames.
         const anchor = (this.#anchor = goesOn ? this.#anchor : this.#toMap(x, y));
         const closest = ground.metres / closestMetres(ground) / this.#scale;
@@ -75,15 +77,11 @@ export class MapView {
           this.#zoom,
         );
       },
-      point: (at) => {
-        const [place, [west, south, east, north]] = [at && this.#toMap(...at), this.#extent];
-        const onMap =
-          place && place[0] >= west && place[0] <= east && place[1] >= south && place[1] <= north;
-        point(
-          onMap ? place : null,
+      point: (at) =>
+        host.point(
+          at && this.toPlace(at),
           Boolean(this.#subject?.before) && (at?.[0] ?? 0) < this.divide * this.canvas.clientWidth,
-        );
-      },
+        ),
     });
     new ResizeObserver(() => this.#move(this.#centre, this.#zoom)).observe(this.canvas);
   }
@@ -94,10 +92,57 @@ export class MapView {
     this.#subject = subject;
     // A change of spacing moves a flat map's edges a little, and should not lose the user's place.
     if (!old || Math.abs(subject.ground.bounds[2] / old.ground.bounds[2] - 1) > 0.05) this.fit();
+    if (subject.isChart) this.fit();
     if (JSON.stringify(old) === JSON.stringify(subject)) return;
     this.#aim();
     this.#fetch();
     this.draw();
+  }
+
+  /**
+   * @param {api.Point} at
+   * @returns {api.Point | null}
+   */
+  toPlace(at) {
+    const [[x, y], [west, south, east, north]] = [this.#toMap(...at), this.#extent];
+    return x >= west && x <= east && y >= south && y <= north && !this.#subject?.isChart
+      ? [x, y]
+      : null;
+  }
+
+  /**
+   * @param {api.Point} place
+   * @returns {api.Point}
+   */
+  toScreen([x, y]) {
+    const [east, turn] = [x - this.#centre[0], 2 * this.#bounds[2]];
+    const turns = this.#subject?.ground.wraps ? Math.round(east / turn) : 0;
+    return [
+      this.canvas.clientWidth / 2 + (east - turns * turn) * this.#scaleX,
+      this.canvas.clientHeight / 2 - (y - this.#centre[1]) * this.#scale,
+    ];
+  }
+
+  /** @returns {number} */
+  get metresPerPixel() {
+    return ((this.#subject?.ground.metres ?? 1) * this.#shrinking) / this.#scaleX;
+  }
+
+  /** @returns {number} */
+  get seam() {
+    return this.#subject?.ground.wraps ? this.#bounds[2] * this.#scaleX : Infinity;
+  }
+
+  /**
+   * @param {"current" | "before"} world
+   * @returns {import("./pictures.js").Source | null}
+   */
+  #source(world) {
+    if (!this.#subject?.[world]) return null;
+    const { layer, compare, current } = this.#subject;
+    // A shared scale changes with either world.
+    const name = compare ? `${current} and ${this.#subject.other}` : current;
+    return { name, layer, before: world === "before", compare };
   }
 
   /** @returns {Omit<api.Frame, "layer">} What is in view. */
@@ -123,10 +168,10 @@ export class MapView {
   /** Tells the tiles what is in view. */
   #aim() {
     if (!this.#subject) return;
-    const { ground, layer } = this.#subject;
+    const { ground } = this.#subject;
     for (const world of /** @type {const} */ (["current", "before"])) {
-      const name = this.#subject[world];
-      this.#tiles[world].use(name ? { name, layer, before: world === "before", ground } : null);
+      const source = this.#source(world);
+      this.#tiles[world].use(source && { ...source, ground });
       this.#tiles[world].want(this.#isTiled(world) ? this.#extent : null, this.#scale);
     }
   }
@@ -204,9 +249,10 @@ export class MapView {
     if (this.canvas.hidden) return;
     this.#zoom = zoom;
     const [, , east, north] = this.#bounds;
-    const slackX = this.#subject?.ground.wraps
-      ? Infinity
-      : Math.max(0, east - this.canvas.clientWidth / 2 / this.#scale);
+    const slackX =
+      this.#subject?.ground.wraps && !this.#subject.isChart
+        ? Infinity
+        : Math.max(0, east - this.canvas.clientWidth / 2 / this.#scale);
     const slackY = Math.max(0, north - this.canvas.clientHeight / 2 / this.#scale);
     this.#centre = [clamp(x, -slackX, slackX), clamp(y, -slackY, slackY)];
     this.#aim();
@@ -220,41 +266,26 @@ export class MapView {
     if (!subject || this.canvas.hidden) return;
     const density = Math.min(devicePixelRatio, MAX_DENSITY);
     const longer = this.#scale * density * Math.max(extent[2] - extent[0], extent[3] - extent[1]);
-    for (const world of /** @type {const} */ (["current", "before"])) {
-      if (this.#isTiled(world)) continue;
-      await this.#load(subject, world, "detail", extent, Math.min(longer, MAX_SIDE));
+    const worlds = /** @type {const} */ (["current", "before"]);
+    const sources = { current: this.#source("current"), before: this.#source("before") };
+    for (const part of /** @type {const} */ (["detail", "whole"])) {
+      for (const world of worlds) {
+        const source = sources[world];
+        const isOutdated = JSON.stringify(source) !== JSON.stringify(this.#source(world));
+        if (!source || (part === "detail" ? this.#isTiled(world) : isOutdated)) continue;
+        const [bounds, side] =
+          part === "detail"
+            ? [extent, Math.min(longer, MAX_SIDE)]
+            : [subject.ground.bounds, WHOLE_SIDE];
+        const legend = await this.#pictures[world].load(source, part, bounds, side);
+        if (legend && world === "current" && part === "detail") {
+          showLegend(legend);
+          this.canvas.dataset.showing = `${subject.current} ${subject.layer}`;
+        }
+        if (legend) this.draw();
+      }
     }
-    if (this.#subject?.current !== subject.current) return;
-    await this.#load(subject, "current", "whole", subject.ground.bounds, WHOLE_SIDE);
-    await this.#load(subject, "before", "whole", subject.ground.bounds, WHOLE_SIDE);
   });
-
-  /**
-   * @param {Subject} subject
-   * @param {"current" | "before"} world
-   * @param {"whole" | "detail"} part
-   * @param {api.Bounds} bounds
-   * @param {number} longerSide In pixels.
-   */
-  async #load(subject, world, part, bounds, longerSide) {
-    const [layer, name] = [subject.layer, subject[world]];
-    const sides = [bounds[2] - bounds[0], bounds[3] - bounds[1]];
-    const [width, height] = sides.map((side) =>
-      Math.round((side * longerSide) / Math.max(...sides)),
-    );
-    const [title, pictures] = [`${name} ${layer}`, this.#pictures[world]];
-    const request = `${title} ${bounds} ${width}`;
-    if (!name || !(width > 0 && height > 0) || pictures[part]?.request === request) return;
-    const picture = await api.picture({ layer, before: world === "before", width, height, bounds });
-    if (!picture) return;
-    pictures[part]?.image.close();
-    pictures[part] = { image: picture.image, bounds, request };
-    if (world === "current" && part === "detail") {
-      showLegend(picture.legend);
-      this.canvas.dataset.showing = title;
-    }
-    this.draw();
-  }
 
   draw() {
     const { canvas } = this;
@@ -292,31 +323,31 @@ export class MapView {
     };
     /** @type {(world: "current" | "before", width: number) => void} */
     const layWorld = (world, width) => {
-      const { whole, detail } = this.#pictures[world];
+      // The current world stays until its successor has come, but it would mislead as the one before.
+      const pictures = this.#pictures[world].of(
+        world === "before" ? this.#source(world) : undefined,
+      );
       context.save();
       context.beginPath();
       context.rect(0, 0, width, canvas.height);
       context.clip();
-      for (const picture of [whole, detail, ...this.#tiles[world].pictures])
-        if (picture) lay(picture);
+      context.clearRect(0, 0, width, canvas.height);
+      for (const picture of [...pictures, ...this.#tiles[world].pictures]) lay(picture);
       context.restore();
     };
 
     if (this.#subject && !canvas.hidden) {
-      const { ground, current, layer } = this.#subject;
-      showScale((ground.metres * this.#shrinking) / this.#scaleX);
+      const { current, layer, isChart } = this.#subject;
+      showScale(isChart ? 0 : this.metresPerPixel);
       const isSharp = this.#isTiled("current") && this.#tiles.current.areSharp;
       canvas.toggleAttribute("data-sharp", isSharp);
       if (isSharp) canvas.dataset.showing = `${current} ${layer}`;
+      this.#host.drawn();
     }
     context.rect(...box(this.#extent, 0));
     context.clip();
     if (this.frame) return lay({ image: this.frame, bounds: this.#bounds });
     layWorld("current", canvas.width);
     if (this.#subject?.before) layWorld("before", this.divide * canvas.width);
-    context.beginPath();
-    for (const corner of this.outline) context.lineTo(...toCanvas(corner));
-    context.closePath();
-    Object.assign(context, { strokeStyle: "#d81b60", lineWidth: 2 * density }).stroke();
   }
 }

@@ -8,8 +8,10 @@ import { listen } from "./gestures.js";
 import { showLegend } from "./legend.js";
 import { CLOSE_HEX, closestMetres, showScale } from "./scale.js";
 import { Scene } from "./scene.js";
+import { hit, seenAt } from "./sight.js";
 import { Terrain } from "./terrain.js";
 
+/** @import { Host, Lens } from "./overlay.js" */
 /** @import { Vector } from "./camera.js" */
 /** @typedef {{ground: api.Ground, layer: string, current: string, isDraft: boolean, isClose: boolean}} Subject */
 
@@ -27,10 +29,14 @@ const PATCH = { room: 1.25, widest: 1.6 };
 const RELIEF = { globe: 0.018, terrain: 0.11 };
 /** Up to this zoom, a drag turns a flat map. Beyond, it moves along it. */
 const TURNING_ZOOM = 2;
-const RAY_STEPS = 300;
+/** From so many CSS pixels across, the hexes are drawn with their outlines. */
+const OUTLINED_HEX = 10;
+/** A context that is lost again within so many milliseconds is given up. */
+const LOST_AGAIN = 3000;
 /** The patch is asked for once the view has been still for this many milliseconds. */
 const STILL = 120;
 
+/** @implements {Lens} */
 export class SolidView {
   canvas = find("solid", HTMLCanvasElement);
   /** @type {Scene | null} */
@@ -45,10 +51,20 @@ export class SolidView {
   #timer = 0;
   /** What is being zoomed on. @type {{place: api.Point, lift: number} | null} */
   #anchor = null;
+  #lostAt = -Infinity;
+  #host;
+  seam = Infinity;
 
-  /** @param {(at: api.Point | null) => void} point */
-  constructor(point) {
+  /** @param {Host} host */
+  constructor(host) {
+    this.#host = host;
+    this.#listen();
+  }
+
+  #listen() {
+    this.canvas.addEventListener("webglcontextlost", () => this.#renew());
     listen(this.canvas, {
+      grab: this.#host.grab,
       drag: (dx, dy) => {
         const camera = this.#world?.camera;
         if (!camera) return;
@@ -61,12 +77,43 @@ export class SolidView {
         this.#moved();
       },
       zoom: (factor, x, y, goesOn) => this.#zoom(factor, x, y, goesOn),
-      point: (at) => {
-        const hit = at && this.#hit(...at);
-        point(hit && this.#world ? under(this.#world.camera.ground, hit).place : null);
-      },
+      point: (at) => this.#host.point(at && this.toPlace(at), false),
     });
     new ResizeObserver(() => this.#moved()).observe(this.canvas);
+  }
+
+  /** A browser need never give a lost context back, so the view goes on in a new canvas. */
+  #renew() {
+    const fresh = /** @type {HTMLCanvasElement} */ (this.canvas.cloneNode());
+    delete fresh.dataset.showing;
+    this.canvas.replaceWith(fresh);
+    [this.canvas, this.#scene] = [fresh, null];
+    this.#listen();
+    const isAgain = performance.now() - this.#lostAt < LOST_AGAIN;
+    this.#lostAt = performance.now();
+    if (isAgain || fresh.hidden) this.#subject = null;
+    if (isAgain)
+      showProblem("The browser keeps losing the 3D view. Press its button to try again.");
+    this.#fetch();
+  }
+
+  /**
+   * @param {api.Point} at
+   * @returns {api.Point | null}
+   */
+  toPlace(at) {
+    const point = this.#hit(...at);
+    return point && this.#world ? under(this.#world.camera.ground, point).place : null;
+  }
+
+  /**
+   * @param {api.Point} place
+   * @returns {api.Point | null}
+   */
+  toScreen(place) {
+    const offset = this.#world && seenAt(this.#world.camera, this.#relief, place);
+    const [{ clientWidth, clientHeight }, scale] = [this.canvas, this.#pixelsPerUnit];
+    return offset && [clientWidth / 2 + offset[0] * scale, clientHeight / 2 - offset[1] * scale];
   }
 
   /** @param {Subject} subject */
@@ -147,16 +194,19 @@ export class SolidView {
   async #fetchPatch(signal) {
     if (!this.#subject || !this.#world || this.canvas.hidden) return;
     const { ground, layer, isClose, isDraft } = this.#subject;
-    if (!isClose || isDraft || ground.hex * ground.metres < CLOSE_HEX * this.#metresPerPixel) {
+    const hexPixels = (ground.hex * ground.metres) / this.metresPerPixel;
+    if (isDraft || hexPixels < (isClose ? CLOSE_HEX : OUTLINED_HEX)) {
       this.#dropPatch();
       return this.#draw();
     }
     for (const sides of PATCHES) {
       this.#land();
-      const window = this.#window(PATCH.room);
+      const around = this.#window(PATCH.room);
+      const [west, south, east, north] = around.bounds ?? ground.bounds;
+      const reach = (east - west + north - south) / unitOf(ground);
+      const window = around.at && !isClose ? inDegrees(around.at, north / ground.metres) : around;
       const bounds = window.bounds ?? ground.bounds;
-      const reach = (bounds[2] - bounds[0] + bounds[3] - bounds[1]) / unitOf(ground);
-      const mesh = { ...sized(bounds, sides.mesh), ...window, detail: true };
+      const mesh = { ...sized(bounds, sides.mesh), ...window, detail: isClose };
       const picture = await api.picture(
         { layer, ...mesh, ...sized(bounds, sides.picture) },
         signal,
@@ -176,10 +226,10 @@ export class SolidView {
 
   /** Moves the camera's target along its line of sight onto the ground, which leaves the view as it is. */
   #land() {
-    const hit = this.#hit(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
+    const point = this.#hit(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
     const camera = this.#world?.camera;
-    if (hit && camera && camera.zoom > TURNING_ZOOM)
-      Object.assign(camera, under(camera.ground, hit));
+    if (point && camera && camera.zoom > TURNING_ZOOM)
+      Object.assign(camera, under(camera.ground, point));
   }
 
   #moved() {
@@ -201,12 +251,12 @@ export class SolidView {
   #zoom(factor, x, y, goesOn) {
     const camera = this.#world?.camera;
     if (!camera) return;
-    const hit = goesOn ? null : this.#hit(x, y);
-    const anchor = (this.#anchor = goesOn ? this.#anchor : hit && under(camera.ground, hit));
+    const point = goesOn ? null : this.#hit(x, y);
+    const anchor = (this.#anchor = goesOn ? this.#anchor : point && under(camera.ground, point));
     const perMetre = this.#perMetre;
     camera.zoom = Math.max(
       1,
-      camera.zoom * Math.min(factor, this.#metresPerPixel / closestMetres(camera.ground)),
+      camera.zoom * Math.min(factor, this.metresPerPixel / closestMetres(camera.ground)),
     );
     const flattening = this.#perMetre / perMetre;
     camera.lift = camera.zoom > TURNING_ZOOM ? camera.lift * flattening : 0;
@@ -236,7 +286,7 @@ export class SolidView {
   }
 
   /** @returns {number} */
-  get #metresPerPixel() {
+  get metresPerPixel() {
     return this.#world ? unitOf(this.#world.camera.ground) / this.#pixelsPerUnit : 1;
   }
 
@@ -273,32 +323,18 @@ export class SolidView {
    * @returns {Vector | null} Where the line of sight first meets the ground.
    */
   #hit(x, y) {
-    if (!this.#world) return null;
-    const { camera, whole } = this.#world;
-    const {
-      axes: [right, up, out],
-      target,
-      ground,
-    } = camera;
-    const [across, above] = this.#onScreen(x, y);
-    const through = vector((axis) => target[axis] + across * right[axis] + above * up[axis]);
-    /** @type {(lift: number) => number} How far back along the line it is that high, or nearest to it. */
-    const depthAt = (lift) => {
-      if (!ground.globe) return (lift - through[2]) / out[2];
-      const along = dot(through, out);
-      return Math.sqrt(Math.max((1 + lift) ** 2 - dot(through, through) + along ** 2, 0)) - along;
+    return this.#world && hit(this.#world.camera, this.#relief, this.#onScreen(x, y));
+  }
+
+  /** @returns {import("./sight.js").Relief} */
+  get #relief() {
+    const [whole, patch, floor] = [this.#world?.whole, this.#patch, this.#floor];
+    return {
+      floor,
+      top: Math.max(whole?.highest ?? 0, patch?.highest ?? 0, floor),
+      perMetre: this.#perMetre,
+      heightUnder: (point) => patch?.heightUnder(point) ?? whole?.heightUnder(point) ?? null,
     };
-    const [floor, perMetre] = [this.#floor, this.#perMetre];
-    const top = Math.max(whole.highest, this.#patch?.highest ?? 0, floor) - floor;
-    const [first, last] = [depthAt(top * perMetre), depthAt(-1e-9)];
-    for (let step = 0; step <= RAY_STEPS; step++) {
-      const depth = first + ((last - first) * step) / RAY_STEPS;
-      const point = vector((axis) => through[axis] + depth * out[axis]);
-      const height = this.#patch?.heightUnder(point) ?? whole.heightUnder(point);
-      if (height !== null && under(ground, point).lift <= Math.max(height - floor, 0) * perMetre)
-        return point;
-    }
-    return null;
   }
 
   #draw() {
@@ -310,7 +346,7 @@ export class SolidView {
     );
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
-    showScale(this.#metresPerPixel);
+    showScale(this.metresPerPixel);
     this.#scene?.draw({
       axes: camera.axes,
       scale: [
@@ -322,7 +358,20 @@ export class SolidView {
       floor: this.#floor,
       perMetre: this.#perMetre,
     });
+    this.#host.drawn();
   }
+}
+
+/**
+ * The hexes are drawn only in longitude and latitude.
+ * @param {api.Point} centre
+ * @param {number} reach In degrees of latitude.
+ * @returns {{bounds: api.Bounds}}
+ */
+function inDegrees([lon, lat], reach) {
+  const [south, north] = [Math.max(lat - reach, -90), Math.min(lat + reach, 90)];
+  const across = Math.min(reach / Math.cos((Math.max(north, -south) * Math.PI) / 180), 180);
+  return { bounds: [lon - across, south, lon + across, north] };
 }
 
 /**

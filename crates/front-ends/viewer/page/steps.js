@@ -1,5 +1,6 @@
 // The list of steps, each with its state, its layers and its controls.
 
+import { arrangers } from "./arrange.js";
 import { ControlView } from "./controls.js";
 import { find, make } from "./dom.js";
 
@@ -57,7 +58,12 @@ export class StepList {
       this.#structure = structure;
       for (const map of [this.#controls, this.#sections, this.#layers]) map.clear();
       const world = this.#section("grid", [make("b", {}, "seed and grid")], pipeline.controls, []);
-      this.#list.replaceChildren(world, ...pipeline.steps.map((step) => this.#step(step)));
+      this.#list.replaceChildren(
+        world,
+        ...pipeline.steps.map((step, index) =>
+          this.#step(step, arrangers(pipeline, index, this.#editor)),
+        ),
+      );
       for (const [name, { details }] of this.#sections) details.open = name === open;
     }
     for (const control of controls)
@@ -90,9 +96,10 @@ export class StepList {
 
   /**
    * @param {Step} step
+   * @param {HTMLElement} arrangers
    * @returns {HTMLElement}
    */
-  #step({ name, stage, about, layers, iterates, controls }) {
+  #step({ name, stage, about, layers, iterates, controls }, arrangers) {
     const buttons = layers.map((layer) => {
       const button = make("button", { title: layer.about.replaceAll("`", "") }, layer.name);
       button.addEventListener("click", () => this.#actions.showLayer(`${name}.${layer.name}`));
@@ -106,6 +113,7 @@ export class StepList {
     return this.#section(name, heading, controls, [
       make("p", {}, about.replaceAll("`", "")),
       make("div", { className: "layers" }, ...buttons),
+      arrangers,
     ]);
   }
 

@@ -24,8 +24,9 @@ export class Terrain {
       ground,
       at ?? [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2],
     );
+    this.isWholeGlobe = ground.globe && bounds === ground.bounds;
     /** Vertices count from here, so that they keep their precision close up. */
-    this.origin = ground.globe && !at ? vector(() => 0) : middle.point;
+    this.origin = this.isWholeGlobe ? vector(() => 0) : middle.point;
     this.lowest = heights.reduce((a, b) => Math.min(a, b));
     this.highest = heights.reduce((a, b) => Math.max(a, b));
   }
@@ -38,7 +39,7 @@ export class Terrain {
   height(u, v) {
     const [width, height] = this.size;
     // A globe's seam and poles each get one height, or they would gape.
-    if (this.ground.globe && !this.centre && (u === 1 || v % 1 === 0)) u = 0;
+    if (this.isWholeGlobe && (u === 1 || v % 1 === 0)) u = 0;
     const [x, y] = [clamp(u * width - 0.5, 0, width - 1), clamp(v * height - 0.5, 0, height - 1)];
     /** @type {(row: number) => number} */
     const along = (row) => {
@@ -85,6 +86,7 @@ export class Terrain {
       [x, y] = [east * scale, north * scale];
     }
     const [west, south, east, north] = this.bounds;
+    if (this.ground.globe && !this.centre) x = west + ((((x - west) % 360) + 360) % 360);
     const [u, v] = [(x - west) / (east - west), (north - y) / (north - south)];
     return u >= 0 && u <= 1 && v >= 0 && v <= 1 ? this.height(u, v) : null;
   }

@@ -13,7 +13,7 @@ const PREVIEW = 2;
 const WIDEST = 4;
 
 /** @typedef {{key: string, level: number, bounds: api.Bounds}} Square */
-/** @typedef {{name: string, layer: string, before: boolean, ground: api.Ground}} Source */
+/** @typedef {import("./pictures.js").Source & {ground: api.Ground}} Source */
 
 export class Tiles {
   /** @type {Source | null} */
@@ -138,10 +138,18 @@ export class Tiles {
   /** @param {Square} square */
   async #load(square) {
     if (!this.#source) return;
-    const { layer, before } = this.#source;
+    const { layer, before, compare } = this.#source;
     const request = new AbortController();
     this.#asked.set(square.key, request);
-    const frame = { layer, before, width: SIDE, height: SIDE, bounds: square.bounds, detail: true };
+    const frame = {
+      layer,
+      before,
+      compare,
+      width: SIDE,
+      height: SIDE,
+      bounds: square.bounds,
+      detail: true,
+    };
     const picture = await api.picture(frame, request.signal);
     if (!picture || request.signal.aborted) return picture?.image.close();
     this.#asked.delete(square.key);

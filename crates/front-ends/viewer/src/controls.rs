@@ -2,16 +2,16 @@
 
 use hexterra_closeup::follows_ground;
 use hexterra_grid::{GridSpec, Surface};
-use hexterra_pipeline::{Key, Step, grid_parameters, idle_grid_keys};
-use hexterra_render::has_picture;
-use hexterra_stage::{Dimension, Kind, Parameter};
+use hexterra_pipeline::{Content, Key, Node, Step, grid_parameters, idle_grid_keys, value_of};
+use hexterra_render::{has_picture, is_chart};
+use hexterra_stage::{Definition, Dimension, Kind, Parameter};
 use serde_json::{Value, json};
 
 use crate::document::Checked;
-use crate::downloads;
+use crate::{downloads, implied};
 
 pub fn describe(checked: &Checked) -> Value {
-    let Checked { pipeline, exports, written, inherited, unsaved, file, is_new } = checked;
+    let Checked { pipeline, exports, written, inherited, unsaved, file, is_new, .. } = checked;
     let idle = idle_grid_keys(matches!(pipeline.grid, GridSpec::Globe { .. }));
     let first = &pipeline.steps[0];
     // Then the defaults do not apply.
@@ -28,10 +28,18 @@ pub fn describe(checked: &Checked) -> Value {
     let of_world = of_grid.map(|parameter| {
         control(checked, "grid", parameter, parameter.default.filter(|_| !implied), None)
     });
+    let stage = |stage: &Definition| {
+        let needed = stage.parameters.iter().filter(|it| it.default.is_none() && !it.optional);
+        json!({ "name": stage.name, "about": stage.about, "needs": Vec::from_iter(needed.map(|it| it.name)) })
+    };
     json!({
         "file": file.display().to_string(),
         "isNew": is_new,
         "unsaved": unsaved,
+        "canUndo": checked.can_undo,
+        "canRedo": checked.can_redo,
+        "drawnOn": implied::last_heights(pipeline).map(|step| &pipeline.steps[step].name),
+        "stages": Vec::from_iter(pipeline.catalogue.stages.iter().map(stage)),
         "cells": pipeline.final_grid().cells(),
         "controls": std::iter::once(seed).chain(of_world).collect::<Vec<_>>(),
         "steps": pipeline.steps.iter().map(|step| describe_step(checked, step)).collect::<Vec<_>>(),
@@ -51,7 +59,7 @@ fn describe_step(checked: &Checked, step: &Step) -> Value {
         "stage": step.stage.name,
         "about": step.stage.about,
         "iterates": step.stage.iterates,
-        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc, "close": follows_ground(&info.name) })).collect::<Vec<_>>(),
+        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc, "close": follows_ground(&info.name), "chart": is_chart(info) })).collect::<Vec<_>>(),
         "controls": controls.collect::<Vec<_>>(),
         "ground": {
             "bounds": [bounds.west, bounds.south, bounds.east, bounds.north],
@@ -103,7 +111,30 @@ fn control(
             };
             (control["kind"], control["scale"]) = ("amount".into(), in_unit().into());
         }
-        Kind::Layer | Kind::File(_) | Kind::List(_) => {}
+        Kind::List(keys) => {
+            let list = value.or(fallback).and_then(|text| value_of(text).ok());
+            let tables = list.as_ref().and_then(|list| list.tables(parameter.name).ok());
+            let item = |table| item(table, keys, hex);
+            control["items"] = Vec::from_iter(tables.unwrap_or_default().iter().map(item)).into();
+        }
+        Kind::Layer | Kind::Points | Kind::Colour | Kind::File(_) => {}
     }
     control
+}
+
+/// One table of a list: its values as they are written, and its amounts in their first units.
+fn item(table: &Node, keys: &[Parameter], hex: Option<f64>) -> Value {
+    fn written(node: &Node) -> Value {
+        match &node.content {
+            Content::Text(text) => text.as_str().into(),
+            Content::List(items) => items.iter().map(written).collect(),
+            Content::Table(entries) => {
+                entries.iter().map(|(key, node)| (key, written(node))).collect()
+            }
+        }
+    }
+    let amount = |key: &Parameter| {
+        Some((key.name, key.read(table.get(key.name)?.text().ok()?, hex).ok()?.amount()?))
+    };
+    json!({ "values": written(table), "amounts": Value::from_iter(keys.iter().filter_map(amount)) })
 }

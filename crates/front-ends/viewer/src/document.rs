@@ -1,22 +1,20 @@
-//! The pipeline's file, and the changes to it that are not yet saved.
+//! The pipeline's text as it was saved, and as the page has changed it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hexterra::internal::CATALOGUE;
-use hexterra_export::{Export, cannot_write, replace_file};
+use hexterra_export::Export;
 use hexterra_formats::text::decode;
 use hexterra_pipeline::{
     Draft, Key, Loader, Pipeline, Source, Stamps, Steps, edit, path_from, read_bytes,
 };
 use hexterra_stage::{Mistake, Result, Setting};
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-/// New values as a user types them. `None` removes the key.
-pub type Changes = BTreeMap<Key, Option<String>>;
+use crate::history::{History, Snapshot, Way};
+use crate::version::{Edit, Version};
+use crate::{file, implied};
 
 /// What the command line says. All but `source` start as unsaved changes.
 pub struct Opening<'a> {
@@ -30,17 +28,21 @@ pub struct Opening<'a> {
     pub set: &'a [(String, String)],
 }
 
-#[derive(Clone)]
 pub struct Document {
     /// Where Save writes. For a built-in, no file is there yet.
     path: PathBuf,
     /// What the file held when it was last good, if there is one.
     on_disk: Option<Vec<u8>>,
+    /// The text of that, and what it says.
+    saved: (String, Version),
+    /// With the unsaved changes.
     text: String,
-    /// The values of that text. See [`settled_values`].
-    saved: BTreeMap<Key, String>,
-    changes: Changes,
-    /// The files that the command line named, which may lie anywhere.
+    /// What that says.
+    said: Version,
+    /// What every text is taken to extend, in place of what it says.
+    from: Option<String>,
+    history: History,
+    /// The files that the command line or the file has named, which may lie anywhere.
     trusted: Vec<PathBuf>,
     /// Of its own file when that was last read, and of its bases and the files that they name.
     own_stamp: Stamps,
@@ -54,10 +56,14 @@ pub struct Checked {
     /// Its own file's values as they are written, and those that stand where it has none.
     pub written: BTreeMap<Key, String>,
     pub inherited: BTreeMap<Key, String>,
-    /// The keys that Save would change.
+    /// The keys that Save would change, and `steps` if it would change those.
     pub unsaved: Vec<String>,
     pub file: PathBuf,
     pub is_new: bool,
+    pub can_undo: bool,
+    pub can_redo: bool,
+    /// Of unsaved changes that the file no longer allows.
+    pub notice: Option<String>,
 }
 
 impl Document {
@@ -74,38 +80,35 @@ impl Document {
         let pipeline = given.check()?;
 
         // An argument's path starts from the current folder, and a pipeline's from its own.
-        let path = if is_file { source.into() } else { unused_name() };
+        let path = if is_file { source.into() } else { file::unused_name() };
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut changes = Changes::from_iter(seed.map(|seed| (Key::Seed, Some(seed.to_string()))));
-        if let Some(from) = from.filter(|_| is_file) {
+        let from = from.filter(|_| is_file).map(|from| {
             let is_builtin = Source::of(from) == Source::Builtin;
-            changes.insert(
-                Key::Extends,
-                Some(path_from(if is_builtin { Path::new("") } else { folder }, from)),
-            );
-        }
+            path_from(if is_builtin { Path::new("") } else { folder }, from)
+        });
+        let mut changes = Vec::from_iter(seed.map(|seed| (Key::Seed, Some(seed.to_string()))));
         for (key, value) in set {
             let key = Key::parse(key)?;
             let value = match names_a_file(&pipeline, &key) {
                 true => path_from(folder, Path::new(value.trim_matches(['"', '\'']))),
                 false => value.clone(),
             };
-            changes.insert(key, Some(value));
+            changes.push((key, Some(value)));
         }
-        let stamps = Stamps::default();
         let mut document = Self {
+            text: edit(&text, &changes)?,
+            saved: (text.clone(), Version::default()),
             path,
             on_disk,
-            text,
-            saved: BTreeMap::new(),
-            changes,
+            from,
+            said: Version::default(),
+            history: History::default(),
             trusted: Vec::new(),
             own_stamp,
-            stamps,
+            stamps: Stamps::default(),
         };
-        document.trusted =
-            document.draft(&document.changes, &mut Loader::new(CATALOGUE))?.named_files();
-        let checked = document.change(Changes::new())?;
+        document.trusted = document.draft(&document.text)?.named_files();
+        let checked = document.take_in(text)?;
         Ok((document, checked))
     }
 
@@ -114,34 +117,141 @@ impl Document {
         [self.own_stamp.clone(), self.stamps.clone()]
     }
 
-    fn edited(&self, changes: &Changes) -> Result<String, Mistake> {
-        edit(&self.text, &Vec::from_iter(changes.clone()))
+    /// Makes `change` to `pipeline`, unless that would then be wrong. One that `continues` the last is undone with it.
+    pub fn change(
+        &mut self,
+        mut change: Edit,
+        pipeline: &Pipeline,
+        continues: bool,
+    ) -> Result<Checked, Mistake> {
+        implied::complete(&mut change, &self.draft(&self.text)?, pipeline)?;
+        let old = self.text.clone();
+        let checked = self.adopt(self.edited(&old, &change)?)?;
+        if self.text != old && !(continues && self.history.can_go(Way::Back)) {
+            self.history.record(old);
+        }
+        Ok(self.with_history(checked))
     }
 
-    fn draft(&self, changes: &Changes, loader: &mut Loader) -> Result<Draft, Mistake> {
-        loader.parse(&self.path, &self.edited(changes)?)
+    /// Undoes or redoes the next change that still makes a difference.
+    pub fn travel(&mut self, way: Way) -> Result<Checked, Mistake> {
+        let old = self.text.clone();
+        while let Some(Snapshot { text, rewrites }) = self.history.take(way) {
+            let text = rewrites.iter().try_fold(text, |ours, rewrite| {
+                let [base, theirs] = &**rewrite;
+                self.edited(
+                    theirs,
+                    &self.version(&ours)?.carried(&self.version(base)?, &self.version(theirs)?),
+                )
+            });
+            if let Ok(checked) = text.and_then(|text| self.adopt(text))
+                && self.text != old
+            {
+                self.history.leave(way, old);
+                return Ok(self.with_history(checked));
+            }
+        }
+        self.adopt(old)
     }
 
-    /// Without the unsaved changes, but on the same base.
-    fn unchanged(&self, loader: &mut Loader) -> Result<Draft, Mistake> {
-        let mut changes = self.changes.clone();
-        changes.retain(|key, _| *key == Key::Extends);
-        self.draft(&changes, loader)
+    /// Takes in what an editor has done to the file. Where both changed a value, the editor's wins.
+    pub fn reload(&mut self) -> Result<Checked, Mistake> {
+        self.stamps = self.stamps.renewed();
+        self.own_stamp = Stamps::of(self.on_disk.is_some().then(|| self.path.clone()));
+        let bytes = self.on_disk.as_ref().map(|_| read_bytes(&self.path)).transpose()?;
+        let checked =
+            self.take_in(bytes.as_deref().map_or_else(|| self.saved.0.clone(), decode))?;
+        self.on_disk = bytes;
+        Ok(checked)
     }
 
-    /// Adds `more` to the changes, unless the pipeline would then be wrong.
-    pub fn change(&mut self, more: Changes) -> Result<Checked, Mistake> {
+    /// Takes in what an editor has done, ready to [save](Self::save).
+    pub fn prepare_to_save(&mut self) -> Result<Checked, Mistake> {
+        if self.on_disk.is_some() && !self.path.exists() {
+            self.on_disk = None;
+        } else if self.on_disk.is_none() && self.path.symlink_metadata().is_ok() {
+            self.path = file::unused_name();
+        }
+        self.reload()
+            .map_err(|mistake| mistake.about("not saved, since the file was edited meanwhile"))
+    }
+
+    /// Writes the changes into the file as it now is, whatever an editor has done to it.
+    pub fn save(&mut self) -> Result<Checked> {
+        self.prepare_to_save()?;
+        let text = self.on_its_base(&self.text)?;
+        if self.on_disk.is_none() || text != self.saved.0 {
+            let original = self.on_disk.as_deref().unwrap_or_default();
+            self.on_disk = Some(file::write(&self.path, original, &text)?);
+        }
+        self.saved = (text.clone(), self.said.clone());
+        self.text = text;
+        Ok(self.reload()?)
+    }
+
+    /// Makes `theirs` the saved text, and carries the unsaved changes over to it.
+    fn take_in(&mut self, theirs: String) -> Result<Checked, Mistake> {
+        let is_rewritten = theirs != self.saved.0;
+        if is_rewritten && self.on_its_base(&self.saved.0)? == self.saved.0 {
+            self.from = None;
+        }
         let mut loader = Loader::new(CATALOGUE);
-        let saved = self.unchanged(&mut loader)?;
-        let before = settled_values(&saved)?;
-        let mut changes = self.changes.clone();
-        changes.extend(more);
-        changes.retain(|key, value| *key == Key::Extends || before.get(key) != value.as_ref());
-
-        let draft = self.draft(&changes, &mut loader)?;
-        let known = saved.named_files();
+        let draft = loader.parse(&self.path, &self.on_its_base(&theirs)?);
+        // A base that is missing or wrong is followed until it is mended.
+        self.stamps = loader.stamps;
+        let draft = draft?;
         for file in draft.named_files() {
-            if !known.contains(&file) && !self.trusted.contains(&file) && !self.holds(&file) {
+            self.stamps.add(&file);
+            self.trusted.extend((!self.trusted.contains(&file)).then_some(file));
+        }
+        let version = Version::of(&draft)?;
+        let ours = self.said.carried(&self.saved.1, &version);
+        let text = if is_rewritten { self.edited(&theirs, &ours) } else { Ok(self.text.clone()) };
+
+        let old = std::mem::replace(&mut self.saved, (theirs.clone(), version));
+        let adopted = text.and_then(|text| self.adopt(text));
+        match adopted.or_else(|clash| self.salvage(&ours, &clash).ok_or(clash)) {
+            Ok(checked) => {
+                if is_rewritten {
+                    self.history.note(&Arc::new([old.0, theirs]));
+                }
+                Ok(checked)
+            }
+            Err(mistake) => {
+                self.saved = old;
+                Err(mistake)
+            }
+        }
+    }
+
+    /// If the file is good alone, adopts that with as much of `ours` as it allows.
+    fn salvage(&mut self, ours: &Edit, clash: &Mistake) -> Option<Checked> {
+        let mut checked = self.adopt(self.saved.0.clone()).ok()?;
+        let mut dropped = Vec::new();
+        for (name, part) in ours.parts() {
+            match (
+                self.edited(&self.text, &part).and_then(|text| self.adopt(text)),
+                part.values.first(),
+            ) {
+                (Ok(better), _) => checked = better,
+                (Err(_), Some((_, Some(value)))) => dropped.push(format!("{name} = {value}")),
+                (Err(_), _) => dropped.push(name),
+            }
+        }
+        let notice = format!(
+            "An unsaved change clashes with the file's new values, and was undone: {} ({})",
+            dropped.join(", "),
+            clash.problem
+        );
+        Some(Checked { notice: Some(notice), ..checked })
+    }
+
+    /// Makes `text` the one that runs, unless it is wrong.
+    fn adopt(&mut self, text: String) -> Result<Checked, Mistake> {
+        let mut loader = Loader::new(CATALOGUE);
+        let draft = loader.parse(&self.path, &self.on_its_base(&text)?)?;
+        for file in draft.named_files() {
+            if !self.trusted.contains(&file) && !file::is_beside(&self.path, &file) {
                 let problem = "the page can choose only a file within the pipeline's folder";
                 let remedy = "copy the file there, or name it in the pipeline with an editor";
                 return Err(Mistake::new(problem, remedy));
@@ -149,90 +259,58 @@ impl Document {
             loader.stamps.add(&file);
         }
         let pipeline = draft.check()?;
+        let exports = Export::all_of(&pipeline)?;
+        let said = Version::of(&draft)?;
+        let mut unsaved = Vec::from_iter(said.since(&self.saved.1).parts().map(|part| part.0));
+        let text = if unsaved.is_empty() { self.saved.0.clone() } else { text };
+        if self.on_its_base(&self.saved.0)? != self.saved.0 {
+            unsaved.insert(0, Key::Extends.to_string());
+        }
         let checked = Checked {
-            exports: Export::all_of(&pipeline)?,
-            pipeline,
             written: draft.own_values()?.into_iter().collect(),
             inherited: draft.inherited_values()?.into_iter().collect(),
-            unsaved: changes.keys().map(Key::to_string).collect(),
             file: self.path.clone(),
             is_new: self.on_disk.is_none(),
+            can_undo: false,
+            can_redo: false,
+            notice: None,
+            pipeline,
+            exports,
+            unsaved,
         };
         self.stamps = loader.stamps;
-        self.saved = before;
-        self.changes = changes;
-        Ok(checked)
+        self.text = text;
+        self.said = said;
+        Ok(self.with_history(checked))
     }
 
-    /// Whether `file` is within the pipeline's folder, once links are followed. One that is missing
-    /// is judged by its own folder, so that the answer tells nothing of what exists outside.
-    fn holds(&self, file: &Path) -> bool {
-        let resolved = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-        let place = if file.symlink_metadata().is_ok() { Some(file) } else { file.parent() };
-        let (place, folder) = (place.and_then(resolved), self.path.parent().and_then(resolved));
-        place.zip(folder).is_some_and(|(place, folder)| place.starts_with(folder))
+    fn with_history(&self, checked: Checked) -> Checked {
+        let [can_undo, can_redo] = [Way::Back, Way::Forth].map(|way| self.history.can_go(way));
+        Checked { can_undo, can_redo, ..checked }
     }
 
-    /// Takes in what an editor has done to the file. Where both changed a value, the editor's wins.
-    pub fn reload(&mut self) -> Result<Checked, Mistake> {
-        self.stamps = self.stamps.renewed();
-        self.own_stamp = Stamps::of(self.on_disk.is_some().then(|| self.path.clone()));
-        if self.on_disk.is_none() {
-            return self.change(Changes::new());
+    fn edited(&self, text: &str, change: &Edit) -> Result<String, Mistake> {
+        match &change.steps {
+            Some(steps) => edit(&self.draft(text)?.arranged(steps)?, &change.values),
+            None if change.values.is_empty() => Ok(text.into()),
+            None => edit(text, &change.values),
         }
-        let bytes = read_bytes(&self.path)?;
-        let mut reloaded = Self { text: decode(&bytes), on_disk: Some(bytes), ..self.clone() };
-        let mut loader = Loader::new(CATALOGUE);
-        let draft = reloaded.unchanged(&mut loader);
-        // A base that is missing or wrong is followed until it is mended.
-        self.stamps = loader.stamps;
-        let draft = draft?;
-        draft.named_files().iter().for_each(|file| self.stamps.add(file));
-
-        let new = settled_values(&draft)?;
-        reloaded.changes.retain(|key, _| {
-            let stage =
-                if let Key::Of(step, _) = key { Key::of(step, "stage") } else { key.clone() };
-            [key, &stage].iter().all(|key| self.saved.get(key) == new.get(key))
-        });
-        let checked = reloaded.change(Changes::new())?;
-        *self = reloaded;
-        Ok(checked)
     }
 
-    /// Writes the changes into the file as it now is, whatever an editor has done to it.
-    pub fn save(&mut self) -> Result<Checked> {
-        if self.on_disk.is_some() && !self.path.exists() {
-            self.on_disk = None;
-        } else if self.on_disk.is_none() && self.path.symlink_metadata().is_ok() {
-            self.path = unused_name();
+    fn on_its_base(&self, text: &str) -> Result<String, Mistake> {
+        match &self.from {
+            Some(from) => edit(text, &[(Key::Extends, Some(from.clone()))]),
+            None => Ok(text.into()),
         }
-        self.reload()
-            .map_err(|mistake| mistake.about("not saved, since the file was edited meanwhile"))?;
-        let text = self.edited(&self.changes)?;
-        let bytes = styled_like(self.on_disk.as_deref().unwrap_or_default(), &text);
-        match self.path.canonicalize() {
-            Ok(_) if self.changes.is_empty() => {}
-            Ok(target) => replace_file(&target, |mut file| {
-                let permissions = fs::metadata(&target)?.permissions();
-                if permissions.readonly() {
-                    return Err(std::io::ErrorKind::PermissionDenied.into());
-                }
-                file.set_permissions(permissions).and_then(|()| file.write_all(&bytes))
-            })?,
-            Err(_) => File::create_new(&self.path)
-                .and_then(|mut file| file.write_all(&bytes))
-                .map_err(|error| cannot_write(&self.path, &error))?,
-        }
-        (self.on_disk, self.text, self.changes) = (Some(bytes), text, Changes::new());
-        Ok(self.reload()?)
     }
-}
 
-/// The file's own values, and the stage of every step: an unsaved change lasts while these stay.
-fn settled_values(draft: &Draft) -> Result<BTreeMap<Key, String>, Mistake> {
-    let is_stage = |entry: &(Key, String)| matches!(&entry.0, Key::Of(_, name) if name == "stage");
-    Ok(draft.values()?.into_iter().filter(is_stage).chain(draft.own_values()?).collect())
+    fn draft(&self, text: &str) -> Result<Draft, Mistake> {
+        Loader::new(CATALOGUE).parse(&self.path, &self.on_its_base(text)?)
+    }
+
+    fn version(&self, text: &str) -> Result<Version, Mistake> {
+        Version::of(&self.draft(text)?)
+    }
 }
 
 fn names_a_file(pipeline: &Pipeline, key: &Key) -> bool {
@@ -240,22 +318,4 @@ fn names_a_file(pipeline: &Pipeline, key: &Key) -> bool {
     let setting =
         pipeline.steps.step(owner).ok().and_then(|step| pipeline.steps[step].settings.get(name));
     matches!(setting, Some(Setting::File(_)))
-}
-
-fn unused_name() -> PathBuf {
-    let name = |number: u32| {
-        PathBuf::from(if number == 1 {
-            "world.toml".into()
-        } else {
-            format!("world-{number}.toml")
-        })
-    };
-    (1..).map(name).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-/// `text` in UTF-8, with the line ends and the byte order mark of `original`.
-fn styled_like(original: &[u8], text: &str) -> Vec<u8> {
-    let mark = if original.starts_with(BYTE_ORDER_MARK.as_bytes()) { BYTE_ORDER_MARK } else { "" };
-    format!("{mark}{}", text.replace('\n', if original.contains(&b'\r') { "\r\n" } else { "\n" }))
-        .into()
 }

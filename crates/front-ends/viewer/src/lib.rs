@@ -8,10 +8,16 @@
 mod controls;
 mod document;
 mod downloads;
+mod file;
 mod guard;
+mod history;
+mod implied;
+mod marks;
 mod page;
+mod queries;
 mod routes;
 mod studio;
+mod version;
 mod worker;
 mod world;
 

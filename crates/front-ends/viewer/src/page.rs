@@ -30,7 +30,19 @@ const FILES: &[(&str, &str)] = files![
     "terrain.js",
     "tiles.js",
     "camera.js",
-    "stage.css"
+    "stage.css",
+    "tools.css",
+    "places.js",
+    "overlay.js",
+    "painter.js",
+    "strokes.js",
+    "toolbar.js",
+    "plates.js",
+    "lists.js",
+    "arrange.js",
+    "downloads.js",
+    "pictures.js",
+    "sight.js"
 ];
 
 pub async fn file(uri: Uri) -> Response {

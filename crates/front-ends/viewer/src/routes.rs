@@ -1,6 +1,5 @@
 //! The routes, which `docs/viewer.md` lists.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,20 +9,21 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use hexterra_grid::{Bounds, DVec2};
+use hexterra_grid::DVec2;
 use hexterra_stage::{Error, Mistake, Result};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_util::io::ReaderStream;
 
+use crate::history::Way;
+use crate::queries::{Change, Comparison, Frame, Looking};
 use crate::studio::{Studio, sentence};
-use crate::world::{Grown, Shot};
-use crate::{downloads, guard, page};
+use crate::world::Grown;
+use crate::{downloads, guard, marks, page, worker};
 
-const MAX_BODY_BYTES: usize = 1 << 16;
-/// Of a picture, in pixels.
-const MAX_SIDE: usize = 4096;
+/// A list of strokes comes whole.
+const MAX_BODY_BYTES: usize = 1 << 22;
 /// A request for the next state is answered after this long even if there is none.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
 /// Pictures and exports take memory, so only so many are made at once.
@@ -35,6 +35,9 @@ pub fn router(studio: Arc<Studio>) -> Router {
     let api = Router::new()
         .route("/state", get(state))
         .route("/change", post(change))
+        .route("/undo", post(|studio, body| travel(studio, body, Way::Back)))
+        .route("/redo", post(|studio, body| travel(studio, body, Way::Forth)))
+        .route("/marks", get(marks))
         .route("/save", post(save))
         .route("/picture", get(picture))
         .route("/heights", get(heights))
@@ -84,23 +87,28 @@ async fn state(State(studio): Shared, Query(Since { after }): Query<Since>) -> R
     Json(studio.describe()).into_response()
 }
 
-#[derive(Deserialize)]
-struct Change {
-    values: BTreeMap<String, Option<String>>,
-    #[serde(default)]
-    continues: bool,
-}
-
 /// A refusal is an ordinary answer to a user's typing, and so no error of HTTP.
 fn verdict(studio: &Studio, result: Result<()>) -> Result<Response> {
     Ok(Json(json!({ "refusal": result.err().map(|error| sentence(&error)), "state": studio.describe() })).into_response())
 }
 
-async fn change(
-    State(studio): Shared,
-    Json(Change { values, continues }): Json<Change>,
-) -> Response {
-    answer(move || verdict(&studio, studio.change(values, continues).map_err(Into::into))).await
+async fn change(State(studio): Shared, Json(change): Json<Change>) -> Response {
+    let continues = change.continues;
+    let make = move |studio: &Studio| studio.change(change.edit()?, continues);
+    answer(move || verdict(&studio, make(&studio))).await
+}
+
+async fn travel(State(studio): Shared, _: Json<Nothing>, way: Way) -> Response {
+    answer(move || verdict(&studio, studio.travel(way))).await
+}
+
+async fn marks(State(studio): Shared) -> Response {
+    answer_in_turn(move || {
+        let world = studio.state().current.clone();
+        let none = Ok(StatusCode::NO_CONTENT.into_response());
+        world.map_or(none, |world| Ok(Json(marks::describe(&world.run)?).into_response()))
+    })
+    .await
 }
 
 #[derive(Deserialize)]
@@ -109,75 +117,6 @@ struct Nothing {}
 /// It takes JSON so that no form can post to it.
 async fn save(State(studio): Shared, _: Json<Nothing>) -> Response {
     answer(move || verdict(&studio, studio.save())).await
-}
-
-#[derive(Deserialize)]
-struct Looking {
-    layer: String,
-    /// At the world from before the last change.
-    #[serde(default)]
-    before: bool,
-}
-
-impl Looking {
-    /// `None` while there is no world, or none with that layer.
-    fn at(&self, studio: &Studio) -> Option<Arc<Grown>> {
-        let state = studio.state();
-        let world = if self.before { state.before.clone() } else { state.current.clone() };
-        drop(state);
-        world.filter(|world| world.has(&self.layer))
-    }
-}
-
-#[derive(Deserialize)]
-struct Frame {
-    width: usize,
-    height: usize,
-    bounds: Option<String>,
-    #[serde(default)]
-    detail: bool,
-    at: Option<String>,
-}
-
-fn numbers(text: &str) -> Option<Vec<f64>> {
-    text.split(',').map(|part| part.parse().ok().filter(|part: &f64| part.abs() < 1e12)).collect()
-}
-
-impl Frame {
-    fn shot(&self) -> Result<Shot, Mistake> {
-        let place = |text: &String| match numbers(text).as_deref() {
-            Some(&[x, y]) if self.bounds.is_some() => Ok(DVec2::new(x, y)),
-            _ => Err(Mistake::new(
-                "that is no place",
-                "write X,Y, and give bounds in metres from there",
-            )),
-        };
-        let at = self.at.as_ref().map(place).transpose()?;
-        Ok(Shot {
-            size: self.size()?,
-            bounds: self.bounds()?,
-            detail: self.detail || at.is_some(),
-            at,
-        })
-    }
-
-    fn size(&self) -> Result<[usize; 2], Mistake> {
-        let size = Some([self.width, self.height])
-            .filter(|size| size.iter().all(|side| (1..=MAX_SIDE).contains(side)));
-        size.ok_or_else(|| {
-            Mistake::new("no picture has that size", format!("use sides from 1 to {MAX_SIDE}"))
-        })
-    }
-
-    fn bounds(&self) -> Result<Option<Bounds>, Mistake> {
-        let read = |text: &String| match numbers(text).as_deref() {
-            Some(&[west, south, east, north]) if (east - west).min(north - south) > 1e-9 => {
-                Ok(Bounds { west, south, east, north })
-            }
-            _ => Err(Mistake::new("these are no bounds", "write W,S,E,N")),
-        };
-        self.bounds.as_ref().map(read).transpose()
-    }
 }
 
 async fn look(
@@ -198,8 +137,17 @@ async fn picture(
     Query(looking): Query<Looking>,
     Query(frame): Query<Frame>,
 ) -> Response {
+    let (comparison, other) = (looking.compare, looking.other(&studio));
     look(studio, looking, move |world, layer| {
-        let (png, legend) = world.picture(layer, &frame.shot()?)?;
+        let (png, legend) = match (comparison, other.as_deref()) {
+            (Some(Comparison::Difference), None) => {
+                return Ok(StatusCode::NO_CONTENT.into_response());
+            }
+            (Some(Comparison::Difference), Some(other)) => {
+                world.difference(other, layer, &frame.shot()?)?
+            }
+            (_, other) => world.picture(layer, &frame.shot()?, other)?,
+        };
         let ascii = |unit: u16| {
             if unit < 0x7f { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") }
         };
@@ -246,7 +194,7 @@ struct Named {
 }
 
 async fn film(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {
-    answer_in_turn(move || downloads::film(&studio.side_run(), &name)).await
+    answer_in_turn(move || downloads::film(&worker::filming_run(&studio), &name)).await
 }
 
 async fn download(State(studio): Shared, Query(Named { name }): Query<Named>) -> Response {

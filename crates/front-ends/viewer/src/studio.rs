@@ -5,21 +5,24 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use hexterra_engine::{CacheSettings, Run, Silent, lock};
-use hexterra_pipeline::{Key, Pipeline, Stamps};
+use hexterra_pipeline::{Pipeline, Stamps};
 use hexterra_stage::{Error, Mistake, Result};
 use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::controls;
-use crate::document::{Changes, Checked, Document};
+use crate::document::{Checked, Document};
+use crate::history::Way;
+use crate::version::Edit;
 use crate::world::Grown;
 
 pub struct Studio {
     /// Taken before `state` by whoever needs both.
     document: Mutex<Document>,
     state: Mutex<State>,
-    revised: Condvar,
+    /// Hears of every change of `state`.
+    changed: Condvar,
     /// Counts the changes of `state`.
     pub version: watch::Sender<u64>,
     pub cache: CacheSettings,
@@ -37,6 +40,10 @@ pub struct State {
     pub notes: Vec<String>,
     /// Why the file cannot be used, since an editor last saved it.
     file_problem: Option<String>,
+    /// What became of an unsaved change that the file no longer allows.
+    notice: Option<String>,
+    /// The share that is recorded of the time-lapse in the making.
+    pub filmed: Option<f64>,
     /// The newest world, which may be a draft, and the full one from before the last change.
     pub current: Option<Arc<Grown>>,
     pub before: Option<Arc<Grown>>,
@@ -71,13 +78,15 @@ impl Studio {
             failure: None,
             notes: Vec::new(),
             file_problem: None,
+            notice: None,
+            filmed: None,
             current: None,
             before: None,
         };
         Self {
             document: document.into(),
             state: state.into(),
-            revised: Condvar::new(),
+            changed: Condvar::new(),
             version: watch::Sender::new(1),
             cache,
         }
@@ -89,7 +98,11 @@ impl Studio {
 
     /// Another run of the newest pipeline, for work that takes memory only while it lasts.
     pub fn side_run(&self) -> Run {
-        Run::new(self.state().pipeline.clone(), Some(self.cache.clone()), Arc::new(Silent))
+        self.run_of(&self.state().pipeline)
+    }
+
+    fn run_of(&self, pipeline: &Pipeline) -> Run {
+        Run::new(pipeline.clone(), Some(self.cache.clone()), Arc::new(Silent))
     }
 
     /// Changes the state, and tells the page.
@@ -97,12 +110,13 @@ impl Studio {
         let mut state = self.state();
         change(&mut state);
         self.version.send_modify(|version| *version += 1);
+        self.changed.notify_all();
     }
 
     /// Waits for a pipeline later than the revision `done`.
     pub fn next_revision(&self, done: u64) -> (u64, Pipeline) {
         let state = self
-            .revised
+            .changed
             .wait_while(self.state(), |state| state.revision == done)
             .unwrap_or_else(PoisonError::into_inner);
         (state.revision, state.pipeline.clone())
@@ -119,25 +133,52 @@ impl Studio {
         json!({
             "version": *self.version.borrow(), "revision": state.revision, "pipeline": state.description,
             "progress": state.progress, "failure": state.failure, "fileProblem": state.file_problem, "notes": state.notes,
-            "current": current, "before": before,
+            "current": current, "before": before, "notice": state.notice, "filmed": state.filmed,
         })
     }
 
     /// One that `continues` the last, as in the drag of a slider, keeps the same world as "before".
-    pub fn change(
-        &self,
-        values: BTreeMap<String, Option<String>>,
-        continues: bool,
-    ) -> Result<(), Mistake> {
-        let change = |(key, value): (String, _)| Ok((Key::parse_or_seed(&key)?, value));
-        let changes = values.into_iter().map(change).collect::<Result<Changes, Mistake>>()?;
+    pub fn change(&self, edit: Edit, continues: bool) -> Result<()> {
         let mut document = lock(&self.document);
-        self.accept(document.change(changes)?, continues, false);
+        let pipeline = self.state().pipeline.clone();
+        self.accept(document.change(edit, &pipeline, continues)?, continues, false);
         Ok(())
     }
 
+    /// Undoes or redoes.
+    pub fn travel(&self, way: Way) -> Result<()> {
+        let mut document = lock(&self.document);
+        self.accept(document.travel(way)?, false, false);
+        Ok(())
+    }
+
+    /// It waits until the pipeline is seen to run, if only as a draft.
     pub fn save(&self) -> Result<()> {
         let mut document = lock(&self.document);
+        let checked = document.prepare_to_save()?;
+        let has_changes = !checked.unsaved.is_empty();
+        let refuse = |why: String| {
+            Mistake::new(format!("not saved, since it does not run: {why}"), "mend or undo that")
+        };
+        if let Some(notice) = &checked.notice {
+            let refusal =
+                Mistake::new(format!("not saved. {notice}"), "save again to keep the rest");
+            self.accept(checked, false, true);
+            return Err(refusal.into());
+        }
+        self.accept(checked, false, true);
+        if has_changes {
+            self.side_run().keep([]).map_err(|error| refuse(sentence(&error)))?;
+            let is_open = |state: &mut State| {
+                state.failure.is_none()
+                    && state.current.as_ref().is_none_or(|world| world.revision != state.revision)
+            };
+            let state = self
+                .changed
+                .wait_while(self.state(), is_open)
+                .unwrap_or_else(PoisonError::into_inner);
+            state.failure.clone().map_or(Ok(()), |failure| Err(refuse(failure)))?;
+        }
         self.accept(document.save()?, false, true);
         Ok(())
     }
@@ -163,19 +204,24 @@ impl Studio {
         self.update(|state| {
             state.description = controls::describe(&checked);
             state.file_problem.take_if(|_| file_is_good);
-            if checked.pipeline.provenance() != state.pipeline.provenance()
-                || state.failure.is_some()
-            {
-                if let Some(full) =
-                    state.current.as_ref().filter(|world| !world.is_draft && !continues)
-                {
-                    state.before = Some(full.clone());
-                }
+            let is_other = checked.pipeline.provenance() != state.pipeline.provenance();
+            if is_other || checked.notice.is_some() {
+                state.notice = checked.notice;
+            }
+            if is_other && !continues && state.failure.is_none() {
+                let is_it =
+                    |world: &&Arc<Grown>| world.revision == state.revision && !world.is_draft;
+                // One that was not finished is grown when it is looked at.
+                let unfinished =
+                    || Arc::new(Grown::new(state.revision, false, self.run_of(&state.pipeline)));
+                state.before =
+                    Some(state.current.as_ref().filter(is_it).map_or_else(unfinished, Arc::clone));
+            }
+            if is_other || state.failure.is_some() {
                 (state.revision, state.failure, state.progress, state.notes) =
                     (state.revision + 1, None, BTreeMap::new(), Vec::new());
             }
             state.pipeline = checked.pipeline;
         });
-        self.revised.notify_one();
     }
 }

@@ -61,6 +61,33 @@ fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool)
     reporter.is_over.store(true, Relaxed);
 }
 
+/// A run of the newest pipeline that tells the page how far its time-lapse has got.
+pub fn filming_run(studio: &Arc<Studio>) -> Run {
+    let observer = Filming(studio.clone(), Mutex::new(Instant::now()));
+    let pipeline = studio.state().pipeline.clone();
+    Run::new(pipeline, Some(studio.cache.clone()), Arc::new(observer))
+}
+
+/// It holds when its progress was last told.
+struct Filming(Arc<Studio>, Mutex<Instant>);
+
+impl Observer for Filming {
+    fn proceed(&self, done: f64) -> bool {
+        let mut told = lock(&self.1);
+        if told.elapsed() > PROGRESS_INTERVAL {
+            *told = Instant::now();
+            self.0.update(|state| state.filmed = Some(done));
+        }
+        true
+    }
+}
+
+impl Drop for Filming {
+    fn drop(&mut self) {
+        self.0.update(|state| state.filmed = None);
+    }
+}
+
 /// Tells the page how a full run is going, and stops any run that is outdated.
 struct Reporter {
     studio: Weak<Studio>,

@@ -1,15 +1,19 @@
 //! A grown world, and the ways in which the page looks at it.
 
 use std::path::Path;
+use std::sync::Arc;
 
+use hexterra_climate_model::koppen_in_words;
 use hexterra_closeup::{Chart, Frame};
 use hexterra_engine::Run;
 use hexterra_export::{Export, Job, LastLandscape};
 use hexterra_formats::image::write_png;
 use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
 use hexterra_pipeline::{Step, Steps};
-use hexterra_render::{Canvas, Legend, View, outline_hexes};
-use hexterra_stage::{Error, Field, Form, Geometry, Layer, Look, Mistake, Result, Row, Table};
+use hexterra_render::{Canvas, Legend, View, difference, outline_hexes, span, title};
+use hexterra_stage::{
+    Error, Field, Form, Geometry, Layer, Look, Mistake, Result, Row, Table, Value as Values,
+};
 use serde_json::{Value, json};
 
 const LEGEND_STOPS: usize = 48;
@@ -71,9 +75,15 @@ impl Grown {
         self.run.pipeline().steps.layer(layer).is_ok()
     }
 
-    /// A PNG of `layer`, and its legend.
-    pub fn picture(&self, layer: &str, shot: &Shot) -> Result<(Vec<u8>, Value)> {
-        let job = self.job(layer, shot.detail)?;
+    /// A PNG of `layer`, and its legend. Its colours suit the same layer of the `other` world too.
+    pub fn picture(
+        &self,
+        layer: &str,
+        shot: &Shot,
+        other: Option<&Self>,
+    ) -> Result<(Vec<u8>, Value)> {
+        let mut job = self.job(layer, shot.detail)?;
+        job.span = other.map(|other| other.layer(layer)).transpose()?.and_then(|(_, it)| span(&it));
         let frame = shot.frame(&job.grid)?;
         if let Some((canvas, legend)) = job.draw_closely(&frame) {
             return Ok((encode(&canvas)?, describe_legend(&legend)));
@@ -84,6 +94,52 @@ impl Grown {
             outline_hexes(&mut canvas, &view, &job.grid);
         }
         Ok((encode(&canvas)?, describe_legend(&legend)))
+    }
+
+    /// The same of how `layer` has changed since the world `before`: by how much, or else where.
+    pub fn difference(&self, before: &Self, layer: &str, shot: &Shot) -> Result<(Vec<u8>, Value)> {
+        let ((grid, new), (old_grid, old)) = (self.layer(layer)?, before.layer(layer)?);
+        if !new.info.form.has_cells() || new.info.form != old.info.form {
+            let remedy = "swipe between the two, or choose a layer that has a value in each hex";
+            return Err(Mistake::new(format!("`{layer}` has no difference to show"), remedy).into());
+        }
+        // By map coordinates, since a grid may have been turned or changed.
+        let whole = [&grid, &old_grid].map(|grid| grid.surface().bounds());
+        let then = |cell: usize| {
+            let map = whole[0].carry(grid.surface().to_map(grid.position(cell)), &whole[1]);
+            old_grid.locate(old_grid.surface().point_at(map))
+        };
+        let is_same = grid.spec() == old_grid.spec();
+        let (change, title) = match (&new.value, &old.value) {
+            (Values::Reals(now), Values::Reals(old)) => (
+                grid.map(|cell| {
+                    now[cell] - if is_same { old[cell] } else { then(cell).blend(old) }
+                }),
+                format!("change in {}", title(&new.info)),
+            ),
+            (Values::Labels(now), Values::Labels(old)) => (
+                grid.map(|cell| {
+                    f32::from(now[cell] != old[if is_same { cell } else { then(cell).nearest() }])
+                }),
+                format!("1 where {} has changed", new.info.name),
+            ),
+            _ => unreachable!("only these have cells"),
+        };
+        let heights = self
+            .steps_behind(layer)?
+            .latest("elevation")
+            .map(|id| self.run.layer(id))
+            .transpose()?;
+        let level = vec![1.0; grid.cells()];
+        let heights: &Vec<f32> = heights.as_ref().and_then(Layer::holding).unwrap_or(&level);
+        let view = View { size: shot.size, bounds: shot.frame(&grid)?.bounds };
+        let (canvas, legend) = difference(&view, &grid, heights, &change, title);
+        Ok((encode(&canvas)?, describe_legend(&legend)))
+    }
+
+    fn layer(&self, name: &str) -> Result<(Arc<Grid>, Layer)> {
+        let id = self.run.pipeline().steps.layer(name)?;
+        Ok((self.run.grid_of(id.step), self.run.layer(id)?))
     }
 
     /// The heights under `layer`, in rows from the north. They are 0 where the world has none yet.
@@ -148,7 +204,8 @@ fn values_at(layer: &Layer, grid: &Grid, cell: usize) -> Vec<Value> {
             Field::Whole(id) => id.to_string().into(),
             other => other.to_json(),
         };
-        json!({ "name": name, "unit": unit, "value": value })
+        let words = value.as_str().filter(|_| name == "koppen").and_then(koppen_in_words);
+        json!({ "name": name, "unit": unit, "value": value, "words": words })
     };
     let Some(table) = layer.holding::<Table>() else {
         return vec![entry(&info.name, &info.unit, &layer.field(cell))];
@@ -184,8 +241,9 @@ fn describe_legend(Legend { title, bar, swatches }: &Legend) -> Value {
             (0..=LEGEND_STOPS).map(|stop| css((bar.colour)(stop as f32 / LEGEND_STOPS as f32)));
         json!({ "colours": stops.collect::<Vec<_>>(), "labels": bar.labels })
     });
-    let swatches =
-        swatches.iter().map(|(name, colour)| json!({ "name": name, "colour": css(*colour) }));
+    let swatches = swatches.iter().map(|(name, colour)| {
+        json!({ "name": name, "colour": css(*colour), "words": koppen_in_words(name) })
+    });
     json!({ "title": title, "bar": bar, "swatches": swatches.collect::<Vec<_>>() })
 }
 

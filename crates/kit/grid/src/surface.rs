@@ -44,6 +44,11 @@ impl Bounds {
             + DVec2::new(other.east, other.north) * share
     }
 
+    /// Whether `place` is within them, or on their edge.
+    pub fn holds(&self, place: DVec2) -> bool {
+        (self.west..=self.east).contains(&place.x) && (self.south..=self.north).contains(&place.y)
+    }
+
     /// Extent from west to east, and from south to north.
     pub fn size(&self) -> DVec2 {
         DVec2::new(self.east - self.west, self.north - self.south)

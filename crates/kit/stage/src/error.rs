@@ -28,6 +28,8 @@ pub struct Mistake {
     pub remedy: String,
     /// The one to change, where a stage knows it.
     pub parameter: Option<&'static str>,
+    /// If that is a list: the index of the table in it.
+    pub item: Option<usize>,
     /// The lines that show where it was written.
     place: Option<String>,
 }
@@ -35,7 +37,13 @@ pub struct Mistake {
 impl Mistake {
     /// Both parts start in lower case and have no full stop.
     pub fn new(problem: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { problem: problem.into(), remedy: remedy.into(), parameter: None, place: None }
+        Self {
+            problem: problem.into(),
+            remedy: remedy.into(),
+            parameter: None,
+            item: None,
+            place: None,
+        }
     }
 
     /// A mistake in the value of `parameter`.
@@ -44,7 +52,17 @@ impl Mistake {
         problem: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
-        Self { parameter: Some(parameter), ..Self::new(problem, remedy) }
+        Self::new(problem, remedy).in_parameter(parameter)
+    }
+
+    /// Says that it is in the value of `parameter`.
+    pub fn in_parameter(self, parameter: &'static str) -> Self {
+        Self { parameter: Some(parameter), ..self }
+    }
+
+    /// Says that it is in one table of the list `parameter`.
+    pub fn in_item(self, parameter: &'static str, index: usize) -> Self {
+        Self { item: Some(index), ..self.in_parameter(parameter) }
     }
 
     /// What every reader says of a broken file.

@@ -30,7 +30,8 @@ pub use record::{Packed, Record};
 pub use saved::{Outline, Provenance, SavedGrid, SavedWorld, StoredWorld};
 pub use seed::{Random, Seed};
 pub use settable::{
-    Angle, Area, Duration, LayerName, Length, Parameters, Settable, Share, Speed, WordOrFile,
+    Angle, Area, Colour, Duration, LayerName, Length, Parameters, Points, Settable, Share, Speed,
+    WordOrFile,
 };
 pub use stage::{Definition, Idle, Stage};
 pub use table::{Column, Field, FieldKind, Geometry, Polygon, Row, Shape, Table};

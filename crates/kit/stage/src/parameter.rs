@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use hexterra_grid::DVec2;
+
 use crate::{Dimension, File, LayerInfo, Mistake};
 
 /// The declaration of one parameter.
@@ -35,6 +37,10 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// The name of a layer.
     Layer,
+    /// One place on a map or several, each as `[x, y]`.
+    Points,
+    /// Red, green and blue.
+    Colour,
     /// One of these words, or else the path of a file.
     File(&'static [&'static str]),
     /// Tables that each have these keys.
@@ -49,6 +55,8 @@ pub enum Setting {
     Count(u32),
     Flag(bool),
     Word(String),
+    Points(Vec<DVec2>),
+    Colour([u8; 3]),
     File(File),
     List(Vec<Settings>),
 }
@@ -61,7 +69,7 @@ impl Settings {
     /// The valid values among `changes` and the defaults, with a hex of one metre and empty files.
     pub(crate) fn usual(declared: &'static [Parameter], changes: &[(&str, &str)]) -> Self {
         let setting = |parameter: &'static Parameter| {
-            if matches!(parameter.kind, Kind::File([])) {
+            if matches!(parameter.kind, Kind::File([])) && !parameter.optional {
                 let empty = File {
                     hash: blake3::hash(&[]),
                     name: String::new(),
@@ -93,6 +101,11 @@ impl fmt::Display for Setting {
             Self::Count(count) => write!(f, "{count}"),
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Word(word) => write!(f, "\"{word}\""),
+            Self::Points(points) => {
+                let pairs = points.iter().map(|point| format!("[{:?}, {:?}]", point.x, point.y));
+                write!(f, "[{}]", Vec::from_iter(pairs).join(", "))
+            }
+            Self::Colour([red, green, blue]) => write!(f, "\"#{red:02x}{green:02x}{blue:02x}\""),
             Self::File(file) => write!(f, "\"{file:?}\""),
             Self::List(tables) => {
                 let inline = |table: &Settings| {
@@ -132,6 +145,8 @@ impl Parameter {
             (Kind::Choice(words), _) => format!("one of {}", words.join(", ")),
             (Kind::File([]), _) => "a file's path".into(),
             (Kind::File(words), _) => format!("{}, or a file's path", words.join(", ")),
+            (Kind::Points, _) => "one or more places, as in [[-20, 35], [-12, 41]]".into(),
+            (Kind::Colour, _) => "a colour, as in #a0522d".into(),
             (Kind::Layer, _) => "a layer's name".into(),
             (Kind::List(keys), _) => {
                 let keys: Vec<_> = keys.iter().map(|key| key.name).collect();
@@ -188,7 +203,20 @@ impl Parameter {
                 format!("`{text}` is not a plain layer name"),
                 "name the layer alone; `inputs = { NAME = \"STEP.NAME\" }` chooses its step",
             )),
-            Kind::List(_) => refuse("not a list"),
+            Kind::Colour => {
+                colour(&word).map_or_else(|| refuse("not a colour"), |it| Ok(Setting::Colour(it)))
+            }
+            Kind::List(_) | Kind::Points => refuse("not a list"),
         }
+    }
+}
+
+/// From three or six hexadecimal digits.
+fn colour(text: &str) -> Option<[u8; 3]> {
+    let digits = text.trim_start_matches('#').chars().map(|digit| Some(digit.to_digit(16)? as u8));
+    match digits.collect::<Option<Vec<u8>>>()?[..] {
+        [red, green, blue] => Some([red, green, blue].map(|digit| 17 * digit)),
+        [a, b, c, d, e, f] => Some([16 * a + b, 16 * c + d, 16 * e + f]),
+        _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! The types that parameters have in a stage's code, and the macros that declare them.
 
+use hexterra_grid::DVec2;
+
 use crate::{Dimension, File, Kind, Parameter, Setting, Settings};
 
 /// A type that a parameter can have.
@@ -33,6 +35,14 @@ pub trait Parameters: Sized {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LayerName(pub String);
 
+/// The value of a parameter that gives places on a map. There is at least one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Points(pub Vec<DVec2>);
+
+/// The value of a parameter that gives red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colour(pub [u8; 3]);
+
 macro_rules! settable {
     ($($type:ty, $kind:expr, $pattern:pat => $value:expr;)*) => {$(
         impl Settable for $type {
@@ -49,6 +59,8 @@ settable! {
     u32, Kind::Count, Setting::Count(count) => *count;
     bool, Kind::Flag, Setting::Flag(flag) => *flag;
     LayerName, Kind::Layer, Setting::Word(word) => LayerName(word.clone());
+    Points, Kind::Points, Setting::Points(points) => Points(points.clone());
+    Colour, Kind::Colour, Setting::Colour(colour) => Colour(*colour);
     File, Kind::File(&[]), Setting::File(file) => file.clone();
 }
 

@@ -49,8 +49,20 @@ impl Projection {
         Some([bounds.south, bounds.north].map(|y| latitude(y).unwrap_or(middle)))
     }
 
+    /// The longitude and latitude in degrees of `place`, which is in metres.
+    pub fn unproject(&self, place: DVec2) -> Option<DVec2> {
+        Some(self.radians(place)?.map(f64::to_degrees))
+    }
+
+    /// The inverse of [`Self::unproject`].
+    pub fn project(&self, degrees: DVec2) -> Option<DVec2> {
+        let [lon, lat] = degrees.to_array().map(f64::to_radians);
+        let place = DVec2::from(transform_xy(&self.ellipsoid, &self.map, lon, lat).ok()?);
+        place.is_finite().then_some(place * self.map.to_meter())
+    }
+
     fn degrees(&self, place: DVec2) -> Option<DVec2> {
-        Some(steady(self.radians(place)?.map(f64::to_degrees)))
+        self.unproject(place).map(steady)
     }
 
     fn radians(&self, place: DVec2) -> Option<DVec2> {

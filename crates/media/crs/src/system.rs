@@ -103,6 +103,31 @@ impl System {
         keys::epsg(&geo_keys(&self.crs)) == keys::epsg(&geo_keys(&Crs::Metres))
     }
 
+    /// Its `points` in `other`, with no shift of datum. `None` if either projection is unknown.
+    pub fn carry(&self, points: &[DVec2], other: &Self) -> Option<Vec<DVec2>> {
+        let code = |system: &Self| keys::epsg(&geo_keys(&system.crs));
+        if self.crs == other.crs || code(self).is_some_and(|own| Some(own) == code(other)) {
+            return Some(points.into());
+        }
+        let [from, to] = [self, other].map(|system| match &system.axes {
+            Axes::Angles { degrees_per_unit, .. } => Some((*degrees_per_unit, None)),
+            Axes::Lengths { metres_per_unit, projection } => {
+                Some((*metres_per_unit, Some(Projection::new(projection.as_deref()?)?)))
+            }
+            Axes::Unknown => None,
+        });
+        let ((from_unit, from), (to_unit, to)) = from.zip(to)?;
+        let carry = |&point: &DVec2| {
+            let point = point * from_unit;
+            let degrees = from.as_ref().map_or(Some(point), |from| from.unproject(point))?;
+            let place = to.as_ref().map_or(Some(degrees), |to| to.project(degrees))? / to_unit;
+            // The library's last digits differ between platforms.
+            let grain = if to.is_some() { 1e2 } else { 1e7 };
+            Some((place * grain).round() / grain)
+        };
+        points.iter().map(carry).collect()
+    }
+
     /// Measures `bounds` through their middle. What has to be assumed is added to `assumptions`.
     pub fn georeference(&self, bounds: Bounds, assumptions: &mut Vec<String>) -> Georeference {
         let plain = Georeference::plain(self.crs.clone(), bounds);

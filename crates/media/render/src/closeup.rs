@@ -7,12 +7,12 @@ use hexterra_stage::{LayerInfo, Look, Value};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::RECEIVER;
 
-use crate::Canvas;
 use crate::colour::{Colour, FRESH_WATER, NOTHING, PAPER, rgb};
 use crate::legend::Legend;
 use crate::picture::title;
 use crate::relief::{self, Terrain};
-use crate::scales::{self, Scale};
+use crate::scales::{self, Scale, Span};
+use crate::{Canvas, weather};
 
 /// The smallest stream that is shown is drawn this many pixels wide, and none wider than the second
 /// unless it truly is.
@@ -43,7 +43,12 @@ enum Paints {
 
 impl<'a> Closeup<'a> {
     /// `fine` is how the layer is worked out for each pixel, if it is.
-    pub fn new(landscape: &'a Landscape, info: &'a LayerInfo, fine: Option<&'a Fine>) -> Self {
+    pub fn new(
+        landscape: &'a Landscape,
+        info: &'a LayerInfo,
+        fine: Option<&'a Fine>,
+        span: Span,
+    ) -> Self {
         let title = title(info);
         let amounts = |range| {
             let (scale, legend) = scales::scale(range, &info.look, title.clone());
@@ -56,13 +61,13 @@ impl<'a> Closeup<'a> {
                     let water = has_rivers(landscape).then_some(("rivers and lakes", FRESH_WATER));
                     (Paints::Relief, relief::legend(title).with(water))
                 }
-                (Some(Value::Reals(reals)), None) => amounts(range(reals)),
+                (Some(Value::Reals(reals)), None) => amounts(scales::widened(range(reals), span)),
                 (Some(Value::Labels(_)), None) if info.look == Look::Colours => {
-                    (Paints::Cover, Legend::new(title.replace('_', " ")))
+                    (Paints::Cover, scales::colours_legend(&info.name))
                 }
                 (Some(Value::Labels(labels)), None) => {
                     let (colours, legend) =
-                        scales::cell_colours(&landscape.grid, labels, &info.look, title);
+                        scales::cell_colours(&landscape.grid, labels, (&info.look, span), title);
                     (if fine.is_some() { Paints::Classes } else { Paints::Hexes(colours) }, legend)
                 }
                 _ => amounts((0.0, white.unwrap_or(1.0))),
@@ -108,6 +113,9 @@ impl<'a> Closeup<'a> {
                 paint(&|pixel| colours[pixel])
             }
         };
+        if weather::hides_the_coast(self.info) {
+            Terrain::of_patch(&patch).draw_coast(&mut canvas);
+        }
         if let Some(placement) =
             PLACEMENT.among(&self.landscape.layers).filter(|placement| !placement.voids.is_empty())
         {

@@ -99,6 +99,19 @@ impl Terrain {
         colour * (1.0 + 0.45 * self.land(x, y) * self.light(x, y))
     }
 
+    /// As a line of ink about a pixel wide.
+    pub fn draw_coast(&self, canvas: &mut Canvas) {
+        canvas.wash(colour::INK, |x, y| {
+            let (height, [east, north]) = self.at(x, y);
+            let around = [(x, y + 1), (x + 2, y + 1), (x + 1, y), (x + 1, y + 2)];
+            let is_by_coast = around
+                .iter()
+                .any(|&(x, y)| (self.heights[y * self.width + x] > 0.0) != (height > 0.0));
+            let pixels_away = height.abs() / (east * east + north * north).sqrt().max(1e-20);
+            if is_by_coast { 0.7 * (1.0 - pixels_away).max(0.0) } else { 0.0 }
+        });
+    }
+
     /// In the usual tints of height.
     pub fn tinted(&self) -> Canvas {
         let land = colour::LAND.tabulated();

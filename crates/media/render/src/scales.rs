@@ -1,8 +1,9 @@
 //! The picture of a layer's cells, by the look that it declares.
 
+use hexterra_climate_model::{NATURAL_COLOUR, NATURAL_COLOURS};
 use hexterra_grid::{Grid, NONE, range};
 use hexterra_kernels::shape::lerp;
-use hexterra_stage::Look;
+use hexterra_stage::{Layer, Look, Value};
 
 use crate::colour::{self, AMOUNT, Colour, NOTHING, Ramp, rgb};
 use crate::legend::{Legend, label};
@@ -12,11 +13,31 @@ use crate::{Canvas, View};
 /// The colour of each amount.
 pub type Scale = Box<dyn Fn(f32) -> Colour + Send + Sync>;
 
+/// The least and the greatest value that a scale must cover, beside those of its own layer.
+pub type Span = Option<(f32, f32)>;
+
+/// That of `layer`, unless it has no values in its cells.
+pub fn span(layer: &Layer) -> Span {
+    match &layer.value {
+        Value::Reals(amounts) => Some(range(amounts)),
+        Value::Labels(labels) => Some((0.0, highest(labels) as f32)),
+        _ => None,
+    }
+}
+
+pub fn widened(own: (f32, f32), span: Span) -> (f32, f32) {
+    span.map_or(own, |(least, most)| (own.0.min(least), own.1.max(most)))
+}
+
+fn highest(labels: &[u32]) -> u32 {
+    labels.iter().filter(|&&label| label != NONE).max().map_or(1, |&most| most.max(1))
+}
+
 pub fn amounts(
     view: &View,
     grid: &Grid,
     amounts: &[f32],
-    look: &Look,
+    (look, span): (&Look, Span),
     title: String,
 ) -> (Canvas, Legend) {
     let pixels = match look {
@@ -24,7 +45,7 @@ pub fn amounts(
         Look::Logarithmic => view.nearest(grid, amounts),
         _ => view.smooth(grid, amounts),
     };
-    let (scale, legend) = scale(range(amounts), look, title);
+    let (scale, legend) = scale(widened(range(amounts), span), look, title);
     (Canvas::paint(view.size, |x, y| scale(pixels[y * view.size[0] + x])), legend)
 }
 
@@ -72,10 +93,10 @@ pub fn categories(
     view: &View,
     grid: &Grid,
     labels: &[u32],
-    look: &Look,
+    scale: (&Look, Span),
     title: String,
 ) -> (Canvas, Legend) {
-    let (colours, legend) = cell_colours(grid, labels, look, title);
+    let (colours, legend) = cell_colours(grid, labels, scale, title);
     let pixels = view.nearest(grid, &colours);
     (Canvas::paint(view.size, |x, y| pixels[y * view.size[0] + x]), legend)
 }
@@ -83,11 +104,10 @@ pub fn categories(
 pub fn cell_colours(
     grid: &Grid,
     labels: &[u32],
-    look: &Look,
+    (look, span): (&Look, Span),
     title: String,
 ) -> (Vec<Colour>, Legend) {
-    let highest =
-        labels.iter().filter(|&&label| label != NONE).max().map_or(1, |&most| most.max(1));
+    let highest = highest(labels).max(span.map_or(0, |span| span.1 as u32));
     let ranked = |rank: u32| AMOUNT.at(rank as f32 / highest as f32);
     let colours = grid.map(|cell| match (labels[cell], look) {
         (NONE, _) => NOTHING,
@@ -113,20 +133,19 @@ pub fn cell_colours(
 }
 
 /// A layer of colours, under the light that `elevation` gives it.
-pub fn colours(
-    view: &View,
-    grid: &Grid,
-    colours: &[u32],
-    elevation: Option<&Vec<f32>>,
-    title: &str,
-) -> (Canvas, Legend) {
+pub fn colours(view: &View, grid: &Grid, colours: &[u32], elevation: Option<&Vec<f32>>) -> Canvas {
     let channels =
         [0, 1, 2].map(|channel| view.smooth(grid, &grid.map(|cell| rgb(colours[cell])[channel])));
     let terrain = elevation.map(|heights| Terrain::new(view, grid, heights));
-    let canvas = Canvas::paint(view.size, |x, y| {
+    Canvas::paint(view.size, |x, y| {
         let colour =
             Colour::from_array([0, 1, 2].map(|channel| channels[channel][y * view.size[0] + x]));
         terrain.as_ref().map_or(colour, |terrain| terrain.lit(x, y, colour))
-    });
-    (canvas, Legend::new(title.replace('_', " ")))
+    })
+}
+
+/// The key to a layer of colours.
+pub fn colours_legend(name: &str) -> Legend {
+    let known = NATURAL_COLOURS.into_iter().filter(|_| name == NATURAL_COLOUR.name());
+    Legend::new(name.replace('_', " ")).with(known.map(|(name, colour)| (name, rgb(colour))))
 }

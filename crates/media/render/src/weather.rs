@@ -1,7 +1,9 @@
 //! The picture of a climate.
 
-use hexterra_climate_model::{Climate, MONTHS};
+use hexterra_climate_model::{CLIMATE, Climate, ICE, MONTHS, TEMPERATURE};
 use hexterra_grid::DVec2;
+use hexterra_stage::LayerInfo;
+use hexterra_water::{EVAPORATION, PRECIPITATION};
 
 use crate::colour::{AMOUNT, PAPER};
 use crate::legend::{Legend, label};
@@ -9,6 +11,13 @@ use crate::{Canvas, View, arrows};
 
 /// Millimetres a year at the dark end of the scale.
 const WETTEST: f32 = 3000.0;
+
+/// Whether it is a layer of the weather that runs on over the sea, so that its picture needs the coast drawn in.
+pub fn hides_the_coast(info: &LayerInfo) -> bool {
+    let names =
+        [TEMPERATURE.name(), PRECIPITATION.name(), EVAPORATION.name(), ICE.name(), CLIMATE.name()];
+    names.contains(&&*info.name)
+}
 
 /// The year's mean wind over its precipitation.
 pub fn winds(view: &View, climate: &Climate) -> (Canvas, Legend) {

@@ -47,6 +47,29 @@ classes!(TERRAINS, Terrain {
 
 pub const ICE_KINDS: &[(&str, u32)] = &[("sea ice", 0xb9dcf2), ("ice sheet", 0xffffff)];
 
+/// From space. A pair is for a cold land and a hot one.
+const SHALLOWS: u32 = 0x2b6f8f;
+const DEEP_SEA: u32 = 0x0e2a55;
+const LAKE: u32 = 0x1f4f75;
+const TUNDRA: u32 = 0x85806b;
+const SNOW: u32 = 0xf4f7fa;
+const BARE: [u32; 2] = [0xa8977a, 0xe3c592];
+const GRASS: [u32; 2] = [0x85855a, 0x9a9150];
+const FOREST: [u32; 2] = [0x3c5835, 0x2c5a22];
+
+/// The colours between which `natural_colour` shades.
+pub const NATURAL_COLOURS: [(&str, u32); 9] = [
+    ("deep sea", DEEP_SEA),
+    ("shallow sea", SHALLOWS),
+    ("lake", LAKE),
+    ("forest", FOREST[1]),
+    ("grass", GRASS[1]),
+    ("hot desert", BARE[1]),
+    ("cold desert", BARE[0]),
+    ("tundra", TUNDRA),
+    ("snow and ice", SNOW),
+];
+
 /// Steepness, as the rise over run of the hillsides within a hex, from which ground is each of these.
 const MOUNTAINOUS: f32 = 0.19;
 const HILLY: f32 = 0.07;
@@ -148,20 +171,20 @@ impl Site {
         let tropical = ramp(2.0, 22.0, self.temperature);
         let moisture = self.moisture();
         let ground = if self.height <= 0.0 {
-            rgb(0x2b6f8f).lerp(rgb(0x0e2a55), ramp(0.0, -1200.0, self.height))
+            rgb(SHALLOWS).lerp(rgb(DEEP_SEA), ramp(0.0, -1200.0, self.height))
         } else if self.lake {
-            rgb(0x1f4f75)
+            rgb(LAKE)
         } else {
-            let bare = rgb(0xa8977a).lerp(rgb(0xe3c592), tropical);
-            let grass = rgb(0x85855a).lerp(rgb(0x9a9150), tropical);
-            let forest = rgb(0x3c5835).lerp(rgb(0x2c5a22), tropical);
+            let bare = rgb(BARE[0]).lerp(rgb(BARE[1]), tropical);
+            let grass = rgb(GRASS[0]).lerp(rgb(GRASS[1]), tropical);
+            let forest = rgb(FOREST[0]).lerp(rgb(FOREST[1]), tropical);
             let green = bare
                 .lerp(grass, ramp(0.1, 0.55, moisture))
                 .lerp(forest, ramp(0.45, 1.35, moisture));
-            green.lerp(rgb(0x85806b), ramp(13.0, 6.0, self.warmest))
+            green.lerp(rgb(TUNDRA), ramp(13.0, 6.0, self.warmest))
         };
         let [red, green, blue] =
-            ground.lerp(rgb(0xf4f7fa), self.snow()).to_array().map(|level| level.round() as u32);
+            ground.lerp(rgb(SNOW), self.snow()).to_array().map(|level| level.round() as u32);
         red << 16 | green << 8 | blue
     }
 }

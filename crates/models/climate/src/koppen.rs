@@ -16,6 +16,34 @@ pub const CLASSES: &[(&str, u32)] = &[
     ("ET", 0xb2b2b2), ("EF", 0x666666),
 ];
 
+/// What a class's code means.
+pub fn koppen_in_words(code: &str) -> Option<String> {
+    CLASSES.iter().find(|class| class.0 == code)?;
+    let word = |letter: u8| match (code.as_bytes()[0], letter) {
+        (_, b'A') => "tropical",
+        (_, b'B') => "dry",
+        (_, b'C') => "temperate",
+        (_, b'D') => "continental",
+        (_, b'E') => "polar",
+        (b'A', b'f') => "rain forest",
+        (_, b'm') => "monsoon",
+        (_, b'W') => "desert",
+        (_, b'S') => "steppe",
+        (_, b'T') => "tundra",
+        (_, b'F') => "ice cap",
+        (_, b'f') => "no dry season",
+        (_, b's') => "dry summer",
+        (_, b'w') => "dry winter",
+        (_, b'h') => "hot",
+        (_, b'k') => "cold",
+        (_, b'a') => "hot summer",
+        (_, b'b') => "warm summer",
+        (_, b'c') => "cool summer",
+        _ => "very cold winter",
+    };
+    Some(Vec::from_iter(code.bytes().map(word)).join(", "))
+}
+
 /// The class of a place, and the temperature of its warmest month. A coarse `year` gives its seasons,
 /// and its own yearly `temperature` and `precipitation` their level.
 pub fn seasons(year: &Year, temperature: f32, precipitation: f32) -> (u32, f32) {

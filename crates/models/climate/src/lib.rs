@@ -9,9 +9,9 @@ mod year;
 
 use hexterra_stage::{Look, layers};
 
-pub use cover::Site;
+pub use cover::{NATURAL_COLOURS, Site};
 pub use height::{cooling, evaporation};
-pub use koppen::seasons;
+pub use koppen::{koppen_in_words, seasons};
 pub use year::{Climate, MONTHS, Weather, Year};
 
 const ABOUT_FREEZING: &[(f32, u32)] =

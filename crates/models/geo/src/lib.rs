@@ -3,12 +3,14 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod crs;
+mod drawing;
 mod placement;
 mod raster;
 
 use hexterra_stage::{Look, layers};
 
 pub use crs::{Crs, EARTH_RADIUS, GeoKeys};
+pub use drawing::{Drawing, Mark, Projector};
 pub use placement::Placement;
 pub use raster::{Georeference, Graticule, Pixels, Raster, RawLayout, Sample};
 

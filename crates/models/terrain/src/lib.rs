@@ -11,9 +11,18 @@ use hexterra_stage::{Look, Packed, Record, layers};
 pub use fine_relief::FineRelief;
 pub use surroundings::Surroundings;
 
+/// The values of [`DRAWN_HEIGHT`], in metres.
+pub const LOWLAND: f32 = 200.0;
+/// See [`LOWLAND`].
+pub const HILLS: f32 = 900.0;
+/// See [`LOWLAND`].
+pub const MOUNTAINS: f32 = 2800.0;
+
 layers! {
     /// How much of a cell the user drew as land. Above 0.5, every rescale keeps it land.
     LAND_MASK: Vec<f32> = "land_mask", "", Look::Plain;
+    /// The height that a drawn map's colour stands for, or 0 where none does.
+    DRAWN_HEIGHT: Vec<f32> = "drawn_height", "m", Look::Plain;
     /// 1 where an imported file has no data, and the heights only continue those beside it.
     NODATA: Vec<u32> = "nodata", "", Look::Rank;
     /// The height that tectonics alone would give.

@@ -6,6 +6,9 @@ use hexterra_stage::Setting;
 use hexterra_store::{Blob, Hash, KeyBuilder};
 use serde::{Deserialize, Serialize};
 
+/// Of a value in the reason for a rerun, in bytes.
+const LONGEST_SHOWN: usize = 100;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     stage: String,
@@ -93,6 +96,7 @@ impl Recipe {
         for (key, old, new) in differences(&before.parameters, &self.parameters) {
             changes.push(match [before.shown(key, old), self.shown(key, new)] {
                 [old, new] if old == new => format!("{new} changed"),
+                [old, new] if old.len().max(new.len()) > LONGEST_SHOWN => format!("{key} changed"),
                 [old, new] => format!("{key}: {old} -> {new}"),
             });
         }

@@ -15,6 +15,10 @@ pub struct Catalogue {
     pub builtins: &'static [(&'static str, &'static str)],
     /// The stage that reads a saved world, and its parameter that names the file.
     pub importer: [&'static str; 2],
+    /// The stage that draws strokes.
+    pub editor: &'static str,
+    /// In order: layers that follow the heights, each with the stage that makes it.
+    pub sequel: &'static [(&'static str, &'static str)],
     /// The layer of heights.
     pub heights: &'static str,
     /// The layers that matter only through the heights that later steps make of them.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use hexterra_formats::read::sidecars;
 use hexterra_stage::{Kind, Mistake, Parameter};
+use toml_edit::DocumentMut;
 
+use crate::arrange::{Slot, arrange};
 use crate::node::{Content, Node};
 use crate::origin::{Origin, Text};
 use crate::{Catalogue, Change, Key, Pipeline, edit, extend, files, print, syntax};
@@ -15,6 +17,8 @@ use crate::{Catalogue, Change, Key, Pipeline, edit, extend, files, print, syntax
 pub struct Draft {
     catalogue: Catalogue,
     text: Arc<Text>,
+    /// That text's.
+    tree: Arc<Node>,
     /// Written out in full.
     base: Option<Arc<Node>>,
     /// From the command line.
@@ -26,11 +30,12 @@ pub struct Draft {
 impl Draft {
     pub(crate) fn new(
         catalogue: Catalogue,
-        text: Arc<Text>,
+        (text, tree): (Arc<Text>, Node),
         base: Option<Node>,
         files: Vec<PathBuf>,
     ) -> Self {
-        Self { catalogue, text, base: base.map(Arc::new), changes: Vec::new(), files }
+        let base = base.map(Arc::new);
+        Self { catalogue, text, tree: Arc::new(tree), base, changes: Vec::new(), files }
     }
 
     /// Replaces the seed.
@@ -75,11 +80,22 @@ impl Draft {
 
     /// The same pipeline with nothing left to a base, for a file in `folder`.
     pub fn in_full(&self, folder: &Path) -> Result<String, Mistake> {
-        let mut root = self.root()?;
-        for node in self.file_nodes(&mut root) {
-            node.content = Content::Text(files::path_from(folder, &files::path_of(node)?));
-        }
-        Ok(print::document(&root))
+        Ok(print::document(&self.root_for(folder)?))
+    }
+
+    /// Its steps, in order.
+    pub fn slots(&self) -> Result<Vec<Slot>, Mistake> {
+        Slot::all_in(&self.root()?)
+    }
+
+    /// The text of its own file, changed so that it has the `wanted` steps.
+    pub fn arranged(&self, wanted: &[Slot]) -> Result<String, Mistake> {
+        let mut document: DocumentMut = self.text.contents.parse().expect("it was parsed before");
+        let base = self.base.as_deref().map_or(Ok(Vec::new()), Slot::all_in)?;
+        let full = self.root_for(self.text.folder.as_deref().unwrap_or(Path::new("")))?;
+        let set = Vec::from_iter(extend::overrides(&self.tree)?.into_iter().map(|value| value.0));
+        arrange(&mut document, &base, &full, &set, wanted);
+        Ok(document.to_string())
     }
 
     /// The files that its steps may read, whether or not they exist. It opens none.
@@ -104,6 +120,9 @@ impl Draft {
     }
 
     fn own(&self) -> Result<Node, Mistake> {
+        if self.changes.is_empty() {
+            return Ok(Node::clone(&self.tree));
+        }
         let mut table = syntax::parse(&self.text)?;
         edit::apply(&mut table, &self.changes)?;
         syntax::tree(&table, &self.text)
@@ -118,6 +137,15 @@ impl Draft {
             {
                 node.trace_to(&Origin::Argument(format!("--set {key}={value}")));
             }
+        }
+        Ok(root)
+    }
+
+    /// With its paths as a file in `folder` would give them.
+    fn root_for(&self, folder: &Path) -> Result<Node, Mistake> {
+        let mut root = self.root()?;
+        for node in self.file_nodes(&mut root) {
+            node.content = Content::Text(files::path_from(folder, &files::path_of(node)?));
         }
         Ok(root)
     }

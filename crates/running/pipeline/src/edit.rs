@@ -6,9 +6,9 @@
 use hexterra_stage::Mistake;
 use toml_edit::{DocumentMut, Item, RawString, Table, TableLike, Value};
 
-use crate::Key;
 use crate::grid::keys_idle_under;
 use crate::syntax::{comment_lines, typed, with_large_seed_quoted};
+use crate::{Key, list};
 
 /// A new value as a user types it. `None` removes the key, so that the base's value or the default applies.
 pub type Change = (Key, Option<String>);
@@ -66,7 +66,7 @@ fn place<'a>(root: &'a mut Table, key: &Key) -> Option<(&'a mut dyn TableLike, S
     Some((of_owner.as_table_like_mut()?, name.clone()))
 }
 
-fn unset(root: &mut Table, key: &Key) -> String {
+pub fn unset(root: &mut Table, key: &Key) -> String {
     let Key::Of(owner, name) = key else { return remove(root, &key.to_string()) };
     let of_set = in_set(root, owner, name).map(|(table, name)| remove(table, &name));
     let of_table = own_table(root, owner).map(|table| remove(table, name));
@@ -100,13 +100,7 @@ fn own_table<'a>(root: &'a mut Table, owner: &str) -> Option<&'a mut dyn TableLi
     if owner == Key::GRID {
         return child(root, Key::GRID)?.as_table_like_mut();
     }
-    let is_owner = |table: &&mut dyn TableLike| {
-        let word = |key: &str| match table.get(&spelling(*table, key))?.as_value()? {
-            Value::Integer(number) => Some(number.value().to_string()),
-            other => other.as_str().map(|word| word.trim().to_lowercase()),
-        };
-        word("name").or_else(|| word("stage")).is_some_and(|name| name == owner)
-    };
+    let is_owner = |table: &&mut dyn TableLike| name_of(*table).is_some_and(|name| name == owner);
     match child(root, "step")? {
         Item::ArrayOfTables(steps) => {
             steps.iter_mut().map(|step| step as &mut dyn TableLike).find(is_owner)
@@ -119,8 +113,17 @@ fn own_table<'a>(root: &'a mut Table, owner: &str) -> Option<&'a mut dyn TableLi
     }
 }
 
+/// What the step of this table is called.
+pub fn name_of(table: &dyn TableLike) -> Option<String> {
+    let word = |key: &str| match table.get(&spelling(table, key))?.as_value()? {
+        Value::Integer(number) => Some(number.value().to_string()),
+        other => other.as_str().map(|word| word.trim().to_lowercase()),
+    };
+    word("name").or_else(|| word("stage"))
+}
+
 /// The key as the file spells it, since keys may be in any letter case.
-fn spelling(table: &dyn TableLike, name: &str) -> String {
+pub fn spelling(table: &dyn TableLike, name: &str) -> String {
     table.iter().map(|entry| entry.0).find(|key| key.to_lowercase() == name).unwrap_or(name).into()
 }
 
@@ -128,11 +131,16 @@ fn has(table: &dyn TableLike, name: &str) -> bool {
     table.contains_key(&spelling(table, name))
 }
 
-fn child<'a>(table: &'a mut dyn TableLike, name: &str) -> Option<&'a mut Item> {
+pub fn child<'a>(table: &'a mut dyn TableLike, name: &str) -> Option<&'a mut Item> {
     table.get_mut(&spelling(table, name))
 }
 
 fn set(table: &mut dyn TableLike, name: &str, mut value: Value) {
+    if let Value::Array(tables) = &mut value
+        && tables.iter().all(Value::is_inline_table)
+    {
+        list::lay_out(tables, child(table, name).and_then(|old| old.as_array()));
+    }
     if let Some(Item::Value(old)) = child(table, name) {
         *value.decor_mut() = old.decor().clone();
         *old = value;
@@ -152,7 +160,14 @@ fn remove(table: &mut dyn TableLike, name: &str) -> String {
     let comments = |part: Option<&RawString>| comment_lines(part.and_then(RawString::as_str));
     let mut around = comments(table.key(&name).and_then(|key| key.leaf_decor().prefix()));
     match table.remove(&name) {
-        Some(Item::Value(value)) => around += &comments(value.decor().suffix()),
+        Some(Item::Value(value)) => {
+            if let Value::Array(items) = &value {
+                let decors =
+                    items.iter().flat_map(|item| [item.decor().prefix(), item.decor().suffix()]);
+                around.extend(decors.chain([Some(items.trailing())]).map(comments));
+            }
+            around += &comments(value.decor().suffix());
+        }
         Some(Item::ArrayOfTables(mut tables)) => {
             for table in tables.iter_mut() {
                 around.extend([table.decor().prefix(), table.decor().suffix()].map(comments));
@@ -213,6 +228,19 @@ mod tests {
             let text = format!("{set} # why\n[[step]]\nstage = 'blur'\n");
             assert_eq!(applied(&text, &[("blur.radius", Some("2"))]), text.replace('1', "2"));
         }
+    }
+
+    #[test]
+    fn a_list_has_a_line_for_each_table_and_keeps_its_comments() {
+        let with = |tables: &str| format!("[set]\nedit.strokes = [\n{tables}]\n");
+        let text = with("  # Alps\n  {a=1,b='x'},\n  # Gulf\n  { a = 2 },\n  # End\n");
+        let changed = |list: &str| applied(&text, &[("edit.strokes", Some(list))]);
+        assert_eq!(
+            changed("[{ a = 1, b = \"x\" }, { a = 2 }, { a = 3 }]"),
+            text.replace("  # End", "  { a = 3 },\n  # End")
+        );
+        assert_eq!(changed("[{ a = 1, b = 'x' }, { a = 5 }]"), text.replace('2', "5"));
+        assert_eq!(changed("[{ a = 2 }]"), with("  # Alps\n  # Gulf\n  { a = 2 },\n  # End\n"));
     }
 
     #[test]

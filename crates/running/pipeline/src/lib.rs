@@ -6,6 +6,7 @@
 //! written out in full, and checked to give a [`Pipeline`]. Every change, from `--set` or from the
 //! viewer, is an [`edit`] of the user's own file.
 
+mod arrange;
 mod canonical;
 mod catalogue;
 mod draft;
@@ -15,12 +16,14 @@ mod files;
 mod grid;
 mod idle;
 mod key;
+mod list;
 mod loader;
 mod node;
 mod origin;
 mod pipeline;
 mod print;
 mod schema;
+mod sequel;
 mod settings;
 mod stamp;
 mod step;
@@ -28,6 +31,7 @@ mod steps;
 mod syntax;
 mod wiring;
 
+pub use arrange::Slot;
 pub use catalogue::{Catalogue, Source};
 pub use draft::Draft;
 pub use edit::{Change, edit};
@@ -39,6 +43,8 @@ pub use node::{Content, Node};
 pub use origin::Origin;
 pub use pipeline::Pipeline;
 pub use schema::{schema, table_schema};
+pub use sequel::outdated_by;
 pub use settings::read_settings;
 pub use stamp::Stamps;
 pub use steps::{LayerId, Step, Steps};
+pub use syntax::value_of;

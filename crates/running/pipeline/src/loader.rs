@@ -12,8 +12,8 @@ use crate::node::{Content, Node};
 use crate::origin::{Origin, Text};
 use crate::{Catalogue, Draft, Source, Stamps, extend, files, syntax};
 
-/// Hundreds of times any real pipeline.
-const MAX_BYTES: u64 = 1 << 20;
+/// Room for ten thousand strokes that were drawn by hand.
+const MAX_BYTES: u64 = 1 << 23;
 const MAX_BASES: usize = 32;
 
 /// Makes drafts, and notes each file that it opens or looks for, even if it then fails.
@@ -32,7 +32,9 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Mistake> {
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Mistake::new(format!("cannot read {name}: {error}"), remedy))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Mistake::new(format!("{name} is too large to be a pipeline"), remedy));
+        let problem =
+            format!("{name} is too large to be a pipeline: the most is {} MiB", MAX_BYTES >> 20);
+        return Err(Mistake::new(problem, remedy));
     }
     Ok(bytes)
 }
@@ -83,7 +85,12 @@ impl Loader {
         }
         let mut chain = vec![text.clone()];
         let base = from.as_ref().or(own.get("extends")).map(|link| self.base(link, &mut chain));
-        Ok(Draft::new(self.catalogue, text, base.transpose()?, self.stamps.paths().collect()))
+        Ok(Draft::new(
+            self.catalogue,
+            (text, own),
+            base.transpose()?,
+            self.stamps.paths().collect(),
+        ))
     }
 
     /// What `link` names, written out in full. `chain` are the pipelines that build on it.

@@ -8,7 +8,7 @@ use hexterra_stage::{Mistake, Settings};
 use crate::files::Files;
 use crate::node::Node;
 use crate::settings::Setup;
-use crate::{Catalogue, Key, Origin, Step, Steps, grid, idle, step};
+use crate::{Catalogue, Key, Origin, Step, Steps, grid, idle, sequel, step};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -57,6 +57,7 @@ impl Pipeline {
             steps.push(step);
         }
         warnings.extend(idle::steps(&steps, &catalogue));
+        warnings.extend(sequel::warnings(&steps, &catalogue));
         if steps.is_empty() {
             let remedy = "add a [[step]]; `hexterra init` writes a pipeline to start from";
             return Err(root.mistake("the pipeline has no steps", remedy));

@@ -26,7 +26,7 @@ pub fn argument(node: &Node) -> String {
     node.text().map_or_else(|_| inline(node), Into::into)
 }
 
-fn section(heading: &str, table: &Node) -> String {
+pub fn section(heading: &str, table: &Node) -> String {
     let entries = table.entries().unwrap_or_default().iter();
     let lines: String = entries.map(|(key, node)| assignment(key, node)).collect();
     format!("{}{heading}\n{lines}", table.comments)

@@ -3,6 +3,8 @@
 //! It is in draft 7, which every TOML editor reads. It takes the usual spellings only, and cannot
 //! tell whether an amount with a unit is in range; `hexterra plan` checks everything.
 
+use std::collections::BTreeMap;
+
 use hexterra_stage::{Definition, Dimension, Kind, Parameter};
 use serde_json::{Map, Value, json};
 
@@ -33,6 +35,7 @@ pub fn schema(catalogue: &Catalogue, export: Value) -> Value {
                 "type": "object",
                 "required": ["stage"],
                 "properties": { "stage": { "enum": names, "description": "What the step does." } },
+                "anyOf": [{ "properties": any_stages_keys(catalogue) }, {}],
                 "allOf": catalogue.stages.iter().map(step).collect::<Vec<_>>(),
             } },
             "export": { "type": "array", "items": export },
@@ -40,9 +43,29 @@ pub fn schema(catalogue: &Catalogue, export: Value) -> Value {
     })
 }
 
-fn step(stage: &Definition) -> Value {
-    let reserved = json!({
-        "stage": { "const": stage.name, "description": stage.about },
+/// Taplo follows no `if`, and offers nothing of a table that has `allOf`. So it gets every stage's keys
+/// to complete from, in a branch that refuses nothing.
+fn any_stages_keys(catalogue: &Catalogue) -> Value {
+    let stage = |stage: &Definition| json!({ "const": stage.name, "description": stage.about });
+    let mut keys = reserved(json!({ "anyOf": Vec::from_iter(catalogue.stages.iter().map(stage)) }));
+    let mut meanings: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
+    for stage in catalogue.stages {
+        for parameter in stage.parameters {
+            let mut meaning = property(parameter);
+            meaning["description"] = format!("{}: {}", stage.name, described(parameter)).into();
+            meanings.entry(parameter.name).or_default().push(meaning);
+        }
+    }
+    for (key, mut all) in meanings {
+        keys[key] = if all.len() == 1 { all.remove(0) } else { json!({ "anyOf": all }) };
+    }
+    keys
+}
+
+/// The keys that every step has.
+fn reserved(stage: Value) -> Value {
+    json!({
+        "stage": stage,
         "name": { "type": "string", "description": "Needed where a stage is used twice." },
         "after": { "type": "string", "description": "The step to follow, in place of the last." },
         "before": { "type": "string", "description": "The step to go before." },
@@ -50,7 +73,11 @@ fn step(stage: &Definition) -> Value {
             "type": "object", "additionalProperties": { "type": "string" },
             "description": "Layers to read in place of the latest, as in { elevation = \"hypsometry.elevation\" }.",
         },
-    });
+    })
+}
+
+fn step(stage: &Definition) -> Value {
+    let reserved = reserved(json!({ "const": stage.name, "description": stage.about }));
     let chosen =
         json!({ "required": ["stage"], "properties": { "stage": { "const": stage.name } } });
     json!({ "if": chosen, "then": table_schema(stage.parameters, reserved, &[]) })
@@ -84,6 +111,11 @@ fn property(parameter: &Parameter) -> Value {
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::Layer => json!({ "type": "string", "pattern": "^[A-Za-z0-9_]+$" }),
+        Kind::Points => {
+            let point = json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 });
+            json!({ "anyOf": [{ "type": "array", "items": point, "minItems": 1 }, point] })
+        }
+        Kind::Colour => json!({ "type": "string", "pattern": "^#?([0-9A-Fa-f]{3}){1,2}$" }),
         Kind::File(words) => json!({ "type": "string", "examples": words }),
         Kind::List(keys) => json!({ "type": "array", "items": table_schema(keys, json!({}), &[]) }),
     };
@@ -97,9 +129,12 @@ fn property(parameter: &Parameter) -> Value {
     if let Some(default) = parameter.default {
         property["default"] = serde_json::from_str(default).unwrap_or_else(|_| default.into());
     }
-    property["description"] =
-        format!("{} Accepts {}.", parameter.help(), parameter.accepts()).into();
+    property["description"] = described(parameter).into();
     property
+}
+
+fn described(parameter: &Parameter) -> String {
+    format!("{} Accepts {}.", parameter.help(), parameter.accepts())
 }
 
 fn with_unit(dimension: Dimension) -> String {

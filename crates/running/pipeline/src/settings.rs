@@ -1,9 +1,10 @@
 //! Reads a table by a declaration of parameters.
 
+use hexterra_grid::DVec2;
 use hexterra_stage::{Kind, Mistake, Parameter, Setting, Settings};
 
 use crate::files::Files;
-use crate::node::Node;
+use crate::node::{Content, Node};
 
 /// What a step's parameters are read against.
 #[derive(Clone, Copy)]
@@ -38,16 +39,24 @@ pub fn read(
     let mut settings = Settings::default();
     let mut paths = Vec::new();
     for parameter in declared {
-        let subject = format!("{subject}.{}", parameter.name);
+        // A key of a table in a list is no key of `--set`.
+        let joint = if subject.contains(": ") { ": " } else { "." };
+        let subject = format!("{subject}{joint}{}", parameter.name);
         let single = |text: Result<&str, Mistake>| {
             let setting = text.and_then(|text| parameter.read(text, hex));
             setting.map_err(|mistake| mistake.at(table.origin_of(parameter.name)).about(&subject))
         };
         let setting = match (table.get(parameter.name), parameter.kind, parameter.default) {
             (Some(node), Kind::List(keys), _) => {
-                let items = node.tables(parameter.name)?.iter();
-                let items = items.map(|item| read(item, &subject, keys, &[], setup));
+                let noun = parameter.name.strip_suffix('s').unwrap_or("entry");
+                let item = |(item, number): (&Node, u32)| {
+                    read(item, &format!("{subject}: {noun} {number}"), keys, &[], setup)
+                };
+                let items = node.tables(parameter.name)?.iter().zip(1..).map(item);
                 Setting::List(items.collect::<Result<_, _>>()?)
+            }
+            (Some(node), Kind::Points, _) => {
+                Setting::Points(points(node, parameter).map_err(|mistake| mistake.about(&subject))?)
             }
             (Some(node), Kind::File(_), _)
                 if let Some(setup) = setup
@@ -56,7 +65,7 @@ pub fn read(
                 paths.push((settings.0.len(), parameter.name, node, subject, setup.files));
                 continue;
             }
-            (None, Kind::File([]), _) => {
+            (None, Kind::File([]), _) if !parameter.optional => {
                 let remedy = format!(
                     "add --set {subject}=PATH, or {} = \"PATH\" to the step",
                     parameter.name
@@ -79,4 +88,26 @@ pub fn read(
         settings.0.insert(index, (name, Setting::File(file)));
     }
     Ok(settings)
+}
+
+/// One place needs no second pair of brackets.
+fn points(node: &Node, parameter: &Parameter) -> Result<Vec<DVec2>, Mistake> {
+    let refuse = |node: &Node, problem: &str| parameter.refuse(problem.into()).at(&node.origin);
+    let number =
+        |node: &Node| node.text().ok()?.trim().parse().ok().filter(|x: &f64| x.is_finite());
+    let point = |node: &Node| match &node.content {
+        Content::List(pair) if pair.len() == 2 => {
+            Some(DVec2::new(number(&pair[0])?, number(&pair[1])?))
+        }
+        _ => None,
+    };
+    match (point(node), &node.content) {
+        (Some(point), _) => Ok(vec![point]),
+        (_, Content::List(items)) if items.is_empty() => Err(refuse(node, "there are none")),
+        (_, Content::List(items)) => {
+            let each = |item| point(item).ok_or_else(|| refuse(item, "a point is not two numbers"));
+            items.iter().map(each).collect()
+        }
+        _ => Err(refuse(node, "this is not a list")),
+    }
 }

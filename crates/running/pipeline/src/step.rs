@@ -58,7 +58,9 @@ pub fn read(
     use_stand_ins(stage, table, earlier, &mut settings);
     (stage.check)(&settings, &step_grid).map_err(|mistake| {
         let parameter = mistake.parameter.unwrap_or("stage");
-        mistake.about(&format!("{name}.{parameter}")).at(table.origin_of(parameter))
+        let item = mistake.item.and_then(|index| table.tables_in(parameter).ok()?.get(index));
+        let origin = item.map_or(table.origin_of(parameter), |item| &item.origin);
+        mistake.about(&format!("{name}.{parameter}")).at(origin)
     })?;
 
     let ports = (stage.ports)(&settings);

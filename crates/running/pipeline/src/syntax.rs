@@ -66,6 +66,12 @@ pub fn typed(text: &str) -> Result<Value, Mistake> {
     })
 }
 
+/// The same as a tree.
+pub fn value_of(text: &str) -> Result<Node, Mistake> {
+    let nowhere = Arc::new(Text { name: String::new(), folder: None, contents: String::new() });
+    Reader(&nowhere).value(&typed(text)?, &Origin::Argument(String::new()))
+}
+
 /// A number or a flag stands bare, and anything else in quotes.
 pub fn literal(text: &str) -> Value {
     let is_bare = text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok();

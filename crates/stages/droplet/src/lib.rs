@@ -79,7 +79,7 @@ impl Stage for Droplet {
     fn ports(params: &Params) -> Ports {
         let reads = match params.rescale {
             true => vec![ELEVATION.required(), TARGET.required(), LAND_MASK.optional()],
-            false => vec![UPLIFT.unless(&ELEVATION), ELEVATION.optional()],
+            false => vec![UPLIFT.unless(&ELEVATION), ELEVATION.optional(), LAND_MASK.optional()],
         };
         Ports { reads, writes: vec![ELEVATION.output()] }
     }
@@ -102,6 +102,7 @@ impl Stage for Droplet {
             )
             .breach(&mut heights, params.carve.metres as f32);
             let mut weather = Showers::new(grid, &heights, &rain);
+            weather.is_steady = inputs.optional(&LAND_MASK)?.is_some();
             for shower in 0..params.droplets {
                 cx.iteration(cycle * params.droplets + shower, showers, Scene::of(&heights))?;
                 let budget = weather.fall(&mut heights, random.word());

@@ -29,6 +29,8 @@ pub struct Budget {
 
 /// The working memory of one cycle's showers, during which no cell turns from land to sea.
 pub struct Showers<'a> {
+    /// Whether the land's mean slope is rounded, so that a small change in one place changes no other.
+    pub is_steady: bool,
     grid: &'a Grid,
     rain: &'a Rain,
     ways: Vec<Way>,
@@ -42,6 +44,7 @@ impl<'a> Showers<'a> {
     pub fn new(grid: &'a Grid, heights: &[f32], rain: &'a Rain) -> Self {
         let land_area = grid.area_where(|cell| heights[cell] > 0.0);
         Self {
+            is_steady: false,
             grid,
             rain,
             ways: grid.map(|_| Way::default()),
@@ -53,11 +56,14 @@ impl<'a> Showers<'a> {
 
     /// One shower, whose luck follows from `key`.
     pub fn fall(&mut self, heights: &mut [f32], key: u64) -> Budget {
-        let Self { grid, rain, ways, hillslopes, tally, land_area } = self;
+        let Self { is_steady, grid, rain, ways, hillslopes, tally, land_area } = self;
         hillslope::survey(grid, heights, ways, hillslopes);
         let on_land =
             |cell: usize| if heights[cell] > 0.0 { hillslopes[cell].slope.into() } else { 0.0 };
-        let mean_slope = grid.integrate(on_land) / *land_area;
+        let mut mean_slope = grid.integrate(on_land) / *land_area;
+        if *is_steady {
+            mean_slope = libm::exp2(libm::log2(mean_slope).round());
+        }
         let unit = mean_slope * grid.spacing() * grid.surface().area()
             / grid.cells() as f64
             / f64::from(UNITS_PER_FALL);

@@ -3,13 +3,16 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod curve;
+mod drawn;
 
 use hexterra_grid::{GridSpec, range};
 use hexterra_stage::{
     Context, Idle, Inputs, Length, Mistake, Outputs, Ports, Result, Share, Stage, WordOrFile,
     choice, parameters,
 };
-use hexterra_terrain::{ELEVATION, HeightCurve, HeldTarget, LAND_MASK, TARGET, UPLIFT};
+use hexterra_terrain::{
+    DRAWN_HEIGHT, ELEVATION, HeightCurve, HeldTarget, LAND_MASK, TARGET, UPLIFT,
+};
 
 choice! {
     /// How heights are shared out.
@@ -30,6 +33,9 @@ parameters! {
         /// `earth` has wide lowlands, shelves and abyssal plains. `linear` gives each height as much
         /// area as any other, for a quick mock-up. A CSV file gives your own.
         curve: WordOrFile<Curve> = "earth";
+        /// With a `land_mask`: only parts land from sea, and leaves the curve to a `rescale` after the erosion.
+        /// A small change to the mask then changes the world only near it.
+        defer: bool = "false";
     }
 }
 
@@ -45,7 +51,12 @@ impl Stage for Hypsometry {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![UPLIFT.unless(&ELEVATION), ELEVATION.optional(), LAND_MASK.optional()],
+            reads: vec![
+                UPLIFT.unless(&ELEVATION),
+                ELEVATION.optional(),
+                LAND_MASK.optional(),
+                DRAWN_HEIGHT.optional(),
+            ],
             writes: vec![ELEVATION.output(), TARGET.output()],
         }
     }
@@ -62,7 +73,11 @@ impl Stage for Hypsometry {
     }
 
     fn idle(_: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
-        Idle::among(&[(has(LAND_MASK.name()), &["land"], "where the land is drawn")])
+        let is_drawn = has(LAND_MASK.name());
+        Idle::among(&[
+            (is_drawn, &["land"], "where the land is drawn"),
+            (!is_drawn, &["defer"], "unless the land is drawn"),
+        ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
@@ -80,7 +95,13 @@ impl Stage for Hypsometry {
         if let Some(mask) = mask {
             target.land = cx.grid.area_where(|cell| mask[cell] > 0.5) / cx.grid.surface().area();
         }
-        Ok(Outputs::of(&ELEVATION, target.impose(cx.grid, raw, mask))
-            .and(&TARGET, HeldTarget(target)))
+        if let Some(drawn) = inputs.optional(&DRAWN_HEIGHT)? {
+            drawn::share_out(cx.grid, drawn, &mut target);
+        }
+        let heights = match mask.filter(|_| params.defer) {
+            Some(mask) => drawn::parted(cx.grid, raw, mask),
+            None => target.impose(cx.grid, raw, mask),
+        };
+        Ok(Outputs::of(&ELEVATION, heights).and(&TARGET, HeldTarget(target)))
     }
 }

@@ -2,16 +2,20 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod faces;
 mod frame;
 mod heights;
+mod ink;
 mod land;
 mod params;
 mod plates;
 mod relief;
 mod resample;
+mod sketch;
+mod tints;
 mod voids;
 
-use hexterra_geo::{PLACEMENT, Placement, Raster};
+use hexterra_geo::{Drawing, PLACEMENT, Placement, Raster};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_kernels::blur;
 use hexterra_stage::{
@@ -19,10 +23,10 @@ use hexterra_stage::{
     Value,
 };
 use hexterra_tectonics::PAINTED_PLATES;
-use hexterra_terrain::{ELEVATION, FINE_RELIEF, LAND_MASK, NODATA, UPLIFT};
+use hexterra_terrain::{DRAWN_HEIGHT, ELEVATION, FINE_RELIEF, LAND_MASK, NODATA, UPLIFT};
 
 use crate::frame::Frame;
-pub use crate::params::{Encoding, Params, Role};
+pub use crate::params::{Encoding, Meaning, Params, Role, Swatch};
 
 /// The `import` stage.
 pub struct Import;
@@ -41,6 +45,7 @@ impl Stage for Import {
             Role::Plates => PAINTED_PLATES.output(),
             Role::Uplift => UPLIFT.output(),
         }];
+        writes.extend((params.role == Role::Land).then(|| DRAWN_HEIGHT.output()));
         if params.role == Role::Elevation {
             if let Some(world) = params.world() {
                 writes = world.outline.layers.iter().cloned().map(Output::New).collect();
@@ -65,6 +70,11 @@ impl Stage for Import {
     fn check(params: &Params, grid: &GridSpec) -> Result<(), Mistake> {
         let refuse = |parameter, problem, remedy| Err(Mistake::of(parameter, problem, remedy));
         match (params.raster(), params.world()) {
+            _ if params.file.holding::<Drawing>().is_some() => refuse(
+                "file",
+                "it has no polygons, or they have a `tool`",
+                "draw the land as polygons, or give strokes to `edit.file`",
+            ),
             (None, None) => {
                 refuse("file", "a table is no map", "give a curve to `hypsometry.curve`")
             }
@@ -118,7 +128,11 @@ impl Stage for Import {
     fn idle(params: &Params, _: &dyn Fn(&str) -> bool) -> Vec<Idle> {
         let is_saved = params.world().is_some();
         Idle::among(&[
-            (params.role != Role::Land, &["invert"], "unless `role` is `land`"),
+            (
+                params.role != Role::Land,
+                &["invert", "ragged", "tints", "legend"],
+                "unless `role` is `land`",
+            ),
             (
                 is_saved,
                 &["lowest", "highest", "encoding", "globe", "pixel", "columns", "sample"],
@@ -161,14 +175,7 @@ fn of_raster(raster: &Raster, params: &Params, inputs: &Inputs, grid: &Grid) -> 
     let mut notes = std::mem::take(&mut pixels.assumptions);
     let mut outputs = match params.role {
         Role::Plates => Outputs::of(&PAINTED_PLATES, plates::painted(grid, frame, &pixels)?),
-        Role::Land => {
-            let (rule, land) = land::find(&pixels);
-            notes.extend(
-                (!params.invert)
-                    .then(|| format!("{rule} is taken as land; `invert = true` swaps it")),
-            );
-            in_role(resample::onto(grid, frame, &land), params, inputs, grid)?
-        }
+        Role::Land => sketch::read(grid, frame, &pixels, params, &mut notes),
         Role::Elevation | Role::Uplift => {
             let values = resample::onto(grid, frame, &pixels.values);
             in_role(heights::in_metres(values, &pixels, params, &mut notes), params, inputs, grid)?
@@ -215,10 +222,7 @@ fn of_world(world: &StoredWorld, params: &Params, inputs: &Inputs, grid: &Grid) 
 fn in_role(mut values: Vec<f32>, params: &Params, inputs: &Inputs, grid: &Grid) -> Result<Outputs> {
     let known = |cell: usize| if values[cell].is_nan() { 0.0 } else { values[cell] };
     match params.role {
-        Role::Land => Ok(Outputs::of(
-            &LAND_MASK,
-            grid.map(|cell| (f32::from(params.invert) - known(cell)).abs()),
-        )),
+        Role::Land => Ok(sketch::of(grid, &values, None, params)),
         Role::Uplift => {
             let so_far = inputs.optional(&UPLIFT)?;
             Ok(Outputs::of(

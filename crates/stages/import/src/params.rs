@@ -1,7 +1,7 @@
 //! What a pipeline can set.
 
 use hexterra_geo::{Raster, Sample};
-use hexterra_stage::{File, Length, StoredWorld, choice, parameters};
+use hexterra_stage::{Colour, File, Length, StoredWorld, choice, parameters};
 
 choice! {
     /// What a file stands for.
@@ -13,10 +13,25 @@ choice! {
     pub enum Encoding { Brightness = "brightness", TerrainRgb = "terrain-rgb", Terrarium = "terrarium" }
 }
 
+choice! {
+    /// What a colour of a drawn map stands for.
+    pub enum Meaning { Sea = "sea", Lowland = "lowland", Hills = "hills", Mountains = "mountains" }
+}
+
+parameters! {
+    /// One entry of a legend.
+    pub struct Swatch {
+        /// As the picture has it, or nearly.
+        colour: Colour;
+        /// What it stands for.
+        means: Meaning;
+    }
+}
+
 parameters! {
     /// See [`Import`](crate::Import).
     pub struct Params {
-        /// A GeoTIFF, PNG, JPEG, WebP, ESRI ASCII grid, SRTM tile, raw heightmap, Blender `.raw` mesh, GeoJSON or `.hexworld`.
+        /// A GeoTIFF, PNG, JPEG, WebP, SVG, ESRI ASCII grid, SRTM tile, raw heightmap, Blender `.raw` mesh, GeoJSON or `.hexworld`.
         file: File;
         /// `elevation` takes its heights. `land` takes it as a mask, whose continents the tectonics
         /// then fill in. `plates` takes a colour for a plate. `uplift` adds it to the uplift so far.
@@ -30,6 +45,12 @@ parameters! {
         encoding: Encoding = "brightness";
         /// `land`: whether to swap land and sea.
         invert: bool = "false";
+        /// `land`: how ragged to make the coast, against Earth's. At 0 it stays as it was drawn.
+        ragged: f64 = "0", "0" ..= "4";
+        /// `land`: whether the tints of an atlas, if it has them, mean lowland, hills and mountains.
+        tints: bool = "true";
+        /// `land`: your own colours, as in `[{ colour = "#c33", means = "mountains" }]`. A pixel takes the nearest.
+        legend: Vec<Swatch>;
         /// Whether the file covers a whole globe. A picture is taken to if it is twice as wide as high.
         globe: Option<bool>;
         /// A pixel's side on the ground, for a file that does not say. It is 30 m for heights, and a

@@ -6,6 +6,7 @@
 //! of the heights reaches the final map, since `hypsometry` remaps them by rank.
 
 mod closing;
+mod drawn;
 mod faults;
 mod forces;
 mod hotspots;
@@ -20,7 +21,7 @@ mod summed;
 
 use hexterra_stage::{Context, Idle, Inputs, Look, Outputs, Port, Ports, Result, Stage};
 use hexterra_tectonics::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS};
-use hexterra_terrain::UPLIFT;
+use hexterra_terrain::{DRAWN_HEIGHT, UPLIFT};
 
 use crate::faults::{BOUNDARY_KINDS, Tectonics};
 pub use crate::params::{Model, Params};
@@ -39,14 +40,20 @@ impl Stage for Uplift {
     const NAME: &str = "uplift";
     const ABOUT: &str = "Raises the landforms that the plates cause. \
         Trenches, cordilleras, plateaus and island arcs lie where they close, ridges and rifts where they \
-        open, and old ranges, shields, basins and hotspot chains within them.";
+        open, and old ranges, shields, basins and hotspot chains within them. \
+        Heights that a drawn map's colours give take their place.";
     const SEEDED: bool = true;
     const BYTES_PER_CELL: u32 = 28;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![PLATE.required(), CRUST.required(), PLATE_TABLE.required()],
+            reads: vec![
+                PLATE.required(),
+                CRUST.required(),
+                PLATE_TABLE.required(),
+                DRAWN_HEIGHT.optional(),
+            ],
             writes: vec![
                 UPLIFT.output(),
                 RUGGEDNESS.output(),
@@ -75,10 +82,13 @@ impl Stage for Uplift {
         let faults = tectonics.faults(cx.seed);
         let boundary = tectonics.boundary_kinds(&faults);
         cx.progress(1, 10)?;
-        let [uplift, ruggedness, fault_distance] = match params.model {
+        let [mut uplift, mut ruggedness, fault_distance] = match params.model {
             Model::Landforms => landscape::raise(&tectonics, &faults, params, cx.seed),
             Model::Summed => summed::raise(&tectonics, &boundary, params),
         };
+        if let Some(drawn) = inputs.optional(&DRAWN_HEIGHT)? {
+            drawn::impose(grid, drawn, cx.seed, &mut uplift, &mut ruggedness);
+        }
         Ok(Outputs::of(&UPLIFT, uplift)
             .and(&RUGGEDNESS, ruggedness)
             .and(&FAULT_DISTANCE, fault_distance)

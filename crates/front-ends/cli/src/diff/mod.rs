@@ -55,7 +55,11 @@ pub fn diff(arguments: &arguments::Diff, terminal: &Terminal) -> Result<String> 
             [wide, !wide].map(|longer| longer.then_some(MAP_SIDE)),
             1,
         );
-        write_picture(&file, &hexterra_render::difference(&view, grid, &after.1, &change))?;
+        let title = "change in elevation, m".into();
+        let (mut canvas, legend) =
+            hexterra_render::difference(&view, grid, &after.1, &change, title);
+        legend.draw(&mut canvas);
+        write_picture(&file, &canvas)?;
         heights = Some((Figures::of(grid, &carried, &after.1), file));
     } else {
         terminal.warning("the two worlds cover different ground, so there is no map of the change");

@@ -8,6 +8,7 @@ mod ascii;
 mod blender;
 mod claims;
 mod curve;
+mod geojson;
 mod image;
 mod jpeg;
 mod picture;
@@ -16,6 +17,7 @@ mod polygons;
 mod raw;
 mod sidecars;
 mod source;
+mod svg;
 mod tiff;
 mod webp;
 mod zip;
@@ -28,6 +30,7 @@ use hexterra_geo::{RawLayout, Sample};
 use hexterra_stage::{File, LayerInfo, Mistake, Parameters, Settings, StoredWorld};
 use hexterra_store::KeyBuilder;
 
+use self::geojson::Shapes;
 pub use self::sidecars::Sidecars;
 pub use self::source::Source;
 use crate::{hexworld, text};
@@ -61,7 +64,7 @@ pub fn sidecars(path: &Path) -> Vec<PathBuf> {
     sidecars::places(path).concat()
 }
 
-/// Finds in `source` a raster, a curve or a saved world.
+/// Finds in `source` a raster, a drawing, a curve or a saved world.
 pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
     // The same bytes mean something else under another name, or beside other files.
     let key = KeyBuilder::new("file").part(&(source.blob, source.extension()));
@@ -88,7 +91,11 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
             webp::open(source)?
         }
         ([b'P', b'K', 3, 4, ..], _) => zip::open(source, &hints.layout)?,
-        (_, "geojson" | "json") => polygons::open(source)?,
+        (_, "svg") => svg::open(source)?,
+        (_, "geojson" | "json") => match geojson::open(source)? {
+            Shapes::Mask(image) => image,
+            Shapes::Drawn(drawing) => return file(key, Arc::new(drawing), 0),
+        },
         (
             _,
             extension @ ("tif" | "tiff" | "png" | "jpg" | "jpeg" | "webp" | "zip" | "hexworld"),
@@ -116,7 +123,7 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
         }
         _ if hints.layout.sample.is_some() => raw::open(source, &hints.layout)?,
         _ => {
-            let remedy = "use a GeoTIFF, PNG, JPEG, WebP, ESRI ASCII grid, GeoJSON, .hgt, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
+            let remedy = "use a GeoTIFF, PNG, JPEG, WebP, SVG, ESRI ASCII grid, GeoJSON, .hgt, .r16, .r32, .raw or .hexworld, or a .csv for a curve";
             return Err(Mistake::new("it is in no format that hexterra reads", remedy));
         }
     };

@@ -1,8 +1,7 @@
-//! GeoJSON's polygons, as a raster that holds each feature's number from 1, and 0 between them.
+//! Polygons, as a raster that holds each feature's number from 1, and 0 between them.
 
-use geojson::{GeoJson, Geometry, GeometryValue, JsonObject, PolygonType};
 use hexterra_crs::System;
-use hexterra_geo::{Crs, Pixels};
+use hexterra_geo::Pixels;
 use hexterra_grid::{Bounds, DVec2};
 use hexterra_kernels::sort;
 use hexterra_stage::Mistake;
@@ -11,11 +10,7 @@ use super::affine::Affine;
 use super::claims::Claims;
 use super::image::Image;
 use super::source::Source;
-use crate::text;
 
-const MAX_BYTES: u64 = 1 << 29;
-/// The parsed tree takes this many times the text.
-const BYTES_PER_BYTE: u64 = 8;
 /// Shapes that span this many degrees lie on a whole globe. Smaller ones get a flat map with sea all round.
 const LEAST_ON_A_GLOBE: f64 = 30.0;
 const GLOBE_PIXELS: [usize; 2] = [4096, 2048];
@@ -25,30 +20,10 @@ const MARGIN: f64 = 0.1;
 const MAX_WORK: usize = 1 << 28;
 
 /// A feature's number, and the rings of one of its polygons.
-type Shape = (f32, Vec<Vec<DVec2>>);
+pub type Shape = (f32, Vec<Vec<DVec2>>);
 
-/// Its size follows from its shapes, so all of it is parsed at once.
-pub fn open(source: &Source) -> Result<Image, Mistake> {
-    if source.blob.size > MAX_BYTES {
-        let problem = format!("it is larger than {} MiB", MAX_BYTES >> 20);
-        return Err(Mistake::new(problem, "simplify its shapes"));
-    }
-    let unsound = |error: geojson::Error| {
-        Mistake::new(format!("it is not GeoJSON: {error}"), "export it again from a GIS tool")
-    };
-    let json = text::decode(&source.bytes()?).parse().map_err(unsound)?;
-    let (geometries, members) = match json {
-        GeoJson::Geometry(geometry) => (vec![geometry], None),
-        GeoJson::Feature(feature) => (Vec::from_iter(feature.geometry), feature.foreign_members),
-        GeoJson::FeatureCollection(all) => (
-            all.features.into_iter().filter_map(|feature| feature.geometry).collect(),
-            all.foreign_members,
-        ),
-    };
-    let mut shapes = Vec::new();
-    for (index, geometry) in geometries.into_iter().enumerate() {
-        collect(geometry, index as f32 + 1.0, &mut shapes);
-    }
+/// Reading them took `memory` bytes.
+pub fn mask(shapes: Vec<Shape>, system: Option<System>, memory: u64) -> Result<Image, Mistake> {
     let points = || shapes.iter().flat_map(|shape| shape.1.iter().flatten().copied());
     let [least, most] =
         [DVec2::min, DVec2::max].map(|pick| points().reduce(pick).unwrap_or_default());
@@ -60,8 +35,6 @@ pub fn open(source: &Source) -> Result<Image, Mistake> {
         ));
     }
 
-    let is_degrees = least.abs().max(most.abs()).cmple(DVec2::new(360.1, 90.1)).all();
-    let system = named_system(members).or(is_degrees.then(|| System::of(Crs::Degrees)));
     let is_globe = system.as_ref().is_some_and(System::is_geographic)
         && extent.max_element() >= LEAST_ON_A_GLOBE;
     let (bounds, size) = if is_globe {
@@ -81,39 +54,7 @@ pub fn open(source: &Source) -> Result<Image, Mistake> {
         ..Claims::default()
     };
     let decode = Box::new(move |_: &Source, _: &Claims| fill(&shapes, &bounds, size, is_globe));
-    Ok(Image {
-        size,
-        claims,
-        has_colours: false,
-        memory: BYTES_PER_BYTE * source.blob.size,
-        decode,
-    })
-}
-
-fn collect(geometry: Geometry, number: f32, shapes: &mut Vec<Shape>) {
-    let shape = |rings: PolygonType| {
-        let points = |ring: Vec<geojson::Position>| {
-            ring.iter()
-                .filter_map(|point| Some(DVec2::from(*point.as_slice().first_chunk::<2>()?)))
-                .collect()
-        };
-        (number, rings.into_iter().map(points).collect())
-    };
-    match geometry.value {
-        GeometryValue::Polygon { coordinates } => shapes.push(shape(coordinates)),
-        GeometryValue::MultiPolygon { coordinates } => {
-            shapes.extend(coordinates.into_iter().map(shape))
-        }
-        GeometryValue::GeometryCollection { geometries } => {
-            geometries.into_iter().for_each(|part| collect(part, number, shapes))
-        }
-        _ => {}
-    }
-}
-
-/// The `crs` member, which RFC 7946 dropped and GIS tools still write.
-fn named_system(members: Option<JsonObject>) -> Option<System> {
-    System::named(members?.get("crs")?["properties"]["name"].as_str()?)
+    Ok(Image { size, claims, has_colours: false, memory, decode })
 }
 
 /// A pixel is inside if an odd number of sides lie west of its middle.

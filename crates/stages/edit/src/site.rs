@@ -1,0 +1,96 @@
+//! The ground of one zone, while its stroke works on it.
+
+use hexterra_kernels::shape::{lerp, ramp};
+
+use crate::zone::Zone;
+
+/// Stands for the surface of a lake where there is none.
+pub const DRY: f32 = f32::MIN;
+/// The lowest land and the shallowest sea, in metres.
+pub const SHORE: f32 = 0.25;
+/// From this share of its reach, a stroke fades out.
+const FADING: f32 = 0.8;
+/// A shore strays by about this many half-widths, and never comes within the second of the line.
+const RAGGED: f32 = 0.33;
+const CORE: f32 = 0.4;
+
+/// Each vector has a value for each of the zone's places. Heights are in metres.
+pub struct Site<'a> {
+    pub zone: &'a Zone,
+    pub before: Vec<f32>,
+    pub heights: Vec<f32>,
+    /// The surface of a lake, or [`DRY`].
+    pub lakes: Vec<f32>,
+    /// No channel is cut below this.
+    pub banks: Vec<f32>,
+    /// Whether water leaves the zone there.
+    pub outlets: Vec<bool>,
+    pub ruggedness: Vec<f32>,
+    /// In kilometres.
+    pub fault_distance: Vec<f32>,
+}
+
+impl Site<'_> {
+    /// A value for each cell that may change.
+    pub fn each(&self, value: impl Fn(usize) -> f32) -> Vec<f32> {
+        (0..self.zone.inside).map(value).collect()
+    }
+
+    /// The same, from [`Zone::noise`].
+    pub fn noise(&self, purpose: &str, longest: f32, gain: f32) -> Vec<f32> {
+        let noise = self.zone.noise(purpose, longest, gain);
+        self.each(|index| noise.at(self.zone.places[index].point))
+    }
+
+    /// In half-widths from the line.
+    pub fn away(&self, index: usize) -> f32 {
+        self.zone.places[index].away / self.zone.half
+    }
+
+    /// Gives the cells that may change these heights, but less so towards the rim.
+    pub fn shape(&mut self, heights: Vec<f32>) {
+        let Zone { places, reach, half, .. } = self.zone;
+        let whole = (FADING * reach).max(half.min(0.99 * reach));
+        for (index, height) in heights.into_iter().enumerate() {
+            let share = ramp(*reach, whole, places[index].away);
+            self.heights[index] =
+                if share < 1.0 { lerp(self.heights[index], height, share) } else { height };
+        }
+    }
+
+    /// Makes the rock `rugged` by each cell's share.
+    pub fn roughen(&mut self, rugged: f32, shares: &[f32]) {
+        for (own, &share) in self.ruggedness.iter_mut().zip(shares) {
+            *own = lerp(*own, rugged, share);
+        }
+    }
+
+    /// How far each cell is within a ragged outline of the stroke, in half-widths. `bias` moves that out.
+    pub fn outline(&self, bias: impl Fn(usize) -> f32) -> Vec<f32> {
+        let noise = self.noise("outline", 2.5, 0.7);
+        // Whatever is read between the hexes along the line must be within it too.
+        let core = CORE.max((self.zone.spacing / self.zone.half).min(1.0));
+        self.each(|index| {
+            let away = self.away(index);
+            let stray = (RAGGED * noise[index] + bias(index)).min(0.75);
+            (1.0 - away + stray).max(core - away)
+        })
+    }
+
+    /// What water runs down to: the ground, or the lake or sea over it.
+    pub fn surface(&self, index: usize) -> f32 {
+        self.heights[index].max(self.lakes[index]).max(0.0)
+    }
+
+    /// Whether it is land that no lake covers.
+    pub fn is_dry(&self, index: usize) -> bool {
+        self.heights[index] > self.lakes[index].max(0.0)
+    }
+}
+
+/// The middle one of `values`, if there are any.
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values = Vec::from_iter(values);
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
