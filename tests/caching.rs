@@ -17,6 +17,7 @@ fn one_change_reruns_that_step_and_what_follows() {
         "thermal",
         "rescale",
         "drainage",
+        "edit",
         "climate",
         "rivers",
         "biomes",

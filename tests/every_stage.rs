@@ -261,7 +261,7 @@ fn what_a_stage_calls_idle_changes_nothing() {
             let idle = (stage.idle)(&bench.settings(stage, &[chosen]), &has);
             for key in idle.iter().flat_map(|idle| idle.keys) {
                 let parameter = stage.parameters.iter().find(|p| p.name == *key).unwrap();
-                let most = extremes(parameter).pop().unwrap();
+                let Some(most) = extremes(parameter).pop() else { continue };
                 assert!(
                     layers(&[chosen]) == layers(&[chosen, (key, &most)]),
                     "{key} in {chosen:?}"

@@ -78,8 +78,7 @@ fn the_examples_points_reach_geojson_a_saved_world_and_the_viewer() {
     assert_eq!(server.get("picture?layer=peaks&width=64&height=32").status, 200);
     let place = &highest["geometry"]["coordinates"];
     let hex = server.get(&format!("hex?layer=peaks&x={}&y={}", place[0], place[1])).json();
-    let row =
-        json!({ "name": "peaks: height", "unit": "m", "value": highest["properties"]["height_m"] });
+    let row = json!({ "name": "peaks: height", "unit": "m", "value": highest["properties"]["height_m"], "words": null });
     assert!(hex["values"].as_array().unwrap().contains(&row), "{hex}");
 }
 

@@ -1,36 +1,32 @@
-// The viewer, as a user meets it. With SCREENSHOTS set to a folder, it leaves pictures there.
+// The viewer, as a user meets it.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
-import { launch, open, pixels, settled, type } from "./harness.js";
+import {
+  ISLAND,
+  PHONE,
+  PLANET,
+  SMALL_PLANET,
+  button,
+  open,
+  pixels,
+  save,
+  settled,
+  shoot,
+  showsPixels,
+  type,
+} from "./harness.js";
 
-const browser = await launch();
-after(() => browser.close());
-
-const PHONE = { width: 390, height: 844 };
-/** Just large enough to get a draft first. */
-const PLANET = { builtin: "earthlike", edit: (text) => text.replace('"20 mi"', '"85 km"') };
-const SMALL_PLANET = { builtin: "earthlike", edit: (text) => text.replace('"20 mi"', '"200 km"') };
-const ISLAND = {
-  builtin: "island",
-  edit: (text) => text.replace(/(columns|rows) = \d+/g, "$1 = 160"),
-};
-
-const shoot = (page, name) =>
-  process.env.SCREENSHOTS &&
-  page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 const states = (page) =>
   page
     .locator("details[data-state]")
     .evaluateAll((all) => all.map((step) => `${step.id.slice(5)} ${step.dataset.state}`));
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const save = (page) => Promise.all([page.waitForResponse("**/save"), button(page, "Save").click()]);
 
 test("a change reruns what follows it, and Save keeps the comments", async (t) => {
-  const { page, file } = await open(t, browser, PLANET);
+  const { page, file } = await open(t, PLANET);
   const [original, before] = [readFileSync(file, "utf8"), await pixels(page)];
   await page.locator("#map").evaluate((map) => {
     window.shown = [];
@@ -62,10 +58,7 @@ test("a change reruns what follows it, and Save keeps the comments", async (t) =
 
   await button(page, "Compare").click();
   await page.locator("#divide").fill("1");
-  await page.waitForFunction(
-    (before) => document.getElementById("map").toDataURL() === before,
-    before,
-  );
+  await showsPixels(page, before);
   await page.locator("#divide").fill("0.5");
   await page.locator("#map").hover({ position: { x: 200, y: 400 } });
   await shoot(page, "laptop");
@@ -75,7 +68,7 @@ test("a change reruns what follows it, and Save keeps the comments", async (t) =
 });
 
 test("the hex under the pointer has the values of the hex table", async (t) => {
-  const { page, folder, hexterra } = await open(t, browser, SMALL_PLANET);
+  const { page, folder, hexterra } = await open(t, SMALL_PLANET);
   hexterra("export", "world.toml", "hexes.csv", "-q");
   const [heading, ...rows] = readFileSync(join(folder, "hexes.csv"), "utf8")
     .trim()
@@ -119,7 +112,7 @@ test("the hex under the pointer has the values of the hex table", async (t) => {
 });
 
 test("the map and the globe zoom at the pointer down to a valley", async (t) => {
-  const { page, folder, hexterra } = await open(t, browser, {
+  const { page, folder, hexterra } = await open(t, {
     ...PLANET,
     viewport: { width: 900, height: 500 },
   });
@@ -179,7 +172,7 @@ test("the map and the globe zoom at the pointer down to a valley", async (t) => 
 });
 
 test("every layer of every step is shown with its legend", async (t) => {
-  const { page } = await open(t, browser, SMALL_PLANET);
+  const { page } = await open(t, SMALL_PLANET);
   for (const step of await page.locator("details[data-state]").all()) {
     await step.locator("summary").click();
     for (const layer of await step.locator(".layers button[title]").all()) {
@@ -195,13 +188,14 @@ test("every layer of every step is shown with its legend", async (t) => {
 });
 
 test("fifty rapid changes end on the last, and memory does not grow", async (t) => {
-  const { page, server } = await open(t, browser, PLANET);
+  const { page, server } = await open(t, PLANET);
   await page.locator("#step-thermal summary").click();
   const status = `/proc/${server.pid}/status`;
   const megabytes = () =>
     existsSync(status) ? readFileSync(status, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1000 : 0;
   const used = [];
-  for (const round of [0, 1, 2]) {
+  // The first round only warms the allocator up.
+  for (const round of [0, 1, 2, 3]) {
     await page
       .getByRole("slider", { name: "repose" })
       .last()
@@ -218,17 +212,17 @@ test("fifty rapid changes end on the last, and memory does not grow", async (t) 
     used.push(megabytes());
   }
   t.diagnostic(`the server held ${used.map(Math.round).join(", ")} MB after each fifty`);
-  assert.ok(used[2] <= 1.25 * used[0], String(used));
+  assert.ok(used[3] <= 1.25 * used[1], String(used));
 
-  const direct = await open(t, browser, {
+  const direct = await open(t, {
     ...PLANET,
-    edit: (text) => PLANET.edit(text).replace('"27 deg"', '"4 deg"'),
+    edit: (text) => PLANET.edit(text).replace('"27 deg"', '"5 deg"'),
   });
   assert.equal(await pixels(page), await pixels(direct.page));
 });
 
 test("a bad value is refused at its control, as text", async (t) => {
-  const { page } = await open(t, browser, SMALL_PLANET);
+  const { page } = await open(t, SMALL_PLANET);
   const refusal = page
     .locator(".control", { has: page.locator('[id="control-thermal.passes"]') })
     .getByRole("alert");
@@ -258,17 +252,16 @@ test("a bad value is refused at its control, as text", async (t) => {
 });
 
 test("Save keeps what an editor did meanwhile", async (t) => {
-  const { page, file } = await open(t, browser, SMALL_PLANET);
+  const { page, file, rewrite } = await open(t, SMALL_PLANET);
   const edited = readFileSync(file, "utf8").replace("seed = 1", "seed = 5 # mine");
-  const saveByRenaming = (text) => (writeFileSync(`${file}~`, text), renameSync(`${file}~`, file));
   await type(page, "thermal.passes", "7");
 
-  saveByRenaming(`${edited}[[oops`);
+  rewrite(() => `${edited}[[oops`);
   await save(page);
   await page.locator("#problem").getByText("not valid TOML").waitFor();
   assert.equal(readFileSync(file, "utf8"), `${edited}[[oops`);
 
-  saveByRenaming(edited);
+  rewrite(() => edited);
   await save(page);
   assert.equal(readFileSync(file, "utf8"), edited.replace("passes = 20", "passes = 7"));
   assert.equal(await page.locator("#control-seed").inputValue(), "5");
@@ -276,7 +269,7 @@ test("Save keeps what an editor did meanwhile", async (t) => {
 });
 
 test("a flat map has terrain in 3D, a time-lapse and downloads", async (t) => {
-  const { page, folder, hexterra } = await open(t, browser, ISLAND);
+  const { page, folder, hexterra } = await open(t, ISLAND);
   await button(page, "Terrain").click();
   await settled(page);
   await page.locator("#solid").hover();
@@ -304,7 +297,7 @@ test("a flat map has terrain in 3D, a time-lapse and downloads", async (t) => {
 
 test("a pipeline follows its base, and Save leaves the base alone", async (t) => {
   const onTop = { builtin: "draft", edit: () => 'extends = "draft"\n' };
-  const { page, file, folder } = await open(t, browser, onTop);
+  const { page, file, folder } = await open(t, onTop);
   const base = join(folder, "base.toml");
   const repose = page.locator('[id="control-thermal.repose"]');
   const baseWith = (angle) => `extends = "draft"\n\n[set]\nthermal.repose = "${angle} deg"\n`;

@@ -4,7 +4,7 @@
 /** @typedef {[west: number, south: number, east: number, north: number]} Bounds */
 /** @typedef {{bounds: Bounds, globe: boolean, wraps: boolean, hex: number, metres: number}} Ground `metres` are those in a unit of its northings. */
 /** @typedef {{unit: string, whole: boolean, amount: number, usual: number | null, range: Point}} Scale */
-/** @typedef {string | Written[]} Written A value as the pipeline has it. */
+/** @typedef {string | string[] | string[][]} Written A value as the pipeline has it. */
 /** @typedef {{values: Record<string, Written>, amounts: Record<string, number>}} Item Lengths are in metres. */
 /** @typedef {{name: string, stage: string}} Slot */
 /**

@@ -70,6 +70,11 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
  */
 export const isTyping = (field) => field instanceof HTMLElement && "typing" in field.dataset;
 
+/** Sends what is still being typed, so that it counts for what the user does next. */
+export function leaveField() {
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+}
+
 /**
  * Enter or leaving sends what was typed. Escape takes it back, and so does Ctrl+Z.
  * @param {HTMLElement} field

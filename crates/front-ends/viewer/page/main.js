@@ -2,7 +2,7 @@
 
 import * as api from "./api.js";
 import { rollSeed } from "./controls.js";
-import { find, isTyping, make, showProblem } from "./dom.js";
+import { find, isTyping, leaveField, make, showProblem } from "./dom.js";
 import { showDownloads } from "./downloads.js";
 import { Editor } from "./editor.js";
 import { Player } from "./film.js";
@@ -49,7 +49,7 @@ const toolbar = new Toolbar(editor, overlay, show);
 /** @type {import("./overlay.js").Host} */
 const host = {
   point,
-  grab: (at) => toolbar.grab(at),
+  grab: (at) => (leaveField(), toolbar.grab(at)),
   drawn: () => {
     const { canvas } = view.isSolid ? solid : map;
     const isUpToDate = parseInt(canvas.dataset.showing ?? "") === state.revision;
@@ -216,8 +216,7 @@ const clicks = {
   undo: () => editor.travel("undo"),
   redo: () => editor.travel("redo"),
   save: () => {
-    // A value that is still being typed counts, and must arrive first.
-    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    leaveField();
     editor.save();
   },
   roll: () => rollSeed(editor),

@@ -14,6 +14,8 @@ const PIXELS_PER_SPEED = 10;
 const GRASP = 18;
 const FASTEST = 50;
 const HEAD = 11;
+/** It starts this far out, clear of the plate's number. */
+const FOOT = 13;
 
 export class Steering {
   /** @type {number | null} */
@@ -92,7 +94,7 @@ export class Steering {
         const [from, place] = [lens.toScreen(centre), lens.toPlace(to)];
         if (!from || !place) return;
         const speed = Math.min(
-          Math.hypot(to[0] - from[0], to[1] - from[1]) / PIXELS_PER_SPEED,
+          Math.max(Math.hypot(to[0] - from[0], to[1] - from[1]) - FOOT, 0) / PIXELS_PER_SPEED,
           FASTEST,
         );
         const heading = Math.atan2(...way(map.ground, centre, place));
@@ -122,7 +124,7 @@ export class Steering {
         tip[1] - HEAD * Math.sin(angle + turn),
       ];
       const arrow = [
-        [from, tip],
+        [[from[0] + FOOT * Math.cos(angle), from[1] + FOOT * Math.sin(angle)], tip],
         [barb(0.5), tip, barb(-0.5)],
       ];
       this.#overlay.paths(arrow, { colour: "#fff", width: 8 });
@@ -156,7 +158,7 @@ export class Steering {
     if (!from || !to) return null;
     const across = to[0] - from[0];
     const angle = Math.atan2(to[1] - from[1], Math.abs(across) < lens.seam ? across : -across);
-    const length = PIXELS_PER_SPEED * speed;
+    const length = FOOT + PIXELS_PER_SPEED * speed;
     return [from, [from[0] + length * Math.cos(angle), from[1] + length * Math.sin(angle)]];
   }
 }

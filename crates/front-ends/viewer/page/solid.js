@@ -24,7 +24,7 @@ const PATCHES = [
   { mesh: 400, picture: 1400 },
 ];
 /** The patch is this many times the view, and on a globe at most so many radii across. */
-const PATCH = { room: 1.25, widest: 1.6 };
+const PATCH = { room: 1.25, widest: 1.5 };
 /** How high the highest land stands from afar. Closer, heights tend to their true scale. */
 const RELIEF = { globe: 0.018, terrain: 0.11 };
 /** Up to this zoom, a drag turns a flat map. Beyond, it moves along it. */
@@ -195,7 +195,8 @@ export class SolidView {
     if (!this.#subject || !this.#world || this.canvas.hidden) return;
     const { ground, layer, isClose, isDraft } = this.#subject;
     const hexPixels = (ground.hex * ground.metres) / this.metresPerPixel;
-    if (isDraft || hexPixels < (isClose ? CLOSE_HEX : OUTLINED_HEX)) {
+    const isTooWide = ground.globe && this.#world.camera.zoom < TURNING_ZOOM;
+    if (isDraft || isTooWide || hexPixels < (isClose ? CLOSE_HEX : OUTLINED_HEX)) {
       this.#dropPatch();
       return this.#draw();
     }

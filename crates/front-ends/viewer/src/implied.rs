@@ -65,8 +65,7 @@ fn add_editor(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(),
     let mut steps = draft.slots()?;
     let stages =
         [CATALOGUE.editor].into_iter().chain(outdated_by(&pipeline.steps, last, &CATALOGUE));
-    let mut next = last + 1;
-    for stage in stages {
+    for (next, stage) in (last + 1..).zip(stages) {
         let names = (1..)
             .map(|number| if number == 1 { stage.into() } else { format!("{stage}-{number}") });
         let name: String = names
@@ -86,7 +85,6 @@ fn add_editor(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(),
             settings.into_iter().map(|(key, value)| (Key::Of(name.clone(), key), Some(value))),
         );
         steps.insert(next, Slot { name, stage: stage.into() });
-        next += 1;
     }
     edit.steps = Some(steps);
     Ok(())

@@ -14,6 +14,8 @@ const HILLS: f32 = 0.14;
 /// Smoothing spreads the ground over this many half-widths, in at most so many passes.
 const SPREAD: f32 = 0.3;
 const MOST_PASSES: f32 = 200.0;
+/// The share of its hills that smoothed ground keeps, so that it is still land and no smear.
+const KEPT: f32 = 0.3;
 
 pub fn reach(half: f32) -> f32 {
     1.8 * half
@@ -21,7 +23,7 @@ pub fn reach(half: f32) -> f32 {
 
 /// By `change` metres along the middle.
 pub fn raise(site: &mut Site<'_>, change: f32) {
-    let [edge, hills] = [site.noise("edge", 3.0, 0.55), site.noise("hills", 1.5, 0.7)];
+    let [edge, hills] = [site.noise("edge", 3.0, 0.45), site.noise("hills", 2.0, 0.55)];
     let body = site.each(|index| bump(0.0, FOOT * (1.0 + UNEVEN * edge[index]), site.away(index)));
     let rough = |index: usize| 1.0 + HILLS * hills[index] * (1.0 - 0.8 * body[index]);
     site.shape(site.each(|index| site.before[index] + change * body[index] * rough(index)));
@@ -59,6 +61,7 @@ pub fn smooth(site: &mut Site<'_>) {
         });
         site.heights[..smoother.len()].copy_from_slice(&smoother);
     }
+    site.shape(site.each(|index| lerp(site.heights[index], site.before[index], KEPT)));
     site.roughen(0.0, &site.each(|index| 0.8 * shares[index]));
     drain(site);
 }

@@ -82,7 +82,8 @@ impl Search {
                 if self.came_from[other].is_none() && (rock < 0.0 || can_be_cut()) {
                     self.came_from[other] = Some(index as u32);
                     self.seen.push(other);
-                    let luck = 2.0 * hash::unit(0, zone.places[other].cell as u64);
+                    let luck = hash::unit(0, zone.places[other].cell as u64);
+                    let luck = 6.0 * luck * luck * luck;
                     let cost = from_sortable(cost) + rock.max(0.0) + luck * (1.0 + TOLL * level);
                     cheapest.push(Reverse((sortable(cost), other)));
                 }

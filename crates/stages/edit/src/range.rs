@@ -11,25 +11,28 @@ use crate::site::Site;
 use crate::wear::wear;
 
 /// The most that the crest strays from the line, in half-widths.
-pub const WANDER: f32 = 0.3;
+pub const WANDER: f32 = 0.4;
 /// In half-widths: where the mountains end and where the foothills do, with their shares of the height.
-const BODY: (f32, f32) = (1.1, 0.78);
-const FOOTHILLS: (f32, f32) = (1.75, 0.22);
+const BODY: (f32, f32) = (1.35, 0.75);
+const FOOTHILLS: (f32, f32) = (2.1, 0.25);
 /// How much the width varies, and the height by ridges and by folds.
-const SWELLING: f32 = 0.2;
-const RIDGES: f32 = 0.24;
-const FOLDS: f32 = 0.12;
+const SWELLING: f32 = 0.28;
+const RIDGES: f32 = 0.2;
+const FOLDS: f32 = 0.08;
 /// From one fold to the next, in metres as in the Zagros, and at most in half-widths.
 const FOLD_LENGTH: (f32, f32) = (170e3, 0.9);
 /// Against the height asked for: the summits of one stretch and the next, and the highest ground.
 const SUMMITS: [f32; 2] = [0.88, 1.04];
 const HIGHEST: f32 = 1.1;
+/// The crest is worn this much against the flanks, since it goes on rising.
+const CREST: f32 = 0.65;
 /// Ground above this share of that height is pressed down, to the second at most.
 const PRESSED: [f32; 2] = [0.6, 0.85];
 
 pub fn raise(site: &mut Site<'_>, summits: f32) {
     let zone = site.zone;
-    let inland = site.outline(|_| 0.0);
+    let swelling = site.noise("swelling", 6.0, 0.45);
+    let inland = site.solid_outline(|index| 1.5 * SWELLING * swelling[index]);
     let at_sea = |index: usize| ramp(0.03 * summits, 0.0, site.before[index]);
     let inland = site.each(|index| inland[index] - 0.1 - (1.0 - at_sea(index)));
     emerge(site, &inland, 0.02 * summits);
@@ -42,13 +45,13 @@ pub fn raise(site: &mut Site<'_>, summits: f32) {
     }));
     let base = site.heights.clone();
 
-    let swelling = site.noise("swelling", 4.0, 0.55);
     let across =
         site.each(|index| site.away(index) / (1.0 + SWELLING * swelling[index].clamp(-2.0, 2.0)));
     let body = site.each(|index| {
-        [BODY, FOOTHILLS].map(|(reach, share)| share * bump(0.0, reach, across[index])).iter().sum()
+        let flank = (1.0 - across[index] / BODY.0).max(0.0);
+        BODY.1 * flank * flank.sqrt() + FOOTHILLS.1 * bump(0.0, FOOTHILLS.0, across[index])
     });
-    let ridges = zone.noise("ridges", 2.0, 0.72);
+    let ridges = zone.noise("ridges", 4.0, 0.5);
     let stagger = site.noise("folds", 6.0, 0.5);
     let fold_length = FOLD_LENGTH.0.min(FOLD_LENGTH.1 * zone.half);
     // Folds that the grid cannot resolve would only beat against its rows.
@@ -60,7 +63,8 @@ pub fn raise(site: &mut Site<'_>, summits: f32) {
         let form = body[index] * (1.0 + rough) + 0.25 * rough * body[index].sqrt();
         base[index] + (summits - base[index].max(0.0)).max(0.0) * form.max(0.0)
     }));
-    let shares = site.each(|index| ramp(0.0, 0.3, body[index]));
+    let shares = site
+        .each(|index| ramp(0.0, 0.3, body[index]) * lerp(1.0, CREST, ramp(0.5, 0.9, body[index])));
     wear(site, &shares);
     fit(site, &base, summits);
     drain(site);

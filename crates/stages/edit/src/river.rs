@@ -7,7 +7,7 @@ use crate::site::{DRY, SHORE, Site};
 use crate::wear::wear;
 
 /// The most that the river strays from the line, in half-widths.
-pub const WANDER: f32 = 0.45;
+pub const WANDER: f32 = 0.8;
 /// The least fall, as rise over run: about that of the lower Amazon.
 const LEAST_FALL: f32 = 2e-5;
 /// The bed lies below the old ground by this share of its height above the mouth.
@@ -102,8 +102,8 @@ fn hold(site: &mut Site<'_>, course: &[usize], beds: &[f32], fall: f32) {
         // Beside its mouth the river may as well end in the same sea.
         let is_by_mouth = |other: usize| zone.neighbours(mouth).any(|beside| beside == other);
         for other in zone.neighbours(index).filter(|&other| other < zone.inside && other != mouth) {
-            if !is_flooded(site, other, bed) && !(site.heights[other] <= 0.0 && is_by_mouth(other))
-            {
+            let is_same_sea = site.heights[other] <= 0.0 && is_by_mouth(other);
+            if !is_flooded(site, other, bed) && !is_same_sea {
                 site.banks[other] = site.banks[other].max(bed + fall);
                 site.heights[other] = site.heights[other].max(site.banks[other]);
             }

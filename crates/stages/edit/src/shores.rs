@@ -8,10 +8,10 @@ use crate::wear::wear;
 
 /// In metres: the depth of a shelf's edge, and the widest shelf and slope, as off New Zealand.
 const SHELF_BREAK: f32 = 150.0;
-const WIDEST_SHELF: f32 = 90e3;
-const WIDEST_SLOPE: f32 = 200e3;
+const WIDEST_SHELF: f32 = 200e3;
+const WIDEST_SLOPE: f32 = 280e3;
 /// The same widths for a small stroke, in half-widths.
-const SHELF: f32 = 0.35;
+const SHELF: f32 = 0.6;
 const SLOPE: f32 = 1.2;
 /// The deviation of the logarithm of a lowland's height.
 const HILLINESS: f32 = 0.7;
@@ -20,7 +20,7 @@ const COASTAL_PLAIN: f32 = 0.22;
 const HINTERLAND: f32 = 0.7;
 /// A plateau's rim, in half-widths, and its top's relief against its rise.
 const RIM: f32 = 0.55;
-const SWELL: f32 = 0.025;
+const SWELL: f32 = 0.04;
 
 pub fn reach(half: f32) -> f32 {
     (1.6 + SHELF) * half + (SLOPE * half).min(WIDEST_SLOPE)
@@ -36,7 +36,7 @@ impl Margin {
     fn new(site: &Site<'_>) -> Self {
         let half = site.zone.half;
         let widths = site.noise("shelf", 3.0, 0.5);
-        let shelf = |index: usize| lerp(0.15, 1.0, ramp(-1.2, 1.2, widths[index]));
+        let shelf = |index: usize| lerp(0.12, 1.0, ramp(-0.9, 1.4, widths[index]));
         Self {
             shelves: site.each(|index| shelf(index) * SHELF.min(WIDEST_SHELF / half)),
             slope: SLOPE.min(WIDEST_SLOPE / half),
@@ -57,7 +57,7 @@ impl Margin {
 /// the sea floor round them into a shelf. Returns how new each cell's land is.
 pub fn emerge(site: &mut Site<'_>, inland: &[f32], height: f32) -> Vec<f32> {
     let margin = Margin::new(site);
-    let hills = site.noise("hills", 1.5, 0.68);
+    let hills = site.noise("hills", 2.5, 0.52);
     let form = |index: usize| {
         libm::expf(HILLINESS * hills[index]) * inland[index] / (inland[index] + COASTAL_PLAIN)
     };
@@ -76,7 +76,7 @@ pub fn emerge(site: &mut Site<'_>, inland: &[f32], height: f32) -> Vec<f32> {
 }
 
 pub fn land(site: &mut Site<'_>, height: f32) {
-    let inland = site.outline(|_| 0.0);
+    let inland = site.solid_outline(|_| 0.0);
     let new = emerge(site, &inland, height);
     wear(site, &new);
     let is_raised = |&index: &usize| new[index] > 0.0 && site.heights[index] > site.before[index];
@@ -94,8 +94,9 @@ pub fn land(site: &mut Site<'_>, height: f32) {
 pub fn sea(site: &mut Site<'_>, depth: f32) {
     let offshore = site.outline(low_ground(site));
     let margin = Margin::new(site);
-    // The slope is no wider than leaves a floor.
-    let margin = Margin { slope: margin.slope.min(0.5), ..margin };
+    // They are no wider than leaves a floor.
+    let shelves = margin.shelves.iter().map(|shelf| 0.35 * shelf).collect();
+    let margin = Margin { shelves, slope: margin.slope.min(0.3) };
     let swells = site.noise("floor", 1.5, 0.6);
     let ground = |index: usize| match site.before[index] {
         old if offshore[index] > 0.0 => {
@@ -135,11 +136,11 @@ pub fn forget_drained_lakes(site: &mut Site<'_>) {
 }
 
 pub fn plateau(site: &mut Site<'_>, level: f32) {
-    let within = site.outline(|_| 0.1);
+    let within = site.solid_outline(|_| 0.1);
     if level > 0.0 {
         emerge(site, &site.each(|index| within[index] + 0.6 * RIM), 0.05 * level);
     }
-    let swells = site.noise("swells", 2.0, 0.6);
+    let swells = site.noise("swells", 2.0, 0.72);
     let top = site.each(|index| ramp(-RIM, 0.05, within[index]));
     let ground = |index: usize| {
         let rise = (level - site.before[index].max(0.0)).abs();

@@ -11,8 +11,10 @@ pub const SHORE: f32 = 0.25;
 /// From this share of its reach, a stroke fades out.
 const FADING: f32 = 0.8;
 /// A shore strays by about this many half-widths, and never comes within the second of the line.
-const RAGGED: f32 = 0.33;
+const RAGGED: f32 = 0.38;
 const CORE: f32 = 0.4;
+/// Of each of a shore's waves against one twice as long, where it is smoothest and where it is rockiest.
+const COASTS: [f32; 2] = [0.52, 0.7];
 
 /// Each vector has a value for each of the zone's places. Heights are in metres.
 pub struct Site<'a> {
@@ -67,13 +69,46 @@ impl Site<'_> {
 
     /// How far each cell is within a ragged outline of the stroke, in half-widths. `bias` moves that out.
     pub fn outline(&self, bias: impl Fn(usize) -> f32) -> Vec<f32> {
-        let noise = self.noise("outline", 2.5, 0.7);
+        self.distances(&self.levels(bias))
+    }
+
+    /// The same, but with no holes under the stroke itself.
+    pub fn solid_outline(&self, bias: impl Fn(usize) -> f32) -> Vec<f32> {
+        let levels = self.levels(bias);
+        let mut is_outside = vec![false; levels.len()];
+        let mut unseen = Vec::from_iter((0..levels.len()).filter(|&index| self.away(index) > 1.0));
+        while let Some(index) = unseen.pop() {
+            if levels.get(index).is_some_and(|&level| level <= 0.0) && !is_outside[index] {
+                is_outside[index] = true;
+                unseen.extend(self.zone.neighbours(index));
+            }
+        }
+        self.distances(
+            &self.each(|index| if is_outside[index] { levels[index] } else { levels[index].abs() }),
+        )
+    }
+
+    /// Above 0 within the outline.
+    fn levels(&self, bias: impl Fn(usize) -> f32) -> Vec<f32> {
+        let [smooth, rocky] = COASTS.map(|gain| self.noise("outline", 2.5, gain));
+        let rockiness = self.noise("rockiness", 3.0, 0.3);
         // Whatever is read between the hexes along the line must be within it too.
         let core = CORE.max((self.zone.spacing / self.zone.half).min(1.0));
         self.each(|index| {
             let away = self.away(index);
-            let stray = (RAGGED * noise[index] + bias(index)).min(0.75);
-            (1.0 - away + stray).max(core - away)
+            let noise = lerp(smooth[index], rocky[index], ramp(-1.0, 1.0, rockiness[index]));
+            (1.0 - away + (RAGGED * noise + bias(index)).min(0.75)).max(core - away)
+        })
+    }
+
+    /// From where `levels` are 0.
+    fn distances(&self, levels: &[f32]) -> Vec<f32> {
+        let Zone { spacing, half, .. } = *self.zone;
+        let across = self.zone.across(&Vec::from_iter(levels.iter().map(|&level| level > 0.0)));
+        self.each(|index| {
+            let shore = levels[index].abs().min(0.5 * spacing / half);
+            let distance = (across[index] - spacing).max(0.0) / half + shore;
+            if levels[index] > 0.0 { distance } else { -distance }
         })
     }
 

@@ -92,6 +92,30 @@ impl Zone {
         ring.into_iter().filter(move |&other| other != index)
     }
 
+    /// For each of the first cells, the metres to the nearest whose side is the other.
+    pub fn across(&self, sides: &[bool]) -> Vec<f32> {
+        let mut squares = vec![f64::MAX; sides.len()];
+        let around = |index| self.neighbours(index).filter(|&other| other < sides.len());
+        let facing = |index| around(index).map(move |other| (index, other));
+        let mut offers = VecDeque::from_iter(
+            (0..sides.len())
+                .flat_map(facing)
+                .filter(|&(index, other)| sides[index] != sides[other]),
+        );
+        while let Some((index, source)) = offers.pop_front() {
+            let square = self.places[index].point.distance_squared(self.places[source].point);
+            if square < squares[index] {
+                squares[index] = square;
+                offers.extend(
+                    around(index)
+                        .filter(|&other| sides[other] == sides[index] && squares[other] > square)
+                        .map(|other| (other, source)),
+                );
+            }
+        }
+        squares.into_iter().map(|square| (square.sqrt() as f32).min(2.0 * self.reach)).collect()
+    }
+
     fn fill(&mut self, grid: &Grid, beads: &[Bead]) {
         let surface = grid.surface();
         let under = Vec::from_iter(beads.iter().map(|bead| grid.locate(bead.point).nearest()));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use hexterra_grid::NONE;
 
 /// As shares of the picture: a smaller face is the loop of a letter, and a smaller one on land is no lake.
-const SMALLEST: f64 = 2e-5;
+const SMALLEST: f64 = 8e-5;
 const SMALLEST_LAKE: f64 = 6e-4;
 /// A frame or a sheet encloses this share of the picture, fills this of its own box, and this of it is further faces.
 const FRAME: [f64; 3] = [0.4, 0.82, 0.04];

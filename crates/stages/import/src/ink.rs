@@ -22,6 +22,8 @@ const DARK: f32 = 0.4;
 const TINT: f32 = 0.045;
 /// At most these shares of a drawing are ink, dark and painted.
 const MOST: [f32; 3] = [0.2, 0.45, 0.03];
+/// More may be dark round a sheet, which fills this share of its box even if it lies askew.
+const SHEET: f32 = 0.7;
 /// At least this share is land.
 const LEAST_LAND: f32 = 0.002;
 
@@ -71,11 +73,15 @@ pub fn land(pixels: &Pixels, size: [usize; 2]) -> Option<Vec<f32>> {
             _ => 1.0 / 3.0,
         };
         let hues = parallel::tabulate(light.len(), hue);
-        (quantile(&hues, 0.5), hues)
+        let on_paper = all.clone().filter(|&pixel| paper[pixel] > dark).map(|pixel| hues[pixel]);
+        (quantile(&Vec::from_iter(on_paper), 0.5), hues)
     });
     let is_painted =
         |pixel: usize| hues.iter().any(|(usual, hues)| (hues[pixel] - usual).abs() > TINT);
-    if share(&|pixel| is_ink[pixel]) > MOST[0] || share(&|pixel| paper[pixel] <= dark) > MOST[1] {
+    let is_lit = |pixel: usize| paper[pixel] > dark;
+    let is_on_table = || fill_of_box(all.clone().filter(|&pixel| is_lit(pixel)), width) > SHEET;
+    if share(&|pixel| is_ink[pixel]) > MOST[0] || (1.0 - share(&is_lit) > MOST[1] && !is_on_table())
+    {
         return None;
     }
 
@@ -101,11 +107,21 @@ pub fn land(pixels: &Pixels, size: [usize; 2]) -> Option<Vec<f32>> {
     Some(parallel::tabulate(pixels.values.len(), |pixel| f32::from(on_land(shrunk(pixel)))))
 }
 
+/// The share of the box round `pixels` that they fill.
+fn fill_of_box(pixels: impl Iterator<Item = usize> + Clone, width: usize) -> f32 {
+    let span = |place: &dyn Fn(usize) -> usize| {
+        let places = pixels.clone().map(place);
+        places.clone().max().unwrap_or(0) + 1 - places.min().unwrap_or(0)
+    };
+    pixels.clone().count() as f32
+        / (span(&|pixel| pixel % width) * span(&|pixel| pixel / width)) as f32
+}
+
 /// Of a sample of `values`.
 fn quantile(values: &[f32], share: f32) -> f32 {
     let mut sample = Vec::from_iter(values.iter().copied().step_by(7));
-    let rank = (share * (sample.len() - 1) as f32) as usize;
-    *sample.select_nth_unstable_by(rank, f32::total_cmp).1
+    let Some(last) = sample.len().checked_sub(1) else { return 0.0 };
+    *sample.select_nth_unstable_by((share * last as f32) as usize, f32::total_cmp).1
 }
 
 /// Gives each pixel what `pick` keeps of those within `reach` of it, each way.

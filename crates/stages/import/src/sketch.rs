@@ -14,10 +14,10 @@ use crate::params::Params;
 use crate::{ink, land, resample, tints};
 
 /// In metres on Earth's scale: how far a ragged coast strays, and its longest bays.
-const STRAY: f64 = 85e3;
-const LONGEST_BAY: f64 = 700e3;
-/// Of each wave against one twice as long. It gives about the fractal dimension of Britain's coast, 1.25.
-const GAIN: f32 = 0.76;
+const STRAY: f64 = 190e3;
+const LONGEST_BAY: f64 = 1800e3;
+/// Of each wave against one twice as long. A coast of dimension D has 2^(D - 2), and Norway's D is 1.5, Britain's 1.25.
+const GAIN: f32 = 0.66;
 
 /// What has to be assumed is added to `notes`.
 pub fn read(
@@ -81,7 +81,7 @@ fn ragged(grid: &Grid, mask: &[f32], amount: f64) -> Vec<f32> {
     let reach = 3.0 * stray;
     let inland = distance::signed(grid, &grid.map(|cell| mask[cell] > 0.5), reach);
     let bays = Noise::new(0, LONGEST_BAY * scale, 2.0 * grid.spacing(), GAIN);
-    let rocks = Noise::broad(1, 6.0 * LONGEST_BAY * scale, 0.5);
+    let rocks = Noise::broad(1, 3.0 * LONGEST_BAY * scale, 0.5);
     grid.map(|cell| {
         let own = inland[cell];
         let is_middle = grid.neighbours(cell).all(|other| inland[other] / own <= 1.0);

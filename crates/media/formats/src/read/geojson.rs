@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 1 << 29;
 const BYTES_PER_BYTE: u64 = 8;
 
 pub enum Shapes {
-    Mask(Image),
+    Mask(Box<Image>),
     Drawn(Drawing),
 }
 
@@ -70,7 +70,9 @@ pub fn open(source: &Source) -> Result<Shapes, Mistake> {
             Part::Line(_) => None,
         };
         let shapes: Vec<Shape> = parts.into_iter().filter_map(shape).collect();
-        return polygons::mask(shapes, system, BYTES_PER_BYTE * source.blob.size).map(Shapes::Mask);
+        return polygons::mask(shapes, system, BYTES_PER_BYTE * source.blob.size)
+            .map(Box::new)
+            .map(Shapes::Mask);
     }
     let mark = |(feature, part): (usize, Part)| {
         let is_area = matches!(part, Part::Polygon(_));

@@ -93,7 +93,7 @@ pub fn identify(source: &Source, hints: &Hints<'_>) -> Result<File, Mistake> {
         ([b'P', b'K', 3, 4, ..], _) => zip::open(source, &hints.layout)?,
         (_, "svg") => svg::open(source)?,
         (_, "geojson" | "json") => match geojson::open(source)? {
-            Shapes::Mask(image) => image,
+            Shapes::Mask(image) => *image,
             Shapes::Drawn(drawing) => return file(key, Arc::new(drawing), 0),
         },
         (

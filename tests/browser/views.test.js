@@ -1,0 +1,95 @@
+// What the views show: legends, charts, cards and the globe.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { PHONE, SMALL_PLANET, button, open, pixels, settled, shoot, showLayer } from "./harness.js";
+
+/** The share of a picture's pixels that are darker by some share than those two to the left and right. */
+const lineShare = (page, picture, darkness) =>
+  page.evaluate(
+    async ([bytes, darkness]) => {
+      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      context.drawImage(image, 0, 0);
+      const { data } = context.getImageData(0, 0, image.width, image.height);
+      const light = (at) => data[at] + data[at + 1] + data[at + 2];
+      let lines = 0;
+      for (let at = 8; at < data.length - 8; at += 4)
+        lines += light(at) < (1 - darkness) * Math.min(light(at - 8), light(at + 8));
+      return (4 * lines) / data.length;
+    },
+    [[...picture], darkness],
+  );
+const middle = (page) => page.screenshot({ clip: { x: 350, y: 300, width: 300, height: 250 } });
+
+test("legends have their words, climate has coasts, and a chart is no map", async (t) => {
+  const { page } = await open(t, SMALL_PLANET);
+  await showLayer(page, "biomes", "natural_colour");
+  await page.locator("#legend").getByText("hot desert").waitFor();
+  await showLayer(page, "biomes", "koppen");
+  await page.locator("#legend").getByText("Af tropical, rain forest").waitFor();
+  await shoot(page, "koppen");
+  await showLayer(page, "climate", "temperature");
+  await shoot(page, "temperature");
+  assert.ok((await lineShare(page, await middle(page), 0.3)) > 0.003);
+
+  await showLayer(page, "hypsometry", "target");
+  const chart = await pixels(page);
+  await page.locator("#map").press("ArrowLeft");
+  await page.locator("#map").press("+");
+  await page.locator("#map").hover();
+  await page.waitForTimeout(300);
+  assert.equal(await pixels(page), chart);
+  assert.ok(await page.locator("#inspector").isHidden());
+  assert.ok(await button(page, "range").isDisabled());
+});
+
+test("a time-lapse shows its progress", async (t) => {
+  const { page } = await open(t, SMALL_PLANET);
+  await page.locator("#filmed").evaluate((bar) => {
+    window.shares = [];
+    new MutationObserver(() => bar.hidden || window.shares.push(bar.value)).observe(bar, {
+      attributes: true,
+    });
+  });
+  await page.locator("#step-stream-power summary").click();
+  await page.locator("#step-stream-power").getByText("time-lapse").click();
+  await page.locator("#frame").waitFor();
+  assert.ok((await page.evaluate(() => window.shares)).some((share) => share > 0));
+});
+
+test("the globe outlines its hexes, and outlives a lost context", async (t) => {
+  const { page } = await open(t, SMALL_PLANET);
+  await showLayer(page, "plates", "crust");
+  await button(page, "Globe").click();
+  await settled(page, "plates.crust");
+  const whole = await middle(page);
+  assert.ok((await lineShare(page, whole, 0.03)) < 0.01);
+  await page.locator("#solid").evaluate((canvas) => {
+    delete canvas.dataset.showing;
+    canvas.getContext("webgl2").getExtension("WEBGL_lose_context").loseContext();
+  });
+  await settled(page, "plates.crust");
+  assert.ok((await middle(page)).equals(whole));
+
+  for (let step = 0; step < 4; step++) await page.locator("#solid").press("+");
+  await page.locator("#solid[data-sharp]").waitFor();
+  await shoot(page, "outlined-globe");
+  assert.ok((await lineShare(page, await middle(page), 0.03)) > 0.02);
+});
+
+test("on a phone the card leaves its hex in sight, and has every value", async (t) => {
+  const { page } = await open(t, { ...SMALL_PLANET, viewport: PHONE });
+  await page.locator("#map").click();
+  await page.locator("#inspector").waitFor();
+  await shoot(page, "card");
+  const [map, card] = await Promise.all(
+    ["#map", "#inspector"].map((id) => page.locator(id).boundingBox()),
+  );
+  assert.ok(card.y >= map.y + map.height - 1);
+  const values = await page.locator("#inspector dd").all();
+  assert.ok(values.length > 14);
+  const last = await values.at(-1).boundingBox();
+  assert.ok(last.y + last.height <= Math.min(card.y + card.height, PHONE.height));
+});
