@@ -88,6 +88,15 @@ fn the_schema_is_up_to_date() {
     keep_up_to_date("docs/pipeline.schema.json", &Sandbox::new().hexterra("schema").stdout);
 }
 
+/// It follows no `if`, and seeks a half-typed key in `items`.
+#[test]
+fn taplo_finds_a_steps_keys() {
+    let step = &Sandbox::new().hexterra("schema").json()["properties"]["step"]["items"];
+    for keys in [&step["anyOf"][0]["properties"], &step["items"]["properties"]] {
+        assert!(["stage", "after", "repose", "strokes"].iter().all(|key| keys[key].is_object()));
+    }
+}
+
 fn keep_up_to_date(file: &str, page: &str) {
     let path = workspace().join(file);
     if std::env::var_os("UPDATE_DOCS").is_some() {

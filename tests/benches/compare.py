@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 import shutil
 import signal
@@ -148,18 +149,35 @@ def world() -> Iterator[Row]:
     )
 
 
+def thousand_strokes() -> str:
+    """A pipeline of every tool, in lines of about 1,000 km that are 100 to 600 km wide."""
+    luck = random.Random(1)
+    tools = ["raise", "lower", "range", "plateau", "land", "sea", "lake", "river", "smooth"]
+
+    def stroke(number: int) -> str:
+        x, y = luck.uniform(-180, 180), luck.uniform(-70, 70)
+        points = [[x + luck.uniform(-5, 5), y + luck.uniform(-5, 5)] for _ in range(3)]
+        width = luck.uniform(100, 600)
+        return f"{{ tool = '{tools[number % 9]}', points = {points}, width = '{width} km' }}"
+
+    strokes = ",\n".join(map(stroke, range(1000)))
+    Path("strokes.toml").write_text(f"extends = 'earthlike'\n[set]\nedit.strokes = [{strokes}]")
+    return "strokes.toml"
+
+
 def loop() -> Iterator[Row]:
     def after_a_run(arguments: str) -> Callable[[], float]:
         """A virtual machine is slow to hand out memory that has lain idle, for files too.
         So each starts alike: just after a full cache has been deleted."""
         return lambda: [run(each).seconds for each in ("", arguments)][1]
 
-    cold, warm, uncached, alone, draft = in_turn(
+    cold, warm, uncached, alone, draft, drawn = in_turn(
         after_a_run(""),
         lambda: run("", cold=False).seconds,
         after_a_run("--no-cache"),
         after_a_run("--threads 1"),
         after_a_run("draft"),
+        after_a_run(thousand_strokes()),
         rounds=2 * ROUNDS - 1,
     )
     yield "`earthlike`", "Time", "Against the cold run"
@@ -176,6 +194,7 @@ def loop() -> Iterator[Row]:
         f"All threads are {alone / cold:.2f} times as fast",
     )
     yield "`draft`", f"{draft:.2f} s", f"{draft / cold:.1%}"
+    yield "With 1,000 strokes", f"{drawn:.2f} s", f"{drawn / cold:.0%}"
 
 
 def slowest_stop(arguments: str, within: float) -> float:

@@ -12,9 +12,11 @@ use crate::syntax::FORMAT;
 use crate::{Catalogue, grid_parameters};
 
 /// The schema of pipelines that use the stages of `catalogue`. `export` is that of an `[[export]]` table.
-pub fn schema(catalogue: &Catalogue, export: Value) -> Value {
+pub fn schema(catalogue: &Catalogue, mut export: Value) -> Value {
     let names: Vec<&str> = catalogue.stages.iter().map(|stage| stage.name).collect();
     let builtins: Vec<&str> = catalogue.builtins.iter().map(|builtin| builtin.0).collect();
+    let keys = any_stages_keys(catalogue);
+    export["items"] = for_half_typed_keys(&export["properties"]);
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "hexterra pipeline",
@@ -35,7 +37,8 @@ pub fn schema(catalogue: &Catalogue, export: Value) -> Value {
                 "type": "object",
                 "required": ["stage"],
                 "properties": { "stage": { "enum": names, "description": "What the step does." } },
-                "anyOf": [{ "properties": any_stages_keys(catalogue) }, {}],
+                "items": for_half_typed_keys(&keys),
+                "anyOf": [{ "properties": keys }, {}],
                 "allOf": catalogue.stages.iter().map(step).collect::<Vec<_>>(),
             } },
             "export": { "type": "array", "items": export },
@@ -60,6 +63,17 @@ fn any_stages_keys(catalogue: &Catalogue) -> Value {
         keys[key] = if all.len() == 1 { all.remove(0) } else { json!({ "anyOf": all }) };
     }
     keys
+}
+
+/// Taplo seeks a half-typed key of an array's table one index too deep, in `items`, which no table is checked by.
+fn for_half_typed_keys(properties: &Value) -> Value {
+    let help = |(key, property): (&String, &Value)| {
+        let meanings =
+            property["anyOf"].as_array().map_or(std::slice::from_ref(property), |all| all);
+        let texts = meanings.iter().filter_map(|meaning| meaning["description"].as_str());
+        (key.clone(), json!({ "description": Vec::from_iter(texts).join("\n\n") }))
+    };
+    json!({ "properties": Map::from_iter(properties.as_object().into_iter().flatten().map(help)) })
 }
 
 /// The keys that every step has.
