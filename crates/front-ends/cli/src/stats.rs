@@ -6,7 +6,7 @@ use hexterra_engine::Run;
 use hexterra_grid::Grid;
 use hexterra_pipeline::Steps;
 use hexterra_stage::{Mistake, Result, Value};
-use hexterra_stats::Statistics;
+use hexterra_stats::{Measure, Statistics};
 use serde_json::json;
 
 use crate::files::write_picture;
@@ -35,13 +35,17 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
     hexterra_export::spare(&pipeline.files, &arguments.plot)?;
     let (grid, heights) = elevation(&run::start(pipeline, &arguments.world, terminal)?)?;
     let statistics = Statistics::of(&grid, &heights);
+    let form = Statistics::of_form(&grid, &heights);
     if let Some(file) = &arguments.plot {
         write_picture(file, &statistics.plot())?;
     }
     Ok(if arguments.json {
-        json(&statistics)
+        json(&statistics, &form)
     } else {
-        format!("{}\n{}", table(&statistics), plot(&statistics))
+        let mut parts = vec![table(&statistics, "like Earth")];
+        parts.extend((!form.readings.is_empty()).then(|| table(&form, "like Earth in form")));
+        parts.push(plot(&statistics));
+        parts.join("\n")
     })
 }
 
@@ -59,7 +63,7 @@ pub fn number(value: f64) -> String {
     format!("{value:.decimals$}", decimals = if value.abs() < 100.0 { 2 } else { 0 })
 }
 
-fn table(statistics: &Statistics) -> String {
+fn table(statistics: &Statistics, verdict: &str) -> String {
     let mut rows = vec![["", "", "  world", "  Earth", "like Earth"].map(String::from)];
     for &(measure, value) in &statistics.readings {
         let allowed = measure.allowed();
@@ -71,12 +75,7 @@ fn table(statistics: &Statistics) -> String {
             format!("{} to {}", number(*allowed.start()), number(*allowed.end())),
         ]);
     }
-    format!(
-        "{}{} of {} like Earth\n",
-        columns(&rows),
-        statistics.score(),
-        statistics.readings.len()
-    )
+    format!("{}{} of {} {verdict}\n", columns(&rows), statistics.score(), statistics.readings.len())
 }
 
 fn plot(statistics: &Statistics) -> String {
@@ -106,22 +105,24 @@ fn plot(statistics: &Statistics) -> String {
     )
 }
 
-fn json(statistics: &Statistics) -> String {
-    let measures = statistics.readings.iter().map(|&(measure, value)| {
+fn json(statistics: &Statistics, form: &Statistics) -> String {
+    let reading = |&(measure, value): &(&Measure, f64)| {
         let allowed = measure.allowed();
         json!({
             "key": measure.key, "name": measure.name, "value": value, "earth": measure.earth,
             "least": allowed.start(), "most": allowed.end(), "within": allowed.contains(&value),
         })
-    });
+    };
+    let [measures, forms] =
+        [statistics, form].map(|all| Vec::from_iter(all.readings.iter().map(reading)));
     let hypsometry = (0..=100).map(|percent| {
         let [world, earth] = [&statistics.curve, &statistics.earth]
             .map(|curve| curve.height_exceeded_by(f64::from(percent) / 100.0).round());
         json!({ "percent_above": percent, "height_m": world, "earth_m": earth })
     });
-    let (measures, hypsometry): (Vec<_>, Vec<_>) = (measures.collect(), hypsometry.collect());
-    format!(
-        "{}\n",
-        json!({ "score": statistics.score(), "measures": measures, "hypsometry": hypsometry })
-    )
+    let report = json!({
+        "score": statistics.score(), "measures": measures, "form_score": form.score(), "forms": forms,
+        "hypsometry": Vec::from_iter(hypsometry),
+    });
+    format!("{report}\n")
 }

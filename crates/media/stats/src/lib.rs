@@ -5,6 +5,7 @@
 //! Coast length, relief and island counts all depend on the ruler. So the hexes are read at the same
 //! stations at which Earth was measured, whatever their spacing, and any globe is taken at Earth's size.
 
+mod forms;
 mod measures;
 mod stations;
 mod survey;
@@ -16,6 +17,7 @@ use hexterra_render::Canvas;
 
 pub use measures::{MEASURES, Measure};
 
+use crate::forms::FORMS;
 use crate::measures::Method;
 use crate::survey::Survey;
 
@@ -32,6 +34,15 @@ pub struct Statistics {
 impl Statistics {
     /// Measures `elevation`, a layer on `grid`.
     pub fn of(grid: &Grid, elevation: &[f32]) -> Self {
+        Self::by(&MEASURES, grid, elevation)
+    }
+
+    /// The same by the measures of form, which only a globe has.
+    pub fn of_form(grid: &Grid, elevation: &[f32]) -> Self {
+        Self::by(&FORMS, grid, elevation)
+    }
+
+    fn by(measures: &'static [Measure], grid: &Grid, elevation: &[f32]) -> Self {
         let survey =
             matches!(grid.surface(), Surface::Sphere { .. }).then(|| Survey::new(grid, elevation));
         let read = |measure: &'static Measure| match (measure.method, &survey) {
@@ -41,7 +52,7 @@ impl Statistics {
             (Method::Map(read), survey) => Some((measure, read(survey.as_ref()?))),
         };
         Self {
-            readings: parallel::map(MEASURES.iter(), read).into_iter().flatten().collect(),
+            readings: parallel::map(measures.iter(), read).into_iter().flatten().collect(),
             curve: curve(grid, elevation),
             earth: earth::target(),
         }

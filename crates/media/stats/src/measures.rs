@@ -17,7 +17,7 @@ pub struct Measure {
     /// Its value on Earth.
     pub earth: f64,
     /// How far from that still counts as like Earth.
-    factors: [f64; 2],
+    pub(crate) factors: [f64; 2],
     pub(crate) method: Method,
 }
 
@@ -109,21 +109,22 @@ pub static MEASURES: [Measure; 16] = [
         name: "local relief, lower quartile, m",
         earth: 83.31,
         factors: [0.6, 1.6],
-        method: Map(|s| quantile(s.relief(), 0.25)),
+        method: Map(|s| quantile(s.land_relief(), 0.25)),
     },
     Measure {
         key: "range_relief_m",
         name: "local relief, 95th percentile, m",
         earth: 1124.3,
         factors: [0.7, 1.4],
-        method: Map(|s| quantile(s.relief(), 0.95)),
+        method: Map(|s| quantile(s.land_relief(), 0.95)),
     },
     Measure {
         key: "coast_detail",
         name: "coast length over its smoothed length",
         earth: 2.1326,
         factors: [0.8, 1.3],
-        method: Map(Survey::coast_detail),
+        // So many passes smooth away what is under some 300 km.
+        method: Map(|s| s.coast_detail(60, [0.0..=90.0])[0]),
     },
     Measure {
         key: "continents",
@@ -164,7 +165,7 @@ fn depths(heights: &[f32]) -> impl Iterator<Item = f32> {
 }
 
 /// Here and below, a measure of nothing is 0.
-fn percent<T>(whole: impl Iterator<Item = T>, in_part: impl Fn(T) -> bool) -> f64 {
+pub fn percent<T>(whole: impl Iterator<Item = T>, in_part: impl Fn(T) -> bool) -> f64 {
     let (part, all) =
         whole.fold((0_u32, 0_u32), |(part, all), item| (part + u32::from(in_part(item)), all + 1));
     100.0 * f64::from(part) / f64::from(all.max(1))
@@ -176,7 +177,7 @@ fn quantile(mut values: Vec<f32>, share: f64) -> f64 {
         .into()
 }
 
-fn landmasses(survey: &Survey, km2: Range<f64>) -> f64 {
+pub fn landmasses(survey: &Survey, km2: Range<f64>) -> f64 {
     survey.landmasses_km2.iter().filter(|area| km2.contains(area)).count() as f64
 }
 

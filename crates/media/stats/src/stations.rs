@@ -1,6 +1,7 @@
 //! The points at which worlds are measured: a golden spiral over an Earth-sized sphere, 50 km apart.
 
 use std::f64::consts::{PI, TAU};
+use std::ops::{Add, Mul};
 
 use hexterra_grid::{DVec2, DVec3, parallel};
 use hexterra_kernels::Mesh;
@@ -57,6 +58,39 @@ impl Stations {
             unrequited.for_each(|&other| one_sided[other as usize].push(station));
         }
         Self { places, points, nearest, one_sided }
+    }
+
+    /// Each pass gives a station the mean of itself and its nearest.
+    pub fn smoothed<T>(&self, values: Vec<T>, passes: usize) -> Vec<T>
+    where
+        T: Copy + Default + Send + Sync + Add<Output = T> + Mul<f64, Output = T>,
+    {
+        (0..passes).fold(values, |values, _| {
+            parallel::tabulate(COUNT, |station| {
+                let around = self.nearest[station].iter().map(|&other| values[other as usize]);
+                around.fold(values[station], T::add) * (1.0 / 7.0)
+            })
+        })
+    }
+
+    /// Two level directions at right angles.
+    pub fn axes(&self, station: usize) -> [DVec3; 2] {
+        self.points[station].normalize().any_orthonormal_pair().into()
+    }
+
+    /// Of the plane that best fits `values` at the station's nearest.
+    pub fn gradient(&self, values: &[f64], station: usize) -> DVec3 {
+        let [x, y] = self.axes(station);
+        let (mut normal, mut rises) = (DVec3::ZERO, DVec2::ZERO);
+        for other in self.nearest[station].map(|other| other as usize) {
+            let offset = self.points[other] - self.points[station];
+            let offset = DVec2::new(offset.dot(x), offset.dot(y));
+            normal += (offset * offset).extend(offset.x * offset.y);
+            rises += offset * (values[other] - values[station]);
+        }
+        let scaled = x * (normal.y * rises.x - normal.z * rises.y)
+            + y * (normal.x * rises.y - normal.z * rises.x);
+        scaled / (normal.x * normal.y - normal.z * normal.z)
     }
 }
 

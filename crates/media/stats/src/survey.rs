@@ -1,5 +1,7 @@
 //! A globe's heights at the stations, and what several measures derive from them.
 
+use std::ops::RangeInclusive;
+
 use hexterra_grid::{DVec2, Grid, parallel};
 use hexterra_kernels::shape::lerp;
 use hexterra_kernels::{bilinear, distance, regions};
@@ -13,8 +15,10 @@ const BLOCKS: [usize; 2] = [720, 360];
 const SMALLEST_OCEAN_KM2: f64 = 1e6;
 
 pub struct Survey {
-    stations: Stations,
+    pub stations: Stations,
     pub heights: Vec<f32>,
+    /// The range of heights above the sea among a station and its nearest.
+    pub relief: Vec<f32>,
     /// To the nearest ocean, and to the nearest land.
     pub inland_km: Vec<f32>,
     pub offshore_km: Vec<f32>,
@@ -46,22 +50,24 @@ impl Survey {
         let landmasses =
             pieces.first_cell.iter().zip(&pieces.area).filter(|(first, _)| land[**first]);
         let landmasses_km2 = landmasses.map(|(_, area)| area / 1e6).collect();
-        Self { stations, heights, inland_km, offshore_km, landmasses_km2 }
+        let relief = parallel::tabulate(COUNT, |station| {
+            let around = stations.nearest[station].map(|other| heights[other as usize].max(0.0));
+            let own = heights[station].max(0.0);
+            around.into_iter().fold(own, f32::max) - around.into_iter().fold(own, f32::min)
+        });
+        Self { stations, heights, relief, inland_km, offshore_km, landmasses_km2 }
     }
 
     pub fn land(&self) -> impl Iterator<Item = usize> + Clone {
         (0..COUNT).filter(|&station| self.heights[station] > 0.0)
     }
 
-    /// For each station on land, the range of heights among it and its neighbours.
-    pub fn relief(&self) -> Vec<f32> {
-        let around = |station: usize| {
-            let heights =
-                self.stations.nearest[station].map(|other| self.heights[other as usize].max(0.0));
-            let own = self.heights[station];
-            heights.into_iter().fold(own, f32::max) - heights.into_iter().fold(own, f32::min)
-        };
-        self.land().map(around).collect()
+    pub fn land_relief(&self) -> Vec<f32> {
+        self.land().map(|station| self.relief[station]).collect()
+    }
+
+    pub fn kilometres_to(&self, is_target: impl Fn(usize) -> bool + Sync) -> Vec<f32> {
+        kilometres_to(&self.stations, is_target)
     }
 
     /// Area over the square of the greatest width, of each patch above `height`, averaged by area.
@@ -85,24 +91,28 @@ impl Survey {
         if total > 0.0 { sum / total } else { 0.0 }
     }
 
-    /// The coast's length, over its length once features under some 300 km are smoothed away.
-    pub fn coast_detail(&self) -> f64 {
-        const PASSES: usize = 60;
-        let nearest = &self.stations.nearest;
-        let length = |land: &[f32]| {
-            let crossings = |(six, own): (&[u32; 6], &f32)| {
-                six.iter().filter(|&&other| (land[other as usize] > 0.5) != (*own > 0.5)).count()
+    /// In each of some bands of latitude: the coast's length, over its length once it is smoothed.
+    pub fn coast_detail<const N: usize>(
+        &self,
+        passes: usize,
+        bands: [RangeInclusive<f64>; N],
+    ) -> [f64; N] {
+        let Stations { nearest, places, .. } = &self.stations;
+        let length = |land: &[f64], band: &RangeInclusive<f64>| {
+            let crossings = |at: usize| {
+                nearest[at]
+                    .iter()
+                    .filter(|&&other| (land[other as usize] > 0.5) != (land[at] > 0.5))
+                    .count()
             };
-            nearest.iter().zip(land).map(crossings).sum::<usize>() as f64
+            (0..COUNT)
+                .filter(|&at| band.contains(&places[at].y.abs()))
+                .map(crossings)
+                .sum::<usize>() as f64
         };
-        let land: Vec<f32> = self.heights.iter().map(|&height| f32::from(height > 0.0)).collect();
-        let smooth = (0..PASSES).fold(land.clone(), |land, _| {
-            let mean = |(six, own): (&[u32; 6], &f32)| {
-                (own + six.iter().map(|&other| land[other as usize]).sum::<f32>()) / 7.0
-            };
-            parallel::tabulate(land.len(), |station| mean((&nearest[station], &land[station])))
-        });
-        length(&land) / length(&smooth).max(1.0)
+        let land = Vec::from_iter(self.heights.iter().map(|&height| f64::from(height > 0.0)));
+        let smooth = self.stations.smoothed(land.clone(), passes);
+        bands.map(|band| length(&land, &band) / length(&smooth, &band).max(1.0))
     }
 }
 
