@@ -77,6 +77,17 @@ fn outlines_on_paper_in_a_photograph_and_in_svg_give_their_land() {
         let colour = if is_on_sheet { [240.0, 228.0, 200.0] } else { [85.0, 55.0, 30.0] };
         colour.map(|level| level * ink([x, y]) * (1.0 - x / 1800.0) + grain)
     };
+    let on_squares = |[x, y]: [f32; 2]| {
+        let paper =
+            if x % 14.0 == 0.0 || y % 14.0 == 0.0 { [170.0, 185.0, 205.0] } else { [245.0; 3] };
+        if ink([x, y]) < 1.0 { [160.0; 3] } else { paper }
+    };
+    let with_countries = |[x, y]: [f32; 2]| {
+        let from_the_capital = outside([x, y], [ISLAND[0], ISLAND[1], 20.0]);
+        let is_spoke =
+            (y - ISLAND[1]).abs() < 1.2 && from_the_capital > 0.0 && is_land([x, y]) && x > 400.0;
+        [255.0 * if is_spoke || from_the_capital.abs() < 1.2 { 0.25 } else { ink([x, y]) }; 3]
+    };
     let svg = |style: &str| {
         let ring = |[x, y, r]: [f32; 3]| format!("M{x} {} a{r} {r} 0 1 0 0.01 0z", y - r);
         let path = [CONTINENT, ISLAND, INLAND_SEA].map(ring).join(" ");
@@ -87,6 +98,14 @@ fn outlines_on_paper_in_a_photograph_and_in_svg_give_their_land() {
     for (name, contents) in [
         ("ink.png", png(|pixel| [255.0 * ink(pixel); 3])),
         ("photograph.png", png(photograph)),
+        ("squares.png", png(on_squares)),
+        ("countries.png", png(with_countries)),
+        (
+            "on-white.svg",
+            svg("fill-rule='evenodd'")
+                .replace("<path", "<rect width='720' height='360' fill='white'/><path")
+                .into(),
+        ),
         ("lines.svg", svg("fill='none' stroke='black'").into()),
         ("shapes.svg", svg("fill-rule='evenodd'").into()),
     ] {

@@ -48,6 +48,25 @@ fn a_wrong_stroke_is_named() {
 }
 
 #[test]
+fn a_stroke_that_goes_against_the_ground_says_so() {
+    let sandbox = Sandbox::new();
+    let strokes = [
+        "{ tool = 'sea', points = [[0, 0]], width = '9000 km' }",
+        "{ tool = 'lake', points = [[0, 20]], width = '900 km' }",
+        "{ tool = 'plateau', points = [[0, 0]], width = '2000 km', height = '4000 m' }",
+        "{ tool = 'river', points = [[-20, 0], [0, 0]], width = '300 km' }",
+        "{ tool = 'range', points = [[3, 0]], width = '600 km', height = '1000 m' }",
+    ];
+    sandbox.write("world.toml", drawn_on("draft", &strokes.join(",")));
+    let notes = sandbox.hexterra("run world.toml").stderr;
+    for note in
+        ["stroke 2: the lake lies at sea", "stroke 4: to fall from", "stroke 5: ground of up to"]
+    {
+        assert!(notes.contains(note), "{notes}");
+    }
+}
+
+#[test]
 fn geojson_gives_what_the_same_list_does() {
     let sandbox = Sandbox::new();
     sandbox.write("world.toml", drawn_on("earthlike", RANGE));

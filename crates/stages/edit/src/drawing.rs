@@ -22,6 +22,14 @@ pub fn laid(file: &File, grid: &GridSpec, placement: &Placement) -> Result<Vec<L
         // A note is kept under the file's contents, whatever it is called.
         let short = name.split(" of ").next().unwrap_or_default().into();
         let laid = match &drawing(file)?.project {
+            None if matches!(grid, GridSpec::Globe { .. })
+                && stroke.points.0.iter().any(|point| point.x.abs() > 360.0) =>
+            {
+                Err(Mistake::new(
+                    "its coordinates are not degrees, and their system is not known",
+                    "save it in WGS 84, which is EPSG:4326",
+                ))
+            }
             None => stroke.lay(short, grid, placement),
             Some(project) => {
                 let remedy = "save it in the coordinate system of the map's own exports";

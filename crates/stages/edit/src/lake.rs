@@ -57,6 +57,9 @@ pub fn dig(site: &mut Site<'_>, asked: f32) -> Option<String> {
     }
     shore.into_iter().for_each(|index| site.heights[index] = site.heights[index].max(level));
     drain(site);
+    if zone.spine.iter().all(|&index| site.before[index] <= 0.0) {
+        return Some("the lake lies at sea, so land was raised round it".into());
+    }
     (depth < 0.99 * asked)
         .then(|| format!("the lake is {depth:.0} m deep, since a bed below sea level would be sea"))
 }

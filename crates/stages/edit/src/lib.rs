@@ -133,7 +133,7 @@ fn listed(index: usize) -> impl Fn(Mistake) -> Mistake {
 fn zone(stroke: &Laid, cx: &Context<'_>) -> Zone {
     let (reach, wander): (fn(f32) -> f32, _) = match stroke.tool {
         Tool::Range => (shores::reach, range::WANDER),
-        Tool::River => (brushes::reach, river::WANDER),
+        Tool::River => (river::reach, river::WANDER),
         Tool::Land | Tool::Sea | Tool::Plateau | Tool::Lake => (shores::reach, 0.0),
         Tool::Raise | Tool::Lower | Tool::Smooth => (brushes::reach, 0.0),
     };
@@ -150,7 +150,7 @@ fn draw(stroke: &Laid, site: &mut Site<'_>) -> Option<String> {
         Tool::Raise => brushes::raise(site, height),
         Tool::Lower => brushes::raise(site, -height.abs()),
         Tool::Smooth => brushes::smooth(site),
-        Tool::Range => range::raise(site, height),
+        Tool::Range => return range::raise(site, height),
         Tool::Plateau => shores::plateau(site, height),
         Tool::Land => shores::land(site, height),
         Tool::Sea => shores::sea(site, height.abs()),

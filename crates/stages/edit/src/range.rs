@@ -1,8 +1,8 @@
 //! The tool `range`: folded mountains between foothills, worn into crests and spurs.
 
-use std::f32::consts::TAU;
-
+use hexterra_grid::DVec3;
 use hexterra_kernels::hash;
+use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::drain::drain;
@@ -18,31 +18,29 @@ const FOOTHILLS: (f32, f32) = (2.1, 0.25);
 /// How much the width varies, and the height by ridges and by folds.
 const SWELLING: f32 = 0.28;
 const RIDGES: f32 = 0.2;
-const FOLDS: f32 = 0.08;
-/// From one fold to the next, in metres as in the Zagros, and at most in half-widths.
-const FOLD_LENGTH: (f32, f32) = (170e3, 0.9);
+const FOLDS: f32 = 0.13;
+/// In metres: the longest massifs, as in the Rockies, and the widest folds, as in the Zagros.
+const MASSIF_LENGTH: f32 = 1200e3;
+const FOLD_WIDTH: f32 = 300e3;
+/// A fold is so many times as long as it is wide.
+const FOLD_STRETCH: f64 = 4.0;
 /// Against the height asked for: the summits of one stretch and the next, and the highest ground.
 const SUMMITS: [f32; 2] = [0.88, 1.04];
 const HIGHEST: f32 = 1.1;
 /// The crest is worn this much against the flanks, since it goes on rising.
 const CREST: f32 = 0.65;
-/// Ground above this share of that height is pressed down, to the second at most.
-const PRESSED: [f32; 2] = [0.6, 0.85];
+/// Where the ground is too high already, what is above this share of that height is pressed down, to the second.
+const PRESSED: [f32; 2] = [0.3, 0.9];
 
-pub fn raise(site: &mut Site<'_>, summits: f32) {
+/// Returns what the user should hear of it.
+pub fn raise(site: &mut Site<'_>, summits: f32) -> Option<String> {
     let zone = site.zone;
     let swelling = site.noise("swelling", 6.0, 0.45);
     let inland = site.solid_outline(|index| 1.5 * SWELLING * swelling[index]);
     let at_sea = |index: usize| ramp(0.03 * summits, 0.0, site.before[index]);
     let inland = site.each(|index| inland[index] - 0.1 - (1.0 - at_sea(index)));
     emerge(site, &inland, 0.02 * summits);
-    site.shape(site.each(|index| {
-        lerp(
-            site.heights[index],
-            pressed(site.heights[index], summits),
-            ramp(1.7, 1.1, site.away(index)),
-        )
-    }));
+    let highest = press(site, summits);
     let base = site.heights.clone();
 
     let across =
@@ -51,15 +49,16 @@ pub fn raise(site: &mut Site<'_>, summits: f32) {
         let flank = (1.0 - across[index] / BODY.0).max(0.0);
         BODY.1 * flank * flank.sqrt() + FOOTHILLS.1 * bump(0.0, FOOTHILLS.0, across[index])
     });
-    let ridges = zone.noise("ridges", 4.0, 0.5);
-    let stagger = site.noise("folds", 6.0, 0.5);
-    let fold_length = FOLD_LENGTH.0.min(FOLD_LENGTH.1 * zone.half);
+    let ridges = zone.noise("ridges", (MASSIF_LENGTH / zone.half).min(4.0), 0.5);
+    let fold_width = FOLD_WIDTH.min(1.5 * zone.half);
+    let folds = Noise::new(0, fold_width.into(), 3.0 * f64::from(zone.spacing), 0.55);
     // Folds that the grid cannot resolve would only beat against its rows.
-    let folds = FOLDS * ramp(2.0, 4.0, fold_length / zone.spacing);
+    let folding = FOLDS * ramp(2.0, 4.0, fold_width / zone.spacing);
     site.shape(site.each(|index| {
         let place = &zone.places[index];
-        let fold = libm::cosf(TAU * (place.away / fold_length + 0.5 * stagger[index]));
-        let rough = RIDGES * ridges.ridged(place.point) + folds * fold;
+        let fold = folds
+            .ridged(place.point / FOLD_STRETCH + DVec3::ONE.normalize() * f64::from(place.away));
+        let rough = RIDGES * ridges.ridged(place.point) + folding * fold;
         let form = body[index] * (1.0 + rough) + 0.25 * rough * body[index].sqrt();
         base[index] + (summits - base[index].max(0.0)).max(0.0) * form.max(0.0)
     }));
@@ -77,18 +76,27 @@ pub fn raise(site: &mut Site<'_>, summits: f32) {
         site.fault_distance[index] =
             lerp(kilometres, zone.places[index].away / 1e3, ramp(0.0, 0.08, body[index]));
     }
+    (highest > HIGHEST * summits)
+        .then(|| format!("ground of up to {highest:.0} m was lowered to its `height`"))
 }
 
-fn pressed(height: f32, summits: f32) -> f32 {
+/// In proportion, so that its crests and valleys stay. Returns how high it was.
+fn press(site: &mut Site<'_>, summits: f32) -> f32 {
+    let under = (0..site.zone.inside).filter(|&index| site.away(index) <= 1.0 + WANDER);
+    let highest = under.map(|index| site.heights[index]).fold(0.0, f32::max);
     let [from, most] = PRESSED.map(|share| share * summits);
-    let excess = (height - from).max(0.0);
-    height - excess + excess / (1.0 + excess / (most - from))
+    let kept = (most - from) / (highest.max(most) - from);
+    site.shape(site.each(|index| {
+        let own = site.heights[index];
+        own - (1.0 - kept) * (own - from).max(0.0) * ramp(2.8, 1.0 + WANDER, site.away(index))
+    }));
+    highest
 }
 
 /// Scales the rise above `base`, so that each stretch that is as long as it is wide has a summit.
 fn fit(site: &mut Site<'_>, base: &[f32], summits: f32) {
     let zone = site.zone;
-    let stretches = (zone.length / (2.0 * zone.half)).round();
+    let stretches = (zone.length / (2.0 * zone.half).max(6.0 * zone.play)).round();
     let stretch_of = |index: usize| stretches * zone.places[index].along / zone.length.max(1e-6);
     let rises = site.each(|index| (site.heights[index] - base[index]).max(0.0));
     let mut scales = vec![f32::MAX; stretches as usize + 2];

@@ -15,6 +15,14 @@ const INCISION: f32 = 0.35;
 /// Where the river is above the old ground, its banks are this many of a hex's least falls high.
 const BANK: f32 = 8.0;
 
+/// The ground may rise by this many metres without a word.
+const UNREMARKED: f32 = 50.0;
+
+/// Where it must run above the old ground, a swell this wide carries it.
+pub fn reach(half: f32) -> f32 {
+    5.0 * half
+}
+
 /// Returns what the user should hear of it.
 pub fn cut(site: &mut Site<'_>) -> Option<String> {
     let zone = site.zone;
@@ -37,6 +45,17 @@ pub fn cut(site: &mut Site<'_>) -> Option<String> {
     let edge = site.noise("edge", 2.0, 0.65);
     let floor =
         site.each(|index| ramp(1.0, 0.0, site.away(index) * (1.0 + 0.25 * edge[index]).max(0.6)));
+    let swelling = |index: usize| {
+        ramp(zone.reach, 0.5 * zone.half, zone.places[index].away * (1.0 + 0.1 * edge[index]))
+    };
+    let lifts =
+        Vec::from_iter(course.iter().zip(&beds).map(|(&index, bed)| bed - site.surface(index)));
+    let lifted_near = |along: f32| {
+        let [first, last] = [-1.0, 1.0].map(|way| {
+            course.partition_point(|&index| zone.places[index].along < along + way * zone.half)
+        });
+        lifts[first.min(last)..last].iter().copied().fold(0.0, f32::max)
+    };
     site.shape(site.each(|index| {
         let place = &zone.places[index];
         let old = site.before[index];
@@ -44,17 +63,23 @@ pub fn cut(site: &mut Site<'_>) -> Option<String> {
         match old > side {
             true => lerp(old, side, floor[index]),
             false if beyond(index) || old <= 0.0 || !site.is_dry(index) => old,
-            false => lerp(old, side, ramp(0.0, 0.5, floor[index])),
+            false => {
+                let swell = lerp(old, (old + lifted_near(place.along)).min(side), swelling(index));
+                lerp(swell, side, ramp(0.0, 0.5, floor[index]))
+            }
         }
     }));
     hold(site, &course, &beds, fall);
     wear(
         site,
-        &site.each(|index| if site.heights[index] < site.before[index] { 0.5 } else { 0.0 }),
+        &site.each(
+            |index| if (site.heights[index] - site.before[index]).abs() > fall { 0.5 } else { 0.0 },
+        ),
     );
     hold(site, &course, &beds, fall);
     drain(site);
-    None
+    let lift = lifts.into_iter().fold(0.0, f32::max);
+    (lift > UNREMARKED).then(|| format!("to fall from its first point to its last, the river lies up to {lift:.0} m above the old ground"))
 }
 
 /// The hexes along the line, without any that water would pass by.

@@ -94,10 +94,11 @@ impl Site<'_> {
         let rockiness = self.noise("rockiness", 3.0, 0.3);
         // Whatever is read between the hexes along the line must be within it too.
         let core = CORE.max((self.zone.spacing / self.zone.half).min(1.0));
+        let rough = (0.7 * self.zone.play / (RAGGED * self.zone.half)).max(1.0);
         self.each(|index| {
             let away = self.away(index);
             let noise = lerp(smooth[index], rocky[index], ramp(-1.0, 1.0, rockiness[index]));
-            (1.0 - away + (RAGGED * noise + bias(index)).min(0.75)).max(core - away)
+            (1.0 - away + rough * (RAGGED * noise + bias(index)).min(0.75)).max(core - away)
         })
     }
 

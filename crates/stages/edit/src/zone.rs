@@ -14,6 +14,10 @@ const MARGIN: f64 = 300e3;
 /// In spacings: between beads, and the least half-width, which no line can pass between the hexes with.
 const BEAD_GAP: f64 = 0.33;
 const NARROWEST: f64 = 0.7;
+/// However narrow it is, a stroke may stray by so many spacings, or else metres, and its noise has
+/// waves so many times as long. A long thin one would otherwise look ruled.
+const PLAY: (f64, f64) = (1.3, 45e3);
+const WAVES_IN_PLAYS: f32 = 10.0;
 
 /// Its cells are numbered from 0, and lengths are in metres.
 pub struct Zone {
@@ -27,6 +31,8 @@ pub struct Zone {
     pub half: f32,
     /// How far from the line the ground may change.
     pub reach: f32,
+    /// See [`PLAY`].
+    pub play: f32,
     pub length: f32,
     pub spacing: f32,
 }
@@ -57,14 +63,17 @@ impl Zone {
         let surface = grid.surface();
         let gap = BEAD_GAP * grid.spacing();
         let half = (stroke.width / 2.0).max(NARROWEST * grid.spacing()) as f32;
-        let stray = wander * (stroke.width / 2.0) as f32;
+        let play = (PLAY.0 * grid.spacing()).min(PLAY.1) as f32;
+        let stray =
+            if wander > 0.0 { (wander * (stroke.width / 2.0) as f32).max(play) } else { 0.0 };
         let bound = (stroke.width + MARGIN - gap / 2.0) as f32 - stray;
         let mut zone = Self {
             places: Vec::new(),
             inside: 0,
             spine: Vec::new(),
             half,
-            reach: (reach(half) + grid.spacing() as f32).min(bound),
+            reach: (reach(half) + play + grid.spacing() as f32).min(bound),
+            play,
             length: 0.0,
             spacing: grid.spacing() as f32,
         };
@@ -80,8 +89,9 @@ impl Zone {
 
     /// From waves of about so many half-widths down to the hexes.
     pub fn noise(&self, purpose: &str, longest: f32, gain: f32) -> Noise {
+        let longest = (longest * self.half).max(WAVES_IN_PLAYS * self.play);
         // In octaves, so that a stroke keeps its shape while its width is adjusted.
-        let longest = libm::exp2(libm::log2((longest * self.half).into()).round());
+        let longest = libm::exp2(libm::log2(longest.into()).round());
         let key = purpose.bytes().fold(0, |key, byte| hash::mix(key, byte.into()));
         Noise::new(key, longest, 2.0 * f64::from(self.spacing), gain)
     }

@@ -7,14 +7,24 @@ use hexterra_grid::NONE;
 /// As shares of the picture: a smaller face is the loop of a letter, and a smaller one on land is no lake.
 const SMALLEST: f64 = 8e-5;
 const SMALLEST_LAKE: f64 = 6e-4;
+/// This share of the outline of a lake or a bay is a line with one face beyond it.
+const LAKE_SHORE: f64 = 0.85;
 /// A frame or a sheet encloses this share of the picture, fills this of its own box, and this of it is further faces.
 const FRAME: [f64; 3] = [0.4, 0.82, 0.04];
 
 pub struct Faces {
     /// For each pixel. A line is shared out between the faces beside it.
     pub numbers: Vec<u32>,
-    count: usize,
+    pub count: usize,
     width: usize,
+}
+
+/// In pixels.
+#[derive(Clone, Default)]
+struct Border {
+    length: u32,
+    /// What lies on a line, and is no gap.
+    drawn: u32,
 }
 
 #[derive(Clone)]
@@ -38,13 +48,14 @@ impl Faces {
     }
 
     /// For each face: whether it is land, and whether it lies within any frame.
-    pub fn land(&self) -> (Vec<bool>, Vec<bool>) {
+    pub fn land(&self, is_line: &[f32]) -> (Vec<bool>, Vec<bool>) {
         let own = self.extents();
         let whole = self.numbers.len() as f64;
         let Some(outside) = (0..self.count).max_by_key(|&face| own[face].on_edge) else {
             return (Vec::new(), Vec::new());
         };
-        let nested = self.nested(outside);
+        let borders = self.borders(is_line);
+        let nested = nested(&borders, outside);
         let mut enclosed = own.clone();
         for &(face, around) in nested.iter().rev() {
             let Extent { area, corners: [least, most], .. } = enclosed[face];
@@ -62,44 +73,37 @@ impl Faces {
         for &(face, around) in &nested {
             sea = if around == sea && is_framed(face) { face } else { sea };
         }
+        let mut parents = vec![outside; self.count];
+        nested.iter().for_each(|&(face, around)| parents[face] = around);
+        // A country has several neighbours, and what lies between symbols has no whole outline.
+        let is_water = |face: usize| {
+            let outer = || borders[face].iter().filter(|(other, _)| parents[**other] != face);
+            let length: f64 = outer().map(|(_, border)| f64::from(border.length)).sum();
+            let shore = borders[face][&parents[face]].drawn;
+            own[face].area > SMALLEST_LAKE * whole && f64::from(shore) > LAKE_SHORE * length
+        };
         let mut is_land = vec![false; self.count];
         let mut is_map = vec![false; self.count];
         is_map[sea] = true;
         for &(face, around) in nested.iter().filter(|pair| pair.0 != sea) {
             is_map[face] = is_map[around];
-            is_land[face] =
-                is_map[face] && !(is_land[around] && own[face].area > SMALLEST_LAKE * whole);
+            is_land[face] = is_map[face] && !(is_land[around] && is_water(face));
         }
         (is_land, is_map)
     }
 
-    /// From `outside` inwards, each face with the one round it: that with which it shares most of
-    /// its outline, so that a bay behind a narrow mouth lies within the land.
-    fn nested(&self, outside: usize) -> Vec<(usize, usize)> {
-        let mut shared: Vec<BTreeMap<usize, u32>> = vec![BTreeMap::new(); self.count];
+    /// For each face, with each of its neighbours.
+    fn borders(&self, is_line: &[f32]) -> Vec<BTreeMap<usize, Border>> {
+        let mut borders: Vec<BTreeMap<usize, Border>> = vec![BTreeMap::new(); self.count];
         for (pixel, &face) in self.numbers.iter().enumerate() {
-            for other in self
-                .neighbours(pixel)
-                .map(|other| self.numbers[other])
-                .filter(|&other| other != face)
-            {
-                *shared[face as usize].entry(other as usize).or_default() += 1;
+            for other in self.neighbours(pixel).filter(|&other| self.numbers[other] != face) {
+                let border =
+                    borders[face as usize].entry(self.numbers[other] as usize).or_default();
+                border.length += 1;
+                border.drawn += u32::from(is_line[pixel] + is_line[other] > 0.0);
             }
         }
-        let mut is_placed = vec![false; self.count];
-        let mut nested = Vec::new();
-        let mut longest = BinaryHeap::from([(0, outside, outside)]);
-        while let Some((_, face, around)) = longest.pop() {
-            if !std::mem::replace(&mut is_placed[face], true) {
-                nested.extend((face != outside).then_some((face, around)));
-                // All that the open sea touches widely is land, however long its borders are.
-                let weight = |length: u32| if face == outside { 8 * length } else { length };
-                longest.extend(
-                    shared[face].iter().map(|(&other, &length)| (weight(length), other, face)),
-                );
-            }
-        }
-        nested
+        borders
     }
 
     fn extents(&self) -> Vec<Extent> {
@@ -166,6 +170,25 @@ impl Faces {
         }
         visited
     }
+}
+
+/// From `outside` inwards, each face with the one round it: that with which it shares most of
+/// its outline, so that a bay behind a narrow mouth lies within the land.
+fn nested(borders: &[BTreeMap<usize, Border>], outside: usize) -> Vec<(usize, usize)> {
+    let mut is_placed = vec![false; borders.len()];
+    let mut nested = Vec::new();
+    let mut longest = BinaryHeap::from([(0, outside, outside)]);
+    while let Some((_, face, around)) = longest.pop() {
+        if !std::mem::replace(&mut is_placed[face], true) {
+            nested.extend((face != outside).then_some((face, around)));
+            // All that the open sea touches widely is land, however long its borders are.
+            let weight = if face == outside { 8 } else { 1 };
+            longest.extend(
+                borders[face].iter().map(|(&other, border)| (weight * border.length, other, face)),
+            );
+        }
+    }
+    nested
 }
 
 impl Extent {

@@ -1,7 +1,7 @@
 //! The shapes of an SVG, drawn into pixels. Its text and the pictures in it are left out.
 
 use hexterra_stage::Mistake;
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::{ColorU8, Pixmap, Transform};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::claims::Claims;
@@ -12,6 +12,7 @@ use crate::text;
 
 /// Pixels along the longer side.
 const SIDE: f32 = 2048.0;
+const WHITE: ColorU8 = ColorU8::from_rgba(255, 255, 255, 255);
 const MAX_BYTES: u64 = 1 << 26;
 const MAX_DEPTH: u32 = 100;
 /// The canvas, and two groups that are being blended.
@@ -43,9 +44,15 @@ pub fn open(source: &Source) -> Result<Image, Mistake> {
         let scale = Transform::from_scale(size[0] as f32 / own[0], size[1] as f32 / own[1]);
         resvg::render(&tree, scale, &mut canvas.as_mut());
         let mut painting = Painting::new(size, 255.0);
+        let is_on_paper = canvas.pixels()[0] == WHITE.premultiply();
         for colour in canvas.pixels().iter().map(|pixel| pixel.demultiply()) {
             let channels = [colour.red(), colour.green(), colour.blue()];
-            painting.push(channels.map(f32::from), f32::from(colour.alpha()) / 255.0);
+            // A white background is as good as none.
+            let is_paper = is_on_paper && colour == WHITE;
+            painting.push(
+                channels.map(f32::from),
+                if is_paper { 0.0 } else { f32::from(colour.alpha()) / 255.0 },
+            );
         }
         Ok(painting.finish())
     });
