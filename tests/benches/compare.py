@@ -152,7 +152,17 @@ def world() -> Iterator[Row]:
 def thousand_strokes() -> str:
     """A pipeline of every tool, in lines of about 1,000 km that are 100 to 600 km wide."""
     luck = random.Random(1)
-    tools = ["raise", "lower", "range", "plateau", "land", "sea", "lake", "river", "smooth"]
+    tools = [
+        "raise",
+        "lower",
+        "range",
+        "plateau",
+        "land",
+        "sea",
+        "lake",
+        "river",
+        "smooth",
+    ]
 
     def stroke(number: int) -> str:
         x, y = luck.uniform(-180, 180), luck.uniform(-70, 70)
@@ -161,7 +171,9 @@ def thousand_strokes() -> str:
         return f"{{ tool = '{tools[number % 9]}', points = {points}, width = '{width} km' }}"
 
     strokes = ",\n".join(map(stroke, range(1000)))
-    Path("strokes.toml").write_text(f"extends = 'earthlike'\n[set]\nedit.strokes = [{strokes}]")
+    Path("strokes.toml").write_text(
+        f"extends = 'earthlike'\n[set]\nedit.strokes = [{strokes}]"
+    )
     return "strokes.toml"
 
 
