@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::{Value, json};
+
 use crate::sandbox::Sandbox;
 use crate::viewer_client::Server;
 
@@ -124,4 +126,44 @@ fn a_builtin_is_saved_under_a_new_name() {
     sandbox.hexterra("run world-2.toml --out saved");
     sandbox.hexterra("run draft --seed 9 --set grid.spacing=400km");
     assert_eq!(sandbox.outputs("saved"), sandbox.outputs("out"));
+}
+
+fn step_names(report: &Value) -> Vec<&str> {
+    report["steps"].as_array().unwrap().iter().map(|step| step["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_bases_steps_are_moved_and_removed_in_the_users_file_alone() {
+    let sandbox = Sandbox::new();
+    let mine = "# Mine\nextends = 'draft'\n[set]\ngrid.spacing = '500 km'\nthermal.passes = 3\n";
+    sandbox.write("world.toml", mine);
+    let server = Server::start(&sandbox, "world.toml");
+    let state = server.settled();
+    let slot = |step: &Value| json!({ "name": step["name"], "stage": step["stage"] });
+    let mut steps = Vec::from_iter(state["pipeline"]["steps"].as_array().unwrap().iter().map(slot));
+    steps.retain(|step| step["name"] != "coastal");
+    let thermal = steps.iter().position(|step| step["name"] == "thermal").unwrap();
+    steps[thermal - 2..=thermal].rotate_right(1);
+    let wanted = json!({ "steps": steps });
+    assert_eq!(server.post("change", wanted.clone())["refusal"], Value::Null);
+    assert_eq!(server.save(), None);
+    let plan = sandbox.hexterra("plan world.toml --json").json();
+    assert_eq!(step_names(&plan), step_names(&wanted));
+    assert!(sandbox.hexterra("plan world.toml --full").stdout.contains("passes = 3"));
+
+    server.post("undo", json!({}));
+    assert_eq!(server.save(), None);
+    assert_eq!(sandbox.text("world.toml"), mine);
+}
+
+#[test]
+fn a_stroke_on_a_saved_world_brings_the_steps_that_follow_it() {
+    let sandbox = Sandbox::new();
+    sandbox.hexterra("export draft campaign.hexworld --set grid.spacing=500km");
+    let server = Server::start(&sandbox, "campaign.hexworld");
+    let island = "[{ tool = 'land', points = [[0, 0]], width = '2000 km' }]";
+    assert_eq!(server.set("edit.strokes", island), None);
+    assert_eq!(server.save(), None);
+    let plan = sandbox.hexterra("plan world.toml --json").json();
+    assert_eq!(step_names(&plan), ["import", "edit", "climate", "drainage", "biomes"]);
 }

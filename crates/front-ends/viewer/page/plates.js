@@ -123,6 +123,7 @@ export class Steering {
         tip[0] - HEAD * Math.cos(angle + turn),
         tip[1] - HEAD * Math.sin(angle + turn),
       ];
+      /** @type {api.Point[][]} */
       const arrow = [
         [[from[0] + FOOT * Math.cos(angle), from[1] + FOOT * Math.sin(angle)], tip],
         [barb(0.5), tip, barb(-0.5)],
