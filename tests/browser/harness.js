@@ -68,6 +68,8 @@ export async function open(
     stdio: ["ignore", "pipe", "inherit"],
   });
   const page = await browser.newPage({ viewport });
+  // A busy machine is slow, and no test is of speed.
+  page.setDefaultTimeout(120_000);
   const errors = [];
   page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
   page.on("pageerror", (error) => errors.push(error.message));

@@ -17,6 +17,7 @@ import {
   settled,
   shoot,
   showsPixels,
+  state,
   type,
 } from "./harness.js";
 
@@ -142,7 +143,7 @@ test("the map and the globe zoom at the pointer down to a valley", async (t) => 
       .locator("#scale")
       .getByText(/^\d0? km$/)
       .waitFor();
-    await page.locator(`${canvas}[data-sharp]`).waitFor({ timeout: 120_000 });
+    await page.locator(`${canvas}[data-sharp]`).waitFor();
     // Seen at a slant, the finer ground may put the pointer just over the hex's side.
     const now = await hexAt(x, y);
     assert.ok(Math.hypot(now[0] - hex[0], now[1] - hex[1]) < 1, `${hex} and ${now}`);
@@ -207,7 +208,9 @@ test("fifty rapid changes end on the last, and memory does not grow", async (t) 
         }
         slider.dispatchEvent(new Event("change"));
       }, round);
-    await page.waitForTimeout(200);
+    const isLast = ({ key, value }) => key === "thermal.repose" && value === `${2 + round} deg`;
+    while (!(await state(page)).pipeline.steps.some(({ controls }) => controls.some(isLast)))
+      await page.waitForTimeout(50);
     await settled(page);
     used.push(megabytes());
   }
