@@ -19,7 +19,7 @@ import { find } from "./dom.js";
  * @property {(at: Point) => Grip | null} grab
  * @property {() => void} drawn
  */
-/** @typedef {{colour: string, width?: number, fill?: boolean, opacity?: number, dashed?: boolean}} Pen */
+/** @typedef {{colour: string, width?: number, fill?: boolean, opacity?: number}} Pen */
 
 export class Overlay {
   /** @type {Lens | null} */
@@ -69,14 +69,13 @@ export class Overlay {
    * @param {Point[][]} paths On the screen.
    * @param {Pen} pen
    */
-  paths(paths, { colour, width = 1.5, fill = false, opacity = 1, dashed = false }) {
+  paths(paths, { colour, width = 1.5, fill = false, opacity = 1 }) {
     const context = this.#context;
     context.beginPath();
     for (const path of paths) {
       context.moveTo(...path[0]);
       for (const point of path) context.lineTo(...point);
     }
-    context.setLineDash(dashed ? [5, 4] : []);
     Object.assign(context, {
       strokeStyle: colour,
       fillStyle: colour,
