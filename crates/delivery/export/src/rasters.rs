@@ -83,7 +83,8 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         // The file's own mark is no height, but it may well be a depth or an area.
         nodata: placement
             .nodata
-            .map(|mark| if info.look == Look::Relief { mark } else { f64::NAN }),
+            .map(|mark| if info.look == Look::Relief { mark } else { f64::NAN })
+            .or(info.look.is_empty(0.0).then_some(f64::NAN)),
         name: &info.name,
         unit: &info.unit,
         ..header(job, &items)
@@ -104,14 +105,18 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         return hexterra_formats::geotiff::write(out, &header, Pixels::Labels(&rows));
     }
     let close = job.close.as_ref().map(|close| close.rows(frame, info, Values::reals));
-    let is_smooth = close.is_none() && info.look != Look::Logarithmic;
+    let is_smooth = close.is_none() && info.look.is_interpolated();
     let smooth = is_smooth.then(|| Smooth::new(grid, job.amounts()));
     let rows = |rows: Range<usize>| {
-        let pixels = match (&close, &smooth) {
+        let mut pixels = match (&close, &smooth) {
             (Some(close), _) => close(rows.clone()),
             (_, Some(smooth)) => view.smooth_rows(grid, smooth, rows.clone()),
             _ => view.nearest_rows(grid, job.amounts(), rows.clone()),
         };
+        pixels
+            .iter_mut()
+            .filter(|pixel| info.look.is_empty(**pixel))
+            .for_each(|pixel| *pixel = f32::NAN);
         blank(job, rows.start, pixels, f32::NAN)
     };
     let mark = header.nodata.map_or(f32::NAN, |mark| mark as f32);

@@ -86,18 +86,17 @@ impl AddAssign for Linear {
 }
 
 impl Law {
-    /// `rise` is each cell's uplift during the step, in metres. `inflow` is the area beyond the
-    /// map that drains into each, in square kilometres.
+    /// `rise` is each cell's uplift during the step, in metres. `softness` multiplies K at each.
     pub fn step(
         &self,
         grid: &Grid,
         network: &Network,
         heights: &mut [f32],
         rise: &[f32],
-        inflow: Option<&[f32]>,
+        softness: Option<&[f32]>,
     ) {
         let tree = Tree::new(grid, network);
-        let reaches = self.reaches(grid, network, &tree, heights, (rise, inflow));
+        let reaches = self.reaches(grid, network, &tree, heights, (rise, softness));
         let floor = f64::from(network.outlets.sea_level) + LOWEST_LAND;
         let mut solved: Vec<f64> =
             parallel::tabulate(reaches.len(), |at| reaches[at].raised.into());
@@ -123,7 +122,7 @@ impl Law {
         network: &Network,
         tree: &Tree<'_>,
         heights: &[f32],
-        (rise, inflow): (&[f32], Option<&[f32]>),
+        (rise, softness): (&[f32], Option<&[f32]>),
     ) -> Vec<Reach> {
         // Fetching and computing are apart, so that many fetches can be under way at once.
         let mut reaches = parallel::tabulate(tree.cells.len(), |at| {
@@ -134,20 +133,17 @@ impl Law {
                 raised: heights[cell] + rise[cell],
                 length: grid.distance(cell, receiver),
                 area: grid.area(cell),
+                power: softness.map_or(1.0, |softness| softness[cell].max(0.0)),
                 ..Reach::default()
             }
         });
-        let mut drained = parallel::tabulate(reaches.len(), |at| {
-            f64::from(
-                reaches[at].area + inflow.map_or(0.0, |km2| 1e6 * km2[tree.cells[at] as usize]),
-            )
-        });
+        let mut drained = parallel::tabulate(reaches.len(), |at| f64::from(reaches[at].area));
         tree.descend(&mut drained, |_, area| *area);
         parallel::in_parts(&mut reaches, REACHES_PER_TASK, |first, reaches| {
             for (reach, &drained) in reaches.iter_mut().zip(&drained[first..]) {
                 let cutting =
                     self.erosion * power(drained, self.m) / power(reach.length.into(), self.n);
-                reach.power = cutting.min(1e30) as f32;
+                reach.power = (cutting.min(1e30) * f64::from(reach.power)).min(1e30) as f32;
                 reach.settling = (self.deposition / drained) as f32;
             }
         });

@@ -14,6 +14,8 @@ pub enum Look {
     Logarithmic,
     /// Colours at two or more rising amounts, blended between.
     Ramp(Cow<'static, [(f32, u32)]>),
+    /// As [`Self::Ramp`], for amounts that only some cells have. The others hold 0, which exports leave empty.
+    Patchy(Cow<'static, [(f32, u32)]>),
     /// Ids of neighbouring cells.
     Direction,
     /// Small whole numbers, in order.
@@ -30,6 +32,21 @@ impl Look {
     /// See [`Self::Ramp`].
     pub const fn ramp(stops: &'static [(f32, u32)]) -> Self {
         Self::Ramp(Cow::Borrowed(stops))
+    }
+
+    /// See [`Self::Patchy`].
+    pub const fn patchy(stops: &'static [(f32, u32)]) -> Self {
+        Self::Patchy(Cow::Borrowed(stops))
+    }
+
+    /// Whether an amount between two cells may be a blend of theirs.
+    pub fn is_interpolated(&self) -> bool {
+        !matches!(self, Self::Logarithmic | Self::Patchy(_))
+    }
+
+    /// Whether `amount` stands for none at all.
+    pub fn is_empty(&self, amount: f32) -> bool {
+        matches!(self, Self::Patchy(_)) && amount == 0.0
     }
 
     /// Each class has a name and a colour, and they are numbered from 0.

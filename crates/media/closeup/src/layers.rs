@@ -99,7 +99,7 @@ impl Patch<'_> {
     pub fn pixels(&self, name: &str, fine: Option<&Fine>) -> Pixels {
         fine.and_then(|fine| (fine.read)(self)).unwrap_or_else(|| {
             match self.landscape.layers.named(name).map(|layer| (&layer.value, &layer.info.look)) {
-                Some((Value::Reals(reals), Look::Logarithmic)) => {
+                Some((Value::Reals(reals), look)) if !look.is_interpolated() => {
                     Pixels::Reals(self.of_hexes(|hexes| reals[hexes.nearest()]))
                 }
                 Some((Value::Labels(labels), _)) => {

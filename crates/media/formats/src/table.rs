@@ -10,7 +10,7 @@ use hexterra_stage::{Layer, Layers, Look, Value};
 use crate::spreadsheet::quoted;
 
 /// The layers that a table has, in this order, where the world has them.
-pub const USUAL_LAYERS: [&str; 11] = [
+pub const USUAL_LAYERS: [&str; 12] = [
     "elevation",
     "plate",
     "receiver",
@@ -22,6 +22,7 @@ pub const USUAL_LAYERS: [&str; 11] = [
     "biome",
     "terrain",
     "nodata",
+    "crust_age",
 ];
 
 const ROWS_PER_TASK: usize = 2048;
@@ -57,7 +58,9 @@ pub fn write(
         }
         for (layer, names) in layers.0.iter().zip(&class_names) {
             match &layer.value {
-                Value::Reals(reals) => write!(text, ",{}", reals[cell])?,
+                Value::Reals(reals) if !layer.info.look.is_empty(reals[cell]) => {
+                    write!(text, ",{}", reals[cell])?
+                }
                 Value::Labels(labels) if let Some(name) = names.get(labels[cell] as usize) => {
                     write!(text, ",{name}")?
                 }

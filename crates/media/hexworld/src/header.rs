@@ -53,6 +53,7 @@ pub enum SavedLook {
     Relief,
     Logarithmic,
     Ramp(Vec<(f32, u32)>),
+    Patchy(Vec<(f32, u32)>),
     Direction,
     Rank,
     /// The colour of each of the layer's `classes`.

@@ -42,8 +42,8 @@ pub fn amounts(
 ) -> (Canvas, Legend) {
     let pixels = match look {
         Look::Relief => return (Terrain::new(view, grid, amounts).tinted(), relief::legend(title)),
-        Look::Logarithmic => view.nearest(grid, amounts),
-        _ => view.smooth(grid, amounts),
+        _ if look.is_interpolated() => view.smooth(grid, amounts),
+        _ => view.nearest(grid, amounts),
     };
     let (scale, legend) = scale(widened(range(amounts), span), look, title);
     (Canvas::paint(view.size, |x, y| scale(pixels[y * view.size[0] + x])), legend)
@@ -54,6 +54,11 @@ pub fn scale((least, most): (f32, f32), look: &Look, title: String) -> (Scale, L
     match look {
         Look::Logarithmic => logarithmic(most, title),
         Look::Ramp(stops) => ramped(stops.to_vec(), title),
+        Look::Patchy(stops) => {
+            let (scale, legend) = ramped(stops.to_vec(), title);
+            let scale = move |amount: f32| if amount == 0.0 { NOTHING } else { scale(amount) };
+            (Box::new(scale), legend.with([("none", NOTHING)]))
+        }
         _ => linear(least.min(0.0), most, title),
     }
 }

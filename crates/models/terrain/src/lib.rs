@@ -27,6 +27,12 @@ layers! {
     NODATA: Vec<u32> = "nodata", "", Look::Rank;
     /// The height that tectonics alone would give.
     UPLIFT: Vec<f32> = "uplift", "m", Look::Relief;
+    /// How fast rivers wear the ground, against the usual: less on hard ridges and on dry plateaus.
+    SOFTNESS: Vec<f32> = "softness", "", Look::Plain;
+    /// The depth of rock that rivers have carried off.
+    ERODED: Vec<f32> = "eroded", "m", Look::Plain;
+    /// From 0 to 1: how hard the ice ages have worked the ground.
+    GLACIATION: Vec<f32> = "glaciation", "", Look::Plain;
     /// Height above sea level. Every cell above 0 is land, and every other is sea.
     ELEVATION: Vec<f32> = "elevation", "m", Look::Relief;
     /// The land share, peak and curve that every later rescale restores.

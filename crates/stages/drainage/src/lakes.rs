@@ -30,8 +30,8 @@ pub fn keep_the_large(
     let mut surface = grid.map(|cell| brim[cell] - DEPTH_KEPT * (brim[cell] - heights[cell]));
     let mut ground = surface.clone();
     for hollow in deepest_first(grid, heights, &brim) {
-        // Each lake may be a little smaller than the last, as real ones are.
-        let room = left.min((largest / (1.0 + kept / 4.0).sqrt()).max(1.5 * smallest));
+        // Real lakes' areas fall about as their rank does.
+        let room = left.min((largest / (1.0 + kept / 2.0)).max(1.5 * smallest));
         let mut area = 0.0;
         let fits = |&&cell: &&usize| {
             let fits = area + f64::from(grid.area(cell)) <= room;

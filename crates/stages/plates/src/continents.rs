@@ -15,7 +15,7 @@ use crate::{Crust, Params};
 /// Continents stay this many cells of the atlas apart.
 const STRAIT: usize = 4;
 /// The splinters are about this many cells each.
-const FRAGMENT_CELLS: f64 = 28.0;
+pub const FRAGMENT_CELLS: f64 = 28.0;
 
 /// Each plate is all continent or all ocean, with the share as close as whole plates allow.
 pub fn whole_plates(
@@ -74,12 +74,23 @@ pub fn grown(
     let fragments = sizes((in_fragments / FRAGMENT_CELLS).ceil() as usize, 8.0, in_fragments);
     growth.grow(&growth.offshore_nuclei(&fragments, cx.seed), 1);
 
+    crust(atlas, charted, atlas.map(|cell| growth.owner[cell] != NONE), params, cx.grid)
+}
+
+/// The `crust` layer on `grid`, from the cells of the atlas that are `continental`.
+pub fn crust(
+    atlas: &Grid,
+    charted: &[u32],
+    continental: Vec<bool>,
+    params: &Params,
+    grid: &Grid,
+) -> Vec<f32> {
     let limit = 60.0 * atlas.spacing() as f32;
     let outline = |mask: Vec<bool>| {
         blur::gaussian(atlas, &distance::signed(atlas, &mask, limit), 0.7 * atlas.spacing())
     };
-    let mut inland = outline(atlas.map(|cell| growth.owner[cell] != NONE));
-    // Growth may have run out of room; moving every edge alike makes the share exact.
+    let mut inland = outline(continental);
+    // Growth may run out of room, and collisions swallow crust. Moving every edge alike makes the share exact.
     let mut edge = quantile(atlas, &inland, params.oceanic.fraction);
     let chosen = |cell: usize| {
         params.overrides.iter().rev().filter(|o| o.plate == charted[cell]).find_map(|o| o.crust)
@@ -91,15 +102,11 @@ pub fn grown(
         edge = 0.0;
     }
     let kilometre = 1000.0 * landform_scale(atlas.surface()) as f32;
-    blur::interpolate(
-        atlas,
-        &atlas.map(|cell| crust_at((inland[cell] - edge) / kilometre)),
-        cx.grid,
-    )
+    blur::interpolate(atlas, &atlas.map(|cell| crust_at((inland[cell] - edge) / kilometre)), grid)
 }
 
 /// `count` sizes that add up to `total`, falling evenly in ratio to `1 / spread` of the first.
-fn sizes(count: usize, spread: f64, total: f64) -> Vec<f64> {
+pub fn sizes(count: usize, spread: f64, total: f64) -> Vec<f64> {
     let weights: Vec<f64> = (0..count)
         .map(|rank| libm::pow(spread, -(rank as f64) / (count.max(2) - 1) as f64))
         .collect();

@@ -8,21 +8,24 @@
 mod continents;
 mod cost_surface;
 mod drawn;
+mod enlarge;
 mod growth;
+mod history;
 mod margins;
 mod motion;
+mod one_shot;
 mod partition;
 
 use hexterra_grid::{Grid, GridSpec, ROW_PITCH};
 use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_stage::{
-    Angle, Context, Idle, Inputs, Mistake, Outputs, Ports, Result, Share, Speed, Stage, choice,
-    parameters,
+    Angle, Context, Duration, Idle, Inputs, Mistake, Outputs, Ports, Result, Share, Speed, Stage,
+    choice, parameters,
 };
-use hexterra_tectonics::{CRUST, PAINTED_PLATES, PLATE, PLATE_TABLE, SITES};
+use hexterra_tectonics::{
+    CRUST, HISTORY, History, PAINTED_PLATES, PLATE, PLATE_TABLE, PlateTable, SITES,
+};
 use hexterra_terrain::LAND_MASK;
-
-use crate::margins::Margins;
 
 /// On Earth these are 160 km apart.
 const ATLAS_CELLS: f64 = 23_000.0;
@@ -73,6 +76,11 @@ parameters! {
         fragments: Share = "3%", "0%" ..= "50%";
         /// The typical speed of a plate. Faster plates raise higher, wider ranges.
         speed: Speed = "4.5 cm/yr", "0.1 cm/yr" ..= "50 cm/yr";
+        /// For how long the continents have assembled, rifted, drifted and collided. With 0 they have no
+        /// past, and are laid out in one shot, as they are on a flat map and wherever they are drawn.
+        history: Duration = "0 Myr", "0 Myr" ..= "4000 Myr";
+        /// Where the history stops: 0% is a supercontinent, 40% is like Earth today, and 100% is the next one.
+        cycle: Share = "40%", "0%" ..= "100%";
         /// Changes to single plates, as in `[{ plate = 3, crust = "oceanic" }]`.
         overrides: Vec<Override>;
     }
@@ -84,9 +92,10 @@ pub struct Plates;
 impl Stage for Plates {
     const NAME: &str = "plates";
     const ABOUT: &str = "Divides the world into moving plates, and lays continents on them. \
-        Continents gather against closing boundaries, and keep away from opening ones. \
+        With a `history` they are the pieces of a supercontinent, so their coasts fit and their collisions have a past. \
         It keeps any plates and continents that were imported.";
     const SEEDED: bool = true;
+    const ITERATES: bool = true;
     const BYTES_PER_CELL: u32 = 16;
     type Params = Params;
 
@@ -97,7 +106,7 @@ impl Stage for Plates {
                 PAINTED_PLATES.optional(),
                 LAND_MASK.optional(),
             ],
-            writes: vec![PLATE.output(), CRUST.output(), PLATE_TABLE.output()],
+            writes: vec![PLATE.output(), CRUST.output(), PLATE_TABLE.output(), HISTORY.output()],
         }
     }
 
@@ -114,65 +123,56 @@ impl Stage for Plates {
                 &["continents", "size_spread", "fragments"],
                 "unless `crust` is `continents`",
             ),
+            (has(PAINTED_PLATES.name()), &["history", "cycle"], "where the plates are painted"),
+            (has(LAND_MASK.name()), &["history", "cycle"], "where the land is drawn"),
+            (
+                params.crust == Layout::WholePlates,
+                &["history", "cycle"],
+                "unless `crust` is `continents`",
+            ),
+            (params.history.years == 0.0, &["cycle"], "without a `history`"),
         ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (atlas, mask) = (atlas(cx.grid.spec()), inputs.optional(&LAND_MASK)?);
-        let (charted, mut plates) = match inputs.optional(&PAINTED_PLATES)? {
-            Some(painted) => (drawn::on_atlas(&atlas, cx.grid, painted), painted.clone()),
-            None => {
-                let sites = &inputs.get(&SITES)?.points;
-                let plate_of_site = partition::group(&atlas, sites, params.count as usize, cx.seed);
-                let plates_on = |grid: &Grid| partition::plates(grid, sites, &plate_of_site);
-                (plates_on(&atlas), plates_on(cx.grid))
-            }
+        let atlas = atlas(cx.grid.spec());
+        let is_drawn =
+            inputs.optional(&LAND_MASK)?.is_some() || inputs.optional(&PAINTED_PLATES)?.is_some();
+        let mut today = match !is_drawn && history::is_possible(params, cx.grid) {
+            true => history::play(&atlas, &inputs.get(&SITES)?.points, params, cx)?,
+            false => one_shot::lay_out(&atlas, params, inputs, cx)?,
         };
-        let count = charted.iter().chain(&plates).max().map_or(0, |&last| last as usize + 1);
-        let (centres, margins) = (
-            motion::centres(&atlas, &charted, count),
-            Margins::new(&atlas, &charted, params.speed),
-        );
-        let motions = |attempt: usize| {
-            motion::random(atlas.surface(), &centres, params.speed, cx.seed, attempt)
-        };
-        let mut table = match mask {
-            Some(mask) => drawn::most_mountainous(
-                &atlas,
-                &charted,
-                &drawn::on_atlas(&atlas, cx.grid, mask),
-                motions,
-            ),
-            None => margins.usual_motion(motions),
-        };
-        if let Some(change) =
-            params.overrides.iter().find(|change| change.plate as usize >= table.0.len())
-        {
-            let remedy = format!("this world has plates 0 to {}", table.0.len() - 1);
-            return Err(Mistake::new(
-                format!("there is no plate {} to override", change.plate),
-                remedy,
-            )
-            .into());
+        keep_largest_pieces(cx.grid, &mut today.plates);
+        // Last of all, so that steering a plate leaves the continents in place.
+        for change in &params.overrides {
+            motion::steer(atlas.surface(), &mut today.table, change);
         }
-        cx.progress(1, 3)?;
+        Ok(Outputs::of(&PLATE, today.plates)
+            .and(&CRUST, today.crust)
+            .and(&PLATE_TABLE, today.table)
+            .and(&HISTORY, today.history))
+    }
+}
 
-        keep_largest_pieces(cx.grid, &mut plates);
-        // Before the overrides of motion, so that steering a plate leaves the continents in place.
-        let crust = match (mask, params.crust) {
-            (Some(mask), _) => drawn::crust(cx.grid, mask),
-            (None, Layout::Continents) => {
-                continents::grown(&atlas, &charted, &table, &margins, params, cx)
-            }
-            (None, Layout::WholePlates) => {
-                continents::whole_plates(&atlas, &charted, &plates, count, params, cx.seed)
-            }
+/// The stage's layers, before any plate is steered.
+struct Today {
+    plates: Vec<u32>,
+    table: PlateTable,
+    crust: Vec<f32>,
+    history: History,
+}
+
+impl Params {
+    /// Fails if a plate is overridden that a world of `count` plates lacks.
+    fn check_overrides(&self, count: usize) -> Result<(), Mistake> {
+        let Some(change) = self.overrides.iter().find(|change| change.plate as usize >= count)
+        else {
+            return Ok(());
         };
-        params
-            .overrides
-            .iter()
-            .for_each(|change| motion::steer(atlas.surface(), &mut table, change));
-        Ok(Outputs::of(&PLATE, plates).and(&CRUST, crust).and(&PLATE_TABLE, table))
+        Err(Mistake::new(
+            format!("there is no plate {} to override", change.plate),
+            format!("this world has plates 0 to {}", count - 1),
+        ))
     }
 }
 

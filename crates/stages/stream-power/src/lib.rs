@@ -8,7 +8,7 @@ use hexterra_kernels::slope;
 use hexterra_stage::{
     Angle, Context, Duration, Inputs, Outputs, Ports, Result, Scene, Speed, Stage, parameters,
 };
-use hexterra_terrain::{ELEVATION, UPLIFT};
+use hexterra_terrain::{ELEVATION, ERODED, SOFTNESS, UPLIFT};
 
 parameters! {
     /// See [`StreamPower`].
@@ -17,7 +17,7 @@ parameters! {
         duration: Duration = "5 Myr", "0 yr" ..= "5000 Myr";
         /// Rivers are routed afresh at each step. Any step is stable, however long.
         steps: u32 = "10", "1" ..= "100000";
-        /// K: how easily the rock yields, with lengths in metres and time in years.
+        /// K: how easily the rock yields, with lengths in metres and time in years. `softness` multiplies it.
         erodibility: f64 = "1.8e-7", "0" ..= "1";
         /// The exponent of the drainage area, A.
         m: f64 = "0.5", "0" ..= "2";
@@ -49,13 +49,16 @@ impl Stage for StreamPower {
 
     fn ports(_: &Params) -> Ports {
         Ports {
-            reads: vec![ELEVATION.required(), UPLIFT.optional()],
-            writes: vec![ELEVATION.output()],
+            reads: vec![ELEVATION.required(), UPLIFT.optional(), SOFTNESS.optional()],
+            writes: vec![ELEVATION.output(), ERODED.output()],
         }
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (grid, mut heights) = (cx.grid, inputs.get(&ELEVATION)?.clone());
+        let grid = cx.grid;
+        let start = inputs.get(&ELEVATION)?;
+        let softness = inputs.optional(&SOFTNESS)?.map(Vec::as_slice);
+        let mut heights = start.clone();
         let years = params.duration.years / f64::from(params.steps);
         let fastest = (params.uplift_rate.metres_per_year * years) as f32;
         let rise =
@@ -79,10 +82,14 @@ impl Stage for StreamPower {
             cx.iteration(step, params.steps, Scene::of(&heights))?;
             let before = heights.clone();
             let network = Network::new(grid, &heights, &Outlets::SEA_AND_EDGES, steering);
-            law.step(grid, &network, &mut heights, &rise, None);
+            law.step(grid, &network, &mut heights, &rise, softness);
             lower_edges(grid, network.outlets(), &before, &mut heights);
         }
         cx.iteration(params.steps, params.steps, Scene::of(&heights))?;
-        Ok(Outputs::of(&ELEVATION, heights))
+        let eroded = grid.map(|cell| match start[cell] > 0.0 && !grid.on_edge(cell) {
+            true => (start[cell] + params.steps as f32 * rise[cell] - heights[cell]).max(0.0),
+            false => 0.0,
+        });
+        Ok(Outputs::of(&ELEVATION, heights).and(&ERODED, eroded))
     }
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use hexterra_grid::{DVec3, Grid, NONE, parallel};
 use hexterra_kernels::noise::Noise;
-use hexterra_kernels::shape::{bump, ramp};
+use hexterra_kernels::shape::bump;
 use hexterra_stage::Seed;
-use hexterra_tectonics::{PlateTable, inland_at, landform_scale};
+use hexterra_tectonics::{History, PlateTable, inland_at, landform_scale};
 
-use crate::line::{self, BEAD_GAP, Bearing, Line};
+use crate::line::{self, BEAD_GAP, Bearing, Line, smoothed};
+use crate::profile::{Between, Onset, Waves};
 
 /// The numbers in a [`Contact`].
-const TRAITS: usize = 8;
+const TRAITS: usize = 9;
 type Bead = line::Bead<TRAITS>;
 pub type FaultBearing = Bearing<TRAITS>;
 
@@ -29,7 +30,29 @@ pub const SLIDING: f32 = 0.8;
 const COURSE_SMOOTHING: f32 = 400.0;
 const TRAIT_SMOOTHING: f32 = 1300.0;
 /// Each side's crust is read this many kilometres from the fault.
-const CRUST_PROBE: f64 = 330.0;
+const CRUST_PROBE: f64 = 400.0;
+/// Of the kilometres inside a continent's edge there: where a side counts as continent.
+const CONTINENTAL: Onset = Onset(-120.0, 80.0);
+/// Continental crust is too light to go under. Only between like crusts does the plates' own buoyancy decide.
+const POLARITY_BY_CRUST: f32 = 4.0;
+const POLARITY_BY_PLATE: f32 = 1.5;
+/// A bead stands for the sides in a cube of this many kilometres.
+const BEAD_BOX: f64 = 1.3 * BEAD_GAP;
+/// Along a fault. The Andes change their width every few thousand kilometres, and arcs are as long.
+const VIGOUR: Waves = Waves { longest: 3600.0, gain: 0.6 };
+const BREADTH: Waves = Waves { longest: 7000.0, gain: 0.42 };
+const ROLLBACK: Waves = Waves { longest: 4600.0, gain: 0.0 };
+const DEEPS: Waves = Waves { longest: 1100.0, gain: 0.8 };
+/// The millions of years for which a collision is taken to have gone on, from a narrow one to a
+/// broad one. Where a history has none, it has only just begun.
+const COLLISION_AGE: Between = Between(6.0, 22.0);
+const NEW_COLLISION_AGE: f32 = 3.0;
+const BROAD: Onset = Onset(-1.0, 1.7);
+/// In kilometres. India's is about the most that a collision swallows before it jams.
+const MOST_SHORTENING: f32 = 1500.0;
+/// A suture's stitches within so many kilometres tell a fault's shortening.
+const STITCH_REACH: f32 = 450.0;
+const EARTH_AREA: f64 = 5.1e8;
 
 /// The world that `plates` and `jagged` made.
 pub struct Tectonics<'a> {
@@ -37,6 +60,7 @@ pub struct Tectonics<'a> {
     pub plates: &'a [u32],
     pub crust: &'a [f32],
     pub table: &'a PlateTable,
+    pub history: Option<&'a History>,
     /// The metres in one kilometre of a landform.
     pub kilometre: f64,
 }
@@ -64,18 +88,37 @@ pub struct Contact {
     pub breadth: f32,
     pub rollback: f32,
     pub deeps: f32,
+    /// The kilometres of crust that a collision here has swallowed.
+    pub shortening: f32,
 }
 
 impl From<&FaultBearing> for Contact {
     fn from(bearing: &FaultBearing) -> Self {
-        let [closing, first, second, polarity, vigour, breadth, rollback, deeps] = bearing.traits;
-        Self { closing, continental: [first, second], polarity, vigour, breadth, rollback, deeps }
+        let [closing, first, second, polarity, vigour, breadth, rollback, deeps, shortening] =
+            bearing.traits;
+        Self {
+            closing,
+            continental: [first, second],
+            polarity,
+            vigour,
+            breadth,
+            rollback,
+            deeps,
+            shortening,
+        }
     }
 }
 
 impl<'a> Tectonics<'a> {
     pub fn new(grid: &'a Grid, plates: &'a [u32], crust: &'a [f32], table: &'a PlateTable) -> Self {
-        Self { grid, plates, crust, table, kilometre: 1000.0 * landform_scale(grid.surface()) }
+        Self {
+            grid,
+            plates,
+            crust,
+            table,
+            history: None,
+            kilometre: 1000.0 * landform_scale(grid.surface()),
+        }
     }
 
     /// A cell's position in kilometres.
@@ -95,7 +138,7 @@ impl<'a> Tectonics<'a> {
 
     /// How many this world has of something that Earth has `count` of, but no more than its cells could show.
     pub fn as_dense_as_on_earth(&self, count: u32) -> usize {
-        let earths = self.grid.surface().area() / (self.kilometre * self.kilometre) / 5.1e8;
+        let earths = self.grid.surface().area() / (self.kilometre * self.kilometre) / EARTH_AREA;
         ((f64::from(count) * earths).round() as usize).min(self.grid.cells())
     }
 
@@ -117,11 +160,9 @@ impl<'a> Tectonics<'a> {
         type Sums = (DVec3, DVec3, f64);
         let mut boxes: BTreeMap<[u32; 2], BTreeMap<[i64; 3], Sums>> = BTreeMap::new();
         for (cell, other) in sides {
-            let (middle, across) = (
-                self.point(cell).midpoint(self.point(other)),
-                self.point(cell) - self.point(other),
-            );
-            let place = (middle / (1.3 * BEAD_GAP)).floor().to_array().map(|axis| axis as i64);
+            let middle = self.point(cell).midpoint(self.point(other));
+            let across = self.point(cell) - self.point(other);
+            let place = (middle / BEAD_BOX).floor().to_array().map(|axis| axis as i64);
             let sums = boxes
                 .entry([self.plates[cell], self.plates[other]])
                 .or_default()
@@ -137,10 +178,10 @@ impl<'a> Tectonics<'a> {
             traits: [0.0; TRAITS],
         };
         let along = [
-            Noise::broad(seed.key("vigour"), 3600.0, 0.6),
-            Noise::broad(seed.key("breadth"), 5200.0, 0.42),
-            Noise::new(seed.key("rollback"), 4600.0, 4600.0, 0.0),
-            Noise::new(seed.key("deeps"), 1100.0, 500.0, 0.8),
+            Noise::broad(seed.key("vigour"), VIGOUR.longest, VIGOUR.gain),
+            Noise::broad(seed.key("breadth"), BREADTH.longest, BREADTH.gain),
+            Noise::new(seed.key("rollback"), ROLLBACK.longest, ROLLBACK.longest, ROLLBACK.gain),
+            Noise::new(seed.key("deeps"), DEEPS.longest, DEEPS.longest / 2.2, DEEPS.gain),
         ];
         parallel::map(boxes, |(plates, boxes)| {
             self.fault(plates, boxes.into_values().map(bead).collect(), &along)
@@ -162,13 +203,15 @@ impl<'a> Tectonics<'a> {
                     .relative_velocity(surface, plates[0], plates[1], place)
                     .dot(bead.normal);
             let [a, b] = [1.0, -1.0].map(|side| {
-                ramp(-120.0, 80.0, self.inland(bead.point + bead.normal * side * CRUST_PROBE))
+                CONTINENTAL.at(self.inland(bead.point + bead.normal * side * CRUST_PROBE))
             });
-            // Continental crust is too light to go under; between like crusts the plates decide.
-            let polarity = (4.0 * (a - b) + 1.5 * lighter).clamp(-1.0, 1.0);
+            let polarity =
+                (POLARITY_BY_CRUST * (a - b) + POLARITY_BY_PLATE * lighter).clamp(-1.0, 1.0);
             let [vigour, breadth, rollback, deeps] =
                 along.each_ref().map(|noise| noise.at(bead.point));
-            bead.traits = [closing as f32, a, b, polarity, vigour, breadth, rollback, deeps];
+            let shortening = self.shortening(bead.point, closing as f32, breadth);
+            bead.traits =
+                [closing as f32, a, b, polarity, vigour, breadth, rollback, deeps, shortening];
         }
         let broad = smoothed(&beads, TRAIT_SMOOTHING);
         for (bead, broad) in beads.iter_mut().zip(broad) {
@@ -177,6 +220,32 @@ impl<'a> Tectonics<'a> {
         let middle = beads[beads.len() / 2].point * self.kilometre;
         let pole = first.motion.pole_against(&second.motion, surface, middle) / self.kilometre;
         Fault { plates, line: Line::new(&beads), pole }
+    }
+
+    /// See [`Contact::shortening`].
+    fn shortening(&self, point: DVec3, closing: f32, breadth: f32) -> f32 {
+        // A centimetre a year is ten kilometres in a million years.
+        let in_time = |age: f32| (10.0 * closing * age).clamp(0.0, MOST_SHORTENING);
+        let Some(history) = self.history else {
+            return in_time(COLLISION_AGE.at(BROAD.at(breadth)));
+        };
+        let mut sum = 0.0;
+        let mut weights = f32::EPSILON;
+        for stitch in history
+            .sutures
+            .iter()
+            .filter(|suture| suture.age == 0.0)
+            .flat_map(|suture| &suture.stitches)
+        {
+            let weight = bump(
+                0.0,
+                STITCH_REACH,
+                (stitch.up.as_dvec3() * point.length()).distance(point) as f32,
+            );
+            sum += weight * stitch.shortening;
+            weights += weight;
+        }
+        (sum / weights).clamp(in_time(NEW_COLLISION_AGE), MOST_SHORTENING)
     }
 
     /// The `boundary` layer: an index into [`BOUNDARY_KINDS`].
@@ -203,36 +272,6 @@ impl<'a> Tectonics<'a> {
             }
         })
     }
-}
-
-/// Each bead averaged with those within `reach` kilometres.
-fn smoothed(beads: &[Bead], reach: f32) -> Vec<Bead> {
-    let average = |own: &Bead| {
-        let mut sum =
-            Bead { point: DVec3::ZERO, normal: DVec3::ZERO, length: 0.0, traits: [0.0; TRAITS] };
-        for bead in beads {
-            let away = bead.point.distance_squared(own.point) as f32;
-            if away >= reach * reach {
-                continue;
-            }
-            let weight = bead.length * f64::from(bump(0.0, reach, away.sqrt()));
-            sum.point += bead.point * weight;
-            sum.normal += bead.normal * weight;
-            sum.length += weight;
-            sum.traits
-                .iter_mut()
-                .zip(bead.traits)
-                .for_each(|(sum, value)| *sum += weight as f32 * value);
-        }
-        let traits = sum.traits.map(|total| total / sum.length as f32);
-        Bead {
-            point: sum.point / sum.length,
-            normal: sum.normal / sum.length,
-            length: own.length,
-            traits,
-        }
-    };
-    beads.iter().map(average).collect()
 }
 
 #[cfg(test)]

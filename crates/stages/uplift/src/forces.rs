@@ -1,5 +1,14 @@
 //! What the landforms add up at a cell, before it is given a height.
 
+use hexterra_kernels::shape::lerp;
+
+/// The land or the sea floor at a cell, without the ranges and trenches.
+#[derive(Clone, Copy, Default)]
+pub struct Ground {
+    pub height: f32,
+    pub ruggedness: f32,
+}
+
 /// Heights of which the greatest prevails, smoothly: two ranges that meet do not double.
 #[derive(Clone, Copy, Default)]
 pub struct Prevailing {
@@ -25,11 +34,11 @@ pub struct Forces {
     /// How far the margin here is an active one, with no room for a shelf.
     pub active: f32,
     pub ranges: Prevailing,
-    /// Shoulders, foreland basins, rift floors and the like, which simply add up on a continent.
+    /// Shoulders, tilted plains, rift floors and the like, which simply add up on a continent.
     pub warping: f32,
     pub trenches: Prevailing,
-    /// The height of young, hot sea floor above old.
-    pub ridge_swell: Prevailing,
+    /// In millions of years: the sea floor's age, or on a continent that of the nearest floor.
+    pub age: f32,
     /// Arcs and the rises behind them.
     pub arcs: Prevailing,
     /// Fracture zones and axial valleys.
@@ -40,4 +49,25 @@ pub struct Forces {
     pub folded: f32,
     /// Kilometres to the nearest closing boundary.
     pub fault_distance: f32,
+    /// The logarithm of how much harder than usual the rock is.
+    pub hardness: f32,
+    /// How far the continent's own hills lie buried in a basin.
+    pub buried: f32,
+    /// How far ranges keep the rain off it.
+    pub sheltered: f32,
+}
+
+impl Forces {
+    pub fn bury(&mut self, share: f32) {
+        self.buried = self.buried.max(share);
+    }
+
+    pub fn shelter(&mut self, share: f32) {
+        self.sheltered = self.sheltered.max(share);
+    }
+
+    /// Sinks the continent by `share` of the way to lying `offshore`, which is negative.
+    pub fn founder(&mut self, offshore: f32, share: f32) {
+        self.inland = lerp(self.inland, self.inland.min(offshore), share);
+    }
 }

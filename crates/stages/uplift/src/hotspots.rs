@@ -1,19 +1,42 @@
 //! Chains of volcanoes, which a plate carries away from a fixed plume while they sink.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use hexterra_grid::DVec3;
-use hexterra_kernels::shape::{bump, ramp};
+use hexterra_kernels::shape::bump;
 use hexterra_kernels::sort;
 use hexterra_stage::Seed;
 
 use crate::faults::Tectonics;
 use crate::place::Patch;
+use crate::profile::{Between, Onset};
 
-/// A chain records at most this many years.
-const LONGEST_RECORD: f64 = 6e7;
-/// The swell of hot mantle under a plume, in kilometres from its middle.
+/// The years that a chain records, from the Marquesas' to the Hawaiian.
+const RECORD: Range<f64> = 1.5e7..6e7;
+/// The swell of hot mantle under a plume, in kilometres from its middle, and its height: Hawaii's.
 const SWELL_REACH: f32 = 650.0;
+const SWELL_HEIGHT: f32 = 800.0;
+/// In metres above the floor, and in kilometres from its middle. Plumes and cones each vary by a share.
+const CONE_HEIGHT: f32 = 6600.0;
+const CONE_REACH: Range<f64> = 70.0..135.0;
+const VIGOUR: Range<f64> = 0.55..1.1;
+/// The share of its height that a cone has: Mauna Loa, and the oldest of the Emperor Seamounts.
+const SINKING: Between = Between(1.0, 0.45);
+/// In kilometres: from each cone to the next, and to the side of the chain.
+const CONE_GAP: Range<f64> = 80.0..230.0;
+const SCATTER: Range<f64> = -35.0..35.0;
+/// The plate's course has changed, as the bend in the Hawaiian chain shows: at this share of the
+/// record, and by an angle of this tangent.
+const TURNED_AT: Range<f64> = 0.4..1.2;
+const TURN: Range<f64> = -0.9..0.9;
+/// In metres a year. A plate that is slower still moves on.
+const SLOWEST: f64 = 0.005;
+/// Magma is lifted by its buoyancy, so it builds less on high ground. Each is of the ground's
+/// height, with the share of a cone that it allows: Tibesti on land, and all of it at sea.
+const LIFT: [(Onset, f32); 2] = [(Onset(2500.0, 500.0), 0.22), (Onset(0.0, -4200.0), 0.78)];
+/// The flanks of a cone steepen towards its top.
+const FLANKS: Between = Between(0.4, 1.0);
 
 /// The side of the cubes by which volcanoes are found, in kilometres.
 const CUBE: f64 = 2.0 * SWELL_REACH as f64;
@@ -35,18 +58,21 @@ pub struct Volcano {
 impl Hotspots {
     /// `count` is for a world of Earth's size.
     pub fn new(tectonics: &Tectonics<'_>, seed: Seed, count: u32) -> Self {
-        let (grid, surface) = (tectonics.grid, tectonics.grid.surface());
+        let grid = tectonics.grid;
+        let surface = grid.surface();
         let plate_at =
             |point: DVec3| tectonics.plates[grid.locate(point * tectonics.kilometre).nearest()];
         let mut volcanoes = Vec::new();
         for plume in 0..tectonics.as_dense_as_on_earth(count) {
             let mut random = seed.stream("hotspot", plume);
             let mut point = surface.spread(random.unit(), random.unit()) / tectonics.kilometre;
-            let (plate, vigour) = (plate_at(point), random.within(0.55..1.1) as f32);
-            let (record, mut age) = (LONGEST_RECORD * random.within(0.25..1.0), 0.0);
-            // The plate's course has changed since, as the bend in the Hawaiian chain shows.
-            let (turned_at, turn) = (record * random.within(0.4..1.2), random.within(-0.9..0.9));
-            volcanoes.push(Volcano { point, reach: SWELL_REACH, height: 800.0 * vigour });
+            let plate = plate_at(point);
+            let vigour = random.within(VIGOUR) as f32;
+            let record = random.within(RECORD);
+            let turned_at = record * random.within(TURNED_AT);
+            let turn = random.within(TURN);
+            let mut age = 0.0;
+            volcanoes.push(Volcano { point, reach: SWELL_REACH, height: SWELL_HEIGHT * vigour });
             while age < record && plate_at(point) == plate {
                 let up = surface.up(point);
                 let velocity = tectonics.table.0[plate as usize]
@@ -55,15 +81,15 @@ impl Hotspots {
                 let way = (velocity
                     + up.cross(velocity) * if age > turned_at { turn } else { 0.0 })
                 .normalize_or_zero();
-                let sunk = 1.0 - 0.55 * (age / record).sqrt() as f32;
+                let sunk = SINKING.at((age / record).sqrt() as f32);
                 volcanoes.push(Volcano {
-                    point: point + up.cross(way) * random.within(-35.0..35.0),
-                    reach: random.within(70.0..135.0) as f32,
-                    height: 6600.0 * vigour * sunk * random.within(0.55..1.1) as f32,
+                    point: point + up.cross(way) * random.within(SCATTER),
+                    reach: random.within(CONE_REACH) as f32,
+                    height: CONE_HEIGHT * vigour * sunk * random.within(VIGOUR) as f32,
                 });
-                let step = random.within(80.0..230.0);
+                let step = random.within(CONE_GAP);
                 point = tectonics.settle(point + way * step);
-                age += 1000.0 * step / velocity.length().max(0.005);
+                age += 1000.0 * step / velocity.length().max(SLOWEST);
             }
         }
         let mut cubes: HashMap<_, Vec<_>> = HashMap::new();
@@ -103,11 +129,10 @@ fn cube_of(point: DVec3) -> [i32; 3] {
 }
 
 impl Volcano {
-    /// The new height of `ground` at `point`. Magma is lifted by its buoyancy, so it builds less on
-    /// ground that is high already, and little on a young range.
+    /// The new height of `ground` at `point`.
     pub fn build_on(&self, ground: f32, point: DVec3) -> f32 {
         let hill = bump(0.0, self.reach, (self.point.distance_squared(point) as f32).sqrt());
-        let lift = 0.22 * ramp(2500.0, 500.0, ground) + 0.78 * ramp(0.0, -4200.0, ground);
-        ground + self.height * lift * hill * (0.4 + 0.6 * hill)
+        let lift: f32 = LIFT.iter().map(|(onset, share)| share * onset.at(ground)).sum();
+        ground + self.height * lift * hill * FLANKS.at(hill)
     }
 }

@@ -1,176 +1,115 @@
-//! Continents away from faults: margins, shelves, shields, basins, tablelands and old ranges.
+//! Continents away from faults: shelves, platforms, shields, basins and tablelands.
+//! Lengths are in kilometres and heights in metres.
 
-use std::f64::consts::TAU;
-
-use hexterra_grid::{DVec2, DVec3};
-use hexterra_kernels::noise::Noise;
-use hexterra_kernels::shape::{bump, lerp, ramp, soft_max};
+use hexterra_kernels::shape::{lerp, soft_max};
 
 use crate::Params;
-use crate::faults::Tectonics;
-use crate::forces::Forces;
-use crate::line::{BEAD_GAP, Bead, Line};
-use crate::place::{Field, Noises, Patch, Place};
+use crate::forces::{Forces, Ground};
+use crate::margin::Margin;
+use crate::place::{Field, Noises, Place};
+use crate::profile::{Between, Onset, Waves};
 
-/// No old range shapes the ground farther off than this, in kilometres.
-const OLD_RANGE_REACH: f64 = 800.0;
-/// The depth of a shelf's outer edge, in metres.
+/// The depth of a shelf's outer edge.
 const SHELF_BREAK: f32 = -190.0;
+/// By distance from the shore, each with its height: a coastal plain like Carolina's, and a platform like Russia's.
+const PLATFORM: [(Onset, f32); 2] = [(Onset(-100.0, 250.0), 55.0), (Onset(0.0, 900.0), 66.0)];
+/// Highlands begin this share of the shelf's width offshore, and have their height so far inland
+/// behind a narrow shelf and a wide one.
+const HIGHLANDS_OFFSHORE: f32 = 0.35;
+const HIGHLANDS_INLAND: Between = Between(150.0, 520.0);
+/// By distance from the continent's edge: where hills and ranges stand on it.
+const ON_THE_SHELF: Onset = Onset(-40.0, 110.0);
+
+/// Shields such as Brazil's are high in this noise, and basins such as West Siberia's low.
+const SWELLS: Waves = Waves { longest: 4600.0, gain: 0.52 };
+/// The noise at a basin's floor, the rounding of its edge, and the height for each deviation above it.
+const BASIN_FLOOR: f32 = -0.55;
+const BASIN_EDGE: f32 = 1.1;
+const SWELL_HEIGHT: f32 = 210.0;
+/// Of that noise: where old rock is bare.
+const SHIELD: Onset = Onset(-0.3, 1.3);
+/// Of their noise, each with its height: a scarp like the Deccan's, and a highveld above it.
+const TABLELANDS: Waves = Waves { longest: 7000.0, gain: 0.5 };
+const TABLES: [(Onset, f32); 2] = [(Onset(0.65, 0.85), 260.0), (Onset(0.8, 1.8), 430.0)];
+/// A rifted margin keeps a raised rim with its steep side to the sea, like the Western Ghats: where
+/// its noise allows, how far inland it reaches, and its height.
+const ESCARPMENTS: Waves = Waves { longest: 4200.0, gain: 0.5 };
+const HAS_A_RIM: Onset = Onset(0.1, 1.4);
+const RIM: Onset = Onset(700.0, 130.0);
+const RIM_HEIGHT: f32 = 1050.0;
+
+/// The hills' deviation on a plain, and what each metre of highland adds.
+const HILLS: Waves = Waves { longest: 1000.0, gain: 0.66 };
+const PLAIN_HILLS: f32 = 9.0;
+const HIGHLAND_HILLS: f32 = 0.17;
+/// Hills break a low coast into islands and inlets, more so a shattered one. Far inland they dig no hole to the sea.
+const COASTAL_HILLS: Between = Between(10.0, 120.0);
+const COASTAL: Onset = Onset(400.0, -20.0);
+/// Of a basin's burial: where the highlands and their hills have gone. It keeps a share of their height.
+const BURIED: Onset = Onset(0.05, 0.75);
+const BASIN_HEIGHT: f32 = 0.12;
+/// An arc that runs ashore raises the land by a share of what it has above this height.
+const ARC_ASHORE: f32 = 2600.0;
+const ARC_SHARE: f32 = 0.25;
+
+/// The ruggedness of a plain, and what a shield, a rim and a metre of tableland or of coastal hills add.
+const PLAIN_RUGGEDNESS: f32 = 0.02;
+const BY_SHIELD: f32 = 0.07;
+const BY_RIM: f32 = 0.25;
+const BY_TABLELAND: f32 = 5e-5;
+const BY_COASTAL_HILLS: f32 = 7e-4;
 
 pub struct Interior {
     ragged: f32,
-    /// Their beads' traits are height and half-width.
-    old_ranges: Vec<Line<2>>,
-    /// Which coasts are shattered and which are smooth, and the shattering.
-    coast_style: Field,
-    edge: Field,
-    shelves: Field,
-    /// Shields are high in it and basins low.
     swells: Field,
     tablelands: Field,
     escarpments: Field,
     hills: Field,
-    folds: Noise,
 }
 
 impl Interior {
-    pub fn new(tectonics: &Tectonics<'_>, noises: &Noises, params: &Params) -> Self {
-        let count = tectonics.as_dense_as_on_earth(params.old_ranges);
+    pub fn new(noises: &Noises, params: &Params) -> Self {
         Self {
             ragged: params.ragged as f32,
-            old_ranges: (0..count)
-                .filter_map(|index| old_range(tectonics, noises, index))
-                .collect(),
-            coast_style: noises.broad("coast style", 7000.0, 0.4),
-            edge: noises.detailed("edge", 1500.0, 0.62),
-            shelves: noises.broad("shelves", 5200.0, 0.5),
-            swells: noises.detailed("shields", 6000.0, 0.47),
-            tablelands: noises.detailed("tablelands", 7000.0, 0.5),
-            escarpments: noises.broad("escarpments", 4200.0, 0.5),
-            hills: noises.detailed("hills", 900.0, 0.7),
-            folds: noises.free("old folds", 260.0, 0.6),
+            swells: noises.detailed("shields", SWELLS),
+            tablelands: noises.detailed("tablelands", TABLELANDS),
+            escarpments: noises.broad("escarpments", ESCARPMENTS),
+            hills: noises.detailed("hills", HILLS),
         }
     }
 
-    /// Adds the old ranges to the forces on each place of `patch`.
-    pub fn raise_old_ranges(&self, patch: &Patch, forces: &mut [Forces]) {
-        for line in self
-            .old_ranges
-            .iter()
-            .filter(|line| line.comes_within(patch.centre, patch.radius + OLD_RANGE_REACH))
-        {
-            for ((place, forces), bearing) in
-                patch.places().zip(&mut *forces).zip(&line.bearings(patch))
-            {
-                let [height, half_width] = bearing.traits;
-                if bearing.beside == 0.0 || bearing.across.abs() > 1.8 * half_width {
-                    continue;
-                }
-                let across = bearing.across + 0.22 * half_width * self.hills.at(place);
-                let body = bearing.beside * bump(0.0, half_width.max(1.0), across);
-                if body > 0.0 {
-                    let folds =
-                        self.folds.ridged(bearing.foot / 3.5 + place.up * f64::from(across));
-                    forces.old_ranges.add(height * body * (1.0 + 0.33 * folds));
-                    forces.folded = forces.folded.max(body * height / 2600.0);
-                }
-            }
-        }
-    }
-
-    /// From 0 where a coast is smooth, like Africa's, to 1 where it is drowned and shattered.
-    fn shattered(&self, place: Place<'_>) -> f32 {
-        ramp(-0.35, 0.8, self.coast_style.at(place))
-    }
-
-    /// `inland`, with the blocks and embayments that rifting leaves along a continent's edge.
-    pub fn ragged_edge(&self, place: Place<'_>, inland: f32) -> f32 {
-        let near = ramp(1500.0, 500.0, inland.abs());
-        if near == 0.0 {
-            return inland;
-        }
-        inland + near * self.ragged * lerp(20.0, 170.0, self.shattered(place)) * self.edge.at(place)
-    }
-
-    /// From 0 at the foot of the continental slope to 1 at the shelf's edge.
-    pub fn share(&self, forces: &Forces) -> f32 {
-        ramp(lerp(-150.0, -75.0, forces.active), 25.0, forces.inland)
-    }
-
-    /// Height and ruggedness.
-    pub fn ground(&self, place: Place<'_>, forces: &Forces) -> (f32, f32) {
-        let quiet = 1.0 - forces.active;
-        let shattered = self.shattered(place);
-        let wide = ramp(-0.3, 1.9, self.shelves.at(place) + 0.6 * shattered);
-        let shelf = 35.0 + quiet * 760.0 * wide * wide;
-        let ashore = forces.inland - shelf;
-        let platform = lerp(SHELF_BREAK, 0.0, (forces.inland / shelf).clamp(0.0, 1.0))
-            + 55.0 * ramp(-100.0, 250.0, ashore)
-            + 66.0 * ramp(0.0, 900.0, ashore);
+    pub fn ground(&self, place: Place<'_>, margin: &Margin, forces: &Forces) -> Ground {
+        let steps = |steps: [(Onset, f32); 2], x: f32| {
+            steps.iter().map(|(onset, height)| height * onset.at(x)).sum::<f32>()
+        };
+        let ashore = forces.inland - margin.shelf_width;
+        let shelf = lerp(SHELF_BREAK, 0.0, (forces.inland / margin.shelf_width).clamp(0.0, 1.0));
+        let bare = 1.0 - BURIED.at(forces.buried);
 
         let swell = self.swells.at(place);
-        let shield = ramp(-0.3, 1.3, swell);
-        let table = self.tablelands.at(place);
-        let tableland = 330.0 * ramp(0.55, 0.8, table) + 520.0 * ramp(0.7, 1.7, table);
-        // A rifted margin keeps a raised rim, with its steep side to the sea.
-        let rim = quiet
-            * ramp(0.1, 1.4, self.escarpments.at(place))
-            * (1.0 - wide)
-            * ramp(750.0, 130.0, ashore);
-        let highlands = 175.0 * soft_max(swell + 0.75, 0.0, 1.3) + tableland + 1000.0 * rim;
-        let onshore = ramp(-30.0 - 0.35 * shelf, 170.0 + 350.0 * wide, ashore);
+        let tableland = steps(TABLES, self.tablelands.at(place));
+        let has_rim = HAS_A_RIM.at(self.escarpments.at(place) + margin.young);
+        let rim = has_rim * (1.0 - forces.active) * (1.0 - margin.wide) * RIM.at(ashore);
+        let highlands = SWELL_HEIGHT * soft_max(swell - BASIN_FLOOR, 0.0, BASIN_EDGE)
+            + tableland
+            + RIM_HEIGHT * rim;
+        let onshore =
+            Onset(-HIGHLANDS_OFFSHORE * margin.shelf_width, HIGHLANDS_INLAND.at(margin.wide))
+                .at(ashore);
 
-        // Hills break a low coast into islands and inlets; far inland they dig no hole to the sea.
-        let coastal = ramp(400.0, -20.0, ashore) * self.ragged * lerp(16.0, 150.0, shattered);
-        let rolling = coastal + onshore * (6.0 + 0.13 * highlands);
-        let on_the_shelf = ramp(-40.0, 110.0, forces.inland);
-        let height = platform
-            + onshore * highlands
-            + on_the_shelf
-                * (rolling * self.hills.at(place) + forces.old_ranges.height() + forces.warping);
-        let ruggedness = 0.02
-            + onshore * (0.045 * shield + 0.22 * rim + 0.00005 * tableland)
+        let coastal = COASTAL.at(ashore) * self.ragged * COASTAL_HILLS.at(margin.shattered);
+        let hills =
+            (coastal + onshore * (PLAIN_HILLS + HIGHLAND_HILLS * highlands)) * self.hills.at(place);
+        let height = shelf
+            + steps(PLATFORM, ashore)
+            + onshore * highlands * lerp(BASIN_HEIGHT, 1.0, bare)
+            + ON_THE_SHELF.at(forces.inland)
+                * (bare * (hills + forces.old_ranges.height()) + forces.warping)
+            + ARC_SHARE * (forces.arcs.height() - ARC_ASHORE).max(0.0);
+        let rugged = onshore
+            * (BY_SHIELD * SHIELD.at(swell) + BY_RIM * rim + BY_TABLELAND * tableland)
             + forces.folded
-            + coastal / 1500.0;
-        (height + 0.25 * (forces.arcs.height() - 2000.0).max(0.0), ruggedness)
+            + BY_COASTAL_HILLS * coastal;
+        Ground { height, ruggedness: PLAIN_RUGGEDNESS + bare * rugged }
     }
-}
-
-/// The scar of a past collision: a gentle curve that starts on a continent, and may run out to sea.
-fn old_range(tectonics: &Tectonics<'_>, noises: &Noises, index: usize) -> Option<Line<2>> {
-    let (surface, mut random) = (tectonics.grid.surface(), noises.seed.stream("old range", index));
-    let mut anywhere = || surface.spread(random.unit(), random.unit()) / tectonics.kilometre;
-    let mut point = (0..40).map(|_| anywhere()).find(|&point| tectonics.inland(point) > 150.0)?;
-    let mut random = noises.seed.stream("old range's course", index);
-    let ((x, y), bearing) =
-        (surface.up(point).any_orthonormal_pair(), DVec2::from_angle(random.unit() * TAU));
-    let mut way = x * bearing.x + y * bearing.y;
-    // Oceans reopen along old sutures, so near a coast they run beside it.
-    let inward = |way: DVec3| {
-        f64::from(tectonics.inland(point + way * 300.0) - tectonics.inland(point - way * 300.0))
-    };
-    if tectonics.inland(point) < 700.0 {
-        way = (x * inward(y) - y * inward(x)).normalize_or(way);
-    }
-
-    let count = (random.within(1300.0..3800.0) / BEAD_GAP) as usize;
-    let (height, half_width) = (random.within(450.0..1500.0), random.within(150.0..420.0));
-    let (mut bend, mut swelling) = (random.within(-0.05..0.05), 1.0);
-    let bead = |step: usize| {
-        let up = surface.up(point);
-        way = (way + up.cross(way) * bend).reject_from_normalized(up).normalize_or_zero();
-        bend = 0.85 * bend + random.within(-0.045..0.045);
-        swelling = 0.8 * swelling + 0.2 * random.within(-0.1..2.1);
-        let taper = f64::from(bump(0.5, 0.62, step as f32 / count as f32)).sqrt();
-        let traits = [height * swelling * taper, half_width * (0.4 + 0.6 * swelling * taper)];
-        let bead = Bead {
-            point,
-            normal: up.cross(way),
-            length: BEAD_GAP,
-            traits: traits.map(|value| value as f32),
-        };
-        point = tectonics.settle(point + way * BEAD_GAP);
-        bead
-    };
-    Some(Line::new(&(0..count).map(bead).collect::<Vec<_>>()))
 }

@@ -1,94 +1,154 @@
 //! Puts the landforms together, cell by cell.
 
-use hexterra_kernels::shape::{lerp, ramp};
+use hexterra_grid::Grid;
+use hexterra_kernels::blur;
+use hexterra_kernels::shape::lerp;
 use hexterra_stage::Seed;
 use hexterra_tectonics::inland_at;
 
-use crate::Params;
 use crate::closing::Closing;
 use crate::faults::{Contact, Fault, Tectonics};
-use crate::forces::Forces;
-use crate::hotspots::Hotspots;
+use crate::forces::{Forces, Ground};
+use crate::grain::Grain;
+use crate::hotspots::{Hotspots, Volcano};
 use crate::interior::Interior;
-use crate::opening::Opening;
+use crate::margin::{Margins, continental};
+use crate::old_ranges::OldRanges;
 use crate::place::{Noises, Patch, Place};
+use crate::profile::{Between, Onset};
+use crate::ridge::Opening;
 use crate::seafloor::Seafloor;
+use crate::{Params, Relief};
 
-/// No fault shapes the ground farther off than this, in kilometres.
-pub const FAULT_REACH: f32 = 2600.0;
+/// By kilometres from a fault: where it shapes the ground.
+const FAULT_REACH: Onset = Onset(3000.0, 2200.0);
+/// A point's distance from the nearest bead differs a little from its distance from the foot.
+const BEAD_SLACK: f64 = 1.03;
+/// Of a bearing's presence, and of the closing speed in cm a year: where a fault counts for `fault_distance`.
+const COUNTS: [Onset; 2] = [Onset(0.0, 0.3), Onset(0.0, 0.8)];
+/// In millions of years: floor far from any ridge in a world with no history, and the youngest,
+/// since 0 stands for a continent.
+const UNDATED: f32 = 110.0;
+const YOUNGEST: f32 = 0.1;
+/// In metres above the abyss. An arc that has grown so high is a sliver of continent, as Japan is.
+const CONTINENTAL_ARC: f32 = 4200.0;
+/// The softness of ground that gets the usual rain, and of Tibet's.
+const SHELTER: Between = Between(1.0, 0.04);
 
-/// Uplift, ruggedness and fault distance.
-pub fn raise(
-    tectonics: &Tectonics<'_>,
-    faults: &[Fault],
-    params: &Params,
-    seed: Seed,
-) -> [Vec<f32>; 3] {
-    let (grid, kilometre) = (tectonics.grid, tectonics.kilometre);
+/// All that shapes the ground.
+struct Landforms<'a> {
+    closing: Closing<'a>,
+    opening: Opening,
+    margins: Margins,
+    interior: Interior,
+    seafloor: Seafloor,
+}
+
+/// One cell of a [`Relief`].
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    ground: Ground,
+    softness: f32,
+    age: f32,
+    fault_distance: f32,
+}
+
+pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed: Seed) -> Relief {
+    let Tectonics { grid, kilometre, .. } = *tectonics;
     let noises = &Noises::new(seed, 2.0 * grid.spacing() / kilometre);
-    let (closing, opening) = (Closing::new(noises, params), Opening::new(noises));
-    let (interior, seafloor) = (Interior::new(tectonics, noises, params), Seafloor::new(noises));
+    let grain = &Grain::new(noises);
+    let landforms = Landforms {
+        closing: Closing::new(noises, grain, params),
+        opening: Opening::new(noises, tectonics.history.is_some()),
+        margins: Margins::new(noises, params),
+        interior: Interior::new(noises, params),
+        seafloor: Seafloor::new(noises),
+    };
+    let old_ranges = OldRanges::new(tectonics, noises, params.old_ranges);
     let hotspots = Hotspots::new(tectonics, seed, params.hotspots);
+    let ages = inherited_ages(tectonics);
 
-    let mut cells = vec![[0.0; 3]; grid.cells()];
+    let mut cells = vec![Cell::default(); grid.cells()];
     grid.by_cluster(&mut cells, |cluster, out| {
         let patch = Patch::new(grid, kilometre, cluster);
-        let at_rest = |(place, &crust): (Place<'_>, &f32)| Forces {
-            inland: interior.ragged_edge(place, inland_at(crust)),
-            fault_distance: FAULT_REACH,
+        let at_rest = |(place, cell): (Place<'_>, usize)| Forces {
+            inland: landforms.margins.ragged_edge(place, inland_at(tectonics.crust[cell])),
+            age: ages.as_ref().map_or(UNDATED, |ages| ages[cell]),
+            fault_distance: FAULT_REACH.0,
             ..Forces::default()
         };
-        let mut forces: Vec<Forces> =
-            patch.places().zip(&tectonics.crust[cluster.cells.clone()]).map(at_rest).collect();
-
-        // A point's distance from the nearest bead differs a little from its distance from the foot.
-        let reach = patch.radius + 1.03 * f64::from(FAULT_REACH);
-        for (index, fault) in
-            faults.iter().enumerate().filter(|(_, f)| f.line.comes_within(patch.centre, reach))
-        {
-            for ((place, forces), bearing) in
-                patch.places().zip(&mut forces).zip(&mut fault.line.bearings(&patch))
-            {
-                bearing.beside *= ramp(
-                    FAULT_REACH,
-                    0.7 * FAULT_REACH,
-                    (place.point.distance_squared(bearing.foot) as f32).sqrt(),
-                );
-                if bearing.beside > 0.0 {
-                    let contact = Contact::from(&*bearing);
-                    closing.act(place, bearing, &contact, forces);
-                    opening.act(place, bearing, &contact, (index, fault.pole), forces);
-                    let presence = ramp(0.0, 0.3, bearing.beside) * ramp(0.0, 0.8, contact.closing);
-                    forces.fault_distance = forces.fault_distance.min(lerp(
-                        FAULT_REACH,
-                        bearing.across.abs(),
-                        presence,
-                    ));
-                }
-            }
+        let mut forces = Vec::from_iter(patch.places().zip(cluster.cells.clone()).map(at_rest));
+        let reach = patch.radius + BEAD_SLACK * f64::from(FAULT_REACH.0);
+        for fault in faults.iter().filter(|fault| fault.line.comes_within(patch.centre, reach)) {
+            landforms.feel(fault, &patch, &mut forces);
         }
-        if forces.iter().any(|forces| interior.share(forces) > 0.0) {
-            interior.raise_old_ranges(&patch, &mut forces);
+        if forces.iter().any(|forces| continental(forces) > 0.0) {
+            old_ranges.raise(&patch, grain, &mut forces);
         }
-
         let shared = hotspots.shared_by(&patch);
-        for ((place, forces), out) in patch.places().zip(&mut forces).zip(out) {
-            let continental = interior.share(forces);
-            let land = if continental > 0.0 { interior.ground(place, forces) } else { (0.0, 0.0) };
-            let sea = if continental < 1.0 { seafloor.ground(place, forces) } else { (0.0, 0.0) };
-            let height = lerp(sea.0, land.0, continental) + forces.ranges.height()
-                - forces.trenches.height();
-            forces.ruggedness.add(lerp(sea.1, land.1, continental));
+        for ((place, forces), out) in patch.places().zip(forces).zip(out) {
             let own = if shared.is_some() { Vec::new() } else { hotspots.near(place.point, 0.0) };
-            let volcanoes = shared.as_ref().unwrap_or(&own);
-            *out = [
-                volcanoes
-                    .iter()
-                    .fold(height, |ground, volcano| volcano.build_on(ground, place.point)),
-                forces.ruggedness.height().min(1.0),
-                forces.fault_distance * kilometre as f32 / 1000.0,
-            ];
+            *out = landforms.settle(place, forces, shared.as_ref().unwrap_or(&own));
         }
     });
-    [0, 1, 2].map(|layer| grid.map(|cell| cells[cell][layer]))
+    Relief {
+        uplift: grid.map(|cell| cells[cell].ground.height),
+        ruggedness: grid.map(|cell| cells[cell].ground.ruggedness),
+        softness: grid.map(|cell| cells[cell].softness),
+        crust_age: grid.map(|cell| cells[cell].age),
+        fault_distance: grid.map(|cell| cells[cell].fault_distance * kilometre as f32 / 1000.0),
+    }
+}
+
+/// The ages that the history gives the cells.
+fn inherited_ages(tectonics: &Tectonics<'_>) -> Option<Vec<f32>> {
+    let history = tectonics.history?;
+    let atlas = Grid::new(history.grid(tectonics.grid.surface())?);
+    Some(blur::interpolate(&atlas, &history.floor_ages, tectonics.grid))
+}
+
+impl Landforms<'_> {
+    /// Adds what `fault` does to the forces on each place of `patch`.
+    fn feel(&self, fault: &Fault, patch: &Patch, forces: &mut [Forces]) {
+        for ((place, forces), bearing) in
+            patch.places().zip(forces).zip(&mut fault.line.bearings(patch))
+        {
+            bearing.beside *=
+                FAULT_REACH.at((place.point.distance_squared(bearing.foot) as f32).sqrt());
+            if bearing.beside > 0.0 {
+                let contact = Contact::from(&*bearing);
+                self.closing.act(place, bearing, &contact, forces);
+                self.opening.act(place, bearing, &contact, fault, forces);
+                let counts = COUNTS[0].at(bearing.beside) * COUNTS[1].at(contact.closing);
+                forces.fault_distance =
+                    forces.fault_distance.min(lerp(FAULT_REACH.0, bearing.across.abs(), counts));
+            }
+        }
+    }
+
+    fn settle(&self, place: Place<'_>, mut forces: Forces, volcanoes: &[Volcano]) -> Cell {
+        let continental = continental(&forces);
+        let land = (continental > 0.0)
+            .then(|| self.interior.ground(place, &self.margins.at(place, &forces), &forces));
+        let sea = (continental < 1.0).then(|| self.seafloor.ground(place, &forces));
+        let [land, sea] = [land, sea].map(Option::unwrap_or_default);
+        let height = lerp(sea.height, land.height, continental) + forces.ranges.height()
+            - forces.trenches.height();
+        forces.ruggedness.add(lerp(sea.ruggedness, land.ruggedness, continental));
+        let is_continent = continental > 0.5 || forces.arcs.height() > CONTINENTAL_ARC;
+        Cell {
+            ground: Ground {
+                height: volcanoes
+                    .iter()
+                    .fold(height, |ground, volcano| volcano.build_on(ground, place.point)),
+                ruggedness: forces.ruggedness.height().min(1.0),
+            },
+            softness: match forces.hardness {
+                0.0 => 1.0,
+                hardness => libm::expf(-hardness),
+            } * SHELTER.at(forces.sheltered),
+            age: if is_continent { 0.0 } else { forces.age.max(YOUNGEST) },
+            fault_distance: forces.fault_distance,
+        }
+    }
 }

@@ -9,19 +9,26 @@ mod closing;
 mod drawn;
 mod faults;
 mod forces;
+mod grain;
 mod hotspots;
 mod interior;
 mod landscape;
 mod line;
-mod opening;
+mod margin;
+mod old_ranges;
 mod params;
 mod place;
+mod profile;
+mod ridge;
+mod rift;
 mod seafloor;
 mod summed;
 
 use hexterra_stage::{Context, Idle, Inputs, Look, Outputs, Port, Ports, Result, Stage};
-use hexterra_tectonics::{CRUST, FAULT_DISTANCE, PLATE, PLATE_TABLE, RUGGEDNESS};
-use hexterra_terrain::{DRAWN_HEIGHT, UPLIFT};
+use hexterra_tectonics::{
+    CRUST, CRUST_AGE, FAULT_DISTANCE, HISTORY, PLATE, PLATE_TABLE, RUGGEDNESS,
+};
+use hexterra_terrain::{DRAWN_HEIGHT, SOFTNESS, UPLIFT};
 
 use crate::faults::{BOUNDARY_KINDS, Tectonics};
 pub use crate::params::{Model, Params};
@@ -33,6 +40,15 @@ static BOUNDARY: Port<Vec<u32>> = Port::new(
     "For cells on a plate boundary: 0 opening, 1 sliding, 2 overriding, 3 going under.",
 );
 
+/// What a model makes: each is the layer of its name.
+struct Relief {
+    uplift: Vec<f32>,
+    ruggedness: Vec<f32>,
+    softness: Vec<f32>,
+    crust_age: Vec<f32>,
+    fault_distance: Vec<f32>,
+}
+
 /// The `uplift` stage.
 pub struct Uplift;
 
@@ -43,7 +59,7 @@ impl Stage for Uplift {
         open, and old ranges, shields, basins and hotspot chains within them. \
         Heights that a drawn map's colours give take their place.";
     const SEEDED: bool = true;
-    const BYTES_PER_CELL: u32 = 28;
+    const BYTES_PER_CELL: u32 = 48;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {
@@ -53,12 +69,15 @@ impl Stage for Uplift {
                 CRUST.required(),
                 PLATE_TABLE.required(),
                 DRAWN_HEIGHT.optional(),
+                HISTORY.optional(),
             ],
             writes: vec![
                 UPLIFT.output(),
                 RUGGEDNESS.output(),
                 FAULT_DISTANCE.output(),
                 BOUNDARY.output(),
+                CRUST_AGE.output(),
+                SOFTNESS.output(),
             ],
         }
     }
@@ -76,22 +95,29 @@ impl Stage for Uplift {
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
-        let (grid, plates, table) = (cx.grid, inputs.get(&PLATE)?, inputs.get(&PLATE_TABLE)?);
+        let grid = cx.grid;
+        let plates = inputs.get(&PLATE)?;
+        let table = inputs.get(&PLATE_TABLE)?;
         table.check_covers(plates)?;
-        let tectonics = Tectonics::new(grid, plates, inputs.get(&CRUST)?, table);
+        let history =
+            inputs.optional(&HISTORY)?.filter(|history| history.grid(grid.surface()).is_some());
+        let tectonics =
+            Tectonics { history, ..Tectonics::new(grid, plates, inputs.get(&CRUST)?, table) };
         let faults = tectonics.faults(cx.seed);
         let boundary = tectonics.boundary_kinds(&faults);
         cx.progress(1, 10)?;
-        let [mut uplift, mut ruggedness, fault_distance] = match params.model {
+        let mut relief = match params.model {
             Model::Landforms => landscape::raise(&tectonics, &faults, params, cx.seed),
             Model::Summed => summed::raise(&tectonics, &boundary, params),
         };
         if let Some(drawn) = inputs.optional(&DRAWN_HEIGHT)? {
-            drawn::impose(grid, drawn, cx.seed, &mut uplift, &mut ruggedness);
+            drawn::impose(grid, drawn, cx.seed, &mut relief);
         }
-        Ok(Outputs::of(&UPLIFT, uplift)
-            .and(&RUGGEDNESS, ruggedness)
-            .and(&FAULT_DISTANCE, fault_distance)
+        Ok(Outputs::of(&UPLIFT, relief.uplift)
+            .and(&RUGGEDNESS, relief.ruggedness)
+            .and(&SOFTNESS, relief.softness)
+            .and(&CRUST_AGE, relief.crust_age)
+            .and(&FAULT_DISTANCE, relief.fault_distance)
             .and(&BOUNDARY, boundary))
     }
 }

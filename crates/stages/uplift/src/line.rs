@@ -9,9 +9,10 @@ use std::array::from_fn;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
 use hexterra_grid::{Cluster, DVec3, Vec3, simd_level};
-use hexterra_kernels::shape::{lerp, ramp};
+use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::place::Patch;
+use crate::profile::Onset;
 
 /// Places that are weighed abreast.
 const ABREAST: usize = 8;
@@ -21,6 +22,12 @@ const FAR: f64 = 500.0;
 const SMALL_PATCH: f64 = 480.0;
 /// Beads are about this many kilometres apart, and blend over as much.
 pub const BEAD_GAP: f64 = 130.0;
+
+/// Of the length of the beads' mean normal. Inside a tight bend they face every way, and no side can be told.
+const AGREED: Onset = Onset(0.15, 0.6);
+/// A line's landforms fade within so many kilometres beyond its end, and more for each kilometre from it.
+const OVERRUN: f32 = 330.0;
+const SPLAY: f32 = 0.8;
 
 /// Lengths are in kilometres. It carries `N` numbers along.
 #[derive(Clone, Copy, Debug)]
@@ -183,6 +190,36 @@ impl<const N: usize> Line<N> {
     }
 }
 
+/// Each bead averaged with those within `reach` kilometres.
+pub fn smoothed<const N: usize>(beads: &[Bead<N>], reach: f32) -> Vec<Bead<N>> {
+    let average = |own: &Bead<N>| {
+        let mut sum =
+            Bead { point: DVec3::ZERO, normal: DVec3::ZERO, length: 0.0, traits: [0.0; N] };
+        for bead in beads {
+            let away = bead.point.distance_squared(own.point) as f32;
+            if away >= reach * reach {
+                continue;
+            }
+            let weight = bead.length * f64::from(bump(0.0, reach, away.sqrt()));
+            sum.point += bead.point * weight;
+            sum.normal += bead.normal * weight;
+            sum.length += weight;
+            sum.traits
+                .iter_mut()
+                .zip(bead.traits)
+                .for_each(|(sum, value)| *sum += weight as f32 * value);
+        }
+        let traits = sum.traits.map(|total| total / sum.length as f32);
+        Bead {
+            point: sum.point / sum.length,
+            normal: sum.normal / sum.length,
+            length: own.length,
+            traits,
+        }
+    };
+    beads.iter().map(average).collect()
+}
+
 #[inline(always)]
 fn resolve<S: Simd, const N: usize>(
     means: &Fields<f32x8<S>, N>,
@@ -201,8 +238,7 @@ fn resolve<S: Simd, const N: usize>(
         let agreed = length(facing);
         let normal = facing / agreed.max(1e-9);
         let (across, past_the_end) = (offset.dot(normal), length(offset.cross(normal)));
-        // Inside a tight bend the beads face every way, and no side can be told.
-        besides[i] = ramp(0.15, 0.6, agreed) * ramp(330.0 + 0.8 * across.abs(), 0.0, past_the_end);
+        besides[i] = AGREED.at(agreed) * ramp(OVERRUN + SPLAY * across.abs(), 0.0, past_the_end);
         (acrosses[i], normals[0][i], normals[1][i], normals[2][i]) =
             (across, normal.x, normal.y, normal.z);
     }

@@ -6,9 +6,11 @@ use hexterra_grid::{Cluster, DVec3, Grid};
 use hexterra_kernels::noise::Noise;
 use hexterra_stage::Seed;
 
+use crate::profile::Waves;
+
 /// A number for each cell of a [`Patch`].
 pub type Values = [f32; Cluster::MAX_CELLS];
-const MAX_FIELDS: usize = 20;
+const MAX_FIELDS: usize = 18;
 
 /// A cluster of cells. Noise is quicker to read for many at once, so the first cell to need a
 /// field reads it for all. Lengths are in kilometres.
@@ -48,14 +50,15 @@ pub struct Noises {
 impl Patch {
     /// `kilometre` is the metres in one kilometre of a landform.
     pub fn new(grid: &Grid, kilometre: f64, cluster: &Cluster) -> Self {
-        let (mut points, mut ups) =
-            ([[0.0; Cluster::MAX_CELLS]; 3], [[0.0; Cluster::MAX_CELLS]; 3]);
+        let mut points = [[0.0; Cluster::MAX_CELLS]; 3];
+        let mut ups = points;
         for (i, cell) in cluster.cells.clone().enumerate() {
             let point = grid.position(cell) * (1.0 / kilometre);
             (points[0][i], points[1][i], points[2][i]) = point.as_vec3().into();
             (ups[0][i], ups[1][i], ups[2][i]) = grid.surface().up(point).as_vec3().into();
         }
-        let (centre, radius) = (cluster.centre / kilometre, cluster.radius / kilometre);
+        let centre = cluster.centre / kilometre;
+        let radius = cluster.radius / kilometre;
         Self { centre, radius, len: cluster.cells.len(), points, ups, fields: Default::default() }
     }
 
@@ -83,18 +86,18 @@ impl Noises {
         Self { seed, finest, fields: Cell::new(0) }
     }
 
-    /// From `longest` down to the grid's limit, to be read anywhere.
-    pub fn free(&self, name: &str, longest: f64, gain: f32) -> Noise {
+    /// Down to the grid's limit, to be read anywhere.
+    pub fn free(&self, name: &str, Waves { longest, gain }: Waves) -> Noise {
         Noise::new(self.seed.key(name), longest, self.finest, gain)
     }
 
-    /// From `longest` down to the grid's limit.
-    pub fn detailed(&self, name: &str, longest: f64, gain: f32) -> Field {
-        self.field(self.free(name, longest, gain))
+    /// Down to the grid's limit.
+    pub fn detailed(&self, name: &str, waves: Waves) -> Field {
+        self.field(self.free(name, waves))
     }
 
     /// The same on any grid.
-    pub fn broad(&self, name: &str, longest: f64, gain: f32) -> Field {
+    pub fn broad(&self, name: &str, Waves { longest, gain }: Waves) -> Field {
         self.field(Noise::broad(self.seed.key(name), longest, gain))
     }
 

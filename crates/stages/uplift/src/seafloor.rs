@@ -1,12 +1,42 @@
-//! The ocean floor away from faults: swells, plateaus, seamounts, and the apron of each continent.
+//! The ocean floor away from faults. It sinks with its age, and bears swells, plateaus, seamounts,
+//! and the apron of each continent. Lengths are in kilometres and heights in metres.
 
-use hexterra_kernels::shape::{lerp, ramp};
+use hexterra_kernels::shape::{lerp, soft_max};
+use hexterra_tectonics::depth_at_age;
 
-use crate::forces::Forces;
+use crate::forces::{Forces, Ground};
 use crate::place::{Field, Noises, Place};
+use crate::profile::{Between, Onset, Waves};
 
-/// Old, cold sea floor, in metres.
+/// What trenches are cut into, and what arcs are built on.
 const ABYSS: f32 = -5500.0;
+const ARC_FOOTING: f32 = -5200.0;
+/// Of a trench's depth: where it owes nothing to the floor's age.
+const TRENCH_PREVAILS: Onset = Onset(0.0, 1250.0);
+/// The height over which an arc's flank merges with the floor.
+const ARC_FOOT: f32 = 700.0;
+
+/// The mantle's currents lift the floor, as under Polynesia.
+const SWELLS: Waves = Waves { longest: 6500.0, gain: 0.55 };
+const SWELL_HEIGHT: f32 = 190.0;
+/// Of the plateaus' noise, each with its height: a rise like Shatsky, and a plateau like Kerguelen on it.
+const PLATEAUS: Waves = Waves { longest: 3400.0, gain: 0.56 };
+const FLOOD_BASALTS: [(Onset, f32); 2] = [(Onset(0.9, 2.6), 800.0), (Onset(1.75, 2.6), 1500.0)];
+/// The thickest of them stands this high on floor of any age.
+const HIGHEST_PLATEAU: f32 = -900.0;
+/// Seamounts crowd in fields, as in the western Pacific. One stands where its noise exceeds a
+/// threshold, which is lower within a field.
+const SEAMOUNT_FIELDS: Waves = Waves { longest: 4200.0, gain: 0.5 };
+const WITHIN_A_FIELD: Onset = Onset(0.0, 1.6);
+const SEAMOUNTS: Waves = Waves { longest: 210.0, gain: 0.6 };
+const SEAMOUNT_THRESHOLD: Between = Between(2.6, 1.2);
+const SEAMOUNT_HEIGHT: f32 = 1500.0;
+
+/// Sediment buries the hills near a quiet margin, and builds a rise against it, as off Argentina.
+const BURIED: Onset = Onset(-900.0, -80.0);
+const CONTINENTAL_RISE: f32 = -4100.0;
+/// From bare floor to buried.
+const RUGGEDNESS: Between = Between(0.13, 0.03);
 
 pub struct Seafloor {
     swells: Field,
@@ -18,32 +48,30 @@ pub struct Seafloor {
 impl Seafloor {
     pub fn new(noises: &Noises) -> Self {
         Self {
-            swells: noises.broad("swells", 6500.0, 0.55),
-            plateaus: noises.detailed("plateaus", 3400.0, 0.56),
-            seamount_fields: noises.broad("seamount fields", 4200.0, 0.5),
-            seamounts: noises.detailed("seamounts", 210.0, 0.6),
+            swells: noises.broad("swells", SWELLS),
+            plateaus: noises.detailed("plateaus", PLATEAUS),
+            seamount_fields: noises.broad("seamount fields", SEAMOUNT_FIELDS),
+            seamounts: noises.detailed("seamounts", SEAMOUNTS),
         }
     }
 
-    /// Height and ruggedness.
-    pub fn ground(&self, place: Place<'_>, forces: &Forces) -> (f32, f32) {
-        // Sediment buries the hills and scars near a quiet margin, and builds a rise against it.
-        let buried = ramp(-1000.0, -80.0, forces.inland) * (1.0 - forces.active);
+    pub fn ground(&self, place: Place<'_>, forces: &Forces) -> Ground {
+        let buried = BURIED.at(forces.inland) * (1.0 - forces.active);
         let plateau = self.plateaus.at(place);
-        let flood_basalt = 1500.0 * ramp(1.75, 2.6, plateau) + 800.0 * ramp(0.9, 2.6, plateau);
-        let field = ramp(0.0, 1.6, self.seamount_fields.at(place));
-        let cone = (self.seamounts.at(place) - lerp(2.6, 1.2, field)).max(0.0);
+        let basalt: f32 =
+            FLOOD_BASALTS.iter().map(|(onset, height)| height * onset.at(plateau)).sum();
+        let field = WITHIN_A_FIELD.at(self.seamount_fields.at(place));
+        let cone = (self.seamounts.at(place) - SEAMOUNT_THRESHOLD.at(field)).max(0.0);
 
-        let mut floor = ABYSS + 230.0 * self.swells.at(place) + flood_basalt;
-        floor += forces.ridge_swell.height() * (1.0 - flood_basalt / 3500.0)
-            + forces.scars * (1.0 - buried);
-        floor = lerp(floor, floor.max(-3900.0), 0.8 * buried * buried);
-        floor += 1500.0 * cone * (1.0 - buried);
-        // The slab pulls a trench down to its own depth, however young the floor.
-        floor = lerp(floor, ABYSS, 0.8 * ramp(0.0, 900.0, forces.trenches.height()));
+        let mut floor = depth_at_age(forces.age) + SWELL_HEIGHT * self.swells.at(place);
+        floor += basalt * (HIGHEST_PLATEAU - floor) / (HIGHEST_PLATEAU - ARC_FOOTING);
+        floor += (forces.scars + SEAMOUNT_HEIGHT * cone) * (1.0 - buried);
+        floor = lerp(floor, floor.max(CONTINENTAL_RISE), buried * buried);
+        floor = lerp(floor, ABYSS, TRENCH_PREVAILS.at(forces.trenches.height()));
         // An arc builds to its own height, whatever floor it stands on.
         let arcs = forces.arcs.height();
-        floor = arcs + lerp(floor, ABYSS + 300.0, ramp(0.0, 4200.0, arcs));
-        (floor, lerp(0.13, 0.03, buried))
+        let height =
+            lerp(floor, soft_max(floor, ARC_FOOTING + arcs, ARC_FOOT), (arcs / ARC_FOOT).min(1.0));
+        Ground { height, ruggedness: RUGGEDNESS.at(buried) }
     }
 }

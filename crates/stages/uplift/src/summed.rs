@@ -3,8 +3,8 @@
 use hexterra_kernels::distance;
 use hexterra_kernels::shape::{lerp, ramp};
 
-use crate::Params;
 use crate::faults::{OVERRIDING, Tectonics};
+use crate::{Params, Relief};
 
 /// Against closing: opening sinks less than closing lifts, and sliding crumples a little.
 const OPENING_EFFECT: f64 = 0.3;
@@ -14,9 +14,10 @@ const FREEBOARD: f64 = 0.15;
 /// Ruggedness falls to that of a plain within this many kilometres of a closing fault.
 const BELT: f32 = 800.0;
 const PLAIN: f32 = 0.2;
+/// In millions of years. This model makes no sea floor, so all of it has Earth's mean age.
+const FLOOR_AGE: f32 = 63.0;
 
-/// Uplift, ruggedness and fault distance.
-pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> [Vec<f32>; 3] {
+pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> Relief {
     let Tectonics { grid, plates, crust, table, .. } = *tectonics;
     let uplift = grid.map(|cell| {
         let point = grid.position(cell);
@@ -44,5 +45,11 @@ pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> [V
     let rugged = |cell: usize| {
         lerp(1.0, PLAIN, ramp(0.0, BELT, distances[cell] / tectonics.kilometre as f32))
     };
-    [uplift, grid.map(rugged), grid.map(|cell| distances[cell].min(farthest) / 1000.0)]
+    Relief {
+        uplift,
+        ruggedness: grid.map(rugged),
+        softness: vec![1.0; grid.cells()],
+        crust_age: grid.map(|cell| if crust[cell] > 0.5 { 0.0 } else { FLOOR_AGE }),
+        fault_distance: grid.map(|cell| distances[cell].min(farthest) / 1000.0),
+    }
 }

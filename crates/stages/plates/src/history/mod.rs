@@ -1,0 +1,190 @@
+//! Continents with a past: they assemble, rift, drift and collide (after Wilson 1966).
+//!
+//! The story is scripted, and the seed fills it in. It is played on the atlas, at Earth's size, so
+//! neither the planet's radius nor its spacing changes it. `docs/earthlike.md` has the method.
+
+mod aprons;
+mod assembly;
+mod block;
+mod chart;
+mod course;
+mod drift;
+mod gathering;
+mod old_ocean;
+mod script;
+mod sphere;
+mod splinters;
+mod supercontinent;
+mod sutures;
+mod terranes;
+mod wanderers;
+
+use std::ops::RangeInclusive;
+
+use hexterra_grid::{DVec3, Grid, GridSpec, Rotation};
+use hexterra_kernels::regions::keep_largest_pieces;
+use hexterra_kernels::{blur, distance, sort};
+use hexterra_stage::{Context, Result, Scene};
+use hexterra_tectonics::{History, Motion, Plate, PlateTable, depth_at_age};
+
+use self::chart::{Chart, Log, SEAM};
+use self::course::{CYCLE, STRIDE, Tick};
+use self::script::Script;
+use self::sphere::RADIUS;
+use crate::{Layout, Params, Today, continents, enlarge, motion};
+
+/// In millions of years. Older sea floor is so heavy that it has sunk somewhere.
+const OLDEST_FLOOR: f64 = 190.0;
+/// The moments that a time-lapse can show, and the height of its continents in metres.
+const SCENES: u32 = 60;
+pub const PLATFORM: f32 = 350.0;
+
+/// The share of oceanic crust that leaves both continents and the room for them to drift.
+const OCEANIC: RangeInclusive<f64> = 0.3..=0.98;
+/// One on each side of a rift, and one for the old ocean.
+const FEWEST_PLATES: u32 = 3;
+
+/// Turns ticks into millions of years.
+struct Clock {
+    tick: f64,
+    now: Tick,
+    /// How long the history runs.
+    duration: f64,
+}
+
+impl Clock {
+    fn since(&self, tick: Tick) -> f64 {
+        f64::from(self.now - tick) * self.tick
+    }
+
+    /// How long the history ran before the first rift.
+    fn assembly(&self) -> f64 {
+        (self.duration - self.since(0)).max(0.0)
+    }
+
+    /// The age of the oldest floor, in ticks. On a small planet no floor lasts for many cycles.
+    fn oldest(&self) -> Tick {
+        (OLDEST_FLOOR.min(self.duration) / self.tick).ceil().min(CYCLE.into()) as Tick
+    }
+}
+
+/// Whether `params` ask for a history that can be played on `grid`.
+pub fn is_possible(params: &Params, grid: &Grid) -> bool {
+    matches!(grid.spec(), GridSpec::Globe { .. })
+        && params.history.years > 0.0
+        && params.crust == Layout::Continents
+        && OCEANIC.contains(&params.oceanic.fraction)
+        && !(1..FEWEST_PLATES).contains(&params.count)
+}
+
+/// `world` is the atlas of the planet itself.
+pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) -> Result<Today> {
+    let plates = match params.count {
+        0 => sites.len().max(FEWEST_PLATES as usize),
+        count => count as usize,
+    };
+    let GridSpec::Globe { radius, divisions, .. } = world.spec() else {
+        unreachable!("only a globe has a history")
+    };
+    let atlas =
+        &Grid::new(GridSpec::Globe { radius: RADIUS, divisions, rotation: Rotation::default() });
+    let clock = Clock {
+        tick: STRIDE * radius / RADIUS / params.speed.metres_per_year / 1e6,
+        now: (params.cycle.fraction * f64::from(CYCLE)).round() as Tick,
+        duration: params.history.years / 1e6,
+    };
+    let script = Script::write(atlas, params, plates, clock.now, cx.seed);
+    let sites = Vec::from_iter(sites.iter().map(|&site| sphere::grounded(site)));
+    let log = Log::new(&script, &sites, plates, clock.now, cx.seed);
+    for scene in 0..=SCENES {
+        cx.iteration_with(scene, SCENES, |record| {
+            let ago = clock.duration * f64::from(SCENES - scene) / f64::from(SCENES);
+            let heights = heights(atlas, &script, &log, &clock, ago);
+            record(Scene::of(&blur::interpolate(world, &heights, cx.grid)));
+        })?;
+    }
+
+    let mut chart = log.chart(clock.now);
+    let mut sutures = sutures::between_blocks(atlas, &log, &chart, |tick| clock.since(tick));
+    if clock.assembly() > 0.0 {
+        let age = |before: f64| clock.since(0) + before * clock.assembly();
+        sutures.extend(sutures::between_cratons(atlas, &log, &chart, &script.assembly, age));
+    }
+    sutures.retain(|suture| !suture.stitches.is_empty() && f64::from(suture.age) <= clock.duration);
+    let history =
+        History { divisions, floor_ages: floor_ages(atlas, &log, &chart, &clock), sutures };
+
+    keep_largest_pieces(atlas, &mut chart.plates);
+    let actors = log.moment(clock.now).actors.len();
+    let by_size = renumber(&mut chart.plates);
+    let plate = |(&old, centre): (&usize, DVec3)| {
+        // The larger continent overrides the smaller, and any overrides the old ocean.
+        let (rate, buoyancy) = match old.checked_sub(actors) {
+            Some(plate) => (log.old_ocean.rates[plate], 0.4 / (1.0 + plate as f32)),
+            None => (
+                script.fleet.courses[old].leg(clock.now.max(1)).rate,
+                0.5 + 0.5 / (1.0 + old as f32),
+            ),
+        };
+        let rate = rate / (1e6 * clock.tick);
+        let spin = rate.dot(centre.normalize());
+        Plate { motion: Motion::new(world.surface(), centre, rate.cross(centre), spin), buoyancy }
+    };
+    let centres = motion::centres(world, &chart.plates, by_size.len());
+    params.check_overrides(by_size.len())?;
+    let continental = atlas.map(|cell| chart.nearest[cell].1 > -SEAM);
+    Ok(Today {
+        plates: enlarge::plates(world, &chart.plates, cx.grid),
+        table: PlateTable(by_size.iter().zip(centres).map(plate).collect()),
+        crust: continents::crust(world, &chart.plates, continental, params, cx.grid),
+        history,
+    })
+}
+
+/// In millions of years. A continent has the age of the floor at its nearest shore.
+fn floor_ages(atlas: &Grid, log: &Log<'_>, chart: &Chart, clock: &Clock) -> Vec<f32> {
+    let ticks = log.ages(chart, clock.oldest());
+    let shores = distance::nearest(atlas, |cell| chart.nearest[cell].1 < -SEAM).source;
+    let ages = atlas.map(|cell| {
+        ticks.get(shores[cell] as usize).map_or(0.0, |ticks| ticks * clock.tick as f32)
+    });
+    blur::gaussian(atlas, &ages, 0.6 * atlas.spacing())
+}
+
+/// Numbers the `plates` by falling size, and returns the old number of each.
+fn renumber(plates: &mut [u32]) -> Vec<usize> {
+    let mut sizes = vec![0_u32; plates.iter().max().map_or(0, |&last| last as usize + 1)];
+    plates.iter().for_each(|&plate| sizes[plate as usize] += 1);
+    let mut by_size = Vec::from_iter((0..sizes.len()).filter(|&plate| sizes[plate] > 0));
+    sort::by(&mut by_size, |&plate| -f64::from(sizes[plate]));
+    let mut numbers = vec![0; sizes.len()];
+    by_size.iter().zip(0..).for_each(|(&old, number)| numbers[old] = number);
+    plates.iter_mut().for_each(|plate| *plate = numbers[*plate as usize]);
+    by_size
+}
+
+/// The ground `ago` million years before today, with level continents that rise where they overlap.
+fn heights(atlas: &Grid, script: &Script<'_>, log: &Log<'_>, clock: &Clock, ago: f64) -> Vec<f32> {
+    /// Metres of height for each kilometre that two blocks overlap, and the most.
+    const THICKENING: [f32; 2] = [12.0, 5000.0];
+    let tick = (clock.now - (ago / clock.tick).round() as Tick).max(0);
+    let chart = log.chart(tick);
+    let ages = floor_ages(atlas, log, &chart, clock);
+    let actors = &log.moment(tick).actors;
+    let cratons = (ago > clock.since(0))
+        .then(|| script.assembly.land((ago - clock.since(0)) / clock.assembly()));
+    atlas.map(|cell| {
+        let (nearest, inland) = chart.nearest[cell];
+        let is_land = match &cratons {
+            Some(cratons) if cratons[cell] => return PLATFORM,
+            Some(_) => inland > -SEAM && actors[nearest].host >= script.continents,
+            None => inland > -SEAM,
+        };
+        if !is_land {
+            return depth_at_age(ages[cell]);
+        }
+        let others = actors.iter().filter(|actor| actor.host != actors[nearest].host);
+        let overlap = others.map(|actor| actor.placed.inland(atlas, atlas.position(cell)));
+        PLATFORM + (THICKENING[0] * overlap.fold(0.0, f32::max)).min(THICKENING[1])
+    })
+}

@@ -1,0 +1,183 @@
+//! Writes the story of one cycle: which blocks there are, and where each is at every tick.
+
+use std::f64::consts::TAU;
+
+use hexterra_grid::{DQuat, DVec3, Grid, NONE, parallel};
+use hexterra_kernels::shape::ramp;
+use hexterra_stage::{Random, Seed};
+
+use super::aprons::{self, apron};
+use super::assembly::Assembly;
+use super::block::{Block, Placed};
+use super::course::{PRIME, Tick};
+use super::drift::{Fleet, schedule};
+use super::sphere::RADIUS;
+use super::splinters::{self, Splinter};
+use super::supercontinent::{Jigsaw, outline};
+use super::{terranes, wanderers};
+use crate::Params;
+use crate::continents::{FRAGMENT_CELLS, sizes};
+use crate::partition::least_by;
+
+/// The share of the plates that carry no continent.
+const OCEANIC_PLATES: f64 = 0.3;
+/// A block's plate reaches this many kilometres beyond its edge.
+const FORE_ARC: f32 = 50.0;
+/// The ticks between which arcs roll out from their margins.
+const ROLLBACK: [Tick; 2] = [PRIME - 90, PRIME];
+const ORIENTATIONS_TRIED: usize = 24;
+
+pub struct Script<'a> {
+    pub fleet: Fleet<'a>,
+    /// So many of the fleet's first blocks are pieces of the supercontinent.
+    pub continents: usize,
+    /// The aprons of the fleet's blocks.
+    aprons: Vec<Vec<f32>>,
+    splinters: Vec<(Splinter, Block)>,
+    pub assembly: Assembly<'a>,
+}
+
+/// A block at one tick, with the plate that it is part of.
+#[derive(Clone, Copy)]
+pub struct Actor<'a> {
+    pub placed: Placed<'a>,
+    /// Its own number in the fleet, or that of the block that it is a splinter of.
+    pub host: usize,
+    pub leader: usize,
+    apron: Option<&'a [f32]>,
+}
+
+/// All the blocks at one tick.
+pub struct Moment<'a> {
+    atlas: &'a Grid,
+    pub actors: Vec<Actor<'a>>,
+    /// The kilometres by which the aprons have yet to roll out.
+    furled: f32,
+}
+
+impl<'a> Script<'a> {
+    /// For a world of `plates` plates, as far as the tick `end`.
+    pub fn write(atlas: &'a Grid, params: &Params, plates: usize, end: Tick, seed: Seed) -> Self {
+        let stream = |purpose: &str| seed.stream(purpose, 0);
+        let viewpoints = terranes::viewpoints(atlas, seed);
+        let cells = (1.0 - params.oceanic.fraction) * atlas.cells() as f64;
+        let mut continents = sizes(params.continents as usize, params.size_spread, cells);
+
+        let drifting = plates - (OCEANIC_PLATES * plates as f64).ceil() as usize;
+        let mut random = stream("wanderers");
+        let wanted = 1 + random.index(3) + usize::from(continents.len() < 3);
+        let room = drifting.saturating_sub(continents.len()).max(usize::from(drifting > 2));
+        let wanderers = wanderers::cast(atlas, &continents, wanted.min(room), &mut random);
+        for wanderer in &wanderers {
+            continents[wanderer.host] -= wanderer.size - wanderer.buried;
+        }
+
+        let size = continents.iter().sum::<f64>() as usize;
+        let mass = outline(atlas, &viewpoints, size, &mut stream("supercontinent"));
+        let jigsaw = Jigsaw::cut(atlas, &viewpoints, &mass, &continents, &mut stream("rifts"));
+        let mut fleet = Fleet::moored(atlas, blocks_of(atlas, &jigsaw, continents.len()));
+        let ticks = schedule(&jigsaw.rifts, &mut stream("schedule"));
+        fleet.disperse(&jigsaw.rifts, &ticks, &mut stream("drift"));
+        for wanderer in &wanderers {
+            wanderer.launch(&mut fleet, &viewpoints, &mut random);
+        }
+        let leading = drifting - wanderers.len();
+        fleet.keep_plates(|block| block < leading || block >= continents.len());
+        let upright = upright(&fleet, &mut stream("orientation"));
+        fleet.courses.iter_mut().for_each(|course| course.turned(upright));
+        fleet.gather(end);
+
+        let is_outer = |cell: usize| atlas.neighbours(cell).any(|near| jigsaw.pieces[near] == NONE);
+        let aprons = parallel::map(fleet.blocks.iter().enumerate(), |(index, block)| {
+            let is_outer = |cell: usize| index < continents.len() && is_outer(cell);
+            apron(atlas, block, is_outer, &mut seed.stream("arcs", index))
+        });
+        let splintered = params.fragments.fraction * cells;
+        let splinters = sizes((splintered / FRAGMENT_CELLS).ceil() as usize, 5.0, splintered);
+        let splinters = splinters::strand(&mut fleet, &splinters, &mut stream("splinters"));
+        let assembly = Assembly::new(atlas, &viewpoints, &mass, jigsaw.pieces, upright, seed);
+        Self { fleet, continents: continents.len(), aprons, splinters, assembly }
+    }
+
+    pub fn moment(&self, tick: Tick) -> Moment<'_> {
+        let tick = tick.max(0);
+        let of_fleet = |host: usize| Actor {
+            placed: self.fleet.placed(host, tick),
+            host,
+            leader: self.fleet.courses[host].leg(tick).leader,
+            apron: Some(&self.aprons[host]),
+        };
+        let mut actors = Vec::from_iter((0..self.fleet.blocks.len()).map(of_fleet));
+        for (splinter, block) in &self.splinters {
+            let host = actors[splinter.host];
+            let placed = block.placed(host.placed.turn * splinter.turn_at(tick));
+            actors.push(Actor { placed, apron: None, ..host });
+        }
+        let furled = ramp(ROLLBACK[1] as f32, ROLLBACK[0] as f32, tick as f32);
+        Moment { atlas: self.fleet.atlas, actors, furled: furled * aprons::WIDEST }
+    }
+}
+
+impl Moment<'_> {
+    /// The number of the actor that `point` lies deepest in or nearest to, and how far inside it.
+    /// `guess` only saves time.
+    pub fn nearest(&self, point: DVec3, guess: usize) -> (usize, f32) {
+        let mut best = (guess, self.actors[guess].placed.inland(self.atlas, point));
+        for (index, actor) in self.actors.iter().enumerate() {
+            if index != guess && actor.placed.inland_at_most(point) > best.1 {
+                let inland = actor.placed.inland(self.atlas, point);
+                best = if inland > best.1 { (index, inland) } else { best };
+            }
+        }
+        best
+    }
+
+    /// Whether `point` is on a block or on its apron.
+    pub fn holds(&self, point: DVec3) -> bool {
+        self.actors.iter().any(|Actor { placed, apron, .. }| {
+            let at_most = placed.inland_at_most(point);
+            let on_apron = |apron: &[f32]| {
+                at_most + aprons::WIDEST > self.furled
+                    && placed.read(self.atlas, apron, point) > self.furled
+            };
+            at_most > -FORE_ARC && placed.inland(self.atlas, point) > -FORE_ARC
+                || apron.is_some_and(on_apron)
+        })
+    }
+}
+
+pub fn blocks_of(atlas: &Grid, jigsaw: &Jigsaw, count: usize) -> Vec<Block> {
+    let mut cells = vec![Vec::new(); count];
+    for cell in (0..atlas.cells()).filter(|&cell| jigsaw.pieces[cell] != NONE) {
+        cells[jigsaw.pieces[cell] as usize].push(cell);
+    }
+    parallel::map(cells, |cells| Block::of(atlas, &cells))
+}
+
+/// A turn of the whole globe that leaves little land round the poles, where it is hard to draw and
+/// too cold to use, or across the map's edge.
+fn upright(fleet: &Fleet<'_>, random: &mut Random) -> DQuat {
+    const SAMPLED: usize = 12;
+    /// The sines of the latitudes, and the cosines of the longitudes, between which land grows awkward.
+    const POLAR: [f32; 2] = [0.9, 0.99];
+    const EDGE: [f32; 2] = [-0.97, -1.0];
+    let atlas = fleet.atlas;
+    let mut land = Vec::new();
+    for placed in fleet.all_placed(PRIME) {
+        let cells =
+            (0..atlas.cells()).step_by(SAMPLED).filter(|&cell| placed.block.inland[cell] > 0.0);
+        land.extend(cells.map(|cell| placed.turn * atlas.position(cell) / RADIUS));
+    }
+    let turns: [DQuat; ORIENTATIONS_TRIED] = std::array::from_fn(|_| {
+        let pole = atlas.position(random.index(atlas.cells())).normalize();
+        DQuat::from_rotation_z(random.unit() * TAU) * DQuat::from_rotation_arc(pole, DVec3::Z)
+    });
+    let awkwardness = |turn: DQuat| {
+        let of_point = |point: DVec3| {
+            ramp(POLAR[0], POLAR[1], point.z.abs() as f32)
+                + 0.5 * ramp(EDGE[0], EDGE[1], point.truncate().normalize_or_zero().x as f32)
+        };
+        land.iter().map(|&point| f64::from(of_point(turn * point))).sum()
+    };
+    turns[least_by(0..ORIENTATIONS_TRIED, |tried| awkwardness(turns[tried])).unwrap_or(0)]
+}

@@ -1,0 +1,151 @@
+//! Cross-sections of closing boundaries: cordilleras, collisions and island arcs.
+//!
+//! Distances are kilometres from the fault into the overriding plate, and heights are metres. Each
+//! section varies along its length by its `Contact`, so that no range is a uniform tube.
+
+mod arc;
+mod collision;
+mod cordillera;
+
+use hexterra_kernels::noise::Noise;
+
+use crate::Params;
+use crate::faults::{Contact, FaultBearing};
+use crate::forces::Forces;
+use crate::grain::{Grain, Strike};
+use crate::place::{Field, Noises, Place};
+use crate::profile::{Onset, Waves};
+
+/// In cm a year: where a boundary begins to close, and where it goes from slow to as fast as Chile's.
+const CLOSES: Onset = Onset(-0.7, 1.0);
+const DRIVE: Onset = Onset(-5.0, 6.0);
+/// How much the noise along a fault changes its drive, and where that noise makes it broad.
+const VIGOUR: f32 = 0.16;
+const BREADTH: Onset = Onset(-1.5, 1.5);
+/// Of a contact's polarity: where a side begins to override.
+const OVERRIDES: Onset = Onset(-0.5, 0.7);
+/// Of a kind's share of a contact: where its landform begins to show.
+const SHOWS: Onset = Onset(0.01, 0.8);
+/// No section reaches farther into the plate that goes under.
+const FARTHEST_AHEAD: f32 = -900.0;
+
+/// Salients and recesses, such as the Sulaiman lobe. They move a front by the first of these, and
+/// by the second for each kilometre from the fault.
+const SALIENTS: Waves = Waves { longest: 1500.0, gain: 0.42 };
+const SALIENT_DEPTH: [f32; 2] = [22.0, 0.09];
+/// Rigid blocks within a belt, such as the Tarim, and how many times as long as wide they are.
+const BLOCKS: Waves = Waves { longest: 950.0, gain: 0.38 };
+const BLOCK_ELONGATION: f64 = 2.6;
+const VOLCANOES: Waves = Waves { longest: 620.0, gain: 0.7 };
+/// The deeps and sills along a trench, where hollows and seamounts of the sea floor go under.
+const SILLS: Waves = Waves { longest: 330.0, gain: 0.5 };
+const SILL_HEIGHT: f32 = 600.0;
+
+pub struct Closing<'a> {
+    width: f32,
+    grain: &'a Grain,
+    salients: Field,
+    blocks: Noise,
+    volcanoes: Field,
+    sills: Field,
+}
+
+/// One side's view of a closing fault, from one place.
+#[derive(Clone, Copy)]
+struct Section<'a> {
+    noises: &'a Closing<'a>,
+    place: Place<'a>,
+    contact: &'a Contact,
+    behind: f32,
+    /// `behind` with salients and recesses, and scaled to the user's width.
+    within: f32,
+    strike: Strike,
+    /// How fully the landform is there at all.
+    presence: f32,
+    /// From 0 for a slow boundary to 1 for a fast one.
+    drive: f32,
+    /// From 0 to 1.
+    breadth: f32,
+}
+
+impl<'a> Closing<'a> {
+    pub fn new(noises: &Noises, grain: &'a Grain, params: &Params) -> Self {
+        Self {
+            width: params.range_width as f32,
+            grain,
+            salients: noises.detailed("salients", SALIENTS),
+            blocks: noises.free("blocks", BLOCKS),
+            volcanoes: noises.detailed("volcanoes", VOLCANOES),
+            sills: noises.detailed("sills", SILLS),
+        }
+    }
+
+    pub fn act(
+        &self,
+        place: Place<'_>,
+        bearing: &FaultBearing,
+        contact: &Contact,
+        forces: &mut Forces,
+    ) {
+        let closes = bearing.beside * CLOSES.at(contact.closing);
+        if closes <= 0.0 {
+            return;
+        }
+        for (side, sign) in [(0, 1.0), (1, -1.0)] {
+            let presence = closes * OVERRIDES.at(sign * contact.polarity);
+            let behind = sign * bearing.across;
+            if presence <= 0.0 || behind < FARTHEST_AHEAD {
+                continue;
+            }
+            let bent = behind
+                + self.salients.at(place) * (SALIENT_DEPTH[0] + SALIENT_DEPTH[1] * behind.abs());
+            let section = Section {
+                noises: self,
+                place,
+                contact,
+                behind,
+                within: bent / self.width,
+                strike: self.grain.strike(place, bearing.foot, bent),
+                presence,
+                drive: (DRIVE.at(contact.closing) * (1.0 + VIGOUR * contact.vigour)).max(0.0),
+                breadth: BREADTH.at(contact.breadth),
+            };
+            let over = contact.continental[side];
+            let under = contact.continental[1 - side];
+            if let Some(section) = section.shown(over * (1.0 - under)) {
+                cordillera::raise(&section, forces);
+            }
+            if let Some(section) = section.shown(over * under) {
+                collision::raise(&section, forces);
+            }
+            if let Some(section) = section.shown(1.0 - over) {
+                arc::raise(&section, 1.0 - over, forces);
+            }
+        }
+    }
+}
+
+impl Section<'_> {
+    /// The same for a kind of landform that has this `share` of the contact.
+    fn shown(&self, share: f32) -> Option<Self> {
+        (share > SHOWS.0).then(|| Self { presence: self.presence * SHOWS.at(share), ..*self })
+    }
+
+    fn ridges(&self) -> f32 {
+        self.noises.grain.ridges(self.strike)
+    }
+
+    /// Noise that is high on a block that has sunk, and low on one that has risen.
+    fn blocks(&self) -> f32 {
+        self.noises.blocks.at(self.strike.point(BLOCK_ELONGATION))
+    }
+
+    fn volcanoes(&self) -> f32 {
+        self.noises.volcanoes.at(self.place)
+    }
+
+    /// The metres by which the trench is deeper here.
+    fn sills(&self) -> f32 {
+        SILL_HEIGHT * self.noises.sills.at(self.place)
+    }
+}

@@ -1,0 +1,81 @@
+//! A continent's edge: how ragged it is, and how wide its shelf. Lengths are in kilometres.
+
+use crate::Params;
+use crate::forces::Forces;
+use crate::place::{Field, Noises, Place};
+use crate::profile::{Between, Onset, Waves};
+
+/// Which coasts are smooth, like Africa's, and which are drowned and shattered, like Europe's.
+const STYLES: Waves = Waves { longest: 7000.0, gain: 0.4 };
+const SHATTERED: Onset = Onset(0.1, 1.2);
+/// The blocks and embayments of the edge, how far they move it on each kind of coast, and how near it they act.
+const BLOCKS: Waves = Waves { longest: 1500.0, gain: 0.56 };
+const BLOCK_DEPTH: Between = Between(12.0, 130.0);
+const NEAR_THE_EDGE: Onset = Onset(1500.0, 500.0);
+
+/// Where the continental slope has its foot, on a quiet margin and on an active one, and its top.
+const SLOPE_FOOT: Between = Between(-150.0, -75.0);
+const SLOPE_TOP: f32 = 25.0;
+/// From Angola's shelf to Siberia's. Few are wide, and those are shattered more often than not.
+const SHELVES: Waves = Waves { longest: 5200.0, gain: 0.5 };
+const SHELF_WIDTH: Between = Between(35.0, 900.0);
+const WIDE: Onset = Onset(-0.2, 2.0);
+const WIDER_IF_SHATTERED: f32 = 0.7;
+/// Of the sea floor's age beside it: where a margin is as young as the Red Sea's, and has yet to sink.
+const YOUNG: Onset = Onset(90.0, 15.0);
+
+pub struct Margins {
+    ragged: f32,
+    styles: Field,
+    blocks: Field,
+    shelves: Field,
+}
+
+/// The margin nearest to a place. All but the width run from 0 to 1.
+pub struct Margin {
+    pub shattered: f32,
+    pub young: f32,
+    pub wide: f32,
+    pub shelf_width: f32,
+}
+
+impl Margins {
+    pub fn new(noises: &Noises, params: &Params) -> Self {
+        Self {
+            ragged: params.ragged as f32,
+            styles: noises.broad("coast style", STYLES),
+            blocks: noises.detailed("edge", BLOCKS),
+            shelves: noises.broad("shelves", SHELVES),
+        }
+    }
+
+    /// `inland`, with the blocks and embayments that rifting leaves along a continent's edge.
+    pub fn ragged_edge(&self, place: Place<'_>, inland: f32) -> f32 {
+        let near = NEAR_THE_EDGE.at(inland.abs());
+        if near == 0.0 {
+            return inland;
+        }
+        inland
+            + near
+                * self.ragged
+                * BLOCK_DEPTH.at(SHATTERED.at(self.styles.at(place)))
+                * self.blocks.at(place)
+    }
+
+    pub fn at(&self, place: Place<'_>, forces: &Forces) -> Margin {
+        let shattered = SHATTERED.at(self.styles.at(place));
+        let young = YOUNG.at(forces.age);
+        let wide = WIDE.at(self.shelves.at(place) + WIDER_IF_SHATTERED * shattered - young);
+        Margin {
+            shattered,
+            young,
+            wide,
+            shelf_width: SHELF_WIDTH.at((1.0 - forces.active) * wide * wide),
+        }
+    }
+}
+
+/// From 0 at the foot of the continental slope to 1 at the shelf's edge.
+pub fn continental(forces: &Forces) -> f32 {
+    Onset(SLOPE_FOOT.at(forces.active), SLOPE_TOP).at(forces.inland)
+}
