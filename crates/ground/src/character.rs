@@ -41,6 +41,16 @@ const DROWNED: [f32; 2] = [4.0, 90.0];
 /// [`Character::floors`], from rising land to a desert's sinking basins.
 const BASINS: [f32; 2] = [1.0, 3.5];
 
+/// What ice does. The sea enters its valleys to this depth, as Norway's.
+const FJORDS: f32 = 350.0;
+/// Its troughs have floors so many times as wide as a river's, and walls so many times as steep.
+const TROUGH_FLOORS: f32 = 2.6;
+const TROUGH_WALLS: f32 = 1.25;
+/// It wipes out all but this share of the gullies, at cells between these sizes and below, and leaves knobs so many times as high.
+const GULLIES_LEFT: f32 = 0.3;
+const SCOURED_CELL: [f32; 2] = [2500.0, 500.0];
+const KNOBS: f32 = 2.4;
+
 /// At one point, and one level.
 #[derive(Clone, Copy, Default)]
 pub struct Character {
@@ -165,13 +175,15 @@ impl Character {
         let depth = hexes.blend(&country.depths);
 
         // Each of these runs from 0 to 1.
+        let iced = hexes.blend(&country.glaciation);
+        let scoured = iced * ramp(SCOURED_CELL[0], SCOURED_CELL[1], cell);
         let wet = ramp(0.03, 1.0, runoff / USUAL_RUNOFF);
         let young = ramp(0.05, 0.6, rugged + 0.12 * age);
         let hard = ramp(-1.6, 1.6, hardness);
         let worn = ramp(-1.3, 0.7, age - 0.5 * hardness + 0.3);
         let folded = ramp(0.15, 0.5, rugged) * ramp(-1.5, 0.5, beds);
         let sinking = ramp(0.3, 1.5, beds + 0.8 * (1.0 - wet) - 0.4);
-        let level = (1.0 - 0.8 * young) * ramp(-0.5, 0.8, 0.7 * (1.0 - wet) - beds);
+        let level = (1.0 - 0.8 * young.max(iced)) * ramp(-0.5, 0.8, 0.7 * (1.0 - wet) - beds);
         // The coarsest levels make the hills that the finer ones plane off.
         let tabular =
             ramp(0.25, 0.75, level) * ramp(0.45, 0.2, rugged) * ramp(0.3, 0.15, cell / hex);
@@ -187,19 +199,28 @@ impl Character {
         let across_faults = country.across_grain.as_ref().map_or(0.0, |metres| hexes.blend(metres));
         Self {
             maturity: between(MATURITY, young) * lerp(1.4, 0.6, hard),
-            dissection: controls.gullies * between(DISSECTION, worn) * suits,
-            repose: between(REPOSE, young) * lerp(0.8, 1.3, hard),
+            dissection: controls.gullies
+                * between(DISSECTION, worn)
+                * suits
+                * lerp(1.0, GULLIES_LEFT, scoured),
+            repose: between(REPOSE, young) * lerp(0.8, 1.3, hard) * lerp(1.0, TROUGH_WALLS, iced),
             bumps: controls.relief
-                * (BUMPS * (depth + LEAST_DEPTH) * three_quarters(cell / hex) * country.room
+                * (BUMPS
+                    * (depth + LEAST_DEPTH)
+                    * three_quarters(cell / hex)
+                    * country.room
+                    * lerp(1.0, KNOBS, iced * (1.0 - young))
                     + abyssal_hills),
-            drowned: between(DROWNED, ramp(0.2, 1.0, hard * (0.5 + wet))),
+            drowned: between(DROWNED, ramp(0.2, 1.0, hard * (0.5 + wet))).max(iced * FJORDS),
             grain: 1.3 * folded * ramp(FOLD_CELL[0], FOLD_CELL[1], cell),
             across_grain: across_faults + FOLD_WANDER * folds,
             strata: 0.8 * level,
             table: surface.max(0.0)
                 + (depth + LEAST_DEPTH) * (TABLE + 0.1 * folds.abs()) / (0.02 + tabular),
             dip: DIP * (age + 0.4 * folds),
-            floors: controls.floors * lerp(1.7, 0.4, hard) * between(BASINS, sinking),
+            floors: controls.floors
+                * lerp(1.7, 0.4, hard)
+                * between(BASINS, sinking).max(iced * young * TROUGH_FLOORS),
             runoff,
             depth,
             metric: [1.0, 1.0, 0.0],

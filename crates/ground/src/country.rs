@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec3;
 use hexterra_grid::{Grid, NONE, Slopes, Smooth, parallel, range};
 use hexterra_kernels::blur;
-use hexterra_kernels::shape::ramp;
+use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::controls::Controls;
 use crate::hexes::{Drainage, Hexes, USUAL_RUNOFF};
@@ -25,8 +25,19 @@ const DEEPEST: f32 = 1800.0;
 const HEADROOM: f32 = 1.14;
 /// A river's bed falls by at least this share of what the hexes do.
 const LEAST_FALL: f32 = 0.2;
-/// The most that the sea drowns a river's mouth, in metres.
-const DROWNED: f32 = 25.0;
+/// The share of a valley's depth that the sea drowns at its mouth, and the most in metres: a river's, and a fjord's.
+const DROWNED_SHARE: [f32; 2] = [0.2, 0.6];
+const DROWNED: [f32; 2] = [25.0, 450.0];
+/// Ice deepens a valley by this share.
+const OVERDEEPENING: f32 = 0.7;
+/// Between these metres of relief, ice keeps to the valleys and cuts a trough so many metres deeper again.
+const CHANNELLED: [f32; 2] = [40.0, 220.0];
+const TROUGH: f32 = 900.0;
+/// A fjord's floor rises by this many metres in each hex, so it reaches a few hexes inland, as Sognefjord does.
+const FJORD_RISE: f32 = 70.0;
+/// Between these metres of alluvium a plain's own valleys are buried, down to the share of their depth.
+const BURIED: [f32; 2] = [2.0, 30.0];
+const BURIED_DEPTH: f32 = 0.25;
 
 /// Stands for the level of a lake where there is none.
 pub const NO_LAKE: f32 = f32::MIN;
@@ -45,6 +56,10 @@ pub struct Country {
     pub depths: Vec<f32>,
     /// From 0, level sediments, to 1, a young range.
     pub ruggedness: Vec<f32>,
+    /// From 0 to 1.
+    pub glaciation: Vec<f32>,
+    /// The bed that its river has if it meets the sea.
+    pub mouths: Vec<f32>,
     /// In metres a second.
     pub runoff: Vec<f32>,
     /// Metres across the grain of the rocks, from anywhere.
@@ -75,20 +90,37 @@ impl Country {
             hexes.ruggedness.map_or(evident, |given| 0.5 * (evident + given[cell].clamp(0.0, 1.0)))
         });
         let room = ramp(100.0, 600.0, grid.spacing() as f32);
+        let glaciation =
+            grid.map(|cell| hexes.glaciation.map_or(0.0, |layer| layer[cell].clamp(0.0, 1.0)));
+        let most_drowned = |cell: usize| lerp(DROWNED[0], DROWNED[1], glaciation[cell]);
         let depths = grid.map(|cell| {
+            let buried =
+                hexes.alluvium.map_or(0.0, |layer| ramp(BURIED[0], BURIED[1], layer[cell]))
+                    * (1.0 - ruggedness[cell]);
             let above = heights[cell].max(0.0);
             let rugged = ruggedness[cell] * ruggedness[cell];
             let own = scale.min(1.5)
                 * (DEPTH_BY_HEIGHT[0] + DEPTH_BY_HEIGHT[1] * rugged)
                 * above.min(2.0 * DEEPEST);
-            let depth = DEPTH_BY_RELIEF * relief[cell] + own;
+            let depth = (DEPTH_BY_RELIEF * relief[cell] + own * lerp(1.0, BURIED_DEPTH, buried))
+                * (1.0 + OVERDEEPENING * glaciation[cell]);
             // Rock is only so strong, so the deepest valleys gain least.
             let depth = room * controls.relief * depth / (1.0 + depth / (DEEPEST * scale));
-            depth.min(0.7 * above + DROWNED * scale.min(1.0)).min(0.9 * (ceiling - above)).max(0.0)
+            depth
+                .min(0.7 * above + most_drowned(cell) * scale.min(1.0))
+                .min(0.9 * (ceiling - above))
+                .max(0.0)
+        });
+        let mouths = grid.map(|cell| {
+            -(lerp(DROWNED_SHARE[0], DROWNED_SHARE[1], glaciation[cell]) * depths[cell])
+                .min(most_drowned(cell))
+        });
+        let troughs = grid.map(|cell| {
+            room * glaciation[cell] * ramp(CHANNELLED[0], CHANNELLED[1], relief[cell] / scale)
         });
         let sharpened = sharpened(&grid, heights);
         Self {
-            beds: beds(&grid, heights, &depths, &lake_levels, &drainage),
+            beds: beds(&grid, heights, [&depths, &mouths, &troughs], &lake_levels, &drainage),
             runoff: runoff(&grid, &drainage),
             across_grain: hexes.fault_distance.map(|km| grid.map(|cell| 1e3 * km[cell])),
             slopes: Slopes::new(&grid, &sharpened),
@@ -101,6 +133,8 @@ impl Country {
             room,
             depths,
             ruggedness,
+            glaciation,
+            mouths,
             lake_levels,
             sharpened,
         }
@@ -156,7 +190,7 @@ fn sharpened(grid: &Grid, heights: &[f32]) -> Vec<f32> {
 fn beds(
     grid: &Grid,
     heights: &[f32],
-    depths: &[f32],
+    [depths, mouths, troughs]: [&[f32]; 3],
     lakes: &[f32],
     drainage: &Drainage,
 ) -> Vec<f32> {
@@ -170,21 +204,23 @@ fn beds(
         } else {
             f32::MIN
         };
-        (heights[cell] - depths[cell]).max(held.min(surface(cell))).max(inland)
+        let bed = (heights[cell] - depths[cell]).max(inland);
+        (bed - troughs[cell] * TROUGH.min(2.0 * heights[cell].max(0.0) + DROWNED[1]))
+            .max(held.min(surface(cell)))
     });
     for &cell in drainage.upstream_first.iter().rev() {
         let cell = cell as usize;
         let to = drainage.receivers[cell] as usize;
-        // The sea drowns only the last hex of a valley.
-        let below = if heights[to] > 0.0 { beds[to].max(0.0) } else { mouth(depths[cell]) };
-        beds[cell] = beds[cell].max(below + LEAST_FALL * (surface(cell) - surface(to)).max(0.0));
+        let fall = LEAST_FALL * (surface(cell) - surface(to)).max(0.0);
+        // The sea drowns only the last hex of a river's valley, but follows a trough inland.
+        let least = match heights[to] > 0.0 {
+            true if beds[to] < 0.0 => lerp(fall, beds[to] + FJORD_RISE, troughs[cell]),
+            true => beds[to] + fall,
+            false => mouths[cell] + fall * (1.0 - troughs[cell]),
+        };
+        beds[cell] = beds[cell].max(least);
     }
     beds
-}
-
-/// The bed of a river where it meets the sea, given how deep its valley is.
-pub fn mouth(depth: f32) -> f32 {
-    -(0.2 * depth).min(DROWNED)
 }
 
 /// What each hex adds to its river, over its area.

@@ -8,7 +8,7 @@ use glam::DVec3;
 use hexterra_grid::{Grid, parallel};
 use hexterra_stage::{Input, LayerInfo, Layers};
 use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
-use hexterra_terrain::{ELEVATION, FINE_RELIEF};
+use hexterra_terrain::{ALLUVIUM, ELEVATION, FINE_RELIEF, GLACIATION};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
 use crate::chart::Chart;
@@ -66,6 +66,8 @@ impl Ground {
             LAKE_DEPTH.optional(),
             RUGGEDNESS.optional(),
             FAULT_DISTANCE.optional(),
+            ALLUVIUM.optional(),
+            GLACIATION.optional(),
             DETAIL.optional(),
             PARENT_GROUND.optional(),
             FINE_RELIEF.optional(),

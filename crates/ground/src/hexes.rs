@@ -3,7 +3,7 @@
 use hexterra_grid::{Grid, NONE};
 use hexterra_stage::{LayerInfo, Layers};
 use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
-use hexterra_terrain::ELEVATION;
+use hexterra_terrain::{ALLUVIUM, ELEVATION, GLACIATION};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
 /// In metres a second: 300 mm a year, as `drainage` has it without a climate.
@@ -12,7 +12,7 @@ pub const USUAL_RUNOFF: f32 = 0.3 / 31_557_600.0;
 /// Receivers are out of date if more than this share of them lead uphill.
 const STALE: f64 = 0.01;
 
-pub static LAYERS_READ: [&LayerInfo; 7] = [
+pub static LAYERS_READ: [&LayerInfo; 9] = [
     &ELEVATION.info,
     &RECEIVER.info,
     &DRAINAGE_AREA.info,
@@ -20,6 +20,8 @@ pub static LAYERS_READ: [&LayerInfo; 7] = [
     &LAKE_DEPTH.info,
     &RUGGEDNESS.info,
     &FAULT_DISTANCE.info,
+    &ALLUVIUM.info,
+    &GLACIATION.info,
 ];
 
 /// A world's heights, and what else it may have.
@@ -28,6 +30,8 @@ pub struct Hexes<'a> {
     pub heights: &'a [f32],
     pub ruggedness: Option<&'a Vec<f32>>,
     pub fault_distance: Option<&'a Vec<f32>>,
+    pub alluvium: Option<&'a Vec<f32>>,
+    pub glaciation: Option<&'a Vec<f32>>,
     layers: &'a Layers,
 }
 
@@ -49,6 +53,8 @@ impl<'a> Hexes<'a> {
             heights: ELEVATION.among(layers)?,
             ruggedness: RUGGEDNESS.among(layers),
             fault_distance: FAULT_DISTANCE.among(layers),
+            alluvium: ALLUVIUM.among(layers),
+            glaciation: GLACIATION.among(layers),
             layers,
         })
     }

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use hexterra_grid::{NONE, Smooth};
 use hexterra_kernels::hash;
 
-use crate::country::{Country, NO_LAKE, mouth};
+use crate::country::{Country, NO_LAKE};
 use crate::reach::{End, Reach};
 
 /// A hex that drains fewer hexes than this is left to grow its own streams.
@@ -43,7 +43,7 @@ impl<'a> Trunks<'a> {
         let point = self.vertex(to);
         let straight = (point - from.point).as_vec3().normalize_or_zero();
         if let Some(level) = self.water(to) {
-            let bed = if level == 0.0 { mouth(self.country.depths[hex]) } else { level };
+            let bed = if level == 0.0 { self.country.mouths[hex] } else { level };
             let shore = self.shore(from.point, point, level);
             let shore = End { point: shore, heading: straight, bed: bed.min(from.bed) };
             add(from, shore, 0);

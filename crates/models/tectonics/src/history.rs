@@ -10,6 +10,9 @@ const SUBSIDENCE: f32 = 3300.0;
 /// In millions of years. Floor sinks with the root of its age at first, and by this it has sunk most of the way.
 const SETTLING_TIME: f32 = 100.0;
 
+/// The mean of Earth's, in millions of years.
+pub const USUAL_FLOOR_AGE: f32 = 63.0;
+
 /// The height of sea floor that has cooled for `age` million years (after Stein and Stein 1992).
 pub fn depth_at_age(age: f32) -> f32 {
     let time = age.max(0.0) / SETTLING_TIME;

@@ -10,7 +10,7 @@ mod sites;
 use hexterra_stage::{Look, layers};
 
 pub use crust::{crust_at, inland_at, landform_scale};
-pub use history::{History, Stitch, Suture, depth_at_age};
+pub use history::{History, Stitch, Suture, USUAL_FLOOR_AGE, depth_at_age};
 pub use plates::{Motion, Plate, PlateTable};
 pub use sites::Sites;
 

@@ -31,6 +31,8 @@ layers! {
     SOFTNESS: Vec<f32> = "softness", "", Look::Plain;
     /// The depth of rock that rivers have carried off.
     ERODED: Vec<f32> = "eroded", "m", Look::Plain;
+    /// The depth of sediment on plains, deltas and the sea floor.
+    ALLUVIUM: Vec<f32> = "alluvium", "m", Look::Plain;
     /// From 0 to 1: how hard the ice ages have worked the ground.
     GLACIATION: Vec<f32> = "glaciation", "", Look::Plain;
     /// Height above sea level. Every cell above 0 is land, and every other is sea.

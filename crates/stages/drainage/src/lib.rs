@@ -16,7 +16,7 @@ use hexterra_stage::{
     Area, Context, Idle, Inputs, Length, Look, Outputs, Port, Ports, Result, Share, Speed, Stage,
     choice, parameters,
 };
-use hexterra_terrain::{ELEVATION, SURROUNDINGS};
+use hexterra_terrain::{ELEVATION, GLACIATION, SURROUNDINGS};
 use hexterra_water::{
     COURSES, DISCHARGE, DRAINAGE_AREA, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION,
     RECEIVER,
@@ -96,6 +96,7 @@ impl Stage for Drainage {
                 EVAPORATION.optional(),
                 COURSES.optional(),
                 SURROUNDINGS.optional(),
+                GLACIATION.optional(),
             ],
             writes: writes.collect(),
         }
@@ -155,6 +156,7 @@ impl Stage for Drainage {
                     grid,
                     &network,
                     &heights,
+                    inputs.optional(&GLACIATION)?,
                     params.lakes.fraction,
                     params.smallest_lake.square_metres,
                 );

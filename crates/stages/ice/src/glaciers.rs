@@ -47,10 +47,9 @@ pub fn flow(
     let outlets =
         Outlets { sea_level: GROUNDED, marked: Some(is_warm.into()), ..Outlets::SEA_AND_EDGES };
     let network = Network::new(grid, heights, &outlets, Steering::Wandering(seed.key("steering")));
-    let gain = |cell: usize| {
-        snow::balance(heights[cell], snow_line[cell])
-            .max(2.0 * sheets.cover[cell] - 1.0 - 3.0 * (1.0 - sheets.cover[cell]))
-    };
+    // A sheet's surface is above the snow line, however low its bed.
+    let gain =
+        |cell: usize| lerp(snow::balance(heights[cell], snow_line[cell]), 1.0, sheets.cover[cell]);
     // What arrives from above.
     let mut passing = vec![0.0_f32; grid.cells()];
     for (cell, receiver) in network.links() {

@@ -76,7 +76,8 @@ impl Stage for Ice {
         cx.progress(2, 3)?;
         let scoured = sheets.scour(grid, before, params, cx.seed);
         let heights = grid.map(|cell| {
-            before[cell] - glaciers.troughs[cell].max(scoured[cell]) - sheets.sag(cell, params)
+            let cut = glaciers.troughs[cell].max(scoured[cell]) + sheets.sag(cell, params);
+            before[cell] - sheets.above_the_sea_inland(cell, before[cell], cut)
         });
         let glaciation = grid.map(|cell| sheets.cover[cell].max(glaciers.cover[cell]));
         Ok(Outputs::of(&ELEVATION, heights).and(&GLACIATION, glaciation))

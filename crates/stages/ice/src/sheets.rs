@@ -4,7 +4,7 @@
 use hexterra_grid::Grid;
 use hexterra_kernels::blur;
 use hexterra_kernels::noise::Noise;
-use hexterra_kernels::shape::{bump, ramp};
+use hexterra_kernels::shape::{bump, lerp, ramp};
 use hexterra_stage::Seed;
 use hexterra_tectonics::landform_scale;
 
@@ -15,6 +15,8 @@ pub const GROUNDED: f32 = -250.0;
 const AFLOAT: f32 = -900.0;
 /// A sheet's own height keeps its top cold, so it lasts on ground this far below the snow line.
 const SELF_COOLING: [f32; 2] = [-450.0, 0.0];
+/// Higher ground counts as no colder, since a range alone makes only glaciers.
+const HIGHEST_BED: f32 = 800.0;
 /// It spreads over so far from where it gathers. Of the share of the ground there that feeds it:
 /// where it covers that ground, and where it is as thick as over Hudson Bay.
 const SPREAD: f64 = 260e3;
@@ -22,10 +24,14 @@ const COVERS: [f32; 2] = [0.15, 0.55];
 const THICK: [f32; 2] = [0.55, 1.0];
 /// Of the share of sea within that spread: where ice runs out fast.
 const DRAINS: [f32; 2] = [0.0, 0.3];
+/// Of that: where the sea can follow it in.
+const OPEN_TO_THE_SEA: [f32; 2] = [0.1, 0.8];
 
 /// Hollows are as large as Great Bear Lake at most, and mostly far smaller.
 const HOLLOWS: f64 = 420e3;
 const HOLLOW_GAIN: f32 = 0.95;
+/// As a share of their usual depth.
+const HOLLOW_DEVIATION: f32 = 1.6;
 /// Faults lie where their noise is 0, and one that ice has opened is as wide as Parry Channel.
 const FAULTS: f64 = 1500e3;
 const FAULT_GAIN: f32 = 0.42;
@@ -45,12 +51,11 @@ pub struct Sheets {
 impl Sheets {
     pub fn new(grid: &Grid, heights: &[f32], snow_line: &[f32]) -> Self {
         let grounded = |cell: usize| ramp(AFLOAT, GROUNDED, heights[cell]);
-        // Ranges alone make glaciers, so a sheet needs the snow line itself to be low.
         let cold = |cell: usize| {
             ramp(
                 SELF_COOLING[0],
                 SELF_COOLING[1],
-                heights[cell].clamp(0.0, 800.0) - snow_line[cell],
+                heights[cell].clamp(0.0, HIGHEST_BED) - snow_line[cell],
             )
         };
         let feeds = grid.map(|cell| grounded(cell) * cold(cell));
@@ -78,14 +83,23 @@ impl Sheets {
                 return 0.0;
             }
             let point = grid.position(cell);
-            // The folds of ridged noise would be trenches, and its crests leave the ground alone.
-            let hollow = params.scour.metres as f32 * (1.0 + 1.6 * hollows.at(point)).max(0.0);
+            let hollow =
+                params.scour.metres as f32 * (1.0 + HOLLOW_DEVIATION * hollows.at(point)).max(0.0);
             let opened =
                 bump(0.0, SOUND_WIDTH, faults.at(point)) * ramp(AFLOAT, 0.0, heights[cell]);
             let depth =
                 SOUND_DEPTH * params.troughs.metres as f32 * self.draining[cell].max(INLAND_SOUND);
             self.cover[cell] * hollow.max(self.cover[cell] * opened * depth)
         })
+    }
+
+    /// `cut`, eased so that far from the sea it leaves a lake's bed, and no stray piece of sea.
+    pub fn above_the_sea_inland(&self, cell: usize, height: f32, cut: f32) -> f32 {
+        if height <= 0.0 || cut == 0.0 {
+            return cut;
+        }
+        let eased = cut * height / (cut * cut + height * height).sqrt();
+        lerp(eased, cut, ramp(OPEN_TO_THE_SEA[0], OPEN_TO_THE_SEA[1], self.draining[cell]))
     }
 
     /// In metres.

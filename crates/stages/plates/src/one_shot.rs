@@ -2,15 +2,12 @@
 
 use hexterra_grid::Grid;
 use hexterra_stage::{Context, Inputs, Result, Scene};
-use hexterra_tectonics::{History, PAINTED_PLATES, SITES, depth_at_age};
+use hexterra_tectonics::{History, PAINTED_PLATES, SITES, USUAL_FLOOR_AGE, depth_at_age};
 use hexterra_terrain::LAND_MASK;
 
 use crate::history::PLATFORM;
 use crate::margins::Margins;
 use crate::{Layout, Params, Today, continents, drawn, motion, partition};
-
-/// In millions of years: the sea floor's mean age on Earth, which gives a time-lapse its depth.
-const USUAL_AGE: f32 = 63.0;
 
 pub fn lay_out(atlas: &Grid, params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Today> {
     let mask = inputs.optional(&LAND_MASK)?;
@@ -25,7 +22,7 @@ pub fn lay_out(atlas: &Grid, params: &Params, inputs: &Inputs, cx: &Context<'_>)
     };
     let count = charted.iter().chain(&plates).max().map_or(0, |&last| last as usize + 1);
     params.check_overrides(count)?;
-    let ocean = depth_at_age(USUAL_AGE);
+    let ocean = depth_at_age(USUAL_FLOOR_AGE);
     cx.iteration_with(0, 1, |record| record(Scene::of(&vec![ocean; cx.grid.cells()])))?;
 
     let centres = motion::centres(atlas, &charted, count);

@@ -8,17 +8,8 @@ mod offshore;
 mod plains;
 
 use hexterra_flow::{Network, Outlets, Steering};
-use hexterra_stage::{
-    Context, Inputs, Look, Outputs, Port, Ports, Result, Share, Stage, parameters,
-};
-use hexterra_terrain::{ELEVATION, ERODED};
-
-static ALLUVIUM: Port<Vec<f32>> = Port::new(
-    "alluvium",
-    "m",
-    Look::Plain,
-    "The depth of sediment on plains, deltas and the sea floor.",
-);
+use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Share, Stage, parameters};
+use hexterra_terrain::{ALLUVIUM, ELEVATION, ERODED};
 
 parameters! {
     /// See [`Sediment`].
@@ -30,7 +21,7 @@ parameters! {
         /// rivers fall less. Steeper plains bury more hills.
         gradient: f64 = "0.25", "0" ..= "100";
         /// How much of what reaches the sea builds new land. The rest builds shelves and fans.
-        deltas: Share = "4%", "0%" ..= "100%";
+        deltas: Share = "3%", "0%" ..= "100%";
     }
 }
 

@@ -43,7 +43,7 @@ pub fn build_deltas(grid: &Grid, heights: &mut [f32], loads: &mut [f32], share: 
             left -= volume;
             loads[mouth] -= volume;
             for next in
-                grid.neighbours(cell).filter(|&next| heights[next] <= 0.0 && seen.insert(next))
+                grid.neighbours(cell).filter(|&next| heights[next] < top && seen.insert(next))
             {
                 let cost = away(next) * (1.0 - LOBES * hash::unit(key, next as u64))
                     - DEPTH_COST * heights[next];

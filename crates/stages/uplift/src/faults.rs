@@ -30,7 +30,9 @@ pub const SLIDING: f32 = 0.8;
 const COURSE_SMOOTHING: f32 = 400.0;
 const TRAIT_SMOOTHING: f32 = 1300.0;
 /// Each side's crust is read this many kilometres from the fault.
-const CRUST_PROBE: f64 = 400.0;
+const CRUST_PROBE: f64 = 380.0;
+/// A continent within this distance has swept up the arcs before it, as British Columbia has.
+const TERRANE_PROBE: f64 = 800.0;
 /// Of the kilometres inside a continent's edge there: where a side counts as continent.
 const CONTINENTAL: Onset = Onset(-120.0, 80.0);
 /// Continental crust is too light to go under. Only between like crusts does the plates' own buoyancy decide.
@@ -202,9 +204,7 @@ impl<'a> Tectonics<'a> {
                     .table
                     .relative_velocity(surface, plates[0], plates[1], place)
                     .dot(bead.normal);
-            let [a, b] = [1.0, -1.0].map(|side| {
-                CONTINENTAL.at(self.inland(bead.point + bead.normal * side * CRUST_PROBE))
-            });
+            let [a, b] = self.continental(bead);
             let polarity =
                 (POLARITY_BY_CRUST * (a - b) + POLARITY_BY_PLATE * lighter).clamp(-1.0, 1.0);
             let [vigour, breadth, rollback, deeps] =
@@ -220,6 +220,14 @@ impl<'a> Tectonics<'a> {
         let middle = beads[beads.len() / 2].point * self.kilometre;
         let pole = first.motion.pole_against(&second.motion, surface, middle) / self.kilometre;
         Fault { plates, line: Line::new(&beads), pole }
+    }
+
+    /// See [`Contact::continental`].
+    fn continental(&self, bead: &Bead) -> [f32; 2] {
+        let [near, far] = [CRUST_PROBE, TERRANE_PROBE].map(|probe| {
+            [probe, -probe].map(|away| CONTINENTAL.at(self.inland(bead.point + bead.normal * away)))
+        });
+        [0, 1].map(|side| near[side].max(far[side] * (1.0 - near[1 - side].max(far[1 - side]))))
     }
 
     /// See [`Contact::shortening`].

@@ -31,6 +31,8 @@ impl Prevailing {
 pub struct Forces {
     /// Kilometres inside the continent's edge, which an active margin redraws.
     pub inland: f32,
+    /// How far it is part of a splinter, and not of a whole continent.
+    pub splinter: f32,
     /// How far the margin here is an active one, with no room for a shelf.
     pub active: f32,
     pub ranges: Prevailing,

@@ -9,13 +9,13 @@ use crate::profile::Waves;
 /// From crest to crest: the three cordilleras of Colombia, and finer ones like those of the Zagros.
 const RIDGES: Waves = Waves { longest: 300.0, gain: 0.72 };
 /// A ridge is this many times as long as it is wide.
-const ELONGATION: f64 = 7.0;
+const ELONGATION: f64 = 8.5;
 /// Ridges stray from the line of their range by so many kilometres, so they cross it at up to 20
 /// degrees, as the Atlas's do.
 const STRAYING: f32 = 45.0;
 const STRAYS: Waves = Waves { longest: 1500.0, gain: 0.4 };
 /// Far from its fault many places share one foot, so this much of their own position counts too.
-const OWN_POSITION: f64 = 0.3;
+const OWN_POSITION: f64 = 0.2;
 /// Rivers wear a valley's soft beds faster, and a ridge's hard ones slower, by this for each deviation.
 const HARDNESS: f32 = 0.55;
 

@@ -12,7 +12,7 @@ use crate::profile::{Between, Onset, Waves};
 /// The depth of a shelf's outer edge.
 const SHELF_BREAK: f32 = -190.0;
 /// By distance from the shore, each with its height: a coastal plain like Carolina's, and a platform like Russia's.
-const PLATFORM: [(Onset, f32); 2] = [(Onset(-100.0, 250.0), 55.0), (Onset(0.0, 900.0), 66.0)];
+const PLATFORM: [(Onset, f32); 2] = [(Onset(-100.0, 250.0), 55.0), (Onset(0.0, 1100.0), 85.0)];
 /// Highlands begin this share of the shelf's width offshore, and have their height so far inland
 /// behind a narrow shelf and a wide one.
 const HIGHLANDS_OFFSHORE: f32 = 0.35;
@@ -21,11 +21,11 @@ const HIGHLANDS_INLAND: Between = Between(150.0, 520.0);
 const ON_THE_SHELF: Onset = Onset(-40.0, 110.0);
 
 /// Shields such as Brazil's are high in this noise, and basins such as West Siberia's low.
-const SWELLS: Waves = Waves { longest: 4600.0, gain: 0.52 };
+const SWELLS: Waves = Waves { longest: 6500.0, gain: 0.47 };
 /// The noise at a basin's floor, the rounding of its edge, and the height for each deviation above it.
-const BASIN_FLOOR: f32 = -0.55;
+const BASIN_FLOOR: f32 = -0.35;
 const BASIN_EDGE: f32 = 1.1;
-const SWELL_HEIGHT: f32 = 210.0;
+const SWELL_HEIGHT: f32 = 230.0;
 /// Of that noise: where old rock is bare.
 const SHIELD: Onset = Onset(-0.3, 1.3);
 /// Of their noise, each with its height: a scarp like the Deccan's, and a highveld above it.
@@ -36,18 +36,22 @@ const TABLES: [(Onset, f32); 2] = [(Onset(0.65, 0.85), 260.0), (Onset(0.8, 1.8),
 const ESCARPMENTS: Waves = Waves { longest: 4200.0, gain: 0.5 };
 const HAS_A_RIM: Onset = Onset(0.1, 1.4);
 const RIM: Onset = Onset(700.0, 130.0);
-const RIM_HEIGHT: f32 = 1050.0;
+const RIM_HEIGHT: f32 = 850.0;
 
 /// The hills' deviation on a plain, and what each metre of highland adds.
 const HILLS: Waves = Waves { longest: 1000.0, gain: 0.66 };
-const PLAIN_HILLS: f32 = 9.0;
-const HIGHLAND_HILLS: f32 = 0.17;
+const PLAIN_HILLS: f32 = 7.0;
+const HIGHLAND_HILLS: f32 = 0.2;
+/// The share of them on an old level surface like the Kalahari's, and in country as worn as Brazil's.
+const DISSECTED: Between = Between(0.25, 1.0);
 /// Hills break a low coast into islands and inlets, more so a shattered one. Far inland they dig no hole to the sea.
-const COASTAL_HILLS: Between = Between(10.0, 120.0);
+const COASTAL_HILLS: Between = Between(8.0, 100.0);
 const COASTAL: Onset = Onset(400.0, -20.0);
-/// Of a basin's burial: where the highlands and their hills have gone. It keeps a share of their height.
+/// Of a basin's burial: where the highlands and their hills have gone. It keeps a share of their
+/// height, and is filled to so far above the platform.
 const BURIED: Onset = Onset(0.05, 0.75);
-const BASIN_HEIGHT: f32 = 0.12;
+const BASIN_HEIGHT: f32 = 0.15;
+const BASIN_FILL: f32 = 45.0;
 /// An arc that runs ashore raises the land by a share of what it has above this height.
 const ARC_ASHORE: f32 = 2600.0;
 const ARC_SHARE: f32 = 0.25;
@@ -88,7 +92,7 @@ impl Interior {
 
         let swell = self.swells.at(place);
         let tableland = steps(TABLES, self.tablelands.at(place));
-        let has_rim = HAS_A_RIM.at(self.escarpments.at(place) + margin.young);
+        let has_rim = HAS_A_RIM.at(self.escarpments.at(place) + margin.young + forces.splinter);
         let rim = has_rim * (1.0 - forces.active) * (1.0 - margin.wide) * RIM.at(ashore);
         let highlands = SWELL_HEIGHT * soft_max(swell - BASIN_FLOOR, 0.0, BASIN_EDGE)
             + tableland
@@ -97,12 +101,13 @@ impl Interior {
             Onset(-HIGHLANDS_OFFSHORE * margin.shelf_width, HIGHLANDS_INLAND.at(margin.wide))
                 .at(ashore);
 
+        let dissected = DISSECTED.at(SHIELD.at(self.escarpments.at(place)).max(rim));
         let coastal = COASTAL.at(ashore) * self.ragged * COASTAL_HILLS.at(margin.shattered);
-        let hills =
-            (coastal + onshore * (PLAIN_HILLS + HIGHLAND_HILLS * highlands)) * self.hills.at(place);
+        let hills = (coastal + onshore * (PLAIN_HILLS + HIGHLAND_HILLS * dissected * highlands))
+            * self.hills.at(place);
         let height = shelf
             + steps(PLATFORM, ashore)
-            + onshore * highlands * lerp(BASIN_HEIGHT, 1.0, bare)
+            + onshore * lerp(BASIN_FILL + BASIN_HEIGHT * highlands, highlands, bare)
             + ON_THE_SHELF.at(forces.inland)
                 * (bare * (hills + forces.old_ranges.height()) + forces.warping)
             + ARC_SHARE * (forces.arcs.height() - ARC_ASHORE).max(0.0);

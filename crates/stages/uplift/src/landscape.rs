@@ -21,7 +21,7 @@ use crate::seafloor::Seafloor;
 use crate::{Params, Relief};
 
 /// By kilometres from a fault: where it shapes the ground.
-const FAULT_REACH: Onset = Onset(3000.0, 2200.0);
+const FAULT_REACH: Onset = Onset(3300.0, 2500.0);
 /// A point's distance from the nearest bead differs a little from its distance from the foot.
 const BEAD_SLACK: f64 = 1.03;
 /// Of a bearing's presence, and of the closing speed in cm a year: where a fault counts for `fault_distance`.
@@ -34,6 +34,10 @@ const YOUNGEST: f32 = 0.1;
 const CONTINENTAL_ARC: f32 = 4200.0;
 /// The softness of ground that gets the usual rain, and of Tibet's.
 const SHELTER: Between = Between(1.0, 0.04);
+
+/// A block is a splinter where `crust`, blurred over so many kilometres, is still that of the sea.
+const BULK: f64 = 600.0;
+const SPLINTER: Onset = Onset(0.46, 0.38);
 
 /// All that shapes the ground.
 struct Landforms<'a> {
@@ -66,6 +70,7 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
     };
     let old_ranges = OldRanges::new(tectonics, noises, params.old_ranges);
     let hotspots = Hotspots::new(tectonics, seed, params.hotspots);
+    let bulk = blur::gaussian(grid, tectonics.crust, BULK * kilometre);
     let ages = inherited_ages(tectonics);
 
     let mut cells = vec![Cell::default(); grid.cells()];
@@ -74,6 +79,7 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
         let at_rest = |(place, cell): (Place<'_>, usize)| Forces {
             inland: landforms.margins.ragged_edge(place, inland_at(tectonics.crust[cell])),
             age: ages.as_ref().map_or(UNDATED, |ages| ages[cell]),
+            splinter: SPLINTER.at(bulk[cell]),
             fault_distance: FAULT_REACH.0,
             ..Forces::default()
         };

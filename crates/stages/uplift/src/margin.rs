@@ -18,11 +18,14 @@ const SLOPE_FOOT: Between = Between(-150.0, -75.0);
 const SLOPE_TOP: f32 = 25.0;
 /// From Angola's shelf to Siberia's. Few are wide, and those are shattered more often than not.
 const SHELVES: Waves = Waves { longest: 5200.0, gain: 0.5 };
-const SHELF_WIDTH: Between = Between(35.0, 900.0);
-const WIDE: Onset = Onset(-0.2, 2.0);
+const SHELF_WIDTH: Between = Between(45.0, 950.0);
+const WIDE: Onset = Onset(-0.5, 1.9);
 const WIDER_IF_SHATTERED: f32 = 0.7;
 /// Of the sea floor's age beside it: where a margin is as young as the Red Sea's, and has yet to sink.
 const YOUNG: Onset = Onset(90.0, 15.0);
+
+/// A splinter such as Madagascar has steep sides, and loses this much of the shelves' noise.
+const SPLINTER_NARROWING: f32 = 2.5;
 
 pub struct Margins {
     ragged: f32,
@@ -65,7 +68,9 @@ impl Margins {
     pub fn at(&self, place: Place<'_>, forces: &Forces) -> Margin {
         let shattered = SHATTERED.at(self.styles.at(place));
         let young = YOUNG.at(forces.age);
-        let wide = WIDE.at(self.shelves.at(place) + WIDER_IF_SHATTERED * shattered - young);
+        let narrow = SPLINTER_NARROWING * forces.splinter;
+        let wide =
+            WIDE.at(self.shelves.at(place) + WIDER_IF_SHATTERED * shattered - young - narrow);
         Margin {
             shattered,
             young,

@@ -21,23 +21,23 @@ use crate::profile::{Between, Onset, Waves};
 /// No old range shapes the ground farther off than this.
 const REACH: f64 = 800.0;
 /// The share by which its ridges change its height, and the height at which it is wholly rugged.
-const RIDGES: f32 = 0.45;
+const RIDGES: f32 = 0.55;
 const WHOLLY_RUGGED: f32 = 2600.0;
 /// Its sides are steeper than a plain swell's, by this share.
-const SHOULDERS: f32 = 0.5;
+const SHOULDERS: f32 = 0.25;
 /// The plain beside it, by half-widths from its crest, and how far that buries other hills.
 const FORELAND: [f32; 2] = [1.3, 0.9];
 const FORELAND_BURIAL: f32 = 0.4;
 
 /// A suture's range wears from the Alps' height to the Urals', and has lost half of the difference at that age.
-const HEIGHT: Between = Between(950.0, 3300.0);
+const HEIGHT: Between = Between(850.0, 3300.0);
 const HALF_WORN: f32 = 55.0;
 /// From the Pyrenees to the Appalachians with their plateaus, by the collision's shortening.
-const HALF_WIDTH: Between = Between(130.0, 400.0);
+const HALF_WIDTH: Between = Between(200.0, 520.0);
 const SHORTENING: Onset = Onset(0.0, 900.0);
 /// Along a suture, the noise below which its range lies buried, as the Variscan does under Paris.
-const EXPOSURE: Waves = Waves { longest: 4200.0, gain: 0.5 };
-const EXPOSED: Onset = Onset(-1.3, 1.2);
+const EXPOSURE: Waves = Waves { longest: 3400.0, gain: 0.62 };
+const EXPOSED: Onset = Onset(-0.9, 1.3);
 /// Its course is smoothed over this length, and one with fewer stitches leaves no range.
 const SMOOTHING: f32 = 650.0;
 const FEWEST_STITCHES: usize = 6;
@@ -55,7 +55,7 @@ const BEND: Range<f64> = -0.3..0.3;
 const SWELLING: Range<f64> = -0.1..2.1;
 const PERSISTENCE: f64 = 0.83;
 /// Where it is lowest it has this share of its width. It tapers within that share of its length from its middle.
-const NARROWEST: f32 = 0.4;
+const NARROWEST: f32 = 0.3;
 const TAPER: f32 = 0.62;
 
 /// Their beads' traits are height and half-width.

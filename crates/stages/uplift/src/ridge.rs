@@ -26,6 +26,8 @@ const SLOW: Onset = Onset(35.0, 11.0);
 const DATES: [Onset; 2] = [Onset(2500.0, 1900.0), Onset(900.0, 250.0)];
 /// How far its segments' offsets and scars last.
 const SCARRED: Onset = Onset(2300.0, 200.0);
+/// Of a bearing: where it lies so squarely beside the ridge that hills run parallel, and do not ring its end.
+const SQUARELY: Onset = Onset(0.8, 1.0);
 
 /// A segment's mean length, the share of that by which its ends vary, and how far it lies from the
 /// ridge's mean line, as between the Atlantic's fracture zones.
@@ -107,7 +109,8 @@ impl Opening {
         let across = lerp(before, after, blend);
         let fracture = ((before - after).abs() / USUAL_OFFSET).min(DEEPEST_FRACTURE)
             * FRACTURE.at(past_transform);
-        let hills = self.hills.at(hill_point(place, bearing.foot, across));
+        let hills =
+            SQUARELY.at(bearing.beside) * self.hills.at(hill_point(place, bearing.foot, across));
         forces.scars +=
             scarred * (HILL_HEIGHT.at(slow) * hills + fracture + slow * AXIAL_VALLEY.at(across));
         forces.scars += presence * contact.vigour * HOT_CREST.at(distance);

@@ -2,6 +2,7 @@
 
 use hexterra_kernels::distance;
 use hexterra_kernels::shape::{lerp, ramp};
+use hexterra_tectonics::USUAL_FLOOR_AGE;
 
 use crate::faults::{OVERRIDING, Tectonics};
 use crate::{Params, Relief};
@@ -14,8 +15,6 @@ const FREEBOARD: f64 = 0.15;
 /// Ruggedness falls to that of a plain within this many kilometres of a closing fault.
 const BELT: f32 = 800.0;
 const PLAIN: f32 = 0.2;
-/// In millions of years. This model makes no sea floor, so all of it has Earth's mean age.
-const FLOOR_AGE: f32 = 63.0;
 
 pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> Relief {
     let Tectonics { grid, plates, crust, table, .. } = *tectonics;
@@ -49,7 +48,8 @@ pub fn raise(tectonics: &Tectonics<'_>, boundary: &[u32], params: &Params) -> Re
         uplift,
         ruggedness: grid.map(rugged),
         softness: vec![1.0; grid.cells()],
-        crust_age: grid.map(|cell| if crust[cell] > 0.5 { 0.0 } else { FLOOR_AGE }),
+        // This model makes no sea floor.
+        crust_age: grid.map(|cell| if crust[cell] > 0.5 { 0.0 } else { USUAL_FLOOR_AGE }),
         fault_distance: grid.map(|cell| distances[cell].min(farthest) / 1000.0),
     }
 }

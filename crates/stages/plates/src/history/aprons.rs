@@ -15,16 +15,16 @@ use super::sphere::{carried, uphill};
 
 /// In kilometres. A trench cuts across bays of less than the first, and lies the second offshore.
 const STRAIGHTENING: f64 = 420.0;
-const OFFSHORE: f32 = 110.0;
+const OFFSHORE: f32 = 60.0;
 /// The length over which a margin keeps to one habit, and the noise above which it has arcs.
 const HABIT_LENGTH: f64 = 17_000.0;
-const HAS_ARCS: f32 = 0.1;
+const HAS_ARCS: f32 = 0.45;
 /// From the Banda Arc to the Aleutians.
 const ARC_RADIUS: Range<f64> = 750.0..1900.0;
 /// How far an arc stands out from the margin: from the Ryukyus to the Philippines.
 const BULGE: Range<f64> = 550.0..1350.0;
 /// Above this noise a second arc may bud from the first, as the Marianas have.
-const HAS_BUDS: f32 = 0.7;
+const HAS_BUDS: f32 = 0.9;
 /// No apron reaches farther from its block.
 pub const WIDEST: f32 = 2.0 * BULGE.end as f32;
 

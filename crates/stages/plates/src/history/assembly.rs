@@ -60,8 +60,8 @@ impl<'a> Assembly<'a> {
         Some(REST + (1.0 - REST) * f64::from(self.ticks[seam]) / f64::from(PRIME))
     }
 
-    /// Which cells of the atlas lay on a craton, `before` the first rift as [`Self::met`] counts.
-    pub fn land(&self, before: f64) -> Vec<bool> {
+    /// How far inside a craton each cell of the atlas lay, `before` the first rift as [`Self::met`] counts.
+    pub fn inland(&self, before: f64) -> Vec<f32> {
         let fleet = parallel::once(&self.fleet, || {
             let mut fleet =
                 Fleet::moored(self.atlas, blocks_of(self.atlas, &self.cratons, CRATONS));
@@ -73,7 +73,7 @@ impl<'a> Assembly<'a> {
             fleet.all_placed(((before - REST).max(0.0) / (1.0 - REST) * f64::from(PRIME)) as Tick);
         self.atlas.map(|cell| {
             let point = self.atlas.position(cell);
-            placed.iter().any(|craton| craton.inland(self.atlas, point) > -super::chart::SEAM)
+            placed.iter().map(|craton| craton.inland(self.atlas, point)).fold(f32::MIN, f32::max)
         })
     }
 }

@@ -17,8 +17,7 @@ pub struct Block {
     pub centre: DVec3,
     /// No part of it is farther than this from the centre.
     pub reach: f64,
-    /// In cells.
-    pub size: usize,
+    pub cells: Vec<usize>,
     /// The cells along its edge.
     pub outline: Vec<usize>,
 }
@@ -43,7 +42,7 @@ impl Block {
             inland: distance::signed(atlas, &inside, 2.0 * RADIUS as f32),
             centre,
             reach: farthest.fold(0.0, f64::max) + atlas.spacing(),
-            size: cells.len(),
+            cells: cells.to_vec(),
             outline: cells.iter().copied().filter(on_edge).collect(),
         }
     }

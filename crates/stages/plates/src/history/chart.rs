@@ -6,9 +6,10 @@
 
 use hexterra_grid::{DQuat, DVec3, Grid, parallel};
 use hexterra_kernels::blur;
+use hexterra_kernels::shape::ramp;
 use hexterra_stage::Seed;
 
-use super::course::{PRIME, Tick};
+use super::course::{CYCLE, PRIME, Tick};
 use super::old_ocean::OldOcean;
 use super::script::{Moment, Script};
 
@@ -18,6 +19,10 @@ pub const SEAM: f32 = 60.0;
 const STEP: Tick = 8;
 /// In kilometres: the rounding of the wake's outline.
 const WAKE_SMOOTHING: f64 = 230.0;
+/// As the continents gather, the wake grows old and founders into a new world ocean. Between these
+/// ticks its trenches close in from so many kilometres offshore.
+const FOUNDERING: [Tick; 2] = [CYCLE * 5 / 8, CYCLE * 7 / 8];
+const FIRST_TRENCHES: f32 = 5000.0;
 
 /// What all charts of one history share.
 pub struct Log<'a> {
@@ -72,11 +77,13 @@ impl<'a> Log<'a> {
         let nearest = atlas.map(|cell| moment.nearest(atlas.position(cell), 0));
         let wake = atlas.map(|cell| f32::from(self.overrun[cell] <= tick));
         let wake = blur::gaussian(atlas, &wake, WAKE_SMOOTHING);
-        let plates =
-            atlas.map(|cell| match wake[cell] > 0.5 || moment.holds(atlas.position(cell)) {
-                true => moment.actors[nearest[cell].0].leader as u32,
-                false => moment.actors.len() as u32 + self.old_ocean.plates[cell],
-            });
+        let afloat = FIRST_TRENCHES * ramp(FOUNDERING[1] as f32, FOUNDERING[0] as f32, tick as f32);
+        let in_wake =
+            |cell: usize| wake[cell] > 0.5 && (tick < FOUNDERING[0] || -nearest[cell].1 < afloat);
+        let plates = atlas.map(|cell| match in_wake(cell) || moment.holds(atlas.position(cell)) {
+            true => moment.actors[nearest[cell].0].leader as u32,
+            false => moment.actors.len() as u32 + self.old_ocean.plates[cell],
+        });
         Chart { tick, nearest, plates }
     }
 
@@ -102,7 +109,7 @@ impl<'a> Log<'a> {
             let turn = DQuat::from_scaled_axis(self.old_ocean.rates[plate] * f64::from(-ago));
             let cell = self.atlas.locate(turn * point).nearest();
             self.old_ocean.plates[cell] as usize == plate
-                && self.overrun[cell] > (now - ago - STEP).max(0)
+                && (now >= FOUNDERING[0] || self.overrun[cell] > (now - ago - STEP).max(0))
         })
     }
 

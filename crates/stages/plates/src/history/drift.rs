@@ -18,7 +18,7 @@ use crate::partition::least_by;
 
 /// How fast a rift opens, in strides a tick. The Atlantic does at 0.6, and south of Australia the
 /// ocean does at 1.4.
-const OPENING: Range<f64> = 0.4..1.15;
+const OPENING: Range<f64> = 0.55..1.3;
 /// In radians: how obliquely it opens. And how much faster it does 6,000 km along, like scissors.
 const OBLIQUITY: Range<f64> = -0.8..0.8;
 const SCISSORS: Range<f64> = -0.7..0.7;

@@ -16,7 +16,7 @@ const MEETING: Tick = CYCLE + 30;
 const STEP: Tick = 5;
 /// A collision jams once it has shortened the crust by so many kilometres: one that was planned,
 /// and one that comes of the gathering.
-const JAMMED: [f32; 2] = [1500.0, 800.0];
+const JAMMED: [f32; 2] = [1600.0, 800.0];
 /// No plate closes in more slowly than this, in strides a tick.
 const SLOWEST: f64 = 0.35;
 
@@ -54,7 +54,7 @@ impl Fleet<'_> {
     /// The middle of the blocks that pass `counts`.
     fn middle(&self, tick: Tick, counts: impl Fn(usize) -> bool) -> DVec3 {
         let weighed =
-            |block: usize| self.placed(block, tick).centre * self.blocks[block].size as f64;
+            |block: usize| self.placed(block, tick).centre * self.blocks[block].cells.len() as f64;
         grounded((0..self.blocks.len()).filter(|&block| counts(block)).map(weighed).sum())
     }
 

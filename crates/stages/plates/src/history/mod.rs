@@ -9,6 +9,7 @@ mod block;
 mod chart;
 mod course;
 mod drift;
+mod film;
 mod gathering;
 mod old_ocean;
 mod script;
@@ -25,19 +26,19 @@ use hexterra_grid::{DVec3, Grid, GridSpec, Rotation};
 use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_kernels::{blur, distance, sort};
 use hexterra_stage::{Context, Result, Scene};
-use hexterra_tectonics::{History, Motion, Plate, PlateTable, depth_at_age};
+use hexterra_tectonics::{History, Motion, Plate, PlateTable};
 
 use self::chart::{Chart, Log, SEAM};
 use self::course::{CYCLE, STRIDE, Tick};
+pub use self::film::PLATFORM;
 use self::script::Script;
 use self::sphere::RADIUS;
 use crate::{Layout, Params, Today, continents, enlarge, motion};
 
 /// In millions of years. Older sea floor is so heavy that it has sunk somewhere.
 const OLDEST_FLOOR: f64 = 190.0;
-/// The moments that a time-lapse can show, and the height of its continents in metres.
+/// The moments that a time-lapse can show.
 const SCENES: u32 = 60;
-pub const PLATFORM: f32 = 350.0;
 
 /// The share of oceanic crust that leaves both continents and the room for them to drift.
 const OCEANIC: RangeInclusive<f64> = 0.3..=0.98;
@@ -99,7 +100,7 @@ pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) ->
     for scene in 0..=SCENES {
         cx.iteration_with(scene, SCENES, |record| {
             let ago = clock.duration * f64::from(SCENES - scene) / f64::from(SCENES);
-            let heights = heights(atlas, &script, &log, &clock, ago);
+            let heights = film::heights(atlas, &script, &log, &clock, ago);
             record(Scene::of(&blur::interpolate(world, &heights, cx.grid)));
         })?;
     }
@@ -161,30 +162,4 @@ fn renumber(plates: &mut [u32]) -> Vec<usize> {
     by_size.iter().zip(0..).for_each(|(&old, number)| numbers[old] = number);
     plates.iter_mut().for_each(|plate| *plate = numbers[*plate as usize]);
     by_size
-}
-
-/// The ground `ago` million years before today, with level continents that rise where they overlap.
-fn heights(atlas: &Grid, script: &Script<'_>, log: &Log<'_>, clock: &Clock, ago: f64) -> Vec<f32> {
-    /// Metres of height for each kilometre that two blocks overlap, and the most.
-    const THICKENING: [f32; 2] = [12.0, 5000.0];
-    let tick = (clock.now - (ago / clock.tick).round() as Tick).max(0);
-    let chart = log.chart(tick);
-    let ages = floor_ages(atlas, log, &chart, clock);
-    let actors = &log.moment(tick).actors;
-    let cratons = (ago > clock.since(0))
-        .then(|| script.assembly.land((ago - clock.since(0)) / clock.assembly()));
-    atlas.map(|cell| {
-        let (nearest, inland) = chart.nearest[cell];
-        let is_land = match &cratons {
-            Some(cratons) if cratons[cell] => return PLATFORM,
-            Some(_) => inland > -SEAM && actors[nearest].host >= script.continents,
-            None => inland > -SEAM,
-        };
-        if !is_land {
-            return depth_at_age(ages[cell]);
-        }
-        let others = actors.iter().filter(|actor| actor.host != actors[nearest].host);
-        let overlap = others.map(|actor| actor.placed.inland(atlas, atlas.position(cell)));
-        PLATFORM + (THICKENING[0] * overlap.fold(0.0, f32::max)).min(THICKENING[1])
-    })
 }

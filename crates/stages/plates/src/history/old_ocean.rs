@@ -7,13 +7,15 @@ use hexterra_grid::{DVec3, Grid};
 use hexterra_stage::Seed;
 
 use super::course::STRIDE;
-use super::sphere::{RADIUS, any_way, carrying, middle};
+use super::sphere::{RADIUS, any_way, carrying, middle, way_along};
 use crate::partition;
 
 /// In strides a tick. The Nazca and Pacific plates move at 1.6.
 const SPEED: Range<f64> = 1.0..1.7;
 /// The other forces on a plate, against the pull of its slabs.
 const WHIM: f64 = 0.3;
+/// The push of a length of ridge, against the pull of as much trench.
+const RIDGE_PUSH: f64 = 0.5;
 
 /// Its ridges stay where they are while the floor moves away from them.
 pub struct OldOcean {
@@ -39,13 +41,19 @@ impl OldOcean {
             let mut random = seed.stream("slab pull", plate);
             let mut pull = DVec3::ZERO;
             for &cell in cells {
-                for trench in atlas.neighbours(cell).filter(|&other| !is_left[other]) {
-                    pull += atlas.position(cell).cross(atlas.position(trench));
+                for other in atlas.neighbours(cell) {
+                    let towards = atlas.position(cell).cross(atlas.position(other));
+                    if !is_left[other] {
+                        pull += towards;
+                    } else if plates[other] != plates[cell] {
+                        pull -= RIDGE_PUSH * towards;
+                    }
                 }
             }
             let middle = middle(atlas, cells);
             let whim = carrying(middle, any_way(middle, &mut random)).normalize();
-            let pole = (pull.normalize_or_zero() + WHIM * whim).normalize();
+            // A plate that span about its own middle would never renew its floor.
+            let pole = way_along(middle, way_along(middle, pull) + WHIM * whim);
             pole * (random.within(SPEED) * STRIDE / RADIUS)
         };
         Self { rates: cells.iter().enumerate().map(rate).collect(), plates }

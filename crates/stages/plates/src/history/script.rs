@@ -25,7 +25,7 @@ const OCEANIC_PLATES: f64 = 0.3;
 const FORE_ARC: f32 = 50.0;
 /// The ticks between which arcs roll out from their margins.
 const ROLLBACK: [Tick; 2] = [PRIME - 90, PRIME];
-const ORIENTATIONS_TRIED: usize = 24;
+const ORIENTATIONS_TRIED: usize = 12;
 
 pub struct Script<'a> {
     pub fleet: Fleet<'a>,
@@ -94,7 +94,8 @@ impl<'a> Script<'a> {
         });
         let splintered = params.fragments.fraction * cells;
         let splinters = sizes((splintered / FRAGMENT_CELLS).ceil() as usize, 5.0, splintered);
-        let splinters = splinters::strand(&mut fleet, &splinters, &mut stream("splinters"));
+        let splinters =
+            splinters::strand(&mut fleet, continents.len(), &splinters, &mut stream("splinters"));
         let assembly = Assembly::new(atlas, &viewpoints, &mass, jigsaw.pieces, upright, seed);
         Self { fleet, continents: continents.len(), aprons, splinters, assembly }
     }
@@ -159,7 +160,7 @@ pub fn blocks_of(atlas: &Grid, jigsaw: &Jigsaw, count: usize) -> Vec<Block> {
 fn upright(fleet: &Fleet<'_>, random: &mut Random) -> DQuat {
     const SAMPLED: usize = 12;
     /// The sines of the latitudes, and the cosines of the longitudes, between which land grows awkward.
-    const POLAR: [f32; 2] = [0.9, 0.99];
+    const POLAR: [f32; 2] = [0.95, 0.995];
     const EDGE: [f32; 2] = [-0.97, -1.0];
     let atlas = fleet.atlas;
     let mut land = Vec::new();

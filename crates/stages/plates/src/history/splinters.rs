@@ -14,8 +14,8 @@ use super::sphere::{carrying, middle, uphill, way_along};
 /// A splinter's length over its width.
 const ELONGATION: Range<f64> = 1.5..5.0;
 /// In kilometres: the sea that opens behind it.
-const STRAIT: Range<f64> = 380.0..850.0;
-const PENINSULAS: f64 = 0.35;
+const STRAIT: Range<f64> = 480.0..950.0;
+const PENINSULAS: f64 = 0.3;
 /// The tick at which it sets out, and for how many it moves.
 const DEPARTURE: Range<f64> = 90.0..130.0;
 const JOURNEY: Tick = 25;
@@ -37,10 +37,15 @@ impl Splinter {
     }
 }
 
-/// Cuts splinters of these `sizes`, in cells, from the margins of `fleet`.
-pub fn strand(fleet: &mut Fleet<'_>, sizes: &[f64], random: &mut Random) -> Vec<(Splinter, Block)> {
+/// Cuts splinters of these `sizes`, in cells, from the margins of the first `hosts` blocks of `fleet`.
+pub fn strand(
+    fleet: &mut Fleet<'_>,
+    hosts: usize,
+    sizes: &[f64],
+    random: &mut Random,
+) -> Vec<(Splinter, Block)> {
     let atlas = fleet.atlas;
-    let margins: Vec<(usize, usize)> = (fleet.blocks.iter().enumerate())
+    let margins: Vec<(usize, usize)> = (fleet.blocks[..hosts].iter().enumerate())
         .flat_map(|(host, block)| block.outline.iter().map(move |&cell| (host, cell)))
         .collect();
     if margins.is_empty() {

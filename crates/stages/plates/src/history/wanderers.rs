@@ -26,9 +26,11 @@ pub struct Kind {
 }
 
 /// It raises a plateau.
-const INDIA: Kind = Kind { share: 0.04..0.065, elongation: 1.0..1.6, shortening: 950.0..1400.0 };
+const INDIA: Kind = Kind { share: 0.05..0.075, elongation: 1.1..1.8, shortening: 1100.0..1500.0 };
 /// It has met its host at a few capes, and traps seas between them.
 const ARABIA: Kind = Kind { share: 0.02..0.06, elongation: 1.8..3.6, shortening: 150.0..550.0 };
+/// The overlap is a lens, with this share of its rectangle's area.
+const LENS: f64 = 0.62;
 /// No wanderer is more than this share of the continent that it joins.
 const MOST_OF_A_CONTINENT: f64 = 0.25;
 /// In strides a tick, against its host, and the ticks for which it travels.
@@ -36,6 +38,10 @@ const CLOSING: Range<f64> = 0.9..1.35;
 const JOURNEY: Range<f64> = 55.0..100.0;
 /// In radians, from square to the host's margin.
 const OBLIQUITY: Range<f64> = -0.35..0.35;
+/// How far its outline ignores the terranes, which would shred so small a block.
+const COMPACTNESS: f64 = 0.4;
+/// Its overlap with its host is measured at about so many cells.
+const PROBES: usize = 120;
 const BERTHS_TRIED: usize = 40;
 /// A plateau needs this many kilometres of its host behind the margin.
 const HINTERLAND: f64 = 1700.0;
@@ -63,7 +69,7 @@ pub fn cast(atlas: &Grid, sizes: &[f64], count: usize, random: &mut Random) -> V
         let elongation = random.within(kind.elongation);
         let width = (size / elongation).sqrt() * atlas.spacing();
         let shortening = random.within(kind.shortening).min(0.55 * width);
-        Wanderer { host, size, buried: 0.6 * size * shortening / width, elongation, shortening }
+        Wanderer { host, size, buried: LENS * size * shortening / width, elongation, shortening }
     };
     (0..count).map(wanderer).collect()
 }
@@ -77,7 +83,7 @@ impl Wanderer {
         let block = Block::of(
             atlas,
             &lowest(atlas, self.size.ceil() as usize, |cell| {
-                let offset = viewpoints[cell] - middle;
+                let offset = viewpoints[cell].lerp(atlas.position(cell), COMPACTNESS) - middle;
                 let stretch = self.elongation * self.elongation - 1.0;
                 offset.length_squared() + stretch * offset.dot(ahead) * offset.dot(ahead)
             }),
@@ -119,11 +125,18 @@ impl Wanderer {
         };
         let astride = frame(landfall, way) * frame(block.centre, ahead).conjugate();
         let backed_off = |by: f64| DQuat::from_scaled_axis(carrying(landfall, -way * by)) * astride;
-        let penetration = |by: f64| block.placed(backed_off(by)).penetration(atlas, &host);
+        let buried = |by: f64| {
+            let turn = backed_off(by);
+            let probes = block.cells.iter().step_by(block.cells.len() / PROBES + 1);
+            let each = block.cells.len() as f64 / probes.len() as f64;
+            each * probes
+                .filter(|&&cell| host.inland(atlas, turn * atlas.position(cell)) > 0.0)
+                .count() as f64
+        };
         let mut between = [-self.shortening, 2.0 * block.reach];
         while between[1] - between[0] > STRIDE {
             let by = between[0].midpoint(between[1]);
-            between[usize::from(f64::from(penetration(by)) < self.shortening)] = by;
+            between[usize::from(buried(by) < self.buried)] = by;
         }
 
         let number = fleet.blocks.len();

@@ -20,16 +20,24 @@ const INHERITED: f32 = 0.6;
 
 /// From a string of cones like the Marianas to an island like Sumatra.
 const CREST_MIDDLE: Between = Between(190.0, 250.0);
-const CREST_REACH: Between = Between(135.0, 330.0);
-const CREST_HEIGHT: Between = Between(3500.0, 6000.0);
+const CREST_REACH: Between = Between(135.0, 360.0);
+const CREST_HEIGHT: Between = Between(3300.0, 5650.0);
 /// From 0 for a rounded crest to 1 for a broad one with steep sides.
 const SHOULDERS: f32 = 0.75;
 /// What a fast fault, a volcano and a ridge add to it, and what a steeper slab takes.
 const BY_DRIVE: f32 = 400.0;
 const BY_VOLCANO: f32 = 750.0;
 const BY_RIDGE: f32 = 330.0;
-const BY_DEEPS: f32 = 520.0;
+const BY_DEEPS: f32 = 700.0;
 const RUGGEDNESS: f32 = 0.6;
+
+/// Such slivers are caught behind it too, as Sulawesi and Borneo are: where, the blocks' noise at
+/// which one has risen, and how much the volcanoes' noise frays it.
+const SLIVERS: Band = Band { middle: 800.0, reach: 520.0 };
+const HAS_RISEN: Onset = Onset(0.3, -0.75);
+const SLIVER_SHORES: f32 = 0.45;
+const SLIVER_FOOT: f32 = 1200.0;
+const SLIVER_HEIGHT: f32 = 5750.0;
 
 /// From the Mariana Trench, which is starved of sediment, to the Java Trench, which is half full.
 const TRENCH_DEPTH: Between = Between(2250.0, 1750.0);
@@ -60,11 +68,19 @@ pub fn raise(section: &Section<'_>, oceanic: f32, forces: &mut Forces) {
     let built = BUILT.at(presence);
     forces.arcs.add(built * BASIN_HEIGHT * BASIN[0].at(behind) * BASIN[1].at(behind));
     forces.arcs.add(built * OUTER_RISE.at(behind));
+    let near_a_continent = NEAR_A_CONTINENT.at(forces.inland);
+    let caught = built * near_a_continent * SLIVERS.at(behind).sqrt();
+    if caught > 0.0 {
+        let sliver = HAS_RISEN.at(section.blocks() + SLIVER_SHORES * section.volcanoes());
+        let height = lerp(SLIVER_FOOT, SLIVER_HEIGHT + BY_RIDGE * section.ridges(), sliver);
+        forces.arcs.add(BUILT.at(caught) * height);
+        forces.ruggedness.add(RUGGEDNESS * caught * sliver * sliver);
+    }
     if behind > REMNANT.middle + REMNANT.reach + BULGE {
         return;
     }
 
-    let maturity = lerp(section.breadth, NEAR_A_CONTINENT.at(forces.inland), INHERITED);
+    let maturity = lerp(section.breadth, near_a_continent, INHERITED);
     let depth = TRENCH_DEPTH.at(maturity) + TRENCH_BY_DEEPS * contact.deeps + section.sills();
     forces.trenches.add(presence * depth * TRENCH.at(behind));
 

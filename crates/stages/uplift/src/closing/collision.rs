@@ -12,7 +12,9 @@ use crate::profile::{Band, Between, Onset, Swell};
 const MATURES: Onset = Onset(100.0, 900.0);
 /// The narrowest range's width, and how much wider each kilometre of shortening makes it.
 const NARROWEST: f32 = 190.0;
-const SPREADING: f32 = 0.95;
+const SPREADING: f32 = 1.05;
+/// The kilometres by which a sunken block bites into its back, as the Qaidam does.
+const BACK_BY_BLOCKS: f32 = 110.0;
 const PLATEAU_HEIGHT: Between = Between(1500.0, 4900.0);
 /// The deviation of the ridges and valleys: in the Alps, and on Tibet.
 const RIDGES: Between = Between(560.0, 210.0);
@@ -33,12 +35,12 @@ const WELDED: Band = Band { middle: 150.0, reach: 600.0 };
 const WELDED_INLAND: f32 = 500.0;
 
 /// How far behind the plateau blocks are jostled: from the Carpathians to the Altai.
-const HINTERLAND: Between = Between(900.0, 1700.0);
+const HINTERLAND: Between = Between(1000.0, 2000.0);
 /// The share of that over which they die away.
-const HINTERLAND_FADES: Onset = Onset(1.0, 0.35);
+const HINTERLAND_FADES: Onset = Onset(1.0, 0.3);
 /// Its usual height, from Hungary to Mongolia, and that of a risen block: the Carpathians, the Tien Shan.
-const HINTERLAND_HEIGHT: Between = Between(60.0, 620.0);
-const RISEN_HEIGHT: Between = Between(1300.0, 2100.0);
+const HINTERLAND_HEIGHT: Between = Between(80.0, 1000.0);
+const RISEN_HEIGHT: Between = Between(1400.0, 2200.0);
 /// The share by which the ridges change a risen block's height.
 const RISEN_RIDGES: f32 = 0.33;
 /// Of the blocks' noise: where one has risen, where it has sunk to a plain, and where, behind a
@@ -64,7 +66,8 @@ pub fn raise(section: &Section<'_>, forces: &mut Forces) {
     let maturity = MATURES.at(shortening);
     let strength = presence * MOMENTUM.at(section.drive);
     let rugged = presence * RUGGEDNESS.at(section.drive);
-    let beyond = within - (NARROWEST + SPREADING * shortening);
+    let blocks = section.blocks();
+    let beyond = within - (NARROWEST + SPREADING * shortening) + BACK_BY_BLOCKS * maturity * blocks;
     let welded = presence * WELDS.at(shortening) * WELDED.at(behind);
     forces.inland = lerp(forces.inland, forces.inland.max(WELDED_INLAND), welded);
     forces.bury(presence * FORELAND.at(within));
@@ -86,7 +89,6 @@ pub fn raise(section: &Section<'_>, forces: &mut Forces) {
     forces.shelter(presence * plateau * maturity.sqrt());
 
     if hinterland > 0.0 {
-        let blocks = section.blocks();
         let risen = hinterland * RISEN.at(blocks);
         let jostled = HINTERLAND_HEIGHT.at(maturity) * hinterland
             + RISEN_HEIGHT.at(maturity) * risen * (1.0 + RISEN_RIDGES * ridges);

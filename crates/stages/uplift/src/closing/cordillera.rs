@@ -26,7 +26,7 @@ struct Cordillera {
 
 const SOUTHERN_ANDES: Cordillera = Cordillera {
     back: 440.0,
-    height: 1900.0,
+    height: 1500.0,
     inland_crest: 0.0,
     ridges: 520.0,
     basins: 0.0,
@@ -34,7 +34,7 @@ const SOUTHERN_ANDES: Cordillera = Cordillera {
 };
 const ALTIPLANO: Cordillera = Cordillera {
     back: 680.0,
-    height: 2900.0,
+    height: 2500.0,
     inland_crest: 900.0,
     ridges: 560.0,
     basins: 0.25,
@@ -42,7 +42,7 @@ const ALTIPLANO: Cordillera = Cordillera {
 };
 const AMERICAN_WEST: Cordillera = Cordillera {
     back: 1450.0,
-    height: 1450.0,
+    height: 1300.0,
     inland_crest: 1000.0,
     ridges: 440.0,
     basins: 0.55,
@@ -72,6 +72,9 @@ const TRENCH_DEPTH: Between = Between(1220.0, 1370.0);
 /// The trench planes the continent's edge to this distance from itself, within the band.
 const EDGE: f32 = 60.0;
 const PLANED: Band = Band { middle: 50.0, reach: 620.0 };
+/// The arcs that it has swept up fill the bays behind it, to so far inside a continent.
+const ACCRETED: [Onset; 2] = [Onset(200.0, 400.0), Onset(1150.0, 750.0)];
+const ACCRETED_INLAND: f32 = 350.0;
 /// Blocks of the fore-arc rise as capes or founder as gulfs, and move the edge by so much.
 const CAPES: f32 = 22.0;
 /// The margin has no room for a shelf.
@@ -159,6 +162,8 @@ fn redraw_margin(section: &Section<'_>, torn: f32, forces: &mut Forces) -> f32 {
     }
     let blocks = section.volcanoes();
     let edge = behind - EDGE + CAPES * blocks * ramp(-EDGE, EDGE, behind);
+    let accreted = presence * ACCRETED[0].at(behind) * ACCRETED[1].at(behind);
+    forces.inland = lerp(forces.inland, forces.inland.max(ACCRETED_INLAND), accreted);
     forces.inland = lerp(forces.inland, edge, presence * PLANED.at(behind).sqrt());
     forces.active = forces.active.max(presence * ACTIVE.at(behind));
     forces

@@ -21,7 +21,7 @@ const CLOSES: Onset = Onset(-0.7, 1.0);
 const DRIVE: Onset = Onset(-5.0, 6.0);
 /// How much the noise along a fault changes its drive, and where that noise makes it broad.
 const VIGOUR: f32 = 0.16;
-const BREADTH: Onset = Onset(-1.5, 1.5);
+const BREADTH: Onset = Onset(-1.7, 1.3);
 /// Of a contact's polarity: where a side begins to override.
 const OVERRIDES: Onset = Onset(-0.5, 0.7);
 /// Of a kind's share of a contact: where its landform begins to show.
@@ -35,7 +35,7 @@ const SALIENTS: Waves = Waves { longest: 1500.0, gain: 0.42 };
 const SALIENT_DEPTH: [f32; 2] = [22.0, 0.09];
 /// Rigid blocks within a belt, such as the Tarim, and how many times as long as wide they are.
 const BLOCKS: Waves = Waves { longest: 950.0, gain: 0.38 };
-const BLOCK_ELONGATION: f64 = 2.6;
+const BLOCK_ELONGATION: f64 = 3.4;
 const VOLCANOES: Waves = Waves { longest: 620.0, gain: 0.7 };
 /// The deeps and sills along a trench, where hollows and seamounts of the sea floor go under.
 const SILLS: Waves = Waves { longest: 330.0, gain: 0.5 };
