@@ -2,40 +2,20 @@
 
 use hexterra::{Pipeline, World};
 use hexterra_climate_model::{CLIMATE, TEMPERATURE};
-use hexterra_grid::{DVec2, Grid, GridSpec};
-use hexterra_stage::{Context, Data, Inputs, Parameter, Seed, Settings};
-use hexterra_terrain::ELEVATION;
+use hexterra_grid::{DVec2, GridSpec};
 use hexterra_water::PRECIPITATION;
 
+use crate::alone::Alone;
 use crate::sandbox::{COARSE, Sandbox, share};
 
-/// The outputs of the stage on a globe whose heights are a function of longitude and latitude.
-fn simulate(
-    changes: &[(&str, &str)],
-    height: impl Fn(DVec2) -> f64 + Sync + Send,
-) -> (Grid, Inputs) {
-    let (grid, stage) = (
-        Grid::new(GridSpec::globe(6.371e6, 1.5e5)),
-        hexterra::internal::CATALOGUE.stage("climate").unwrap(),
-    );
-    let setting = |parameter: &'static Parameter| {
-        let changed =
-            changes.iter().find(|change| change.0 == parameter.name).map(|change| change.1);
-        Some((parameter.name, parameter.read(changed.or(parameter.default)?, None).unwrap()))
-    };
-    let heights = grid.map(|cell| height(grid.surface().to_map(grid.position(cell))) as f32);
-    let settings = Settings(stage.parameters.iter().filter_map(setting).collect());
-    let given = |name: &str| (name == ELEVATION.name()).then(|| heights.clone().into_value());
-    let reads = (stage.ports)(&settings).reads.into_iter();
-    let inputs = Inputs(reads.map(|input| (input.name.clone(), given(&input.name))).collect());
-    let outputs = (stage.run)(&settings, &inputs, &Context::new(&grid, Seed::default())).unwrap();
-    (grid, Inputs(outputs.layers.into_iter().map(|(name, value)| (name, Some(value))).collect()))
+/// The climate of a globe whose heights are a function of longitude and latitude.
+fn simulate(changes: &[(&str, &str)], height: impl Fn(DVec2) -> f64 + Sync) -> Alone {
+    Alone::shaped(GridSpec::globe(6.371e6, 1.5e5), height).run("climate", changes)
 }
 
 /// Temperature and precipitation.
-fn at((grid, layers): &(Grid, Inputs), lon: f64, lat: f64) -> [f32; 2] {
-    let triangle = grid.locate(grid.surface().point_at(DVec2::new(lon, lat)));
-    [&TEMPERATURE, &PRECIPITATION].map(|port| triangle.blend(layers.get(port).unwrap()))
+fn at(world: &Alone, lon: f64, lat: f64) -> [f32; 2] {
+    [&TEMPERATURE, &PRECIPITATION].map(|port| world.at(port, lon, lat))
 }
 
 /// A continent 80 degrees wide about `lon`, with a ridge down its middle.
@@ -94,8 +74,8 @@ fn coasts_ridges_and_belts_have_their_known_climates() {
 
 #[test]
 fn seasons_come_from_the_tilt_and_the_parameters_set_the_levels() {
-    let swing = |world: &(Grid, Inputs)| {
-        let years = &world.1.get(&CLIMATE).unwrap().years;
+    let swing = |world: &Alone| {
+        let years = &world.get(&CLIMATE).years;
         let differences = years.iter().flat_map(|year| {
             year.iter().map(|month| {
                 (month.temperature - year[0].temperature).abs()

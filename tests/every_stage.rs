@@ -20,6 +20,7 @@ const REFUSALS: &[(&str, &str)] = &[
     ("climate", "a globe has its own latitudes"),
     ("climate", "it is less than `south`"),
     ("hypsometry", "the ground is perfectly flat"),
+    ("ice", "a globe has its own latitudes"),
     ("import", "no colours to read as"),
     ("poisson", "more than 50000 sites"),
     ("region", "a flat map has no longitude and latitude"),
@@ -40,7 +41,7 @@ fn benches() -> [Bench; 3] {
     let flat = |wrap| GridSpec::Flat { columns: 36, rows: 30, spacing: 4e5, wrap };
     [GridSpec::globe(6.371e6, 6e5), flat(false), flat(true)].map(|spec| {
         let mut bench = Bench { grid: Grid::new(spec), layers: vec![] };
-        for name in ["poisson", "plates", "uplift", "hypsometry", "climate"] {
+        for name in ["poisson", "plates", "uplift", "hypsometry", "stream-power", "climate"] {
             let outputs = bench.run(CATALOGUE.stage(name).unwrap(), &[], 1, None).unwrap().unwrap();
             bench.layers.extend(outputs.layers);
         }

@@ -120,7 +120,7 @@ fn the_hex_table_has_the_agreed_columns() {
     assert_eq!(
         rows.next(),
         Some(
-            "id,lon,lat,area_km2,neighbours,elevation_m,plate,receiver,drainage_area_km2,lake_depth_m,temperature_c,precipitation_mm,koppen,biome,terrain"
+            "id,lon,lat,area_km2,neighbours,elevation_m,plate,receiver,drainage_area_km2,lake_depth_m,temperature_c,precipitation_mm,koppen,biome,terrain,crust_age_myr"
         )
     );
     let hexes = grow("earthlike", 1, "grid.spacing=310km").layer("elevation").unwrap();

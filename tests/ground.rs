@@ -164,14 +164,19 @@ fn rivers_run_downhill_in_their_valleys() {
 fn the_greatest_river_keeps_its_course_and_winds_more_closer_up() {
     let sandbox = with_planet();
     let flows = layer(&sandbox, "discharge");
-    let most = f64::from(range(flows.amounts().unwrap()).1);
+    let [heights, lakes] = ["elevation", "lake_depth"].map(|name| layer(&sandbox, name));
+    let is_dry =
+        |hex: usize| heights.amounts().unwrap()[hex] > 0.0 && lakes.amounts().unwrap()[hex] == 0.0;
+    let inland = (0..flows.cells())
+        .filter(|&hex| flows.neighbours(hex).all(|next| flows.neighbours(next).all(is_dry)));
+    let flow = |hex: usize| f64::from(flows.amounts().unwrap()[hex]);
+    let hex = inland.max_by(|&a, &b| flow(a).total_cmp(&flow(b))).unwrap();
+    let most = flow(hex);
+    let [lon, lat] = flows.position(hex);
     let length = |pixel: &str| -> f64 {
         let rivers = features(
             &sandbox,
-            &format!(
-                "{} --size 120km --pixel {pixel} --layer rivers",
-                at_most(&sandbox, "discharge")
-            ),
+            &format!("--at {lon},{lat} --size 120km --pixel {pixel} --layer rivers"),
         );
         let great = rivers
             .iter()

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod alone;
 mod architecture;
 mod caching;
 mod climate;
@@ -13,6 +14,7 @@ mod extends;
 mod fingerprints;
 mod game_engines;
 mod ground;
+mod history;
 mod imports;
 mod imports_between_files;
 mod mistakes;
@@ -27,6 +29,7 @@ mod round_trip;
 mod sandbox;
 mod saved_file;
 mod saved_worlds;
+mod sediment_and_ice;
 mod serve;
 mod sketches;
 mod stroke_files;

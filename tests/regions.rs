@@ -74,7 +74,12 @@ fn a_region_averages_to_its_parent_and_keeps_its_coast_and_rivers() {
             let agreeing = cells
                 .iter()
                 .filter(|&&cell| (value(&fine, cell) > 0.0) == (value(&parent, hex) > 0.0));
-            assert!(3 * agreeing.count() > cells.len());
+            assert!(
+                3 * agreeing.count() > cells.len(),
+                "in {} among {:?}",
+                value(&parent, hex),
+                Vec::from_iter(parent.neighbours(hex).map(|other| value(&parent, other)))
+            );
         }
 
         // The largest river that comes from outside carries as much well within the window.

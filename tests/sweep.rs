@@ -90,7 +90,7 @@ fn it_ranks_by_the_figures_that_stats_gives() {
     let sandbox = Sandbox::new();
     let ranked = |order: &str| {
         sandbox.hexterra(&format!(
-            "sweep {COARSE} --vary hypsometry.land=20%,40%,30% --rank land_percent{order}"
+            "sweep {COARSE} --vary hypsometry.land=24%,40%,30% --rank land_percent{order}"
         ));
         column(&sandbox.text("out/sweep.csv"), "world").join(" ")
     };

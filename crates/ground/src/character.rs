@@ -211,7 +211,8 @@ impl Character {
                     * country.room
                     * lerp(1.0, KNOBS, iced * (1.0 - young))
                     + abyssal_hills),
-            drowned: between(DROWNED, ramp(0.2, 1.0, hard * (0.5 + wet))).max(iced * FJORDS),
+            drowned: between(DROWNED, ramp(0.2, 1.0, hard * (0.5 + wet)))
+                .max(iced * FJORDS.min(depth)),
             grain: 1.3 * folded * ramp(FOLD_CELL[0], FOLD_CELL[1], cell),
             across_grain: across_faults + FOLD_WANDER * folds,
             strata: 0.8 * level,

@@ -28,6 +28,8 @@ const LEAST_FALL: f32 = 0.2;
 /// The share of a valley's depth that the sea drowns at its mouth, and the most in metres: a river's, and a fjord's.
 const DROWNED_SHARE: [f32; 2] = [0.2, 0.6];
 const DROWNED: [f32; 2] = [25.0, 450.0];
+/// A fjord is at most this share as deep as the hexes round it are high.
+const FJORD_BY_WALLS: f32 = 0.4;
 /// Ice deepens a valley by this share.
 const OVERDEEPENING: f32 = 0.7;
 /// Between these metres of relief, ice keeps to the valleys and cuts a trough so many metres deeper again.
@@ -92,7 +94,17 @@ impl Country {
         let room = ramp(100.0, 600.0, grid.spacing() as f32);
         let glaciation =
             grid.map(|cell| hexes.glaciation.map_or(0.0, |layer| layer[cell].clamp(0.0, 1.0)));
-        let most_drowned = |cell: usize| lerp(DROWNED[0], DROWNED[1], glaciation[cell]);
+        let most_drowned = |cell: usize| {
+            let walls = grid
+                .ring(cell)
+                .iter()
+                .fold(heights[cell], |highest, &other| highest.max(heights[other]));
+            lerp(
+                DROWNED[0],
+                (FJORD_BY_WALLS * walls).clamp(DROWNED[0], DROWNED[1]),
+                glaciation[cell],
+            )
+        };
         let depths = grid.map(|cell| {
             let buried =
                 hexes.alluvium.map_or(0.0, |layer| ramp(BURIED[0], BURIED[1], layer[cell]))

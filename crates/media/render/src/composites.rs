@@ -2,7 +2,7 @@
 
 use hexterra_grid::{DVec3, Grid};
 use hexterra_stage::Layers;
-use hexterra_tectonics::{CRUST, PLATE, PLATE_TABLE, SITES};
+use hexterra_tectonics::{CRUST, HISTORY, PLATE, PLATE_TABLE, SITES};
 use hexterra_terrain::{ELEVATION, TARGET};
 use hexterra_water::{DISCHARGE, LAKE_DEPTH, RECEIVER};
 
@@ -32,6 +32,7 @@ const COMPOSITES: &[Composite] = &[
     map(&["sites"], &[], |view, grid, layers| {
         Some(points(view, grid, &SITES.among(layers)?.points, SITES.name()))
     }),
+    map(&["history"], &["crust"], sutures),
     map(&["climate", "parent_climate"], &[], |view, _, layers| {
         Some(weather::winds(view, layers.0[0].holding()?))
     }),
@@ -75,6 +76,10 @@ fn tectonics(view: &View, grid: &Grid, layers: &Layers) -> Drawn {
             Some(points(view, grid, &centres, PLATE_TABLE.name()))
         }
     }
+}
+
+fn sutures(view: &View, grid: &Grid, layers: &Layers) -> Drawn {
+    Some(plates::sutures(view, grid, HISTORY.among(layers)?, CRUST.among(layers)))
 }
 
 fn curve(view: &View, _: &Grid, layers: &Layers) -> Drawn {

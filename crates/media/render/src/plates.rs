@@ -1,11 +1,11 @@
 //! The picture of plates: their crust, what their boundaries do, and how they move.
 
 use hexterra_grid::{DVec2, DVec3, Grid, NONE};
-use hexterra_tectonics::PlateTable;
+use hexterra_tectonics::{History, PlateTable};
 
 use crate::canvas::text_width;
 use crate::colour::{self, Colour, INK, PAPER, rgb};
-use crate::legend::Legend;
+use crate::legend::{Legend, label};
 use crate::{Canvas, View, arrows};
 
 const CONTINENTAL: Colour = rgb(0xe6d7ac);
@@ -89,4 +89,33 @@ fn draw_boundaries(
             canvas.line(from, to, width, BOUNDARIES[kind].1);
         }
     }
+}
+
+/// The history's sutures by their age, over the continents.
+pub fn sutures(
+    view: &View,
+    grid: &Grid,
+    history: &History,
+    crust: Option<&Vec<f32>>,
+) -> (Canvas, Legend) {
+    let pixels = crust.map(|crust| view.smooth(grid, crust));
+    let is_continent =
+        |x: usize, y: usize| pixels.as_ref().is_some_and(|crust| crust[y * view.size[0] + x] > 0.5);
+    let mut canvas =
+        Canvas::paint(view.size, |x, y| if is_continent(x, y) { CONTINENTAL } else { OCEANIC });
+    let oldest = history.sutures.iter().map(|suture| suture.age).fold(1.0, f32::max);
+    let tint = |share: f32| rgb(0xd7301f).lerp(rgb(0x4b3a9b), share);
+    for suture in &history.sutures {
+        for stitch in &suture.stitches {
+            let place = view.place(grid.surface(), grid.surface().settle(stitch.up.as_dvec3()));
+            canvas.line(
+                place,
+                place,
+                (view.size[0] as f64 / 250.0).max(2.0),
+                tint(suture.age / oldest),
+            );
+        }
+    }
+    let labels = (0..3).map(|mark| label(oldest * mark as f32 / 2.0)).collect();
+    (canvas, Legend::new("sutures, Myr since they closed").with_bar(labels, tint))
 }

@@ -28,10 +28,10 @@ const DRAINS: [f32; 2] = [0.0, 0.3];
 const OPEN_TO_THE_SEA: [f32; 2] = [0.1, 0.8];
 
 /// Hollows are as large as Great Bear Lake at most, and mostly far smaller.
-const HOLLOWS: f64 = 420e3;
-const HOLLOW_GAIN: f32 = 0.95;
+const HOLLOWS: f64 = 240e3;
+const HOLLOW_GAIN: f32 = 0.7;
 /// As a share of their usual depth.
-const HOLLOW_DEVIATION: f32 = 1.6;
+const HOLLOW_DEVIATION: f32 = 0.85;
 /// Faults lie where their noise is 0, and one that ice has opened is as wide as Parry Channel.
 const FAULTS: f64 = 1500e3;
 const FAULT_GAIN: f32 = 0.42;

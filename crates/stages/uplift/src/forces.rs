@@ -21,6 +21,10 @@ impl Prevailing {
         self.fourth_powers += square * square;
     }
 
+    pub fn scale(&mut self, factor: f32) {
+        self.fourth_powers *= (factor * factor) * (factor * factor);
+    }
+
     pub fn height(self) -> f32 {
         self.fourth_powers.sqrt().sqrt()
     }
@@ -60,6 +64,15 @@ pub struct Forces {
 }
 
 impl Forces {
+    /// Keeps only `share` of the new land that the faults have made at sea. `inland` is what it was before them.
+    pub fn withhold_land(&mut self, inland: f32, share: f32) {
+        if inland < 0.0 {
+            self.founder(inland, 1.0 - share);
+            self.arcs.scale(share);
+            self.ranges.scale(share);
+        }
+    }
+
     pub fn bury(&mut self, share: f32) {
         self.buried = self.buried.max(share);
     }

@@ -7,12 +7,12 @@ use crate::place::{Field, Noises, Place};
 use crate::profile::Waves;
 
 /// From crest to crest: the three cordilleras of Colombia, and finer ones like those of the Zagros.
-const RIDGES: Waves = Waves { longest: 300.0, gain: 0.72 };
+const RIDGES: Waves = Waves { longest: 280.0, gain: 0.72 };
 /// A ridge is this many times as long as it is wide.
 const ELONGATION: f64 = 8.5;
 /// Ridges stray from the line of their range by so many kilometres, so they cross it at up to 20
 /// degrees, as the Atlas's do.
-const STRAYING: f32 = 45.0;
+const STRAYING: f32 = 35.0;
 const STRAYS: Waves = Waves { longest: 1500.0, gain: 0.4 };
 /// Far from its fault many places share one foot, so this much of their own position counts too.
 const OWN_POSITION: f64 = 0.2;

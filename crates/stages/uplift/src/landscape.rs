@@ -1,6 +1,6 @@
 //! Puts the landforms together, cell by cell.
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, Surface};
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::lerp;
 use hexterra_stage::Seed;
@@ -38,6 +38,9 @@ const SHELTER: Between = Between(1.0, 0.04);
 /// A block is a splinter where `crust`, blurred over so many kilometres, is still that of the sea.
 const BULK: f64 = 600.0;
 const SPLINTER: Onset = Onset(0.46, 0.38);
+
+/// By kilometres from a flat map's edge: where arcs may rise, and not run an island off the map.
+const WITHIN_THE_MAP: Onset = Onset(0.0, 600.0);
 
 /// All that shapes the ground.
 struct Landforms<'a> {
@@ -87,6 +90,17 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
         let reach = patch.radius + BEAD_SLACK * f64::from(FAULT_REACH.0);
         for fault in faults.iter().filter(|fault| fault.line.comes_within(patch.centre, reach)) {
             landforms.feel(fault, &patch, &mut forces);
+        }
+        if !matches!(grid.surface(), Surface::Sphere { .. }) {
+            for ((place, cell), forces) in
+                patch.places().zip(cluster.cells.clone()).zip(&mut forces)
+            {
+                let from_edge = grid.surface().distance_to_edge(grid.position(cell)) / kilometre;
+                forces.withhold_land(
+                    at_rest((place, cell)).inland,
+                    WITHIN_THE_MAP.at(from_edge as f32),
+                );
+            }
         }
         if forces.iter().any(|forces| continental(forces) > 0.0) {
             old_ranges.raise(&patch, grain, &mut forces);

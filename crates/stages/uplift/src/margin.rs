@@ -8,6 +8,8 @@ use crate::profile::{Between, Onset, Waves};
 /// Which coasts are smooth, like Africa's, and which are drowned and shattered, like Europe's.
 const STYLES: Waves = Waves { longest: 7000.0, gain: 0.4 };
 const SHATTERED: Onset = Onset(0.1, 1.2);
+/// What each unit of the user's `ragged` adds to that noise.
+const SHATTERED_BY_RAGGED: f32 = 0.4;
 /// The blocks and embayments of the edge, how far they move it on each kind of coast, and how near it they act.
 const BLOCKS: Waves = Waves { longest: 1500.0, gain: 0.56 };
 const BLOCK_DEPTH: Between = Between(12.0, 130.0);
@@ -52,21 +54,21 @@ impl Margins {
         }
     }
 
+    fn shattered(&self, place: Place<'_>) -> f32 {
+        SHATTERED.at(self.styles.at(place) + SHATTERED_BY_RAGGED * (self.ragged - 1.0))
+    }
+
     /// `inland`, with the blocks and embayments that rifting leaves along a continent's edge.
     pub fn ragged_edge(&self, place: Place<'_>, inland: f32) -> f32 {
         let near = NEAR_THE_EDGE.at(inland.abs());
         if near == 0.0 {
             return inland;
         }
-        inland
-            + near
-                * self.ragged
-                * BLOCK_DEPTH.at(SHATTERED.at(self.styles.at(place)))
-                * self.blocks.at(place)
+        inland + near * self.ragged * BLOCK_DEPTH.at(self.shattered(place)) * self.blocks.at(place)
     }
 
     pub fn at(&self, place: Place<'_>, forces: &Forces) -> Margin {
-        let shattered = SHATTERED.at(self.styles.at(place));
+        let shattered = self.shattered(place);
         let young = YOUNG.at(forces.age);
         let narrow = SPLINTER_NARROWING * forces.splinter;
         let wide =

@@ -12,7 +12,7 @@ use crate::profile::{Between, Onset, Waves};
 const ABYSS: f32 = -5500.0;
 const ARC_FOOTING: f32 = -5200.0;
 /// Of a trench's depth: where it owes nothing to the floor's age.
-const TRENCH_PREVAILS: Onset = Onset(0.0, 1250.0);
+const TRENCH_PREVAILS: Onset = Onset(0.0, 900.0);
 /// The height over which an arc's flank merges with the floor.
 const ARC_FOOT: f32 = 700.0;
 

@@ -7,7 +7,6 @@ use hexterra_stage::Seed;
 
 use super::course::{PRIME, Tick};
 use super::drift::{Fleet, schedule};
-use super::script::blocks_of;
 use super::supercontinent::Jigsaw;
 use crate::continents::sizes;
 
@@ -63,8 +62,7 @@ impl<'a> Assembly<'a> {
     /// How far inside a craton each cell of the atlas lay, `before` the first rift as [`Self::met`] counts.
     pub fn inland(&self, before: f64) -> Vec<f32> {
         let fleet = parallel::once(&self.fleet, || {
-            let mut fleet =
-                Fleet::moored(self.atlas, blocks_of(self.atlas, &self.cratons, CRATONS));
+            let mut fleet = Fleet::moored(self.atlas, self.cratons.blocks(self.atlas, CRATONS));
             fleet.disperse(&self.cratons.rifts, &self.ticks, &mut self.seed.stream("assembly", 0));
             fleet.courses.iter_mut().for_each(|course| course.turned(self.upright));
             fleet

@@ -18,18 +18,18 @@ use crate::partition::least_by;
 
 /// How fast a rift opens, in strides a tick. The Atlantic does at 0.6, and south of Australia the
 /// ocean does at 1.4.
-const OPENING: Range<f64> = 0.55..1.3;
+const OPENING: Range<f64> = 0.6..1.35;
 /// In radians: how obliquely it opens. And how much faster it does 6,000 km along, like scissors.
 const OBLIQUITY: Range<f64> = -0.8..0.8;
-const SCISSORS: Range<f64> = -0.7..0.7;
+const SCISSORS: Range<f64> = -0.55..0.55;
 /// The share of the time that is left, after which a mass rifts again.
 const PAUSE: Range<f64> = 0.05..0.55;
 /// The youngest ocean opens by then, and is as wide as the Labrador Sea.
 const LAST_RIFT: Tick = PRIME - 25;
-const MOTIONS_TRIED: usize = 28;
+const MOTIONS_TRIED: usize = 40;
 /// The shares of its journey at which a block's way is checked, and the kilometres of sea that it
 /// should have round it by then.
-const CHECKS: [(f64, f32); 4] = [(0.12, 0.0), (0.4, 0.0), (0.7, 150.0), (1.0, 450.0)];
+const CHECKS: [(f64, f32); 4] = [(0.12, 0.0), (0.4, 0.0), (0.7, 400.0), (1.0, 1100.0)];
 
 /// The tick at which each of `rifts` opens.
 pub fn schedule(rifts: &[Rift], random: &mut Random) -> Vec<Tick> {

@@ -75,7 +75,7 @@ impl<'a> Script<'a> {
         let size = continents.iter().sum::<f64>() as usize;
         let mass = outline(atlas, &viewpoints, size, &mut stream("supercontinent"));
         let jigsaw = Jigsaw::cut(atlas, &viewpoints, &mass, &continents, &mut stream("rifts"));
-        let mut fleet = Fleet::moored(atlas, blocks_of(atlas, &jigsaw, continents.len()));
+        let mut fleet = Fleet::moored(atlas, jigsaw.blocks(atlas, continents.len()));
         let ticks = schedule(&jigsaw.rifts, &mut stream("schedule"));
         fleet.disperse(&jigsaw.rifts, &ticks, &mut stream("drift"));
         for wanderer in &wanderers {
@@ -145,14 +145,6 @@ impl Moment<'_> {
                 || apron.is_some_and(on_apron)
         })
     }
-}
-
-pub fn blocks_of(atlas: &Grid, jigsaw: &Jigsaw, count: usize) -> Vec<Block> {
-    let mut cells = vec![Vec::new(); count];
-    for cell in (0..atlas.cells()).filter(|&cell| jigsaw.pieces[cell] != NONE) {
-        cells[jigsaw.pieces[cell] as usize].push(cell);
-    }
-    parallel::map(cells, |cells| Block::of(atlas, &cells))
 }
 
 /// A turn of the whole globe that leaves little land round the poles, where it is hard to draw and

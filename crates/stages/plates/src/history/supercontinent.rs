@@ -2,25 +2,26 @@
 
 use std::ops::Range;
 
-use hexterra_grid::{DVec3, Grid, NONE};
+use hexterra_grid::{DVec3, Grid, NONE, parallel};
 use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_kernels::sort;
 use hexterra_stage::Random;
 
+use super::block::Block;
 use super::sphere::{any_way, carried, grounded, veered, way_along};
 
 /// It is a row of lobes along a spine. A short spine gives a compact mass like Rodinia, and a long
 /// one that curls gives a crescent round a gulf, like Pangaea. In kilometres and radians.
 const LOBES: usize = 7;
-const SPINE_LENGTH: Range<f64> = 11_000.0..27_000.0;
+const SPINE_LENGTH: Range<f64> = 10_000.0..24_000.0;
 const CURL: Range<f64> = 0.0..0.5;
 const KINK: Range<f64> = -0.5..0.5;
 const LOBE_SIZE: Range<f64> = 0.6..1.4;
 
 /// A rift is part of a circle, whose middle lies so many kilometres from that of the land it cuts.
 const RIFT_RADIUS: Range<f64> = 5_000.0..11_000.0;
-/// Crust tears where it is narrow, so the shortest of these is taken.
-const RIFTS_TRIED: usize = 3;
+/// Crust tears where it is narrow, but the shortest of these would only part a neck, so the next is taken.
+const RIFTS_TRIED: usize = 4;
 /// The share of a mass that a rift aims to take away.
 const TORN_SHARE: Range<f64> = 0.3..0.6;
 
@@ -93,7 +94,9 @@ impl Jigsaw {
             let torn = (size_of(&sides[1]) / size_of(&pieces) * cells.len() as f64) as usize;
             let tears =
                 (0..RIFTS_TRIED).map(|_| Tear::new(atlas, viewpoints, &cells, torn, random));
-            let tear = tears.min_by_key(|tear| tear.length).expect("some were tried");
+            let mut tears = Vec::from_iter(tears);
+            sort::by(&mut tears, |tear| tear.length as f64);
+            let tear = &tears[1];
             let number = Some(jigsaw.rifts.len());
             pending.push((tear.cells[..torn].to_vec(), sides[1].clone(), number));
             pending.push((tear.cells[torn..].to_vec(), sides[0].clone(), number));
@@ -101,6 +104,15 @@ impl Jigsaw {
         }
         keep_largest_pieces(atlas, &mut jigsaw.pieces);
         jigsaw
+    }
+
+    /// Its `count` pieces.
+    pub fn blocks(&self, atlas: &Grid, count: usize) -> Vec<Block> {
+        let mut cells = vec![Vec::new(); count];
+        for cell in (0..atlas.cells()).filter(|&cell| self.pieces[cell] != NONE) {
+            cells[self.pieces[cell] as usize].push(cell);
+        }
+        parallel::map(cells, |cells| Block::of(atlas, &cells))
     }
 }
 

@@ -21,7 +21,7 @@ const INHERITED: f32 = 0.6;
 /// From a string of cones like the Marianas to an island like Sumatra.
 const CREST_MIDDLE: Between = Between(190.0, 250.0);
 const CREST_REACH: Between = Between(135.0, 360.0);
-const CREST_HEIGHT: Between = Between(3300.0, 5650.0);
+const CREST_HEIGHT: Between = Between(3000.0, 5650.0);
 /// From 0 for a rounded crest to 1 for a broad one with steep sides.
 const SHOULDERS: f32 = 0.75;
 /// What a fast fault, a volcano and a ridge add to it, and what a steeper slab takes.
@@ -40,7 +40,7 @@ const SLIVER_FOOT: f32 = 1200.0;
 const SLIVER_HEIGHT: f32 = 5750.0;
 
 /// From the Mariana Trench, which is starved of sediment, to the Java Trench, which is half full.
-const TRENCH_DEPTH: Between = Between(2250.0, 1750.0);
+const TRENCH_DEPTH: Between = Between(2500.0, 1450.0);
 const TRENCH: Band = Band { middle: -10.0, reach: 80.0 };
 /// What a steeper slab adds to it.
 const TRENCH_BY_DEEPS: f32 = 120.0;
@@ -81,7 +81,9 @@ pub fn raise(section: &Section<'_>, oceanic: f32, forces: &mut Forces) {
     }
 
     let maturity = lerp(section.breadth, near_a_continent, INHERITED);
-    let depth = TRENCH_DEPTH.at(maturity) + TRENCH_BY_DEEPS * contact.deeps + section.sills();
+    let depth = TRENCH_DEPTH.at(maturity.max(near_a_continent))
+        + TRENCH_BY_DEEPS * contact.deeps
+        + section.sills();
     forces.trenches.add(presence * depth * TRENCH.at(behind));
 
     let volcanoes = section.volcanoes();

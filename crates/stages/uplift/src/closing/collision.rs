@@ -12,7 +12,7 @@ use crate::profile::{Band, Between, Onset, Swell};
 const MATURES: Onset = Onset(100.0, 900.0);
 /// The narrowest range's width, and how much wider each kilometre of shortening makes it.
 const NARROWEST: f32 = 190.0;
-const SPREADING: f32 = 1.05;
+const SPREADING: f32 = 1.1;
 /// The kilometres by which a sunken block bites into its back, as the Qaidam does.
 const BACK_BY_BLOCKS: f32 = 110.0;
 const PLATEAU_HEIGHT: Between = Between(1500.0, 4900.0);

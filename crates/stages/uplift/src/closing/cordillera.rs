@@ -68,7 +68,7 @@ const RUGGED_BETWEEN: f32 = 0.75;
 
 /// The continent's sediment fills much of the trench, as off Peru. A fast one is deeper.
 const TRENCH: Band = Band { middle: -25.0, reach: 80.0 };
-const TRENCH_DEPTH: Between = Between(1220.0, 1370.0);
+const TRENCH_DEPTH: Between = Between(700.0, 850.0);
 /// The trench planes the continent's edge to this distance from itself, within the band.
 const EDGE: f32 = 60.0;
 const PLANED: Band = Band { middle: 50.0, reach: 620.0 };

@@ -1,0 +1,171 @@
+//! Continents with a past: their coasts fit, their sea floor has an age, and their collisions have a size.
+
+use hexterra_grid::{DQuat, DVec3, GridSpec};
+use hexterra_kernels::distance;
+use hexterra_kernels::regions::connected;
+use hexterra_tectonics::{CRUST, CRUST_AGE, HISTORY, PLATE, PLATE_TABLE};
+use hexterra_terrain::{SOFTNESS, UPLIFT};
+
+use crate::alone::Alone;
+use crate::sandbox::{Sandbox, median};
+
+fn tectonics(seed: u64, changes: &[(&str, &str)]) -> Alone {
+    let changes = [changes, &[("history", "500 Myr"), ("oceanic", "67%")]].concat();
+    Alone::new(GridSpec::globe(6.371e6, 1.3e5), seed)
+        .run("poisson", &[("radius", "1200 mi")])
+        .run("plates", &changes)
+}
+
+/// Runs plate `b` back against plate `a`, until a thirtieth of its continent would overlap. Returns, for
+/// the best fit on the way, how far the coasts have closed and the length that lies within 100 km, in kilometres.
+fn run_back(world: &Alone, [a, b]: [u32; 2]) -> [f64; 2] {
+    let grid = &world.grid;
+    let on =
+        |plate: u32, cell: usize| world.get(&PLATE)[cell] == plate && world.get(&CRUST)[cell] > 0.5;
+    let inside_a = distance::signed(grid, &grid.map(|cell| on(a, cell)), 1e7);
+    let land = grid.cells_where(|cell| on(b, cell));
+    let coast = Vec::from_iter(
+        land.iter().copied().filter(|&cell| grid.neighbours(cell).any(|near| !on(b, near))),
+    );
+    // A rigid motion's Euler vector follows from its velocities on the three axes.
+    let about = |axis: DVec3| {
+        axis.cross(world.get(&PLATE_TABLE).relative_velocity(grid.surface(), b, a, axis * 6.371e6))
+    };
+    let rate = (about(DVec3::X) + about(DVec3::Y) + about(DVec3::Z)) / (2.0 * 6.371e6);
+    let gap = |cell: usize, myr: u32| {
+        let then = DQuat::from_scaled_axis(rate * -1e6 * f64::from(myr)) * grid.position(cell);
+        -f64::from(inside_a[grid.locate(then).nearest()]) / 1000.0
+    };
+    let overlaps =
+        |&myr: &u32| 30 * land.iter().filter(|&&cell| gap(cell, myr) < 0.0).count() > land.len();
+    let joined_at = |myr: u32| {
+        Vec::from_iter(coast.iter().copied().filter(|&cell| gap(cell, myr).abs() < 100.0))
+    };
+    let times = (0..250).step_by(2).take_while(|myr| !overlaps(myr));
+    let joined = times.map(joined_at).max_by_key(Vec::len).unwrap_or_default();
+    if joined.is_empty() {
+        return [0.0; 2];
+    }
+    [median(joined.iter().map(|&cell| gap(cell, 0))), joined.len() as f64 * grid.spacing() / 1000.0]
+}
+
+#[test]
+fn running_two_continents_back_closes_the_ocean_between_them() {
+    let longest_fit = |seed: u64, history: &str| {
+        let world = tectonics(seed, &[("history", history), ("fragments", "0%")]);
+        let area = |plate: u32| {
+            world.grid.area_where(|cell| {
+                world.get(&PLATE)[cell] == plate && world.get(&CRUST)[cell] > 0.5
+            })
+        };
+        let large = Vec::from_iter(
+            (0..world.get(&PLATE_TABLE).0.len() as u32).filter(|&plate| area(plate) > 1e13),
+        );
+        let pairs = large.iter().flat_map(|&a| large.iter().map(move |&b| [a, b]));
+        let fits = pairs.filter(|&[a, b]| area(a) > area(b)).map(|pair| run_back(&world, pair));
+        fits.filter(|fit| fit[0] > 1500.0).map(|fit| fit[1]).fold(0.0, f64::max)
+    };
+    // Coasts that never met touch only round a cape or two.
+    let [drifted, one_shot] =
+        ["500 Myr", "0 Myr"].map(|history| median((1..=7).map(|seed| longest_fit(seed, history))));
+    assert!(drifted > 3500.0 && drifted > 1.5 * one_shot, "{drifted} against {one_shot}");
+}
+
+#[test]
+fn the_sea_floor_is_as_old_as_earths_and_deepens_with_age() {
+    for seed in 1..4 {
+        let world = tectonics(seed, &[]).run("uplift", &[]);
+        let ages = world.get(&CRUST_AGE);
+        let mean = world.mean(|cell| ages[cell] > 0.0, |cell| ages[cell]);
+        assert!((45.0..=85.0).contains(&mean), "{mean}");
+        let depths = [0.0..10.0, 10.0..30.0, 30.0..60.0, 60.0..200.0].map(|span| {
+            world.mean(
+                |cell| ages[cell] > 0.0 && span.contains(&ages[cell]),
+                |cell| -world.get(&UPLIFT)[cell],
+            )
+        });
+        assert!(depths.is_sorted() && depths[3] > depths[0] + 1200.0, "{depths:?}");
+        assert!(
+            world.mean(|cell| world.get(&CRUST)[cell] > 0.8, |cell| f32::from(ages[cell] > 0.0))
+                < 0.01
+        );
+    }
+}
+
+#[test]
+fn the_cycle_runs_from_one_supercontinent_to_the_next() {
+    let largest_share = |cycle: &str| {
+        median((1..4).map(|seed| {
+            let world = tectonics(seed, &[("cycle", cycle)]);
+            let is_land = world.grid.map(|cell| world.get(&CRUST)[cell] > 0.5);
+            let masses = connected(&world.grid, &is_land);
+            let land = masses
+                .area
+                .iter()
+                .zip(&masses.first_cell)
+                .filter(|mass| is_land[*mass.1])
+                .map(|mass| *mass.0);
+            land.clone().fold(0.0, f64::max) / land.sum::<f64>()
+        }))
+    };
+    let shares = ["0%", "40%", "100%"].map(largest_share);
+    assert!(shares[0] > 0.85 && shares[1] < 0.6 && shares[2] > 0.85, "{shares:?}");
+}
+
+#[test]
+fn a_longer_history_has_older_sutures() {
+    let oldest = |history: &str| {
+        let world = tectonics(1, &[("history", history)]);
+        world.get(&HISTORY).sutures.iter().map(|suture| suture.age).fold(0.0, f32::max)
+    };
+    assert!(oldest("100 Myr") <= 100.0);
+    assert!((300.0..=500.0).contains(&oldest("500 Myr")));
+    assert!(oldest("2000 Myr") > 1000.0);
+}
+
+#[test]
+fn a_collision_raises_a_dry_plateau_that_goes_when_its_plate_is_turned_back() {
+    let mut world = tectonics(2, &[]).run("uplift", &[]);
+    let is_plateau = |world: &Alone, cell: usize| {
+        world.get(&UPLIFT)[cell] > 4000.0 && world.get(&SOFTNESS)[cell] < 0.2
+    };
+    let plateau = world.grid.cells_where(|cell| is_plateau(&world, cell));
+    assert!(world.grid.area_where(|cell| is_plateau(&world, cell)) > 1e12);
+
+    let mut table = world.get(&PLATE_TABLE).clone();
+    let surface = *world.grid.surface();
+    for plate in &mut table.0 {
+        let centre = plate.motion.centre;
+        let back = -plate.motion.velocity_at(&surface, centre);
+        plate.motion =
+            hexterra_tectonics::Motion::new(&surface, centre, back, -plate.motion.spin(&surface));
+    }
+    world = world.with(&PLATE_TABLE, table).run("uplift", &[]);
+    assert!(median(plateau.iter().map(|&cell| world.get(&UPLIFT)[cell])) < 2000.0);
+}
+
+#[test]
+fn continents_have_no_age_in_a_table_or_a_raster_and_the_drift_can_be_filmed() {
+    let sandbox = Sandbox::new();
+    sandbox.hexterra("export draft hexes.csv");
+    let table = sandbox.text("hexes.csv");
+    let mut rows = table.lines().map(|row| Vec::from_iter(row.split(',')));
+    let headings = rows.next().unwrap();
+    let [height, age] = ["elevation_m", "crust_age_myr"]
+        .map(|name| headings.iter().position(|heading| *heading == name).unwrap());
+    for row in rows {
+        let height: f32 = row[height].parse().unwrap();
+        assert!(height < 3000.0 || row[age].is_empty());
+        assert!(height > -4500.0 || row[age].parse::<f32>().unwrap() > 0.0);
+    }
+
+    sandbox.hexterra("export draft ages.tif --layer crust_age --width 200");
+    let ages = sandbox.raster("ages.tif").values;
+    assert!(
+        ages.iter().any(|age| age.is_nan()) && ages.iter().all(|&age| age.is_nan() || age > 0.0)
+    );
+
+    sandbox.hexterra("export draft #.png --layer plates.frames --frames 3 --width 100");
+    let frames = ["0.png", "1.png", "2.png"].map(|name| sandbox.read(name));
+    assert!(frames[0] != frames[1] && frames[1] != frames[2]);
+}
