@@ -16,9 +16,9 @@ const GREAT_GLACIER: f32 = 7e9;
 /// In metres: the width of such a glacier's trough with its branches. A wider hex loses that much less.
 const TROUGH_WIDTH: f32 = 35e3;
 /// Ice on level ground spreads and hardly cuts. Of the metres by which its walls stand above the
-/// sea: where it is channelled. And the share that it cuts without walls.
+/// sea: where it is channelled. And the share that a sheet cuts without walls.
 const WALLS: [f32; 2] = [60.0, 900.0];
-const UNCHANNELLED: f32 = 0.1;
+const UNCHANNELLED: f32 = 0.07;
 /// Far from the sea it has less fall, and cuts this share.
 const INLAND: f32 = 0.3;
 /// The share by which sills of hard rock stand up from its bed.
@@ -65,7 +65,8 @@ pub fn flow(
             return 0.0;
         }
         let walls = grid.neighbours(cell).map(|other| heights[other]).fold(0.0, f32::max);
-        let channelled = lerp(UNCHANNELLED, 1.0, ramp(WALLS[0], WALLS[1], walls));
+        let channelled =
+            lerp(UNCHANNELLED * sheets.cover[cell], 1.0, ramp(WALLS[0], WALLS[1], walls));
         let falling = lerp(INLAND, 1.0, sheets.draining[cell]);
         let sill = 1.0 - SILLS * hash::unit(key, cell as u64);
         params.troughs.metres as f32 * resolved * size(cell) * channelled * falling * sill

@@ -22,13 +22,13 @@ parameters! {
         /// The height above which snow lasted in the tropics, in the depth of the ice ages.
         snow_line: Length = "4400 m", "0 m" ..= "100 km";
         /// The latitude at which that line came down to the sea. Beyond it lay ice sheets.
-        limit: Angle = "56 deg", "1 deg" ..= "90 deg";
+        limit: Angle = "55 deg", "1 deg" ..= "90 deg";
         /// How deep a great glacier cuts. Where that is below the sea, it leaves a fjord.
         troughs: Length = "1100 m", "0 m" ..= "20 km";
         /// The usual depth of the hollows that an ice sheet scours, and that lakes then fill.
         scour: Length = "70 m", "0 m" ..= "5 km";
         /// How far the middle of an ice sheet's bed has yet to rise again, as Hudson Bay's has.
-        sag: Length = "110 m", "0 m" ..= "5 km";
+        sag: Length = "70 m", "0 m" ..= "5 km";
         /// On a flat map: the latitude of its middle. Without it, 45 degrees north.
         latitude: Option<Angle>, "-90 deg" ..= "90 deg";
         /// Whether the ice lay about the poles of a globe that `grid` has rotated. Otherwise it turns

@@ -14,7 +14,7 @@ use crate::Params;
 pub const GROUNDED: f32 = -250.0;
 const AFLOAT: f32 = -900.0;
 /// A sheet's own height keeps its top cold, so it lasts on ground this far below the snow line.
-const SELF_COOLING: [f32; 2] = [-450.0, 0.0];
+const SELF_COOLING: [f32; 2] = [-650.0, -100.0];
 /// Higher ground counts as no colder, since a range alone makes only glaciers.
 const HIGHEST_BED: f32 = 800.0;
 /// It spreads over so far from where it gathers. Of the share of the ground there that feeds it:
@@ -27,15 +27,19 @@ const DRAINS: [f32; 2] = [0.0, 0.3];
 /// Of that: where the sea can follow it in.
 const OPEN_TO_THE_SEA: [f32; 2] = [0.1, 0.8];
 
+/// Elsewhere it takes at most this share of the ground's height.
+const MOST_INLAND: f32 = 0.75;
+
 /// Hollows are as large as Great Bear Lake at most, and mostly far smaller.
-const HOLLOWS: f64 = 240e3;
+const HOLLOWS: f64 = 340e3;
 const HOLLOW_GAIN: f32 = 0.7;
-/// As a share of their usual depth.
-const HOLLOW_DEVIATION: f32 = 0.85;
+/// As shares of their usual depth. The knobs between them keep their height.
+const HOLLOW_MEAN: f32 = 0.4;
+const HOLLOW_DEVIATION: f32 = 1.4;
 /// Faults lie where their noise is 0, and one that ice has opened is as wide as Parry Channel.
-const FAULTS: f64 = 1500e3;
+const FAULTS: f64 = 1050e3;
 const FAULT_GAIN: f32 = 0.42;
-const SOUND_WIDTH: f32 = 0.3;
+const SOUND_WIDTH: f32 = 0.36;
 /// A sound is this share of a great glacier's trough deep. Inland it is the second share of that, and holds a lake.
 const SOUND_DEPTH: f32 = 0.6;
 const INLAND_SOUND: f32 = 0.15;
@@ -83,8 +87,8 @@ impl Sheets {
                 return 0.0;
             }
             let point = grid.position(cell);
-            let hollow =
-                params.scour.metres as f32 * (1.0 + HOLLOW_DEVIATION * hollows.at(point)).max(0.0);
+            let hollow = params.scour.metres as f32
+                * (HOLLOW_MEAN + HOLLOW_DEVIATION * hollows.at(point)).max(0.0);
             let opened =
                 bump(0.0, SOUND_WIDTH, faults.at(point)) * ramp(AFLOAT, 0.0, heights[cell]);
             let depth =
@@ -98,7 +102,8 @@ impl Sheets {
         if height <= 0.0 || cut == 0.0 {
             return cut;
         }
-        let eased = cut * height / (cut * cut + height * height).sqrt();
+        let most = MOST_INLAND * height;
+        let eased = cut * most / (cut * cut + most * most).sqrt();
         lerp(eased, cut, ramp(OPEN_TO_THE_SEA[0], OPEN_TO_THE_SEA[1], self.draining[cell]))
     }
 

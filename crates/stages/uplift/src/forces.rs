@@ -57,7 +57,7 @@ pub struct Forces {
     pub fault_distance: f32,
     /// The logarithm of how much harder than usual the rock is.
     pub hardness: f32,
-    /// How far the continent's own hills lie buried in a basin.
+    /// How far the continent's own hills lie buried, in a basin or under a range.
     pub buried: f32,
     /// How far ranges keep the rain off it.
     pub sheltered: f32,

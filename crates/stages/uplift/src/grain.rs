@@ -17,7 +17,7 @@ const STRAYS: Waves = Waves { longest: 1500.0, gain: 0.4 };
 /// Far from its fault many places share one foot, so this much of their own position counts too.
 const OWN_POSITION: f64 = 0.2;
 /// Rivers wear a valley's soft beds faster, and a ridge's hard ones slower, by this for each deviation.
-const HARDNESS: f32 = 0.55;
+const HARDNESS: f32 = 0.7;
 
 pub struct Grain {
     ridges: Noise,

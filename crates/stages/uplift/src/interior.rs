@@ -12,7 +12,7 @@ use crate::profile::{Between, Onset, Waves};
 /// The depth of a shelf's outer edge.
 const SHELF_BREAK: f32 = -190.0;
 /// By distance from the shore, each with its height: a coastal plain like Carolina's, and a platform like Russia's.
-const PLATFORM: [(Onset, f32); 2] = [(Onset(-100.0, 250.0), 55.0), (Onset(0.0, 1100.0), 85.0)];
+const PLATFORM: [(Onset, f32); 2] = [(Onset(-100.0, 250.0), 55.0), (Onset(0.0, 1100.0), 125.0)];
 /// Highlands begin this share of the shelf's width offshore, and have their height so far inland
 /// behind a narrow shelf and a wide one.
 const HIGHLANDS_OFFSHORE: f32 = 0.35;

@@ -26,7 +26,7 @@ const CREST_HEIGHT: Between = Between(3000.0, 5650.0);
 const SHOULDERS: f32 = 0.75;
 /// What a fast fault, a volcano and a ridge add to it, and what a steeper slab takes.
 const BY_DRIVE: f32 = 400.0;
-const BY_VOLCANO: f32 = 750.0;
+const BY_VOLCANO: f32 = 620.0;
 const BY_RIDGE: f32 = 330.0;
 const BY_DEEPS: f32 = 700.0;
 const RUGGEDNESS: f32 = 0.6;
@@ -35,7 +35,7 @@ const RUGGEDNESS: f32 = 0.6;
 /// which one has risen, and how much the volcanoes' noise frays it.
 const SLIVERS: Band = Band { middle: 800.0, reach: 520.0 };
 const HAS_RISEN: Onset = Onset(0.3, -0.75);
-const SLIVER_SHORES: f32 = 0.45;
+const SLIVER_SHORES: f32 = 0.35;
 const SLIVER_FOOT: f32 = 1200.0;
 const SLIVER_HEIGHT: f32 = 5750.0;
 

@@ -15,7 +15,7 @@ const NARROWEST: f32 = 190.0;
 const SPREADING: f32 = 1.1;
 /// The kilometres by which a sunken block bites into its back, as the Qaidam does.
 const BACK_BY_BLOCKS: f32 = 110.0;
-const PLATEAU_HEIGHT: Between = Between(1500.0, 4900.0);
+const PLATEAU_HEIGHT: Between = Between(1700.0, 5100.0);
 /// The deviation of the ridges and valleys: in the Alps, and on Tibet.
 const RIDGES: Between = Between(560.0, 210.0);
 /// The rise from the Ganges to the Himalaya, and their crest above the plateau.
@@ -85,6 +85,7 @@ pub fn raise(section: &Section<'_>, forces: &mut Forces) {
         + rims * (1.0 + RIM_RIDGES * ridges);
     forces.ranges.add(strength * height);
     forces.ruggedness.add(rugged * on_rim.max(plateau * lerp(1.0, RUGGED_PLATEAU, maturity)));
+    forces.bury(presence * plateau);
     forces.hardness += presence * plateau * grain::hardness(ridges);
     forces.shelter(presence * plateau * maturity.sqrt());
 

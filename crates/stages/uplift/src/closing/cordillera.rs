@@ -26,7 +26,7 @@ struct Cordillera {
 
 const SOUTHERN_ANDES: Cordillera = Cordillera {
     back: 440.0,
-    height: 1500.0,
+    height: 1750.0,
     inland_crest: 0.0,
     ridges: 520.0,
     basins: 0.0,
@@ -34,7 +34,7 @@ const SOUTHERN_ANDES: Cordillera = Cordillera {
 };
 const ALTIPLANO: Cordillera = Cordillera {
     back: 680.0,
-    height: 2500.0,
+    height: 2750.0,
     inland_crest: 900.0,
     ridges: 560.0,
     basins: 0.25,
@@ -42,7 +42,7 @@ const ALTIPLANO: Cordillera = Cordillera {
 };
 const AMERICAN_WEST: Cordillera = Cordillera {
     back: 1450.0,
-    height: 1300.0,
+    height: 1600.0,
     inland_crest: 1000.0,
     ridges: 440.0,
     basins: 0.55,
@@ -150,6 +150,7 @@ pub fn raise(section: &Section<'_>, forces: &mut Forces) {
     forces.ruggedness.add(
         presence * RUGGEDNESS.at(drive) * (RUGGED_BETWEEN * body * (1.0 - sunken)).max(on_crest),
     );
+    forces.bury(presence * body);
     forces.hardness += presence * body * grain::hardness(ridges);
     forces.shelter(presence * body * section.breadth * (1.0 - on_crest));
 }
