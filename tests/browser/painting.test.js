@@ -221,7 +221,7 @@ test("steps are added, moved and removed, and a new seed is rolled", async (t) =
   await holds(page, "seed", readFileSync(file, "utf8").match(/^seed = (\d{2,})/m)[1]);
   const { steps } = JSON.parse(hexterra("plan", "world.toml", "--json"));
   assert.deepEqual(
-    steps.slice(7, 11).map(({ name }) => name),
-    ["stream-power", "blur", "thermal", "rescale"],
+    steps.slice(9, 13).map(({ name }) => name),
+    ["ice", "blur", "thermal", "rescale"],
   );
 });

@@ -40,7 +40,7 @@ test("a change reruns what follows it, and Save keeps the comments", async (t) =
   await settled(page);
   const steps = await states(page);
   const thermal = steps.indexOf("thermal ran");
-  assert.equal(thermal, 9);
+  assert.equal(thermal, 11);
   assert.ok(
     steps.slice(0, thermal).every((step) => step.endsWith("cached")),
     String(steps),

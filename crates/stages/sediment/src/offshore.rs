@@ -15,7 +15,7 @@ const HALFWAY: f32 = 60e3;
 /// A delta builds into shallow water first. A metre of depth is as much in its way as so many of distance.
 const DEPTH_COST: f32 = 500.0;
 /// The share by which lobes run ahead of the rest, as the Mississippi's do.
-const LOBES: f32 = 0.5;
+const LOBES: f32 = 0.15;
 /// Currents spread the rest over so many metres, as they do the Amazon's, or this share of a small map.
 const SPREAD: f64 = 170e3;
 const SPREAD_ON_A_MAP: f64 = 0.03;

@@ -16,7 +16,7 @@ const PLATFORM: [(Onset, f32); 2] = [(Onset(-100.0, 250.0), 55.0), (Onset(0.0, 1
 /// Highlands begin this share of the shelf's width offshore, and have their height so far inland
 /// behind a narrow shelf and a wide one.
 const HIGHLANDS_OFFSHORE: f32 = 0.35;
-const HIGHLANDS_INLAND: Between = Between(150.0, 520.0);
+const HIGHLANDS_INLAND: Between = Between(120.0, 520.0);
 /// By distance from the continent's edge: where hills and ranges stand on it.
 const ON_THE_SHELF: Onset = Onset(-40.0, 110.0);
 
@@ -30,13 +30,13 @@ const SWELL_HEIGHT: f32 = 230.0;
 const SHIELD: Onset = Onset(-0.3, 1.3);
 /// Of their noise, each with its height: a scarp like the Deccan's, and a highveld above it.
 const TABLELANDS: Waves = Waves { longest: 7000.0, gain: 0.5 };
-const TABLES: [(Onset, f32); 2] = [(Onset(0.65, 0.85), 260.0), (Onset(0.8, 1.8), 430.0)];
+const TABLES: [(Onset, f32); 2] = [(Onset(0.65, 0.85), 280.0), (Onset(0.75, 1.6), 680.0)];
 /// A rifted margin keeps a raised rim with its steep side to the sea, like the Western Ghats: where
 /// its noise allows, how far inland it reaches, and its height.
 const ESCARPMENTS: Waves = Waves { longest: 4200.0, gain: 0.5 };
 const HAS_A_RIM: Onset = Onset(0.1, 1.4);
-const RIM: Onset = Onset(700.0, 130.0);
-const RIM_HEIGHT: f32 = 850.0;
+const RIM: Onset = Onset(620.0, 130.0);
+const RIM_HEIGHT: f32 = 1100.0;
 
 /// The hills' deviation on a plain, and what each metre of highland adds.
 const HILLS: Waves = Waves { longest: 1000.0, gain: 0.66 };

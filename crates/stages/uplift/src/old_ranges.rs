@@ -21,7 +21,7 @@ use crate::profile::{Between, Onset, Waves};
 /// No old range shapes the ground farther off than this.
 const REACH: f64 = 800.0;
 /// The share by which its ridges change its height, and the height at which it is wholly rugged.
-const RIDGES: f32 = 0.55;
+const RIDGES: f32 = 0.6;
 const WHOLLY_RUGGED: f32 = 2600.0;
 /// Its sides are steeper than a plain swell's, by this share.
 const SHOULDERS: f32 = 0.25;
@@ -30,7 +30,7 @@ const FORELAND: [f32; 2] = [1.3, 0.9];
 const FORELAND_BURIAL: f32 = 0.4;
 
 /// A suture's range wears from the Alps' height to the Urals', and has lost half of the difference at that age.
-const HEIGHT: Between = Between(850.0, 3300.0);
+const HEIGHT: Between = Between(950.0, 3300.0);
 const HALF_WORN: f32 = 55.0;
 /// From the Pyrenees to the Appalachians with their plateaus, by the collision's shortening.
 const HALF_WIDTH: Between = Between(200.0, 520.0);

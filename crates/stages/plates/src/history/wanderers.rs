@@ -26,11 +26,11 @@ pub struct Kind {
 }
 
 /// It raises a plateau.
-const INDIA: Kind = Kind { share: 0.05..0.075, elongation: 1.1..1.8, shortening: 1100.0..1500.0 };
+const INDIA: Kind = Kind { share: 0.055..0.08, elongation: 1.0..1.6, shortening: 1150.0..1500.0 };
 /// It has met its host at a few capes, and traps seas between them.
 const ARABIA: Kind = Kind { share: 0.02..0.06, elongation: 1.8..3.6, shortening: 150.0..550.0 };
 /// The overlap is a lens, with this share of its rectangle's area.
-const LENS: f64 = 0.62;
+const LENS: f64 = 0.7;
 /// No wanderer is more than this share of the continent that it joins.
 const MOST_OF_A_CONTINENT: f64 = 0.25;
 /// In strides a tick, against its host, and the ticks for which it travels.

@@ -9,10 +9,10 @@ use crate::grain;
 use crate::profile::{Band, Between, Onset, Swell};
 
 /// The kilometres of shortening over which the Alps become Iran, and Iran becomes Tibet.
-const MATURES: Onset = Onset(100.0, 900.0);
+const MATURES: Onset = Onset(100.0, 800.0);
 /// The narrowest range's width, and how much wider each kilometre of shortening makes it.
 const NARROWEST: f32 = 190.0;
-const SPREADING: f32 = 1.1;
+const SPREADING: f32 = 1.15;
 /// The kilometres by which a sunken block bites into its back, as the Qaidam does.
 const BACK_BY_BLOCKS: f32 = 110.0;
 const PLATEAU_HEIGHT: Between = Between(1700.0, 5100.0);
@@ -39,8 +39,8 @@ const HINTERLAND: Between = Between(1000.0, 2000.0);
 /// The share of that over which they die away.
 const HINTERLAND_FADES: Onset = Onset(1.0, 0.3);
 /// Its usual height, from Hungary to Mongolia, and that of a risen block: the Carpathians, the Tien Shan.
-const HINTERLAND_HEIGHT: Between = Between(80.0, 1000.0);
-const RISEN_HEIGHT: Between = Between(1400.0, 2200.0);
+const HINTERLAND_HEIGHT: Between = Between(80.0, 1200.0);
+const RISEN_HEIGHT: Between = Between(1300.0, 1950.0);
 /// The share by which the ridges change a risen block's height.
 const RISEN_RIDGES: f32 = 0.33;
 /// Of the blocks' noise: where one has risen, where it has sunk to a plain, and where, behind a

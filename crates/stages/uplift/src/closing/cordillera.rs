@@ -26,25 +26,25 @@ struct Cordillera {
 
 const SOUTHERN_ANDES: Cordillera = Cordillera {
     back: 440.0,
-    height: 1750.0,
+    height: 1450.0,
     inland_crest: 0.0,
-    ridges: 520.0,
+    ridges: 470.0,
     basins: 0.0,
     tilt: 0.0,
 };
 const ALTIPLANO: Cordillera = Cordillera {
     back: 680.0,
-    height: 2750.0,
+    height: 2400.0,
     inland_crest: 900.0,
-    ridges: 560.0,
+    ridges: 490.0,
     basins: 0.25,
     tilt: 0.0,
 };
 const AMERICAN_WEST: Cordillera = Cordillera {
     back: 1450.0,
-    height: 1600.0,
+    height: 1500.0,
     inland_crest: 1000.0,
-    ridges: 440.0,
+    ridges: 390.0,
     basins: 0.55,
     tilt: 480.0,
 };
@@ -68,7 +68,7 @@ const RUGGED_BETWEEN: f32 = 0.75;
 
 /// The continent's sediment fills much of the trench, as off Peru. A fast one is deeper.
 const TRENCH: Band = Band { middle: -25.0, reach: 80.0 };
-const TRENCH_DEPTH: Between = Between(700.0, 850.0);
+const TRENCH_DEPTH: Between = Between(760.0, 920.0);
 /// The trench planes the continent's edge to this distance from itself, within the band.
 const EDGE: f32 = 60.0;
 const PLANED: Band = Band { middle: 50.0, reach: 620.0 };
