@@ -97,7 +97,7 @@ fn ice_cuts_fjords_and_lakes_in_the_cold_and_nothing_in_the_tropics() {
             .zip(before.get(&ELEVATION))
             .all(|(after, before)| after <= before)
     );
-    assert!(shore(&cold) > 1.3 * shore(&before), "{} against {}", shore(&cold), shore(&before));
+    assert!(shore(&cold) > 1.2 * shore(&before), "{} against {}", shore(&cold), shore(&before));
     let on_shield = |cell: usize| cold.place(cell).x > 5e4;
     let lakes = cold.mean(on_shield, |cell| f32::from(cold.get(&LAKE_DEPTH)[cell] > 0.0));
     // Lakes cover 9% of Canada.

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use crate::country::Country;
 use crate::plot::{Field, MARGIN, NODES, Plot, field, home, is_rim};
 
+/// The most of its depth that a sea hex's floor is lifted by at once.
+const SHOALING: f32 = 0.4;
+
 pub struct Anchor {
     /// For each node: the three hexes round it and their weights, its own first.
     hexes: Vec<[(u32, f32); 3]>,
@@ -59,7 +62,11 @@ impl Anchor {
                 if count > 0.0 { (target - height) / count } else { 0.0 };
         }
         field(|node| {
-            self.hexes[node].iter().map(|&(hex, weight)| weight * short[hex as usize]).sum()
+            let lift: f32 =
+                self.hexes[node].iter().map(|&(hex, weight)| weight * short[hex as usize]).sum();
+            // A shelf must not become land to make up for the slope beside it.
+            let is_sea = self.targets[self.hexes[node][0].0 as usize].0 <= 0.0;
+            if is_sea { lift.min(SHOALING * -heights[node].min(0.0)) } else { lift }
         })
     }
 }

@@ -38,3 +38,43 @@ pub fn through(points: &[(f64, f64)], x: f64) -> f64 {
         ((_, y), _) => y,
     }
 }
+
+/// Rises smoothly from 0 at the first value to 1 at the second, which may be the lower.
+#[derive(Clone, Copy, Debug)]
+pub struct Onset(pub f32, pub f32);
+
+impl Onset {
+    /// Its value there.
+    #[inline(always)]
+    pub fn at(self, x: f32) -> f32 {
+        ramp(self.0, self.1, x)
+    }
+}
+
+/// An amount that runs from the first value, for a share of 0, to the second.
+#[derive(Clone, Copy, Debug)]
+pub struct Between(pub f32, pub f32);
+
+impl Between {
+    /// Its value there.
+    #[inline(always)]
+    pub fn at(self, share: f32) -> f32 {
+        lerp(self.0, self.1, share)
+    }
+}
+
+/// A strip, which is 1 along its `middle` and fades out within `reach` of it.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "see above")]
+pub struct Band {
+    pub middle: f32,
+    pub reach: f32,
+}
+
+impl Band {
+    /// Its value there.
+    #[inline(always)]
+    pub fn at(self, x: f32) -> f32 {
+        bump(self.middle, self.reach, x)
+    }
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hexterra_grid::{DVec3, Grid, NONE, parallel};
-use hexterra_kernels::regions::keep_largest_pieces;
+use hexterra_kernels::regions::{connected, keep_largest_pieces};
 use hexterra_kernels::sort;
 use hexterra_stage::Random;
 
@@ -22,6 +22,8 @@ const LOBE_SIZE: Range<f64> = 0.6..1.4;
 const RIFT_RADIUS: Range<f64> = 5_000.0..11_000.0;
 /// Crust tears where it is narrow, but the shortest of these would only part a neck, so the next is taken.
 const RIFTS_TRIED: usize = 4;
+/// A side is whole if this share of it is one piece.
+const WHOLE: f64 = 0.95;
 /// The share of a mass that a rift aims to take away.
 const TORN_SHARE: Range<f64> = 0.3..0.6;
 
@@ -95,8 +97,8 @@ impl Jigsaw {
             let tears =
                 (0..RIFTS_TRIED).map(|_| Tear::new(atlas, viewpoints, &cells, torn, random));
             let mut tears = Vec::from_iter(tears);
-            sort::by(&mut tears, |tear| tear.length as f64);
-            let tear = &tears[1];
+            sort::by(&mut tears, |tear| if tear.is_clean { tear.length as f64 } else { f64::MAX });
+            let tear = &tears[usize::from(tears[1].is_clean)];
             let number = Some(jigsaw.rifts.len());
             pending.push((tear.cells[..torn].to_vec(), sides[1].clone(), number));
             pending.push((tear.cells[torn..].to_vec(), sides[0].clone(), number));
@@ -134,6 +136,8 @@ fn parted(pieces: &[usize], wanted: f64, sizes: &[f64], random: &mut Random) -> 
 struct Tear {
     /// Those that are torn away come first.
     cells: Vec<usize>,
+    /// Whether each side is nearly all in one piece.
+    is_clean: bool,
     /// In sides of cells.
     length: usize,
     middle: DVec3,
@@ -166,6 +170,16 @@ impl Tear {
             }
         }
         let middle = grounded(middle);
-        Self { cells, length, middle, across: way_along(middle, across) }
+        let mut sides = vec![NONE; atlas.cells()];
+        cells.iter().for_each(|&cell| sides[cell] = is_kept[cell].into());
+        let pieces = connected(atlas, &sides);
+        let largest = |side: u32| {
+            let of_side =
+                pieces.area.iter().zip(&pieces.first_cell).filter(|piece| sides[*piece.1] == side);
+            let areas = of_side.map(|piece| *piece.0);
+            areas.clone().fold(0.0, f64::max) / areas.sum::<f64>()
+        };
+        let is_clean = largest(0).min(largest(1)) > WHOLE;
+        Self { cells, is_clean, length, middle, across: way_along(middle, across) }
     }
 }

@@ -43,6 +43,8 @@ const SILL_HEIGHT: f32 = 600.0;
 
 pub struct Closing<'a> {
     width: f32,
+    /// How much the volcanoes and blocks fray a shore.
+    fraying: f32,
     grain: &'a Grain,
     salients: Field,
     blocks: Noise,
@@ -72,6 +74,7 @@ impl<'a> Closing<'a> {
     pub fn new(noises: &Noises, grain: &'a Grain, params: &Params) -> Self {
         Self {
             width: params.range_width as f32,
+            fraying: params.ragged.min(1.0) as f32,
             grain,
             salients: noises.detailed("salients", SALIENTS),
             blocks: noises.free("blocks", BLOCKS),
@@ -141,7 +144,7 @@ impl Section<'_> {
     }
 
     fn volcanoes(&self) -> f32 {
-        self.noises.volcanoes.at(self.place)
+        self.noises.fraying * self.noises.volcanoes.at(self.place)
     }
 
     /// The metres by which the trench is deeper here.
