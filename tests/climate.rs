@@ -61,7 +61,12 @@ fn coasts_ridges_and_belts_have_their_known_climates() {
     let world = simulate(&[], continent(0.0));
     let (warmth, rain) = (|lon, lat| at(&world, lon, lat)[0], |lon, lat| at(&world, lon, lat)[1]);
     assert!(rain(-3.0, 50.0) > 2.0 * rain(4.0, 50.0), "the westerlies' shadow");
-    assert!(rain(-30.0, 25.0) < 250.0 && rain(25.0, 0.0) > 1500.0, "desert and rain forest");
+    assert!(
+        rain(-30.0, 25.0) < 250.0 && rain(25.0, 0.0) > 1500.0,
+        "{} in the desert and {} in the rain forest",
+        rain(-30.0, 25.0),
+        rain(25.0, 0.0)
+    );
     assert!(rain(36.0, 31.0) > 3.0 * rain(-36.0, 31.0), "the humid side of the subtropics");
     assert!(warmth(-37.0, 55.0) > warmth(37.0, 55.0) + 4.0, "the mild west coast");
     assert!(warmth(0.0, 10.0) < warmth(15.0, 10.0) - 12.0, "the heights");
@@ -86,13 +91,9 @@ fn seasons_come_from_the_tilt_and_the_parameters_set_the_levels() {
     };
     let usual = simulate(&[], continent(0.0));
     assert!(swing(&usual) > 100.0 && swing(&simulate(&[("tilt", "0 deg")], continent(0.0))) < 0.01);
-    let [warmth, rain] = at(&usual, 120.0, 5.0);
-    assert!(
-        (at(&simulate(&[("mean_temperature", "10")], continent(0.0)), 120.0, 5.0)[0]
-            - (warmth - 5.0))
-            .abs()
-            < 0.01
-    );
+    let rain = at(&usual, 120.0, 5.0)[1];
+    let cold = simulate(&[("mean_temperature", "10")], |place| continent(0.0)(place).min(1.0));
+    assert!((cold.mean(|_| true, |cell| cold.get(&TEMPERATURE)[cell]) - 10.0).abs() < 0.05);
     assert!(
         (at(&simulate(&[("wetness", "2")], continent(0.0)), 120.0, 5.0)[1] / rain - 2.0).abs()
             < 0.001

@@ -1,11 +1,12 @@
 //! Rivers reach the sea, and branch as real ones do.
 
 use hexterra::{Pipeline, World};
+use hexterra_water::WaterKind;
 
 use crate::sandbox::{grow, share};
 
 /// Follows every river, and returns the share of the land under lakes.
-fn assert_drains(world: &mut World) -> f64 {
+pub fn assert_drains(world: &mut World) -> f64 {
     let [layer, depths, areas, receivers] =
         ["elevation", "lake_depth", "drainage_area", "receiver"]
             .map(|name| world.layer(name).unwrap());
@@ -13,6 +14,8 @@ fn assert_drains(world: &mut World) -> f64 {
     let next = |cell: usize| {
         Some(receivers.labels().unwrap()[cell] as usize).filter(|&to| to < layer.cells())
     };
+    let kinds = world.layer("water_kind").unwrap();
+    let is_salt_flat = |cell: usize| kinds.labels().unwrap()[cell] == WaterKind::SaltFlat as u32;
     let level = |cell: usize| heights[cell] + depths[cell];
     let (mut land, mut arrived) = (0.0, 0.0);
     for cell in (0..layer.cells()).filter(|&cell| heights[cell] > 0.0) {
@@ -20,7 +23,9 @@ fn assert_drains(world: &mut World) -> f64 {
             Some(to) => assert!(
                 layer.neighbours(cell).any(|other| other == to) && level(to) <= level(cell) + 1e-3
             ),
-            None => assert!(depths[cell] > 0.0 || layer.neighbours(cell).count() < 6),
+            None => assert!(
+                depths[cell] > 0.0 || is_salt_flat(cell) || layer.neighbours(cell).count() < 6
+            ),
         }
         assert!(
             std::iter::successors(Some(cell), |&cell| next(cell)).nth(layer.cells()).is_none(),

@@ -6,7 +6,7 @@ use crate::country::Country;
 use crate::plot::{Field, MARGIN, NODES, Plot, field, home, is_rim};
 
 /// The most of its depth that a sea hex's floor is lifted by at once.
-const SHOALING: f32 = 0.4;
+const SHOALING: f32 = 0.65;
 
 pub struct Anchor {
     /// For each node: the three hexes round it and their weights, its own first.
@@ -62,11 +62,17 @@ impl Anchor {
                 if count > 0.0 { (target - height) / count } else { 0.0 };
         }
         field(|node| {
-            let lift: f32 =
-                self.hexes[node].iter().map(|&(hex, weight)| weight * short[hex as usize]).sum();
-            // A shelf must not become land to make up for the slope beside it.
-            let is_sea = self.targets[self.hexes[node][0].0 as usize].0 <= 0.0;
-            if is_sea { lift.min(SHOALING * -heights[node].min(0.0)) } else { lift }
+            let lift = |&(hex, weight): &(u32, f32)| {
+                let target = self.targets[hex as usize].0;
+                let short = short[hex as usize];
+                // A shelf must not become land to make up for the slope beside it, so its deep parts rise most.
+                let by_depth = || {
+                    (short / (short - target)).min(SHOALING)
+                        * (-heights[node]).clamp(0.0, 2.0 * (short - target))
+                };
+                weight * if target <= 0.0 && short > 0.0 { by_depth() } else { short }
+            };
+            self.hexes[node].iter().map(lift).sum()
         })
     }
 }

@@ -28,28 +28,29 @@ pub struct LastLandscape(Mutex<Option<Kept>>);
 
 struct Kept {
     layers: Vec<LayerId>,
+    month: Option<usize>,
     /// Those of them that the ground grows from.
     ground: Vec<LayerId>,
     landscape: Arc<Landscape>,
 }
 
 impl LastLandscape {
-    /// That of `layers`, which have these `ids`. `None` unless they have heights.
+    /// That of `layers`, which have these `ids` and may be of one `month`. `None` unless they have heights.
     pub(crate) fn of(
         &self,
         grid: &Arc<Grid>,
-        ids: &[LayerId],
+        (ids, month): (&[LayerId], Option<usize>),
         layers: &Layers,
     ) -> Option<Arc<Landscape>> {
         let id = |name| Some(ids[layers.0.iter().position(|layer| layer.info.name == name)?]);
         let ground = Vec::from_iter(Landscape::ground_layers().filter_map(id));
         let mut last = lock(&self.0);
         let landscape = match &*last {
-            Some(kept) if kept.layers == ids => kept.landscape.clone(),
+            Some(kept) if kept.layers == ids && kept.month == month => kept.landscape.clone(),
             Some(kept) if kept.ground == ground => Arc::new(kept.landscape.with(layers.clone())),
             _ => Arc::new(Landscape::new(grid.clone(), layers.clone())?),
         };
-        *last = Some(Kept { layers: ids.into(), ground, landscape: landscape.clone() });
+        *last = Some(Kept { layers: ids.into(), month, ground, landscape: landscape.clone() });
         Some(landscape)
     }
 }

@@ -15,6 +15,7 @@ use hexterra_store::{Hash, KeyBuilder};
 use crate::close::{Close, LastLandscape};
 use crate::format::{Files, Format};
 use crate::job::TileSet;
+use crate::month::{self, Month};
 use crate::request::{NUMBER_MARK, Request};
 use crate::selection::Selection;
 use crate::tiles::Tiles;
@@ -33,6 +34,7 @@ pub struct Export {
     /// The record of where its grid lies, if a step makes one. Its window waits for that step.
     pub(crate) placement: Option<LayerId>,
     pub(crate) tiles: Option<Tiles>,
+    month: Option<Month>,
 }
 
 impl Export {
@@ -97,12 +99,19 @@ impl Export {
 
     /// The same, on the ground that an earlier job of `run` left in `last`.
     pub fn job_on(&self, run: &Run, last: &LastLandscape) -> Result<Job> {
-        let layers = run.layers(&self.selection.layers)?;
+        let mut layers = run.layers(&self.selection.layers)?;
         let window = self.window(run)?;
         let grid = run.grid_of(self.selection.step);
+        // A GeoTIFF works its months out for each pixel, so that they add up to its year exactly.
+        let month =
+            self.month.and_then(Month::one).filter(|_| self.format.extent != Extent::Strips);
+        if let Some(month) = month {
+            layers = month::narrowed(&grid, layers, month);
+        }
         let close = || -> Result<_> {
             let unusual = || Error::Failure("its `elevation` holds no heights".into());
-            let landscape = last.of(&grid, &self.selection.layers, &layers).ok_or_else(unusual)?;
+            let landscape =
+                last.of(&grid, (&self.selection.layers, month), &layers).ok_or_else(unusual)?;
             let View { size: [width, height], .. } =
                 window.projection.map_or(window.view, |it| it.source(&window.view));
             // Heightmaps that share a scale are read once to find it.
@@ -114,6 +123,7 @@ impl Export {
         Ok(Job {
             info: self.selection.info(&run.pipeline().steps).cloned(),
             close: self.selection.is_close.then(close).transpose()?,
+            month: self.month,
             set: None,
             span: None,
             layers,
@@ -152,11 +162,17 @@ impl Export {
     }
 
     fn new(request: Request, steps: &[Step]) -> Result<Self, Mistake> {
-        let (format, selection) = reading::choose(&request, steps)?;
+        let (format, mut selection) = reading::choose(&request, steps)?;
+        let month = Month::of(&request)?;
+        if let Some(month) = month {
+            month
+                .prepare(format, &mut selection, steps)
+                .map_err(|mistake| mistake.at(request.table.origin_of("month")))?;
+        }
         let tiles = Tiles::of(&request)?;
         let grid = steps[selection.step].output_grid;
         let placement = steps[..=selection.step].latest(PLACEMENT.name());
-        let export = Self { request, format, selection, placement, tiles };
+        let export = Self { request, format, selection, placement, tiles, month };
         if placement.is_none() {
             export.window_on(&grid, None)?;
         }
@@ -241,7 +257,7 @@ impl Export {
     pub(crate) fn key(&self, run: &Run) -> Option<Hash> {
         let pipeline = run.pipeline();
         let Selection { step, layers, theme, is_close, fine } = &self.selection;
-        let lists = ["bounds", "at", "size", "tiles"].map(|key| self.request.list(key));
+        let lists = ["bounds", "at", "size", "tiles", "month"].map(|key| self.request.list(key));
         let meanings: Vec<_> = layers.iter().map(|&layer| pipeline.steps.info(layer)).collect();
         let filmed =
             if self.format.extent == Extent::Frames { Some(run.key(*step)?) } else { None };

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use hexterra_climate_model::MONTH_NAMES;
 use hexterra_closeup::{Frame, Pixels};
 use hexterra_grid::Grid;
 use hexterra_render::{Canvas, Legend, Span, Style, View};
@@ -9,6 +10,7 @@ use hexterra_stage::{Layer, LayerInfo, Layers, Provenance, SavedWorld};
 use hexterra_vectors::Theme;
 
 use crate::close::Close;
+use crate::month::Month;
 use crate::request::Options;
 use crate::window::Window;
 
@@ -34,6 +36,7 @@ pub struct Job {
     pub(crate) close: Option<Arc<Close>>,
     /// If it is one tile of several.
     pub(crate) set: Option<Arc<TileSet>>,
+    pub(crate) month: Option<Month>,
     pub(crate) frames: Vec<Canvas>,
     pub(crate) theme: Option<&'static Theme>,
     pub(crate) window: Window,
@@ -56,19 +59,28 @@ impl Job {
                 self.span,
             );
             let projected = projection.map(|projection| projection.apply(&canvas, view.size));
-            return (projected.unwrap_or(canvas), legend);
+            return self.dated((projected.unwrap_or(canvas), legend));
         }
         let style = Style {
             projection: self.window.projection,
             placement: &self.window.placement,
             span: self.span,
+            month: self.month.and_then(Month::one),
         };
-        hexterra_render::picture(view, &self.grid, &self.layers, &style)
+        self.dated(hexterra_render::picture(view, &self.grid, &self.layers, &style))
+    }
+
+    /// With its month in the legend.
+    fn dated(&self, (canvas, mut legend): (Canvas, Legend)) -> (Canvas, Legend) {
+        if let Some(Month::One(month)) = self.month {
+            legend.title = format!("{}: {}", MONTH_NAMES[month], legend.title);
+        }
+        (canvas, legend)
     }
 
     /// The picture of any `frame` of the ground between the hexes, if it shows that.
     pub fn draw_closely(&self, frame: &Frame) -> Option<(Canvas, Legend)> {
-        Some(self.close.as_ref()?.draw(frame, self.info(), self.span))
+        Some(self.dated(self.close.as_ref()?.draw(frame, self.info(), self.span)))
     }
 
     /// The amounts of its layer in such a frame.

@@ -15,6 +15,7 @@ mod idle;
 mod job;
 mod memory;
 mod meshes;
+mod month;
 mod pictures;
 mod place;
 mod rasters;

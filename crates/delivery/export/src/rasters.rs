@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
+use hexterra_climate_model::{CLIMATE, MONTH_NAMES, Seasonal};
 use hexterra_closeup::Pixels as Values;
 use hexterra_formats::geotiff::{
     Header, PIXEL_ITEM, PIXEL_ON_GROUND_ITEM, Pixels, RADIUS_ITEM, VERSION_ITEM,
@@ -15,6 +16,7 @@ use hexterra_stage::{Form, Look};
 
 use crate::Job;
 use crate::job::TileSet;
+use crate::month::Month;
 use crate::request::RowOrder;
 use crate::window::Window;
 
@@ -85,7 +87,7 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
             .nodata
             .map(|mark| if info.look == Look::Relief { mark } else { f64::NAN })
             .or(info.look.is_empty(0.0).then_some(f64::NAN)),
-        name: &info.name,
+        bands: &[&info.name],
         unit: &info.unit,
         ..header(job, &items)
     };
@@ -104,10 +106,43 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         let header = Header { nodata: Some(NONE.into()), ..header };
         return hexterra_formats::geotiff::write(out, &header, Pixels::Labels(&rows));
     }
-    let close = job.close.as_ref().map(|close| close.rows(frame, info, Values::reals));
-    let is_smooth = close.is_none() && info.look.is_interpolated();
-    let smooth = is_smooth.then(|| Smooth::new(grid, job.amounts()));
-    let rows = |rows: Range<usize>| {
+    let mark = header.nodata.map_or(f32::NAN, |mark| mark as f32);
+    let yearly = reals(job);
+    let seasons = Seasonal::named(&info.name).zip(CLIMATE.among(&job.layers)).zip(job.month);
+    let Some(((seasonal, climate), month)) = seasons else {
+        return hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&yearly, mark));
+    };
+    let coarse = climate.grid();
+    let years = |rows: Range<usize>| {
+        let first = rows.start * view.size[0];
+        let yearly = yearly(rows);
+        let point = |pixel: usize| grid.surface().point_at(centre(job, first + pixel));
+        coarse.locate_all(yearly.len(), point, |pixel, cells| {
+            seasonal.months(&climate.at(cells), yearly[pixel])
+        })
+    };
+    match month {
+        Month::All => hexterra_formats::geotiff::write(
+            out,
+            &Header { bands: &MONTH_NAMES, ..header },
+            Pixels::Twelve(&years, mark),
+        ),
+        Month::One(month) => {
+            let rows = |rows: Range<usize>| years(rows).iter().map(|year| year[month]).collect();
+            hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&rows, mark))
+        }
+    }
+}
+
+/// Gives any rows of a layer of amounts.
+fn reals(job: &Job) -> impl Fn(Range<usize>) -> Vec<f32> + '_ {
+    let view = &job.window.view;
+    let info = job.info();
+    let grid = &*job.grid;
+    let close = job.close.as_ref().map(|close| close.rows(job.window.frame(), info, Values::reals));
+    let smooth =
+        (close.is_none() && info.look.is_interpolated()).then(|| Smooth::new(grid, job.amounts()));
+    move |rows| {
         let mut pixels = match (&close, &smooth) {
             (Some(close), _) => close(rows.clone()),
             (_, Some(smooth)) => view.smooth_rows(grid, smooth, rows.clone()),
@@ -118,9 +153,7 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
             .filter(|pixel| info.look.is_empty(**pixel))
             .for_each(|pixel| *pixel = f32::NAN);
         blank(job, rows.start, pixels, f32::NAN)
-    };
-    let mark = header.nodata.map_or(f32::NAN, |mark| mark as f32);
-    hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&rows, mark))
+    }
 }
 
 /// Without the legend, which would lie on the ground.
@@ -141,7 +174,7 @@ fn header<'a>(job: &'a Job, items: &'a [(&'a str, String)]) -> Header<'a> {
         bounds,
         crs: job.window.crs(),
         nodata: None,
-        name: "",
+        bands: &[],
         unit: "",
         items,
     }
@@ -166,6 +199,9 @@ fn metadata(job: &Job) -> Vec<(&'static str, String)> {
         items.push((PIXEL_ITEM, pixel(bounds(job).size())));
         items.push((PIXEL_ON_GROUND_ITEM, pixel(on_ground.size())));
     }
+    if let Some(Month::One(month)) = job.month {
+        items.push(("HEXTERRA_MONTH", (month + 1).to_string()));
+    }
     if let Look::Classes(classes) = &job.info().look {
         items.push((
             "HEXTERRA_CLASSES",
@@ -177,16 +213,21 @@ fn metadata(job: &Job) -> Vec<(&'static str, String)> {
 
 /// `pixels`, which start at the row `top`, with `mark` where an imported file had no data.
 fn blank<T: Copy>(job: &Job, top: usize, mut pixels: Vec<T>, mark: T) -> Vec<T> {
-    let Window { view, placement, chart, .. } = &job.window;
-    let frame = job.window.frame();
+    let Window { view, placement, .. } = &job.window;
     if !placement.voids.is_empty() {
         for (index, pixel) in (top * view.size[0]..).zip(&mut pixels) {
-            let centre =
-                if chart.centre().is_some() { frame.on_map(index) } else { view.centre(index) };
-            if placement.is_void(job.grid.surface(), centre) {
+            if placement.is_void(job.grid.surface(), centre(job, index)) {
                 *pixel = mark;
             }
         }
     }
     pixels
+}
+
+/// The map coordinates of the pixel with this `index`.
+fn centre(job: &Job, index: usize) -> DVec2 {
+    match job.window.chart.centre() {
+        Some(_) => job.window.frame().on_map(index),
+        None => job.window.view.centre(index),
+    }
 }

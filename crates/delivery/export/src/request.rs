@@ -88,6 +88,10 @@ pub fn export_schema() -> Value {
             "type": ["array", "string"], "items": { "type": "string" }, "minItems": 1, "maxItems": 2,
             "description": "The width of that window, and its height if that is another.",
         },
+        "month": {
+            "type": ["integer", "string"],
+            "description": "1 to 12: that month of the weather. With \"all\", a GeoTIFF has a band for each.",
+        },
         "tiles": text("COLUMNSxROWS: cuts it into so many files."),
     });
     table_schema(Options::DECLARED, others, &["file"])
@@ -106,7 +110,7 @@ pub struct Request {
 
 impl Request {
     pub fn read(file: PathBuf, table: &Node) -> Result<Self, Mistake> {
-        let reserved = ["file", "layer", "as", "bounds", "at", "size", "tiles"];
+        let reserved = ["file", "layer", "as", "bounds", "at", "size", "tiles", "month"];
         let settings = read_settings(table, "export", Options::DECLARED, &reserved)?;
         let options = Options::from_settings(&settings).expect("settings follow the declaration");
         let word = |key: &str| {

@@ -151,7 +151,8 @@ pub fn shapes(steps: &[Step], asked: Option<&str>) -> Selected {
         }
         needs => needs.iter().map(needed).collect::<Result<_, _>>()?,
     };
-    Ok(Selection { theme: Some(theme), ..Selection::of(steps, layers) })
+    let extras = theme.extras.iter().filter_map(|name| steps.latest(name));
+    Ok(Selection { theme: Some(theme), ..Selection::of(steps, layers.into_iter().chain(extras)) })
 }
 
 pub fn sheet(steps: &[Step], _: Option<&str>) -> Selected {

@@ -251,6 +251,9 @@ pub struct Export {
     /// Leave the legend off a picture
     #[arg(long)]
     pub no_legend: bool,
+    /// 1 to 12: that month of temperature, precipitation, climate or pressure. With `all`, a GeoTIFF has a band for each
+    #[arg(long, value_name = "MONTH")]
+    pub month: Option<String>,
     /// The most frames of a time-lapse [default: 60]
     #[arg(long, value_name = "N")]
     pub frames: Option<String>,

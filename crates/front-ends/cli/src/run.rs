@@ -53,6 +53,7 @@ pub fn export(arguments: &arguments::Export, terminal: &Terminal) -> Result<Stri
         ("lat", &lat),
         ("exaggeration", &arguments.exaggeration),
         ("legend", &arguments.no_legend.then(|| "false".into())),
+        ("month", &arguments.month),
         ("frames", &arguments.frames),
         ("crs", &arguments.crs),
         ("row_order", &arguments.row_order),

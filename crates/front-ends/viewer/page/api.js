@@ -27,7 +27,7 @@
  * @property {string} stage
  * @property {string} about
  * @property {boolean} iterates
- * @property {{name: string, about: string, close: boolean, chart: boolean}[]} layers
+ * @property {{name: string, about: string, close: boolean, chart: boolean, months: boolean}[]} layers
  * @property {Control[]} controls
  * @property {Ground} ground
  */
@@ -65,16 +65,18 @@
 /** @typedef {{placed: Bounds, plates: {centre: Point, velocity: Point}[]}} Marks `placed` are the map's edges as strokes give them. Velocities are in cm a year, east and north. */
 /** @typedef {{refusal: string | null, state: State}} Verdict */
 /** @typedef {{title: string, bar: {colours: string[], labels: string[]} | null, swatches: {name: string, colour: string, words: string | null}[]}} Legend */
-/** @typedef {{id: number, centre: Point, outline: Point[], values: {name: string, unit: string, value: number | string | null, words: string | null}[]}} Hex */
+/** @typedef {{temperature: number[], precipitation: number[]}} Months */
+/** @typedef {{id: number, centre: Point, outline: Point[], months: Months | null, values: {name: string, unit: string, value: number | string | null, words: string | null}[]}} Hex */
 /** @typedef {{layer: string, before?: boolean, compare?: "scale" | "difference", width: number, height: number, bounds?: Bounds, detail?: boolean, at?: Point}} Frame With `at`, the bounds are in metres from there. */
 
 /**
  * @param {string} route
- * @param {object} query
+ * @param {object} query Its `layer` may be `NAME@MONTH`.
  * @returns {string}
  */
 export function address(route, query) {
-  const pairs = Object.entries(query).filter(([, value]) => value !== undefined);
+  const [layer, month] = "layer" in query ? String(query.layer).split("@") : [];
+  const pairs = Object.entries({ ...query, layer, month }).filter(([, value]) => value !== undefined);
   return `api/v1/${route}?${new URLSearchParams(pairs.map(([name, value]) => [name, String(value)]))}`;
 }
 

@@ -2,6 +2,7 @@
 
 import * as api from "./api.js";
 import { find, latestOnly, make } from "./dom.js";
+import { climateChart } from "./months.js";
 
 /** What a traveller would ask about goes first, after the layer on show. */
 const FIRST = ["elevation", "terrain", "biome", "koppen", "temperature", "precipitation"];
@@ -58,12 +59,13 @@ export class Inspector {
         return [make("dt", { className }, name), make("dd", { className }, text), ...meaning];
       });
     const heading = `hex ${hex.id} · ${place(hex.centre, target.globe)}${target.before ? " · before" : ""}`;
+    const chart = hex.months ? [climateChart(hex.months)] : [];
     const close = make(
       "button",
       { ariaLabel: "Close the card", onclick: () => this.aim(null) },
       "×",
     );
-    this.#card.replaceChildren(close, make("h2", {}, heading), make("dl", {}, ...rows));
+    this.#card.replaceChildren(close, make("h2", {}, heading), ...chart, make("dl", {}, ...rows));
   });
 }
 

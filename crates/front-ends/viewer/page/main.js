@@ -8,6 +8,7 @@ import { Editor } from "./editor.js";
 import { Player } from "./film.js";
 import { Inspector } from "./inspector.js";
 import { MapView } from "./map.js";
+import { MonthSlider } from "./months.js";
 import { Overlay } from "./overlay.js";
 import { SolidView } from "./solid.js";
 import { StepList, duration } from "./steps.js";
@@ -41,6 +42,7 @@ const steps = new StepList(editor, {
     choose({ isSolid: false, compare: undefined });
   },
 });
+const months = new MonthSlider(show);
 const overlay = new Overlay();
 overlay.artists.push(() =>
   overlay.trace([[...outline, ...outline.slice(0, 1)]], { colour: "#d81b60", width: 2 }),
@@ -85,7 +87,7 @@ function shown() {
 
 /**
  * @param {string} layer
- * @param {"close" | "chart"} trait That it follows the ground between the hexes, or is no map.
+ * @param {"close" | "chart" | "months"} trait That it follows the ground between the hexes, is no map, or has months.
  * @returns {boolean}
  */
 function is(layer, trait) {
@@ -187,7 +189,7 @@ function show() {
   [map.canvas.hidden, solid.canvas.hidden] = [isSolid, !isSolid];
   overlay.lens = isChart ? null : isSolid ? solid : map;
   const isClose = is(layer, "close") && !view.showsHexes && compare !== "difference";
-  const subject = { ground, layer, current: nameOf(current), isClose };
+  const subject = { ground, layer: months.apply(layer, is(layer, "months") && compare !== "difference"), current: nameOf(current), isClose };
   if (isSolid) solid.show({ ...subject, isDraft: current?.draft ?? false });
   else {
     const other = compare && nameOf(before);

@@ -3,7 +3,7 @@
 use hexterra_closeup::follows_ground;
 use hexterra_grid::{GridSpec, Surface};
 use hexterra_pipeline::{Content, Key, Node, Step, grid_parameters, idle_grid_keys, value_of};
-use hexterra_render::{has_picture, is_chart};
+use hexterra_render::{has_months, has_picture, is_chart};
 use hexterra_stage::{Definition, Dimension, Kind, Parameter};
 use serde_json::{Value, json};
 
@@ -59,7 +59,7 @@ fn describe_step(checked: &Checked, step: &Step) -> Value {
         "stage": step.stage.name,
         "about": step.stage.about,
         "iterates": step.stage.iterates,
-        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc, "close": follows_ground(&info.name), "chart": is_chart(info) })).collect::<Vec<_>>(),
+        "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc, "close": follows_ground(&info.name), "chart": is_chart(info), "months": has_months(info) })).collect::<Vec<_>>(),
         "controls": controls.collect::<Vec<_>>(),
         "ground": {
             "bounds": [bounds.west, bounds.south, bounds.east, bounds.north],

@@ -42,7 +42,8 @@ const FILES: &[(&str, &str)] = files![
     "arrange.js",
     "downloads.js",
     "pictures.js",
-    "sight.js"
+    "sight.js",
+    "months.js"
 ];
 
 pub async fn file(uri: Uri) -> Response {

@@ -94,6 +94,7 @@ pub struct Frame {
     #[serde(default)]
     detail: bool,
     at: Option<String>,
+    month: Option<String>,
 }
 
 fn numbers(text: &str) -> Option<Vec<f64>> {
@@ -115,6 +116,7 @@ impl Frame {
             bounds: self.bounds()?,
             detail: self.detail || at.is_some(),
             at,
+            month: self.month.clone(),
         })
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use hexterra_climate_model::koppen_in_words;
+use hexterra_climate_model::{CLIMATE, Seasonal, koppen_in_words};
 use hexterra_closeup::{Chart, Frame};
 use hexterra_engine::Run;
 use hexterra_export::{Export, Job, LastLandscape};
@@ -12,11 +12,13 @@ use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
 use hexterra_pipeline::{Step, Steps};
 use hexterra_render::{Canvas, Legend, View, difference, outline_hexes, span, title};
 use hexterra_stage::{
-    Error, Field, Form, Geometry, Layer, Look, Mistake, Result, Row, Table, Value as Values,
+    Error, Field, Form, Geometry, Layer, Layers, Look, Mistake, Result, Row, Table, Value as Values,
 };
 use serde_json::{Value, json};
 
 const LEGEND_STOPS: usize = 48;
+/// In millimetres, so that the months of precipitation share a scale. Temperature has its own.
+const MONTHLY_SPAN: (f32, f32) = (0.0, 800.0);
 
 /// The world of one revision of the pipeline.
 pub struct Grown {
@@ -35,6 +37,8 @@ pub struct Shot {
     pub detail: bool,
     /// If so, the bounds may be in metres from this place.
     pub at: Option<DVec2>,
+    /// As `--month` takes it.
+    pub month: Option<String>,
 }
 
 impl Shot {
@@ -65,8 +69,9 @@ impl Grown {
         Self { revision, is_draft, run, landscape: LastLandscape::default() }
     }
 
-    fn job(&self, layer: &str, detail: bool) -> Result<Job> {
-        let options = [("layer", layer.into()), ("detail", detail.to_string())];
+    fn job(&self, layer: &str, detail: bool, month: Option<&String>) -> Result<Job> {
+        let mut options = vec![("layer", layer.into()), ("detail", detail.to_string())];
+        options.extend(month.map(|month| ("month", month.clone())));
         Export::to(self.run.pipeline(), Path::new("picture.png"), &options)?
             .job_on(&self.run, &self.landscape)
     }
@@ -82,8 +87,11 @@ impl Grown {
         shot: &Shot,
         other: Option<&Self>,
     ) -> Result<(Vec<u8>, Value)> {
-        let mut job = self.job(layer, shot.detail)?;
+        let mut job = self.job(layer, shot.detail, shot.month.as_ref())?;
         job.span = other.map(|other| other.layer(layer)).transpose()?.and_then(|(_, it)| span(&it));
+        if shot.month.is_some() {
+            job.span = Some(MONTHLY_SPAN);
+        }
         let frame = shot.frame(&job.grid)?;
         if let Some((canvas, legend)) = job.draw_closely(&frame) {
             return Ok((encode(&canvas)?, describe_legend(&legend)));
@@ -155,7 +163,7 @@ impl Grown {
             let name = layer
                 .split_once('.')
                 .map_or("elevation".into(), |_| format!("{}.elevation", then[id.step].name));
-            let job = self.job(&name, true)?;
+            let job = self.job(&name, true, None)?;
             return Ok(job.read_closely(&shot.frame(&job.grid)?).unwrap_or_default());
         }
         let layer = self.run.layer(id)?;
@@ -170,13 +178,19 @@ impl Grown {
         let grid = self.run.grid_of(then.layer(layer)?.step);
         let cell = cell_at(&grid, at);
         let mut ids = then.final_layers();
-        ids.retain(|&id| then.info(id).form != Form::Record);
+        ids.retain(|&id| {
+            then.info(id).form != Form::Record || then.info(id).name == CLIMATE.name()
+        });
         let layers = self.run.layers(&ids)?;
-        let values: Vec<Value> =
-            layers.0.iter().flat_map(|layer| values_at(layer, &grid, cell)).collect();
+        let values: Vec<Value> = layers
+            .0
+            .iter()
+            .filter(|layer| layer.info.form != Form::Record)
+            .flat_map(|layer| values_at(layer, &grid, cell))
+            .collect();
         let centre = grid.surface().to_map(grid.position(cell));
         Ok(
-            json!({ "id": cell, "centre": centre, "outline": outline(&grid, cell, at), "values": values }),
+            json!({ "id": cell, "centre": centre, "outline": outline(&grid, cell, at), "values": values, "months": months(&layers, &grid, cell) }),
         )
     }
 
@@ -188,6 +202,16 @@ impl Grown {
             None => steps,
         })
     }
+}
+
+/// A cell's temperature and precipitation in each month, if the world has a climate.
+fn months(layers: &Layers, grid: &Grid, cell: usize) -> Option<Value> {
+    let climate = CLIMATE.among(layers)?;
+    let year = climate.at(&climate.grid().locate(grid.position(cell)));
+    let of = |name: &str| {
+        Some(Seasonal::named(name)?.months(&year, layers.named(name)?.holding::<Vec<f32>>()?[cell]))
+    };
+    Some(json!({ "temperature": of("temperature")?, "precipitation": of("precipitation")? }))
 }
 
 fn cell_at(grid: &Grid, map: DVec2) -> usize {

@@ -78,19 +78,6 @@ impl Network {
         &self.outlets
     }
 
-    /// Makes an outlet of each cell that `is_closed`, given its receiver. It is asked from the
-    /// sources down.
-    pub fn close(&mut self, mut is_closed: impl FnMut(usize, usize) -> bool) {
-        self.bands.clear();
-        self.order.retain(|&cell| {
-            let receiver = &mut self.receivers[cell as usize];
-            if is_closed(cell as usize, *receiver as usize) {
-                *receiver = NONE;
-            }
-            *receiver != NONE
-        });
-    }
-
     /// Each cell that has a receiver, with that receiver, from the sources down.
     #[inline]
     pub fn links(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {

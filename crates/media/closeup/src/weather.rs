@@ -73,6 +73,7 @@ impl Patch<'_> {
                     let site = Site {
                         height: self.spots[first + x].height,
                         lake: self.lake_depth(lakes, first + x) > 0.0,
+                        salt_flat: false,
                         steepness: slopes[pixel] / hillside,
                         temperature: temperature[pixel],
                         warmest: warmth.into_iter().fold(f32::MIN, f32::max),

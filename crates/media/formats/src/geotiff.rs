@@ -30,9 +30,9 @@ pub struct Header<'a> {
     pub crs: &'a Crs,
     /// The value that stands for no data, if there may be any.
     pub nodata: Option<f64>,
-    /// The band's name, or nothing.
-    pub name: &'a str,
-    /// The band's unit, or nothing.
+    /// The bands' names, if they have any.
+    pub bands: &'a [&'a str],
+    /// Their unit, or nothing.
     pub unit: &'a str,
     /// Further metadata, by name.
     pub items: &'a [(&'a str, String)],
@@ -42,7 +42,9 @@ pub struct Header<'a> {
 pub fn write(out: &mut dyn Write, header: &Header<'_>, pixels: Pixels<'_>) -> io::Result<()> {
     cog::write(out, header.size, pixels, &|level| {
         let nodata = header.nodata.map(|mark| match pixels {
-            Pixels::Reals(..) => format!("{:?}", f64::from(mark as f32)).to_lowercase(),
+            Pixels::Reals(..) | Pixels::Twelve(..) => {
+                format!("{:?}", f64::from(mark as f32)).to_lowercase()
+            }
             _ => mark.to_string(),
         });
         let mut fields = Vec::from_iter(nodata.map(|text| Field::text(tag::NODATA, &text)));
@@ -78,11 +80,15 @@ fn metadata(header: &Header<'_>) -> String {
     };
     let mut items: Vec<String> =
         header.items.iter().map(|(name, text)| item(&format!("name=\"{name}\""), text)).collect();
-    if !header.name.is_empty() {
-        items.push(item(r#"name="DESCRIPTION" sample="0" role="description""#, header.name));
-    }
-    if !header.unit.is_empty() {
-        items.push(item(r#"name="UNITTYPE" sample="0" role="unittype""#, header.unit));
+    for (band, name) in header.bands.iter().enumerate() {
+        items
+            .push(item(&format!(r#"name="DESCRIPTION" sample="{band}" role="description""#), name));
+        if !header.unit.is_empty() {
+            items.push(item(
+                &format!(r#"name="UNITTYPE" sample="{band}" role="unittype""#),
+                header.unit,
+            ));
+        }
     }
     format!("<GDALMetadata>{}</GDALMetadata>", items.concat())
 }
@@ -96,7 +102,8 @@ mod tests {
         let bounds = Bounds { west: -180.0, south: -90.0, east: 180.0, north: 90.0 };
         let items = &[("NOTE", "<Ærø> & \"co\"".to_owned())];
         let crs = &Crs::Degrees;
-        let header = Header { size: [2, 1], bounds, crs, nodata: None, name: "h", unit: "", items };
+        let header =
+            Header { size: [2, 1], bounds, crs, nodata: None, bands: &["h"], unit: "", items };
         assert!(metadata(&header).contains("&amp;lt;&amp;#198;r&amp;#248;&amp;gt; &amp;amp;"));
     }
 }

@@ -4,7 +4,7 @@ use hexterra_grid::{DVec3, Grid};
 use hexterra_stage::Layers;
 use hexterra_tectonics::{CRUST, HISTORY, PLATE, PLATE_TABLE, SITES};
 use hexterra_terrain::{ELEVATION, TARGET};
-use hexterra_water::{DISCHARGE, LAKE_DEPTH, RECEIVER};
+use hexterra_water::{DISCHARGE, LAKE_DEPTH, RECEIVER, WATER_KIND};
 
 use crate::colour::{FRESH_WATER, INK, NOTHING};
 use crate::legend::Legend;
@@ -24,17 +24,39 @@ pub struct Composite {
     pub is_chart: bool,
     /// The layer asked for comes first.
     pub draw: fn(&View, &Grid, &Layers) -> Drawn,
+    /// The same for one month, if it has months.
+    pub draw_month: Option<fn(&View, &Layers, usize) -> Drawn>,
 }
 
 const COMPOSITES: &[Composite] = &[
-    map(&["elevation"], &["receiver", "discharge", "lake_depth"], relief_with_water),
+    map(&["elevation"], &["receiver", "discharge", "lake_depth", "water_kind"], relief_with_water),
     map(&["plate", "plate_table"], &["plate", "crust", "plate_table"], tectonics),
     map(&["sites"], &[], |view, grid, layers| {
         Some(points(view, grid, &SITES.among(layers)?.points, SITES.name()))
     }),
     map(&["history"], &["crust"], sutures),
-    map(&["climate", "parent_climate"], &[], |view, _, layers| {
-        Some(weather::winds(view, layers.0[0].holding()?))
+    Composite {
+        draw_month: Some(|view, layers, month| {
+            Some(weather::winds(view, layers.0[0].holding()?, Some(month)))
+        }),
+        ..map(&["climate", "parent_climate"], &[], |view, _, layers| {
+            Some(weather::winds(view, layers.0[0].holding()?, None))
+        })
+    },
+    Composite {
+        draw_month: Some(|view, layers, month| {
+            Some(weather::pressure(view, layers.0[0].holding()?, Some(month)))
+        }),
+        ..map(&["pressure"], &[], |view, _, layers| {
+            Some(weather::pressure(view, layers.0[0].holding()?, None))
+        })
+    },
+    map(&["currents"], &[], |view, grid, layers| {
+        Some(weather::currents(
+            view,
+            layers.0[0].holding()?,
+            Some(grid).zip(ELEVATION.among(layers)),
+        ))
     }),
     Composite { is_chart: true, ..map(&["target"], &[], curve) },
 ];
@@ -44,7 +66,7 @@ const fn map(
     companions: &'static [&'static str],
     draw: fn(&View, &Grid, &Layers) -> Drawn,
 ) -> Composite {
-    Composite { of, companions, is_chart: false, draw }
+    Composite { of, companions, is_chart: false, draw, draw_month: None }
 }
 
 pub fn of(layer: &str) -> Option<&'static Composite> {
@@ -57,6 +79,7 @@ fn relief_with_water(view: &View, grid: &Grid, layers: &Layers) -> Drawn {
         receiver: RECEIVER.among(layers)?,
         discharge: DISCHARGE.among(layers)?,
         lake_depth: LAKE_DEPTH.among(layers)?,
+        kinds: WATER_KIND.among(layers).map(Vec::as_slice),
     };
     let terrain = Terrain::new(view, grid, heights);
     let mut canvas = terrain.tinted();

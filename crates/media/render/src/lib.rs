@@ -32,7 +32,7 @@ pub use difference::difference;
 pub use frame::frame;
 pub use hexes::outline_hexes;
 pub use legend::{Bar, Legend};
-pub use picture::{Style, companions, has_picture, is_chart, picture, title};
+pub use picture::{Style, companions, has_months, has_picture, is_chart, picture, title};
 pub use projection::Projection;
 pub use scales::{Span, span};
 pub use view::View;

@@ -1,5 +1,6 @@
 //! Chooses the picture that suits a layer.
 
+use hexterra_climate_model::Seasonal;
 use hexterra_geo::Placement;
 use hexterra_grid::Grid;
 use hexterra_stage::{Form, Layer, LayerInfo, Layers, Look, Value};
@@ -14,6 +15,12 @@ use crate::{Canvas, Projection, View, composites, marks, scales, weather};
 /// Whether a layer has a picture. Only a record may not.
 pub fn has_picture(info: &LayerInfo) -> bool {
     info.form != Form::Record || composites::of(&info.name).is_some()
+}
+
+/// Whether it can be shown for one month.
+pub fn has_months(info: &LayerInfo) -> bool {
+    Seasonal::named(&info.name).is_some()
+        || composites::of(&info.name).is_some_and(|composite| composite.draw_month.is_some())
 }
 
 /// Whether that picture is a chart, and no map.
@@ -40,6 +47,8 @@ pub struct Style<'a> {
     pub placement: &'a Placement,
     /// So that two pictures can share a scale.
     pub span: Span,
+    /// Counted from 0. A layer of cells is that month's already.
+    pub month: Option<usize>,
 }
 
 /// Draws the first of `layers`, which go on with those of its [`companions`] that the world has.
@@ -51,7 +60,10 @@ pub fn picture(view: &View, grid: &Grid, layers: &Layers, style: &Style<'_>) -> 
     let size = view.size;
     let view = &projection.map_or(*view, |projection| projection.source(view));
     let (mut canvas, legend) = composite
-        .and_then(|composite| (composite.draw)(view, grid, layers))
+        .and_then(|composite| match style.month.zip(composite.draw_month) {
+            Some((month, draw)) => draw(view, layers, month),
+            None => (composite.draw)(view, grid, layers),
+        })
         .unwrap_or_else(|| by_its_look(view, grid, layers, style.span));
     if let Some(heights) =
         ELEVATION.among(layers).filter(|_| weather::hides_the_coast(&layers.0[0].info))

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use hexterra_closeup::Line;
 use hexterra_grid::{DVec2, Grid, NONE, Smooth, parallel};
+use hexterra_water::WaterKind;
 
 use crate::colour::FRESH_WATER;
 use crate::relief::Terrain;
@@ -14,6 +15,8 @@ const RIVER_SHARE: f64 = 0.04;
 const MAX_RIVER_SHARE: f64 = 0.14;
 /// Width grows as discharge to this power, a little under the 0.5 of real channels.
 const WIDTH_EXPONENT: f64 = 0.42;
+/// A seasonal river is fainter: so many 255ths.
+const SEASONAL_INK: f32 = 120.0;
 /// Straight pieces in the bend through one hex.
 const BEND_PIECES: usize = 4;
 
@@ -25,6 +28,7 @@ pub struct Waters<'a> {
     pub receiver: &'a [u32],
     pub discharge: &'a [f32],
     pub lake_depth: &'a [f32],
+    pub kinds: Option<&'a [u32]>,
 }
 
 impl Waters<'_> {
@@ -121,11 +125,14 @@ impl Waters<'_> {
             };
             let width =
                 thinnest * libm::pow(f64::from(self.discharge[cell] / least), WIDTH_EXPONENT);
+            let is_seasonal =
+                self.kinds.is_some_and(|kinds| kinds[cell] == WaterKind::SeasonalRiver as u32);
+            let ink = if is_seasonal { SEASONAL_INK } else { 255.0 };
             for piece in 0..BEND_PIECES {
                 let line = Line::new(along(piece), along(piece + 1), width.min(9.0 * thinnest));
                 line.cover(view.size, |x, y, share| {
                     let pixel = &mut cover[y * view.size[0] + x];
-                    *pixel = (*pixel).max((255.0 * share) as u8);
+                    *pixel = (*pixel).max((ink * share) as u8);
                 });
             }
         }

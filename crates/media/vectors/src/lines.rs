@@ -3,6 +3,7 @@
 use hexterra_grid::DVec2;
 use hexterra_stage::Field::{self, Real};
 use hexterra_stage::{Geometry, Row};
+use hexterra_water::WaterKind;
 
 use crate::cut;
 use crate::outline::{Hexes, Side};
@@ -40,7 +41,13 @@ pub fn borders<T: PartialEq>(
 }
 
 /// A row runs downstream from a source or a confluence to the next, with the flow at its end.
-pub fn rivers(hexes: Hexes<'_>, receivers: &[u32], areas: &[f32], discharges: &[f32]) -> Vec<Row> {
+pub fn rivers(
+    hexes: Hexes<'_>,
+    receivers: &[u32],
+    areas: &[f32],
+    discharges: &[f32],
+    kinds: Option<&[u32]>,
+) -> Vec<Row> {
     let grid = hexes.0;
     let next = |cell: usize| {
         let to = receivers[cell] as usize;
@@ -62,7 +69,9 @@ pub fn rivers(hexes: Hexes<'_>, receivers: &[u32], areas: &[f32], discharges: &[
         }
         let (points, last) =
             (cells.iter().map(|&cell| hexes.centre(cell)).collect(), cells[cells.len() - 2]);
-        Some(line(hexes, points, vec![Real(areas[last]), Real(discharges[last])]))
+        let seasonal =
+            u32::from(kinds.is_some_and(|kinds| kinds[last] == WaterKind::SeasonalRiver as u32));
+        Some(line(hexes, points, vec![Real(areas[last]), Real(discharges[last]), seasonal.into()]))
     };
     (0..grid.cells()).filter(|&cell| tributaries[cell] != 1).filter_map(reach).flatten().collect()
 }

@@ -4,7 +4,7 @@ use hexterra_grid::Grid;
 use hexterra_stage::{Column, Layers, Shape};
 use hexterra_tectonics::PLATE;
 use hexterra_terrain::ELEVATION;
-use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
+use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER, WATER_KIND};
 
 use crate::outline::Hexes;
 use crate::window::{self, Scan};
@@ -17,6 +17,8 @@ pub struct Theme {
     pub name: &'static str,
     /// The layers that it is traced from. With none named, it takes all that have cells.
     pub needs: &'static [&'static str],
+    /// Those that add to it, if the world has them.
+    pub extras: &'static [&'static str],
     /// `None` if one of those is missing.
     pub trace: for<'a> fn(&'a Grid, &'a Layers) -> Option<Collection<'a>>,
     /// The same in a window of the ground between the hexes, if it has such a form.
@@ -25,29 +27,33 @@ pub struct Theme {
 
 /// The first is the default.
 pub const THEMES: &[Theme] = &[
-    Theme { name: "hexes", needs: &[], trace: hexes, trace_closely: None },
+    Theme { name: "hexes", needs: &[], extras: &[], trace: hexes, trace_closely: None },
     Theme {
         name: "rivers",
         needs: &["receiver", "drainage_area", "discharge"],
+        extras: &["water_kind"],
         trace: rivers,
         trace_closely: Some(window::rivers),
     },
     Theme {
         name: "lakes",
         needs: &["lake_depth", "elevation"],
+        extras: &[],
         trace: lakes,
         trace_closely: Some(window::lakes),
     },
     Theme {
         name: "coast",
         needs: &["elevation"],
+        extras: &[],
         trace: coast,
         trace_closely: Some(window::coast),
     },
-    Theme { name: "plates", needs: &["plate"], trace: plates, trace_closely: None },
+    Theme { name: "plates", needs: &["plate"], extras: &[], trace: plates, trace_closely: None },
     Theme {
         name: "boundaries",
         needs: &["plate", "boundary"],
+        extras: &[],
         trace: boundaries,
         trace_closely: None,
     },
@@ -60,17 +66,18 @@ fn hexes<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
     Some(Collection::numbered(Shape::Polygons, columns, rows))
 }
 
-/// Each reach of each river, with its drained area and its discharge.
+/// Each reach of each river, with its drained area its discharge, and whether it runs dry.
 pub fn rivers<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
     let rows = lines::rivers(
         Hexes(grid),
         RECEIVER.among(layers)?,
         DRAINAGE_AREA.among(layers)?,
         DISCHARGE.among(layers)?,
+        WATER_KIND.among(layers).map(Vec::as_slice),
     );
     Some(Collection::numbered(
         Shape::Line,
-        [DRAINAGE_AREA.info.column(), DISCHARGE.info.column()],
+        [DRAINAGE_AREA.info.column(), DISCHARGE.info.column(), Column::whole("seasonal")],
         rows,
     ))
 }

@@ -5,6 +5,8 @@
 use hexterra_grid::{NONE, Vec3};
 use hexterra_kernels::shape::ramp;
 
+use crate::snow::too_warm_for_ice;
+
 macro_rules! classes {
     ($list:ident, $enum:ident { $($variant:ident = $name:literal, $colour:literal;)* }) => {
         pub const $list: &[(&str, u32)] = &[$(($name, $colour)),*];
@@ -43,15 +45,18 @@ classes!(TERRAINS, Terrain {
     Scrub = "scrub", 0xd9d79c;
     Desert = "desert", 0xf3e3b0;
     Tundra = "tundra", 0xd6dfd8;
+    SaltFlat = "salt flat", 0xf6f1e7;
 });
 
-pub const ICE_KINDS: &[(&str, u32)] = &[("sea ice", 0xb9dcf2), ("ice sheet", 0xffffff)];
+pub const ICE_KINDS: &[(&str, u32)] =
+    &[("sea ice", 0xb9dcf2), ("ice sheet", 0xffffff), ("glacier", 0xd8ecf8)];
 
 /// From space. A pair is for a cold land and a hot one.
 const SHALLOWS: u32 = 0x2b6f8f;
 const DEEP_SEA: u32 = 0x0e2a55;
 const LAKE: u32 = 0x1f4f75;
 const TUNDRA: u32 = 0x85806b;
+const SALT: u32 = 0xece4d4;
 const SNOW: u32 = 0xf4f7fa;
 const BARE: [u32; 2] = [0xa8977a, 0xe3c592];
 const GRASS: [u32; 2] = [0x85855a, 0x9a9150];
@@ -75,6 +80,9 @@ const MOUNTAINOUS: f32 = 0.19;
 const HILLY: f32 = 0.07;
 const WATERLOGGED: f32 = 0.004;
 
+/// Of the rain against what could evaporate: with less, not even tundra grows.
+const POLAR_DESERT: f32 = 0.1;
+
 /// Below this yearly mean in degrees, more of the sea freezes in winter than thaws in summer.
 const PACK_ICE: f32 = -7.0;
 
@@ -83,6 +91,8 @@ const PACK_ICE: f32 = -7.0;
 pub struct Site {
     pub height: f32,
     pub lake: bool,
+    /// Whether it is the dry bed of a closed lake.
+    pub salt_flat: bool,
     pub steepness: f32,
     pub temperature: f32,
     /// Of the warmest month.
@@ -97,7 +107,9 @@ impl Site {
     pub fn ice(&self) -> u32 {
         match self.height > 0.0 {
             false if self.temperature < PACK_ICE => 0,
-            true if self.warmest < 0.0 => 1,
+            true if too_warm_for_ice(self.warmest, self.precipitation) < 0.0 => {
+                if self.steepness < HILLY { 1 } else { 2 }
+            }
             _ => NONE,
         }
     }
@@ -124,7 +136,7 @@ impl Site {
             () if self.ice() != NONE => Biome::Ice,
             () if self.height <= 0.0 => Biome::Ocean,
             () if self.lake => Biome::Lake,
-            () if self.warmest < 10.0 => Biome::Tundra,
+            () if self.warmest < 10.0 && moisture >= POLAR_DESERT => Biome::Tundra,
             () if moisture < 0.27 => Biome::Desert,
             () if warmth >= 20.0 && self.precipitation >= 1900.0 => Biome::RainForest,
             () if warmth >= 20.0 => Biome::Savanna,
@@ -143,6 +155,7 @@ impl Site {
             _ if self.height <= 0.0 => Terrain::Sea,
             Biome::Lake => Terrain::Lake,
             Biome::Ice => Terrain::Glacier,
+            _ if self.salt_flat => Terrain::SaltFlat,
             _ if self.steepness * (1.0 + self.height / 4000.0) >= MOUNTAINOUS => Terrain::Mountains,
             _ if self.steepness >= HILLY && wooded => Terrain::WoodedHills,
             _ if self.steepness >= HILLY => Terrain::Hills,
@@ -159,7 +172,7 @@ impl Site {
     /// The share of it that snow or sea ice covers through the summer.
     pub fn snow(&self) -> f32 {
         if self.height > 0.0 {
-            ramp(3.0, -1.0, self.warmest)
+            ramp(3.0, -1.0, too_warm_for_ice(self.warmest, self.precipitation).min(100.0))
         } else {
             ramp(PACK_ICE + 0.7, PACK_ICE - 0.7, self.temperature)
         }
@@ -174,6 +187,8 @@ impl Site {
             rgb(SHALLOWS).lerp(rgb(DEEP_SEA), ramp(0.0, -1200.0, self.height))
         } else if self.lake {
             rgb(LAKE)
+        } else if self.salt_flat {
+            rgb(SALT)
         } else {
             let bare = rgb(BARE[0]).lerp(rgb(BARE[1]), tropical);
             let grass = rgb(GRASS[0]).lerp(rgb(GRASS[1]), tropical);
@@ -181,7 +196,10 @@ impl Site {
             let green = bare
                 .lerp(grass, ramp(0.1, 0.55, moisture))
                 .lerp(forest, ramp(0.45, 1.35, moisture));
-            green.lerp(rgb(TUNDRA), ramp(13.0, 6.0, self.warmest))
+            green.lerp(
+                rgb(TUNDRA),
+                ramp(13.0, 6.0, self.warmest) * ramp(0.0, POLAR_DESERT, moisture),
+            )
         };
         let [red, green, blue] =
             ground.lerp(rgb(SNOW), self.snow()).to_array().map(|level| level.round() as u32);

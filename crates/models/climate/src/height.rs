@@ -1,6 +1,11 @@
-//! What height does to the weather.
+//! What height and warmth do to the weather.
+
+use hexterra_kernels::shape::Onset;
 
 use crate::year::MONTHS;
+
+/// Of the temperature: how much of the sea is ice.
+pub const SEA_FREEZES: Onset = Onset(0.0, -4.0);
 
 /// Degrees for each metre of height.
 const LAPSE_RATE: f32 = 0.0054;

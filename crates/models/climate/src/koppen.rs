@@ -1,5 +1,6 @@
 //! The Köppen-Geiger classes, by the criteria of Kottek et al. (2006), in the usual colours.
 
+use crate::months::Seasonal;
 use crate::year::{MONTHS, Year};
 
 /// A saved world holds indices into this list, so a new class goes at its end.
@@ -47,10 +48,8 @@ pub fn koppen_in_words(code: &str) -> Option<String> {
 /// The class of a place, and the temperature of its warmest month. A coarse `year` gives its seasons,
 /// and its own yearly `temperature` and `precipitation` their level.
 pub fn seasons(year: &Year, temperature: f32, precipitation: f32) -> (u32, f32) {
-    let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
-    let total = year.iter().map(|month| month.precipitation).sum::<f32>().max(1e-3);
-    let warmth = year.map(|month| month.temperature - mean + temperature);
-    let rain = year.map(|month| month.precipitation / total * precipitation);
+    let warmth = Seasonal::Temperature.months(year, temperature);
+    let rain = Seasonal::Precipitation.months(year, precipitation);
     (classify(&warmth, &rain), warmth.into_iter().fold(f32::MIN, f32::max))
 }
 

@@ -1,6 +1,7 @@
 //! A year of weather on a coarse grid. Twelve layers of each field at full size would outweigh the
 //! rest of a world, and hold nothing more.
 
+use bytemuck::Pod;
 use hexterra_grid::{Grid, GridSpec, Triangle};
 use hexterra_stage::{Packed, Record, SavedGrid};
 use serde::{Deserialize, Serialize};
@@ -53,40 +54,43 @@ impl Climate {
     }
 }
 
-/// The fields of a saved [`Climate`]. Its block has four floats for each month of each cell.
-#[derive(Serialize, Deserialize)]
-struct SavedClimate {
-    grid: SavedGrid,
-}
-
+/// Its block has four floats for each month of each cell.
 impl Record for Climate {
     const KIND: &str = "climate";
 
     fn pack(&self) -> Packed {
         let floats =
             |month: Weather| [month.temperature, month.precipitation, month.wind[0], month.wind[1]];
-        let years: Vec<_> = self.years.iter().map(|year| year.map(floats)).collect();
-        Packed::new(
+        pack_cells(
             Self::KIND,
-            &SavedClimate { grid: SavedGrid::of(self.grid) },
-            bytemuck::cast_slice(&years).to_vec(),
+            self.grid,
+            &Vec::from_iter(self.years.iter().map(|year| year.map(floats))),
         )
     }
 
     fn unpack(packed: &Packed) -> Option<Self> {
-        let saved: SavedClimate = packed.fields()?;
-        let block = &packed.block;
-        type SavedYear = [[f32; 4]; MONTHS];
-        let grid = saved.grid.spec()?;
         let month = |[temperature, precipitation, east, north]: [f32; 4]| Weather {
             temperature,
             precipitation,
             wind: [east, north],
         };
-        let year = |bytes| bytemuck::pod_read_unaligned::<SavedYear>(bytes).map(month);
-        (block.len() as u64 == grid.cells() * size_of::<SavedYear>() as u64).then(|| Self {
-            grid,
-            years: block.chunks_exact(size_of::<SavedYear>()).map(year).collect(),
-        })
+        let (grid, years) = unpack_cells::<[[f32; 4]; MONTHS]>(packed)?;
+        Some(Self { grid, years: years.into_iter().map(|year| year.map(month)).collect() })
     }
+}
+
+/// The fields of a saved record whose block has the same floats for each cell of a grid.
+#[derive(Serialize, Deserialize)]
+struct OnGrid {
+    grid: SavedGrid,
+}
+
+pub(crate) fn pack_cells<T: Pod>(kind: &str, grid: GridSpec, cells: &[T]) -> Packed {
+    Packed::new(kind, &OnGrid { grid: SavedGrid::of(grid) }, bytemuck::cast_slice(cells).to_vec())
+}
+
+pub(crate) fn unpack_cells<T: Pod>(packed: &Packed) -> Option<(GridSpec, Vec<T>)> {
+    let grid = packed.fields::<OnGrid>()?.grid.spec()?;
+    let fits = packed.block.len() as u64 == grid.cells() * size_of::<T>() as u64;
+    fits.then(|| (grid, bytemuck::pod_collect_to_vec(&packed.block)))
 }

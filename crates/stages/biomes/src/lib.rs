@@ -3,13 +3,14 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 use hexterra_climate_model::{
-    BIOME, CLIMATE, ICE, KOPPEN, NATURAL_COLOUR, Site, TEMPERATURE, TERRAIN, seasons,
+    BIOME, CLIMATE, FROZEN_MONTHS, ICE, KOPPEN, NATURAL_COLOUR, Seasonal, Site, TEMPERATURE,
+    TERRAIN, frozen_months, seasons,
 };
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::slope;
 use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Stage, parameters};
 use hexterra_terrain::{ELEVATION, SURROUNDINGS};
-use hexterra_water::{EVAPORATION, LAKE_DEPTH, PRECIPITATION};
+use hexterra_water::{EVAPORATION, LAKE_DEPTH, PRECIPITATION, WATER_KIND, WaterKind};
 
 parameters! {
     /// None: the classes have fixed definitions.
@@ -21,7 +22,7 @@ pub struct Biomes;
 
 impl Stage for Biomes {
     const NAME: &str = "biomes";
-    const ABOUT: &str = "Gives each cell its Köppen-Geiger class, its biome, its ice, a plain terrain word and a natural colour.";
+    const ABOUT: &str = "Gives each cell its Köppen-Geiger class, its biome, its snow and ice, a plain terrain word and a natural colour.";
     const BYTES_PER_CELL: u32 = 44;
     type Params = Params;
 
@@ -36,7 +37,7 @@ impl Stage for Biomes {
             reads: [ELEVATION.required()]
                 .into_iter()
                 .chain(climate)
-                .chain([LAKE_DEPTH.optional(), SURROUNDINGS.optional()])
+                .chain([LAKE_DEPTH.optional(), SURROUNDINGS.optional(), WATER_KIND.optional()])
                 .collect(),
             writes: vec![
                 KOPPEN.output(),
@@ -44,6 +45,7 @@ impl Stage for Biomes {
                 ICE.output(),
                 TERRAIN.output(),
                 NATURAL_COLOUR.output(),
+                FROZEN_MONTHS.output(),
             ],
         }
     }
@@ -63,16 +65,24 @@ impl Stage for Biomes {
             }
             None => grid.ring(cell).map(|other| heights[other].max(0.0)),
         };
+        let kinds = inputs.optional(&WATER_KIND)?;
         let classes = coarse.locate_all(
             grid.cells(),
             |cell| grid.position(cell),
             |cell, triangle| {
+                let year = climate.at(triangle);
+                let is_land = heights[cell] > 0.0;
                 // Nothing at sea depends on them.
-                let (class, warmest) = if heights[cell] > 0.0 {
-                    seasons(&climate.at(triangle), temperature[cell], precipitation[cell])
-                } else {
-                    (NONE, temperature[cell])
+                let (class, warmest) = match is_land {
+                    true => seasons(&year, temperature[cell], precipitation[cell]),
+                    false => (NONE, temperature[cell]),
                 };
+                let warmth = Seasonal::Temperature.months(&year, temperature[cell]);
+                let frozen = frozen_months(
+                    is_land,
+                    &warmth,
+                    &Seasonal::Precipitation.months(&year, precipitation[cell]),
+                );
 
                 let around = around(cell);
                 let relief = around.into_iter().fold(heights[cell], f32::max)
@@ -80,17 +90,19 @@ impl Stage for Biomes {
                 let site = Site {
                     height: heights[cell],
                     lake: lakes.is_some_and(|depths| depths[cell] > 0.0),
+                    salt_flat: kinds.is_some_and(|kinds| kinds[cell] == WaterKind::SaltFlat as u32),
                     steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
                     temperature: temperature[cell],
                     warmest,
                     precipitation: precipitation[cell],
                     evaporation: evaporation[cell],
                 };
-                [class, site.biome(), site.ice(), site.terrain(), site.colour()]
+                [class, site.biome(), site.ice(), site.terrain(), site.colour(), frozen as u32]
             },
         );
         let ports = [&KOPPEN, &BIOME, &ICE, &TERRAIN, &NATURAL_COLOUR].into_iter().enumerate();
-        Ok(ports.fold(Outputs::default(), |outputs, (index, port)| {
+        let frozen = Outputs::of(&FROZEN_MONTHS, grid.map(|cell| classes[cell][5] as f32));
+        Ok(ports.fold(frozen, |outputs, (index, port)| {
             outputs.and(port, grid.map(|cell| classes[cell][index]))
         }))
     }

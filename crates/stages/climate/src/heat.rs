@@ -1,137 +1,167 @@
-//! Temperature at sea level: the latitude's, with seasons that the sea damps, and with currents.
+//! Temperature at sea level, in degrees Celsius.
+//!
+//! The year's sunlight sets a background (Budyko 1969). Land, sea and ice each answer the seasons in their
+//! own way, and the wind carries their warmth from one to the next (after North, Mengel and Short 1983).
 
-use hexterra_grid::parallel;
-use hexterra_kernels::blur;
-use hexterra_kernels::shape::{bump, lerp, ramp};
+use hexterra_climate_model::{SEA_FREEZES, cooling};
+use hexterra_kernels::shape::{Between, Onset, lerp};
 
-use crate::air::{Airflow, relaxation};
-use crate::sunlight::{self, Zonal};
-use crate::terrain::Terrain;
-use crate::{Params, wind};
+use crate::globe::{Globe, Vector};
+use crate::lanes::{Lanes, Months};
+use crate::planet::Planet;
+use crate::transport::{PER_DAY, Transport, smoothed};
 
-/// Degrees for each watt a square metre of the season's sunlight, and the months by which they lag.
-const LAND_RESPONSE: (f32, f64) = (0.1, 1.0);
-const SEA_RESPONSE: (f32, f64) = (0.018, 2.1);
-/// The kilometres over which air takes on the character of land, and of sea.
-const TO_CONTINENTAL: f32 = 1550.0;
-const TO_MARITIME: f32 = 1100.0;
-/// How far a boundary current reaches out to sea, and its warmth inland, in kilometres.
-const CURRENT_WIDTH: f32 = 1700.0;
-const CURRENT_INLAND: f32 = 1800.0;
-/// Snow cools a continent's interior at high latitudes by this many degrees over the year.
-const SNOW_COOLING: f32 = 2.5;
-/// Clear skies and dry ground warm it in the subtropics by this many.
-const DESERT_WARMING: f32 = 2.5;
-/// The water under cold air gives back this share of its chill, until it freezes over.
-const OPEN_WATER: f32 = 0.5;
+/// The year's mean sunlight in watts a square metre: on a night side; at Earth's poles and at 60, 45, 30
+/// and 15 degrees; on its equator; and under a sun that never sets, where clouds gather to shade it.
+const SUNLIGHT: [f32; 8] = [0.0, 173.0, 237.0, 308.0, 365.0, 403.0, 417.0, 1400.0];
+/// The degrees that each step between those adds.
+const WARMING: [f32; 7] = [30.0, 12.6, 10.1, 7.38, 3.58, 0.868, 22.0];
+/// In kilometres: how far storms even that out.
+const EVENING_OUT: f32 = 404.0;
 
-pub struct Heat {
-    tilt: f64,
-    sunlight: Zonal,
-    yearly: Vec<f32>,
-    /// From 0 in sea air to 1 in the heart of a continent.
-    continentality: Vec<f32>,
-    /// The degrees that ocean currents add.
-    pub currents: Vec<f32>,
+/// Degrees for each watt a square metre of the season's sunlight. Soil follows within a month, and the
+/// sea's mixed layer takes so many.
+const LAND_RESPONSE: f32 = 0.0904;
+const LAND_DELAY: f32 = 0.58;
+const SEA_RESPONSE: f32 = 0.0502;
+const SEA_DELAY: f32 = 3.48;
+/// Of the background: where the air is so moist that it damps the land's seasons, and to what share.
+const TROPICAL: Onset = Onset(3.16, 22.8);
+const TROPICAL_RESPONSE: f32 = 0.615;
+/// The degrees by which land is warmer than the sea all year: in the cold, and in the tropics.
+const LAND_OFFSET: Between = Between(-8.34, 0.645);
+/// A plateau is a heated floor, and so warmer than the free air by this for each kilometre (Flohn 1953).
+const PLATEAU_WARMTH: f32 = 1.28;
+/// Of the ground's temperature: where snow lies. The degrees that it costs in the dark, and for each
+/// watt a square metre that it reflects.
+const SNOWY: Onset = Onset(0.57, -9.81);
+const SNOW_CHILL: f32 = 6.02;
+const SNOW_GLARE: f32 = 0.045;
+/// Ice shuts off the sea's warmth, so the air over it has this share of the land's winter. In summer it
+/// melts, and holds the air near this.
+const ICE_WINTER: f32 = 0.164;
+const MELTING: f32 = 0.5;
+
+/// The days in which air takes on the warmth of the land, and of open sea.
+const DAYS_OVER_LAND: f32 = 4.57;
+const DAYS_OVER_SEA: f32 = 1.79;
+/// Air that has crossed a range of this many kilometres has forgotten the sea twice as fast.
+const BARRIER: f32 = 2.5;
+/// In square kilometres a day, in the tropics and in the storm tracks.
+const MIXING: Between = Between(24_800.0, 76_300.0);
+/// The share of the steering wind that carries warmth, and of the background that it brings from other latitudes.
+const CARRIED: f32 = 1.65;
+const IMPORTED: f32 = 0.0112;
+const SWEEPS: usize = 30;
+
+/// Dry ground spends no sunlight on evaporation. Degrees for each watt a square metre, in a desert and
+/// under the clouds of a rain forest, and the month's millimetres that are halfway.
+const DRY_WARMTH: Between = Between(0.00852, 0.00259);
+const HALF_WET: f32 = 73.5;
+
+pub struct Heat<'a> {
+    globe: &'a Globe,
+    planet: Planet,
+    pub sunlight: Vec<Months>,
+    /// What a sea without currents would have over the year.
+    pub background: Vec<f32>,
+    /// And what its seasons add.
+    pub sea_seasons: Vec<Months>,
+    land_seasons: Vec<Months>,
 }
 
-/// One month.
-pub struct Warmth {
-    pub temperature: Vec<f32>,
-    /// The degrees by which the land's quicker seasons put it ahead of the sea's.
-    pub land_excess: Vec<f32>,
-}
-
-impl Heat {
-    pub fn new(terrain: &Terrain, params: &Params) -> Self {
-        let Terrain { grid, latitude, land, spin, .. } = terrain;
-        let (tilt, step) = (params.tilt.degrees.to_radians(), terrain.spacing());
-        let prevailing = Airflow::new(terrain, |cell| {
-            wind::belts(latitude[cell], *spin).map(|speed| 0.55 * speed)
-        });
-        let continentality = || {
-            prevailing.settle(vec![0.15; grid.cells()], |cell, air| {
-                air + land[cell] * relaxation(step, TO_CONTINENTAL) * (1.0 - air)
-                    - (1.0 - land[cell]) * relaxation(step, TO_MARITIME) * air
-            })
+impl<'a> Heat<'a> {
+    pub fn new(globe: &'a Globe, planet: Planet, sunlight: Vec<Months>) -> Self {
+        let grid = &globe.grid;
+        let warmth = |light: f32| -> f32 {
+            let steps = SUNLIGHT.windows(2).zip(WARMING);
+            steps
+                .map(|(ends, degrees)| {
+                    degrees * ((light - ends[0]) / (ends[1] - ends[0])).clamp(0.0, 1.0)
+                })
+                .sum()
         };
-
-        // A gyre runs poleward along an ocean's western shore, and back along its eastern one. The
-        // subpolar gyre turns the other way.
-        let nearness_of_shore = |eastward: f32| {
-            let airflow = Airflow::new(terrain, |_| [-30.0 * eastward, 0.0]);
-            airflow.settle(vec![0.0; grid.cells()], |cell, near| {
-                lerp(near * (1.0 - relaxation(step, CURRENT_WIDTH)), 1.0, land[cell])
-            })
-        };
-        let (ahead, behind) =
-            parallel::join(|| nearness_of_shore(*spin), || nearness_of_shore(-*spin));
-        let at_sea = grid.map(|cell| {
-            let (from_equator, eastern) = (latitude[cell].abs(), ahead[cell] - behind[cell]);
-            let drift = bump(61.0, 23.0, from_equator) * (eastern + 0.35);
-            9.0 * drift - 6.5 * eastern * bump(22.0, 22.0, from_equator)
+        let warmth =
+            smoothed(globe, grid.map(|cell| Lanes([warmth(sunlight[cell].mean())])), EVENING_OUT);
+        let mean = globe.mean(|cell| warmth[cell][0]);
+        let background =
+            grid.map(|cell| planet.mean_temperature + planet.contrast * (warmth[cell][0] - mean));
+        let season = |cell: usize| sunlight[cell] - sunlight[cell].mean();
+        let land_seasons = grid.map(|cell| {
+            let tropical = TROPICAL.at(background[cell]);
+            season(cell).delayed(LAND_DELAY)
+                * (LAND_RESPONSE * lerp(1.0, TROPICAL_RESPONSE, tropical))
+                + (LAND_OFFSET.at(tropical) + PLATEAU_WARMTH * globe.height[cell])
         });
-        let currents = || {
-            prevailing.settle(vec![0.0; grid.cells()], |cell, air| {
-                lerp(
-                    lerp(air, at_sea[cell], relaxation(step, 150.0)),
-                    air * (1.0 - relaxation(step, CURRENT_INLAND)),
-                    land[cell],
-                )
-            })
-        };
-        let (continentality, currents) = parallel::join(continentality, currents);
-
-        let sunlight = sunlight::yearly(tilt);
-        let zonal = sunlight::temperature_anomaly(&sunlight);
-        let yearly = grid.map(|cell| {
-            let snow = SNOW_COOLING
-                * continentality[cell]
-                * (2.0 * ramp(25.0, 60.0, latitude[cell].abs()) - 0.8);
-            params.mean_temperature as f32 + zonal.at(latitude[cell]) + currents[cell] - snow
-                + DESERT_WARMING * continentality[cell] * bump(20.0, 22.0, latitude[cell].abs())
-        });
-        Self { tilt, sunlight, yearly, continentality, currents }
+        let sea_seasons =
+            grid.map(|cell| season(cell).lagged(SEA_DELAY).delayed(0.5) * SEA_RESPONSE);
+        Self { globe, planet, sunlight, background, sea_seasons, land_seasons }
     }
 
-    /// The latitude in degrees that the sun heats most in a month.
-    pub fn sun_latitude(&self, month: usize) -> f32 {
-        sunlight::declination(self.tilt, month as f64 + 0.5 - LAND_RESPONSE.1).to_degrees() as f32
+    /// Before any wind blows.
+    pub fn in_still_air(&self) -> Vec<Months> {
+        self.globe.grid.map(|cell| {
+            let exposed = self.globe.land[cell] * DAYS_OVER_SEA / DAYS_OVER_LAND;
+            self.sea_seasons[cell] * (1.0 - exposed)
+                + self.land_seasons[cell] * exposed
+                + self.background[cell]
+        })
     }
 
-    pub fn month(&self, terrain: &Terrain, month: usize) -> Warmth {
-        let excess = |(_, lag): (f32, f64)| -> Zonal {
-            sunlight::seasonal_excess(self.tilt, &self.sunlight, month as f64 + 0.5 - lag)
-        };
-        let (on_land, at_sea) = (excess(LAND_RESPONSE), excess(SEA_RESPONSE));
-        let season_at_sea =
-            terrain.grid.map(|cell| SEA_RESPONSE.0 * at_sea.at(terrain.latitude[cell]));
-        let land_excess = terrain.grid.map(|cell| {
-            let season = LAND_RESPONSE.0 * on_land.at(terrain.latitude[cell]);
-            // Ice, like land, holds little heat; but melting it takes up most of a summer's.
-            let frozen = ramp(-12.0, -20.0, self.yearly[cell]);
-            let season = season
-                * if season > 0.0 {
-                    1.0 - 0.45 * frozen
-                } else {
-                    lerp(0.7, 1.0, ramp(15.0, 35.0, terrain.latitude[cell].abs()))
-                };
-            let exposure =
-                lerp(self.continentality[cell], 1.0, 0.2 * terrain.land[cell]).max(0.5 * frozen);
-            exposure * (season - season_at_sea[cell])
+    /// The sea's surface, given what its `currents` add. It may lie below freezing, and is then ice.
+    pub fn of_sea(&self, currents: &[f32], cell: usize) -> Months {
+        self.sea_seasons[cell] + (self.background[cell] + currents[cell])
+    }
+
+    /// Under a `steering` wind, in metres a second. The `earlier` guess says where snow lies.
+    pub fn under(
+        &self,
+        steering: &[Vector<12>],
+        storms: &[Months],
+        currents: &[f32],
+        earlier: &[Months],
+    ) -> Vec<Months> {
+        let Self { globe, background, .. } = self;
+        let flow = globe.grid.map(|cell| steering[cell].map(|part| part * (CARRIED * PER_DAY)));
+        let mixing = globe.grid.map(|cell| storms[cell].map(|stormy| MIXING.at(stormy)));
+        // What each cell's surface adds in a day, and the share of the air's own warmth that it replaces.
+        let surfaces = globe.grid.map(|cell| {
+            let snow =
+                earlier[cell].map(|air| SNOWY.at(air - cooling(1000.0 * globe.height[cell])));
+            let land =
+                self.land_seasons[cell] - snow * (self.sunlight[cell] * SNOW_GLARE + SNOW_CHILL);
+            let water = self.of_sea(currents, cell);
+            let ice = water.map(|water| SEA_FREEZES.at(water));
+            let over_ice =
+                (land * ICE_WINTER + currents[cell]).map(|air| air.min(MELTING - background[cell]));
+            let by_land = globe.land[cell] * (1.0 + globe.height[cell] / BARRIER) / DAYS_OVER_LAND;
+            let by_ice = ice * ((1.0 - globe.land[cell]) / DAYS_OVER_LAND);
+            let by_water = ice.map(|ice| (1.0 - ice) * (1.0 - globe.land[cell]) / DAYS_OVER_SEA);
+            let [east, north] = globe.slope(background, cell);
+            let imported = (flow[cell][0] * east + flow[cell][1] * north) * -IMPORTED;
+            let source = land * by_land
+                + over_ice * by_ice
+                + (water - background[cell]) * by_water
+                + imported;
+            [source, by_ice + by_water + by_land]
         });
-        Warmth {
-            temperature: terrain.grid.map(|cell| {
-                let air = self.yearly[cell] + season_at_sea[cell] + land_excess[cell];
-                air + OPEN_WATER * (1.0 - terrain.land[cell]) * (4.0 - air).clamp(0.0, 14.0)
-            }),
-            land_excess,
-        }
+        let [source, decay] = [0, 1].map(|part| globe.grid.map(|cell| surfaces[cell][part]));
+        let air = Transport::new(globe, &flow, &mixing, |_| 1.0).carry(&source, &decay, SWEEPS);
+        self.levelled(globe.grid.map(|cell| air[cell] + background[cell]))
     }
-}
 
-/// The [`wind::Circulation::heat_low`] of each month.
-pub fn lows(terrain: &Terrain, months: &[Warmth]) -> Vec<Vec<f32>> {
-    let excesses: Vec<&[f32]> = months.iter().map(|month| &month.land_excess[..]).collect();
-    blur::gaussian_each(&terrain.grid, &excesses, 6.5e5)
+    /// `air`, once the ground's `rain` is known.
+    pub fn with_rain(&self, air: &[Months], rain: &[Months]) -> Vec<Months> {
+        self.levelled(self.globe.monthly(|cell, month| {
+            let wet = rain[cell][month] / (rain[cell][month] + HALF_WET);
+            air[cell][month]
+                + self.globe.land[cell] * self.sunlight[cell][month] * DRY_WARMTH.at(wet)
+        }))
+    }
+
+    /// With the mean that was asked for.
+    fn levelled(&self, air: Vec<Months>) -> Vec<Months> {
+        let excess = self.globe.mean(|cell| air[cell].mean()) - self.planet.mean_temperature;
+        self.globe.grid.map(|cell| air[cell] - excess)
+    }
 }

@@ -5,34 +5,39 @@
 //! It knows nothing of Earth's geography. It is solved on a coarse grid, and only the yearly means
 //! are refined by the fine elevation.
 
-mod air;
+mod belts;
+mod coarse;
+mod globe;
 mod heat;
+mod lanes;
+mod lift;
+mod moisture;
+mod ocean;
 mod params;
-mod rain;
+mod planet;
 mod refine;
+mod setting;
+mod solve;
 mod sunlight;
-mod terrain;
+mod transport;
 mod wind;
 
-use hexterra_climate_model::{
-    self as model, CLIMATE, MONTHS, PARENT_CLIMATE, TEMPERATURE, Weather,
-};
+use hexterra_climate_model::{CLIMATE, CURRENTS, PARENT_CLIMATE, PRESSURE, TEMPERATURE};
 use hexterra_geo::PLACEMENT;
-use hexterra_grid::{GridSpec, Surface, parallel};
+use hexterra_grid::{GridSpec, Surface};
 use hexterra_stage::{Context, Idle, Inputs, Mistake, Outputs, Ports, Result, Stage};
 use hexterra_terrain::{ELEVATION, SURROUNDINGS};
-use hexterra_water::{EVAPORATION, PRECIPITATION};
+use hexterra_water::{ACTUAL_EVAPORATION, BASE_FLOW, EVAPORATION, PRECIPITATION};
 
-use crate::heat::Heat;
+use crate::coarse::Coarse;
 pub use crate::params::{Params, Spin};
-use crate::terrain::Terrain;
 
 /// The `climate` stage.
 pub struct Climate;
 
 impl Stage for Climate {
     const NAME: &str = "climate";
-    const ABOUT: &str = "Works out each month's temperature, wind and precipitation. \
+    const ABOUT: &str = "Works out ocean currents, and each month's temperature, pressure, wind and precipitation. \
         Winds follow the sun and carry the sea's moisture and mildness inland, and ranges cast rain shadows. \
         In a region it only refines the parent's climate, and its parameters do nothing.";
     const BYTES_PER_CELL: u32 = 40;
@@ -51,6 +56,10 @@ impl Stage for Climate {
                 PRECIPITATION.output(),
                 EVAPORATION.output(),
                 CLIMATE.output(),
+                ACTUAL_EVAPORATION.output(),
+                BASE_FLOW.output(),
+                PRESSURE.output(),
+                CURRENTS.output(),
             ],
         }
     }
@@ -68,52 +77,49 @@ impl Stage for Climate {
         }
     }
 
-    fn idle(_: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
-        const ALL: &[&str] = &["tilt", "mean_temperature", "wetness", "spin", "north", "south"];
-        Idle::among(&[(
-            has(PARENT_CLIMATE.name()),
-            ALL,
-            "in a region; set it in the parent's climate",
-        )])
+    fn idle(params: &Params, has: &dyn Fn(&str) -> bool) -> Vec<Idle> {
+        const ALL: &[&str] = &[
+            "tilt",
+            "mean_temperature",
+            "wetness",
+            "spin",
+            "day_length",
+            "eccentricity",
+            "perihelion",
+            "locked",
+            "north",
+            "south",
+        ];
+        Idle::among(&[
+            (has(PARENT_CLIMATE.name()), ALL, "in a region; set it in the parent's climate"),
+            (params.eccentricity == 0.0, &["perihelion"], "without an `eccentricity`"),
+        ])
     }
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let elevation = inputs.get(&ELEVATION)?;
-        let climate = match inputs.optional(&PARENT_CLIMATE)? {
-            Some(inherited) => inherited.clone(),
+        let coarse = match inputs.optional(&PARENT_CLIMATE)? {
+            Some(inherited) => Coarse::inherited(inherited),
             None => {
                 let placed = inputs.optional(&PLACEMENT)?.and_then(|placement| placement.latitudes);
-                solve(&Terrain::new(cx.grid, elevation, placed, params), params)
+                Coarse::solved(cx.grid, elevation, placed, params)
             }
         };
         cx.progress(1, 2)?;
-        let [temperature, precipitation, evaporation] =
-            refine::yearly(cx.grid, elevation, inputs.optional(&SURROUNDINGS)?, &climate);
-        Ok(Outputs::of(&TEMPERATURE, temperature)
-            .and(&PRECIPITATION, precipitation)
-            .and(&EVAPORATION, evaporation)
-            .and(&CLIMATE, climate))
-    }
-}
-
-fn solve(terrain: &Terrain, params: &Params) -> model::Climate {
-    let heat = Heat::new(terrain, params);
-    let flank = rain::moist_flanks(terrain);
-    let warmths = parallel::map(0..MONTHS, |month| heat.month(terrain, month));
-    let month = |(month, heat_low): (usize, Vec<f32>)| {
-        let (warmth, circulation) =
-            (&warmths[month], wind::circulation(terrain, heat_low, heat.sun_latitude(month)));
-        let precipitation = rain::fall(terrain, warmth, &heat.currents, &flank, &circulation);
-        terrain.grid.map(|cell| Weather {
-            temperature: warmth.temperature[cell],
-            precipitation: params.wetness as f32 * precipitation[cell],
-            wind: circulation.wind[cell],
-        })
-    };
-    let months: Vec<Vec<Weather>> =
-        parallel::map(heat::lows(terrain, &warmths).into_iter().enumerate(), month);
-    model::Climate {
-        grid: terrain.grid.spec(),
-        years: terrain.grid.map(|cell| std::array::from_fn(|month| months[month][cell])),
+        let fine = refine::yearly(
+            cx.grid,
+            elevation,
+            inputs.optional(&SURROUNDINGS)?,
+            &coarse.climate,
+            &coarse.from_sea,
+        );
+        Ok(Outputs::of(&TEMPERATURE, fine.temperature)
+            .and(&PRECIPITATION, fine.precipitation)
+            .and(&EVAPORATION, fine.evaporation)
+            .and(&ACTUAL_EVAPORATION, fine.actual_evaporation)
+            .and(&BASE_FLOW, fine.base_flow)
+            .and(&CLIMATE, coarse.climate)
+            .and(&PRESSURE, coarse.pressure)
+            .and(&CURRENTS, coarse.currents))
     }
 }

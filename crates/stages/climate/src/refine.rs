@@ -1,24 +1,39 @@
 //! The yearly means on the world's own grid, with what its finer heights add.
 
-use hexterra_climate_model::{Climate, MONTHS, Weather, cooling, evaporation};
+use hexterra_climate_model::{Climate, MONTHS, Weather, Year, cooling, evaporation};
 use hexterra_grid::{Grid, Vec3};
 use hexterra_kernels::blur;
 use hexterra_kernels::exponential::exp;
 use hexterra_terrain::Surroundings;
+use hexterra_water::given_back;
+
+use crate::lanes::Lanes;
 
 /// Ground is compared with that this many hexes upwind.
 const FETCH_HEXES: f64 = 2.0;
 /// A rise of this many metres over that fetch multiplies the rain by e, within these bounds.
-const RISE_SCALE: f32 = 1500.0;
+const RISE_SCALE: f32 = 2000.0;
 const SHADOW_AND_SOAK: (f32, f32) = (0.45, 2.2);
+/// The months for which the ground goes on feeding its streams.
+const GROUND_WATER_MEMORY: f32 = 1.5;
 
-/// Temperature, precipitation and potential evaporation.
+/// Each is the layer of its name.
+pub struct Yearly {
+    pub temperature: Vec<f32>,
+    pub precipitation: Vec<f32>,
+    pub evaporation: Vec<f32>,
+    pub actual_evaporation: Vec<f32>,
+    pub base_flow: Vec<f32>,
+}
+
+/// The last are what the sea evaporates, as [`Coarse`](crate::coarse::Coarse) has it.
 pub fn yearly(
     grid: &Grid,
     elevation: &[f32],
     surroundings: Option<&Surroundings>,
     climate: &Climate,
-) -> [Vec<f32>; 3] {
+    [from_sea, sea]: &[Vec<f32>; 2],
+) -> Yearly {
     let (coarse, surface) = (climate.grid(), grid.surface());
     let of_years = |value: &(dyn Fn(&Weather) -> f32 + Sync)| {
         coarse.map(|cell| climate.years[cell].iter().map(value).sum::<f32>())
@@ -34,6 +49,7 @@ pub fn yearly(
         let (east, north) = surface.compass(coarse.position(cell));
         east.as_vec3() * wet_wind[0][cell] + north.as_vec3() * wet_wind[1][cell]
     });
+    let base_flows = coarse.map(|cell| base_flow(&climate.years[cell]));
     let months = coarse.map(|cell| climate.years[cell].map(|month| month.temperature));
     let cooling = |cell: usize| cooling(elevation[cell]);
     let local = coarse.locate_all(
@@ -47,7 +63,12 @@ pub fn yearly(
             }
             // A faint wind has no direction to speak of.
             let way = wind / (2.0 * precipitation[cell]).max(1.0).max(wind.length());
-            (way, evaporation(&warmth))
+            (
+                way,
+                evaporation(&warmth),
+                triangle.blend(from_sea) / triangle.blend(sea),
+                triangle.blend(&base_flows),
+            )
         },
     );
 
@@ -64,5 +85,24 @@ pub fn yearly(
         let soak = exp(((own - upwind.blend(&ground)) / RISE_SCALE).into()) as f32;
         precipitation[cell].max(0.0) * soak.clamp(SHADOW_AND_SOAK.0, SHADOW_AND_SOAK.1)
     });
-    [grid.map(|cell| temperature[cell] - cooling(cell)), soaked, grid.map(|cell| local[cell].1)]
+    Yearly {
+        temperature: grid.map(|cell| temperature[cell] - cooling(cell)),
+        evaporation: grid.map(|cell| local[cell].1),
+        actual_evaporation: grid.map(|cell| match elevation[cell] > 0.0 {
+            true => given_back(soaked[cell], local[cell].1),
+            false => local[cell].2,
+        }),
+        base_flow: grid.map(|cell| local[cell].3),
+        precipitation: soaked,
+    }
+}
+
+/// A value of the layer `base_flow`.
+fn base_flow(year: &Year) -> f32 {
+    let surplus = year.map(|month| {
+        let thirst = evaporation(&[month.temperature; MONTHS]) / MONTHS as f32;
+        month.precipitation - given_back(month.precipitation, thirst)
+    });
+    let flows = Lanes(surplus).lagged(GROUND_WATER_MEMORY);
+    flows.0.into_iter().fold(f32::MAX, f32::min) / flows.mean().max(1e-9)
 }

@@ -3,10 +3,11 @@
 //! Internal to hexterra: use the `hexterra` crate.
 //!
 //! From every land cell the receivers lead, never uphill on the water's surface, to the sea, to a
-//! flat map's edge, or to a closed lake.
+//! flat map's edge, or to a closed lake or its salt flat.
 
 mod balance;
 mod inherited;
+mod kinds;
 mod lakes;
 mod streams;
 
@@ -18,9 +19,11 @@ use hexterra_stage::{
 };
 use hexterra_terrain::{ELEVATION, GLACIATION, SURROUNDINGS};
 use hexterra_water::{
-    COURSES, DISCHARGE, DRAINAGE_AREA, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION,
-    RECEIVER,
+    BASE_FLOW, COURSES, DISCHARGE, DRAINAGE_AREA, EVAPORATION, INFLOW, INFLOW_AREA, LAKE_DEPTH,
+    PRECIPITATION, RECEIVER, WATER_KIND,
 };
+
+use crate::balance::{SECONDS_PER_YEAR, Standing, Weather};
 
 static BASIN: Port<Vec<u32>> = Port::new(
     "basin",
@@ -35,8 +38,7 @@ static STREAM_ORDER: Port<Vec<u32>> = Port::new(
     "Strahler's order: 1 at a source, and one more where two equal streams meet.",
 );
 
-const SECONDS_PER_YEAR: f64 = 31_557_600.0;
-/// The depth in metres of the lake that takes all the water of a world without a sea.
+/// The depth in metres of the lake that takes all the water of a world without a sea or a climate.
 const CLOSED_LAKE_DEPTH: f32 = 10.0;
 
 choice! {
@@ -85,8 +87,11 @@ impl Stage for Drainage {
         let heights = (params.depressions != Depressions::Keep).then(|| ELEVATION.output());
         let water =
             [RECEIVER.output(), DRAINAGE_AREA.output(), DISCHARGE.output(), LAKE_DEPTH.output()];
-        let writes =
-            heights.into_iter().chain(water).chain([BASIN.output(), STREAM_ORDER.output()]);
+        let writes = heights.into_iter().chain(water).chain([
+            BASIN.output(),
+            STREAM_ORDER.output(),
+            WATER_KIND.output(),
+        ]);
         Ports {
             reads: vec![
                 ELEVATION.required(),
@@ -94,6 +99,7 @@ impl Stage for Drainage {
                 INFLOW.optional(),
                 PRECIPITATION.optional(),
                 EVAPORATION.optional(),
+                BASE_FLOW.optional(),
                 COURSES.optional(),
                 SURROUNDINGS.optional(),
                 GLACIATION.optional(),
@@ -128,7 +134,15 @@ impl Stage for Drainage {
         if let Some(share) = lakes_allowed
             && let Some((courses, network)) = inherited::courses(grid, inputs, share)?
         {
+            let kinds = kinds::of_cells(
+                grid,
+                &courses.lake_depth,
+                &courses.discharge,
+                |_| false,
+                |_| false,
+            );
             return Ok(Outputs::of(&DRAINAGE_AREA, courses.drainage_area.clone())
+                .and(&WATER_KIND, kinds)
                 .and(&DISCHARGE, courses.discharge.clone())
                 .and(&LAKE_DEPTH, courses.lake_depth.clone())
                 .and(&BASIN, streams::basins(grid, &network, &heights))
@@ -167,48 +181,79 @@ impl Stage for Drainage {
         }
         cx.progress(2, 3)?;
 
-        let mut surface = heights.clone();
-        network.sink.into_iter().for_each(|sink| surface[sink] += CLOSED_LAKE_DEPTH);
-        let surface = network.filled(&surface);
-        let lake_depths = grid.map(|cell| surface[cell] - heights[cell]);
-        // What each cell adds to the flow: its yield over its area, and what enters from beyond the map.
-        let sources = |yield_at: &(dyn Fn(usize) -> f64 + Sync), inflow: Option<&Vec<f32>>| {
-            grid.map(|cell| match heights[cell] > 0.0 {
-                true => {
-                    yield_at(cell) * f64::from(grid.area(cell))
-                        + inflow.map_or(0.0, |inflow| inflow[cell].into())
+        let inflow = inputs.optional(&INFLOW)?;
+        let thirst = inputs.optional(&EVAPORATION)?;
+        let weather =
+            inputs.optional(&PRECIPITATION)?.map(|rain| Weather { grid, rain, thirst, inflow });
+        let Standing { network, surface, is_salt } = match &weather {
+            Some(weather) => weather.settle(&heights, network),
+            None => {
+                let mut surface = heights.clone();
+                network.sink.into_iter().for_each(|sink| surface[sink] += CLOSED_LAKE_DEPTH);
+                Standing {
+                    surface: network.filled(&surface),
+                    network,
+                    is_salt: vec![false; grid.cells()],
                 }
-                false => 0.0,
-            })
+            }
         };
-        let evaporation = inputs.optional(&EVAPORATION)?;
-        let runoff = inputs
-            .optional(&PRECIPITATION)?
-            .map(|rain| balance::runoff(grid, rain, evaporation, &lake_depths));
-        let per_second = |cell: usize| {
-            runoff.as_ref().map_or(params.runoff.metres_per_year, |layer| layer[cell])
-                / SECONDS_PER_YEAR
+        let lake_depths = grid.map(|cell| surface[cell] - heights[cell]);
+        let is_lake = |cell: usize| lake_depths[cell] > 0.0;
+        let on_land = |gain: &(dyn Fn(usize) -> f64 + Sync)| {
+            grid.map(|cell| if heights[cell] > 0.0 { gain(cell) } else { 0.0 })
         };
-        let water = sources(&per_second, inputs.optional(&INFLOW)?);
-        balance::close_dry_lakes(&mut network, &lake_depths, water.clone());
-        let gathered = |sources: Vec<f64>| {
-            let flow = match params.flow {
-                Flow::Single => network.accumulate(sources),
-                Flow::Proportional => network.spread(grid, &surface, sources),
+        let entering = |layer: Option<&Vec<f32>>, cell: usize| {
+            layer.map_or(0.0, |layer| f64::from(layer[cell]))
+        };
+        let water = on_land(&|cell| match &weather {
+            Some(weather) => weather.gain(cell, is_lake(cell)),
+            None => {
+                params.runoff.metres_per_year / SECONDS_PER_YEAR * f64::from(grid.area(cell))
+                    + entering(inflow, cell)
+            }
+        });
+        let gathered = |gains: Vec<f64>, weather: Option<&Weather<'_>>| {
+            let flow = match (params.flow, weather) {
+                (Flow::Single, Some(weather)) => weather.gather(&network, gains, is_lake),
+                (Flow::Single, None) => network.accumulate(gains),
+                (Flow::Proportional, _) => network.spread(grid, &surface, gains),
             };
             grid.map(|cell| if heights[cell] > 0.0 { flow[cell].max(0.0) as f32 } else { 0.0 })
         };
-        let areas = sources(&|_| 1e-6, inputs.optional(&INFLOW_AREA)?);
-        let ((areas, discharge), (basins, orders)) = parallel::join(
-            || parallel::join(|| gathered(areas), || gathered(water)),
+        let inflow_area = inputs.optional(&INFLOW_AREA)?;
+        let areas =
+            on_land(&|cell| 1e-6 * f64::from(grid.area(cell)) + entering(inflow_area, cell));
+        let least_water = inputs.optional(&BASE_FLOW)?.map(|shares| {
+            grid.map(|cell| {
+                water[cell]
+                    * if is_lake(cell) || entering(inflow, cell) > 0.0 {
+                        1.0
+                    } else {
+                        f64::from(shares[cell])
+                    }
+            })
+        });
+        let ((discharge, least), (areas, (basins, orders))) = parallel::join(
             || {
-                parallel::join(
-                    || streams::basins(grid, &network, &heights),
-                    || streams::orders(grid, &network, &heights),
+                (
+                    gathered(water, weather.as_ref()),
+                    least_water.map(|water| gathered(water, weather.as_ref())),
                 )
             },
+            || {
+                let of_streams = (
+                    streams::basins(grid, &network, &heights),
+                    streams::orders(grid, &network, &heights),
+                );
+                (gathered(areas, None), of_streams)
+            },
         );
+        let runs_dry = |cell: usize| {
+            least.as_ref().is_some_and(|least| kinds::runs_dry(least[cell], discharge[cell]))
+        };
+        let kinds = kinds::of_cells(grid, &lake_depths, &discharge, runs_dry, |cell| is_salt[cell]);
         Ok(Outputs::of(&DRAINAGE_AREA, areas)
+            .and(&WATER_KIND, kinds)
             .and(&DISCHARGE, discharge)
             .and(&LAKE_DEPTH, lake_depths)
             .and(&BASIN, basins)

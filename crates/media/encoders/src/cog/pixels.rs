@@ -18,11 +18,13 @@ const PLANAR: u16 = 284;
 const PREDICTOR: u16 = 317;
 const TILE_WIDTH: u16 = 322;
 const TILE_HEIGHT: u16 = 323;
+const EXTRA_SAMPLES: u16 = 338;
 const SAMPLE_FORMAT: u16 = 339;
 
 const DEFLATE: u16 = 8;
 const BLACK_IS_ZERO: u16 = 1;
 const RGB: u16 = 2;
+const UNSPECIFIED: u16 = 0;
 /// A sample format, and the predictor that suits it.
 const UNSIGNED: [u16; 2] = [1, 2];
 const FLOAT: [u16; 2] = [3, 3];
@@ -35,6 +37,8 @@ pub type Rows<'a, T> = &'a dyn Fn(Range<usize>) -> Vec<T>;
 pub enum Pixels<'a> {
     /// Stored as float32, with this number for NaN. Overviews average.
     Reals(Rows<'a, f32>, f32),
+    /// The same, in twelve bands.
+    Twelve(Rows<'a, [f32; 12]>, f32),
     /// Stored as uint32. Overviews pick.
     Labels(Rows<'a, u32>),
     /// Stored as three bands of bytes. Overviews average.
@@ -45,10 +49,11 @@ impl Pixels<'_> {
     pub(crate) fn fields(&self, size: [usize; 2], is_overview: bool) -> Vec<Field> {
         let (samples, bits, photometric, [format, predictor]) = match self {
             Self::Reals(..) => (1, 32, BLACK_IS_ZERO, FLOAT),
+            Self::Twelve(..) => (12, 32, BLACK_IS_ZERO, FLOAT),
             Self::Labels(_) => (1, 32, BLACK_IS_ZERO, UNSIGNED),
             Self::Colours(_) => (3, 8, RGB, UNSIGNED),
         };
-        vec![
+        let mut fields = vec![
             Field::long(SUBFILE_TYPE, &[is_overview.into()]),
             Field::long(WIDTH, &[size[0] as u32]),
             Field::long(HEIGHT, &[size[1] as u32]),
@@ -61,6 +66,10 @@ impl Pixels<'_> {
             Field::short(TILE_WIDTH, &[TILE as u16]),
             Field::short(TILE_HEIGHT, &[TILE as u16]),
             Field::short(SAMPLE_FORMAT, &vec![format; samples]),
-        ]
+        ];
+        if photometric == BLACK_IS_ZERO && samples > 1 {
+            fields.push(Field::short(EXTRA_SAMPLES, &vec![UNSPECIFIED; samples - 1]));
+        }
+        fields
     }
 }

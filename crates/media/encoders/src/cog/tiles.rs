@@ -25,17 +25,14 @@ pub struct Level {
 pub fn pyramid(size: [usize; 2], pixels: Pixels<'_>) -> io::Result<Vec<Level>> {
     match pixels {
         Pixels::Reals(rows, nodata) => {
-            let mean = |four: [f32; 4]| match four.iter().sum::<f32>() {
-                sum if sum.is_nan() => {
-                    let known = four.into_iter().filter(|value| !value.is_nan());
-                    known.clone().sum::<f32>() / known.count() as f32
-                }
-                sum => sum / 4.0,
+            levels(size, rows, mean, |row, out| predict_floats(row, nodata, out))
+        }
+        Pixels::Twelve(rows, nodata) => {
+            let means = |four: [[f32; 12]; 4]| {
+                std::array::from_fn(|band| mean(four.map(|pixel| pixel[band])))
             };
-            levels(size, rows, mean, |row, out| {
-                row.iter_mut()
-                    .for_each(|value| *value = if value.is_nan() { nodata } else { *value });
-                predict_floats(row, out);
+            levels(size, rows, means, |row, out| {
+                predict_floats(row.as_flattened_mut(), nodata, out)
             })
         }
         Pixels::Colours(rows) => {
@@ -48,6 +45,17 @@ pub fn pyramid(size: [usize; 2], pixels: Pixels<'_>) -> io::Result<Vec<Level>> {
         Pixels::Labels(rows) => {
             levels(size, rows, |four| four[0], |row, out| predict_integers(row, out))
         }
+    }
+}
+
+/// Of those that are numbers.
+fn mean(four: [f32; 4]) -> f32 {
+    match four.iter().sum::<f32>() {
+        sum if sum.is_nan() => {
+            let known = four.into_iter().filter(|value| !value.is_nan());
+            known.clone().sum::<f32>() / known.count() as f32
+        }
+        sum => sum / 4.0,
     }
 }
 
@@ -120,18 +128,21 @@ fn halve<T: Copy + Send + Sync>(
     parallel::map(pixels.chunks(2 * width), halve_pair).concat()
 }
 
-/// TIFF predictor 3: the bytes in planes, most significant first, each less the one before.
-fn predict_floats(row: &[f32; TILE], out: &mut [u8]) {
-    let mut planes = [0; TILE * 4 + 1];
-    for (plane, bytes) in planes[1..].chunks_exact_mut(TILE).enumerate() {
+/// TIFF predictor 3: the bytes in planes, most significant first, each less that of the pixel before.
+#[inline(always)]
+fn predict_floats(row: &mut [f32], nodata: f32, out: &mut [u8]) {
+    row.iter_mut().for_each(|value| *value = if value.is_nan() { nodata } else { *value });
+    let bands = row.len() / TILE;
+    let mut planes = vec![0; out.len() + bands];
+    for (plane, bytes) in planes[bands..].chunks_exact_mut(row.len()).enumerate() {
         bytes
             .iter_mut()
-            .zip(row)
+            .zip(&*row)
             .for_each(|(byte, real)| *byte = (real.to_bits() >> (24 - 8 * plane)) as u8);
     }
-    out.iter_mut()
-        .zip(planes.windows(2))
-        .for_each(|(byte, pair)| *byte = pair[1].wrapping_sub(pair[0]));
+    for ((byte, own), before) in out.iter_mut().zip(&planes[bands..]).zip(&planes) {
+        *byte = own.wrapping_sub(*before);
+    }
 }
 
 /// TIFF predictor 2: each value less the one before.

@@ -63,7 +63,7 @@ pub struct Wanderer {
 pub fn cast(atlas: &Grid, sizes: &[f64], count: usize, random: &mut Random) -> Vec<Wanderer> {
     let total: f64 = sizes.iter().sum();
     let wanderer = |rank: usize| {
-        let kind = if rank % 3 == 0 { INDIA } else { ARABIA };
+        let kind = if rank.is_multiple_of(3) { INDIA } else { ARABIA };
         let host = random.index(sizes.len().min(rank + 1));
         let size = (total * random.within(kind.share)).min(MOST_OF_A_CONTINENT * sizes[host]);
         let elongation = random.within(kind.elongation);
