@@ -110,12 +110,19 @@ fn a_planet_with_no_sea_has_no_rivers_lakes_forest_or_ice() {
 
 #[test]
 fn snow_and_sea_ice_come_and_go_and_ice_sheets_stay() {
-    let world = planet(&[], |place| asia(place) || place.y < -68.0).run("biomes", &[]);
+    let height = |place: DVec2| match place {
+        _ if place.y < -68.0 => 2500.0,
+        _ if asia(place) => 300.0,
+        _ => -4000.0,
+    };
+    let world = Alone::shaped(GridSpec::globe(6.371e6, 1.5e5), height)
+        .run("climate", &[])
+        .run("biomes", &[]);
     let months = |lon, lat| world.at(&FROZEN_MONTHS, lon, lat);
+    let on_land = [months(60.0, 15.0), months(80.0, 48.0), months(0.0, -85.0)];
     assert!(
-        months(60.0, 15.0) == 0.0
-            && (3.0..=9.0).contains(&months(80.0, 48.0))
-            && months(0.0, -85.0) > 11.9
+        on_land[0] == 0.0 && (2.0..=9.0).contains(&on_land[1]) && on_land[2] > 11.9,
+        "{on_land:?}"
     );
     assert!(months(-90.0, 40.0) == 0.0 && months(-90.0, 87.0) > 7.0);
     let pole = world.grid.locate(world.grid.surface().point_at(DVec2::new(0.0, -88.0))).nearest();

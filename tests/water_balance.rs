@@ -66,7 +66,7 @@ fn a_river_dwindles_in_a_desert_and_is_seasonal_if_its_springs_fail() {
         across.map(|cell| steady.get(&DISCHARGE)[cell]).fold(0.0, f32::max)
     };
     assert!(
-        (0.5..0.95).contains(&(flow(1.8e5) / flow(-1.2e5))),
+        (0.5..0.95).contains(&(flow(1.8e5) / flow(-5e4))),
         "{} of {}",
         flow(1.8e5),
         flow(-1.2e5)

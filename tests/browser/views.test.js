@@ -113,3 +113,16 @@ test("on a phone the card leaves its hex in sight, and has every value", async (
   const last = await values.at(-1).boundingBox();
   assert.ok(last.y + last.height <= Math.min(card.y + card.height, PHONE.height));
 });
+
+test("a slider shows each month, and a hex has a chart of its year", async (t) => {
+  const { page } = await open(t, SMALL_PLANET);
+  await page.locator("#step-climate summary").click();
+  await page.locator("#step-climate").getByText("precipitation", { exact: true }).click();
+  await page.getByLabel("Month", { exact: true }).fill("7");
+  await page.locator("#legend").getByText("July: precipitation").waitFor();
+  await page.locator("#map").hover();
+  await page.getByRole("img", { name: /^January -?\d+ °C, \d+ mm; February/ }).waitFor();
+  await screenshot(page, "months");
+  await page.locator("#showing").click();
+  assert.ok(await page.locator("#months").isHidden());
+});

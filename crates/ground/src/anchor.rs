@@ -2,11 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use hexterra_kernels::shape::ramp;
+
 use crate::country::Country;
 use crate::plot::{Field, MARGIN, NODES, Plot, field, home, is_rim};
 
-/// The most of its depth that a sea hex's floor is lifted by at once.
-const SHOALING: f32 = 0.65;
+/// Between hexes deeper than this many metres, the floor is lifted by at most that share of its depth at once.
+const OFFSHORE: f32 = -20.0;
+const SHOALING: f32 = 0.6;
+/// Floor deeper than this takes so many times its share, since the shallows beside it take none.
+const DEEP: f32 = -250.0;
+const DEEP_SHARE: f32 = 1.5;
 
 pub struct Anchor {
     /// For each node: the three hexes round it and their weights, its own first.
@@ -53,6 +59,16 @@ impl Anchor {
         Some(Self { hexes, targets })
     }
 
+    /// `heights`, with the deep sea's floor making up what the hexes lack. No stream there needs its fall.
+    pub fn settle_the_deep(&self, heights: &Field) -> Field {
+        let short = self.shortfall(heights);
+        field(|node| {
+            let lift = DEEP_SHARE * ramp(OFFSHORE, DEEP, heights[node]) * short[node];
+            let is_sea = self.targets[self.hexes[node][0].0 as usize].0 <= 0.0;
+            heights[node] + if is_sea { lift.min(SHOALING * -heights[node].min(0.0)) } else { 0.0 }
+        })
+    }
+
     /// How far the means of `heights` lie below the hexes, blended between them.
     pub fn shortfall(&self, heights: &Field) -> Field {
         let mut short = vec![0.0; self.targets.len()];
@@ -62,17 +78,21 @@ impl Anchor {
                 if count > 0.0 { (target - height) / count } else { 0.0 };
         }
         field(|node| {
-            let lift = |&(hex, weight): &(u32, f32)| {
-                let target = self.targets[hex as usize].0;
-                let short = short[hex as usize];
-                // A shelf must not become land to make up for the slope beside it, so its deep parts rise most.
-                let by_depth = || {
-                    (short / (short - target)).min(SHOALING)
-                        * (-heights[node]).clamp(0.0, 2.0 * (short - target))
-                };
-                weight * if target <= 0.0 && short > 0.0 { by_depth() } else { short }
+            let corners = self.hexes[node];
+            let is_land = |hex: u32| self.targets[hex as usize].0 > 0.0;
+            // A low coast must not drown to deepen the sea beside it.
+            let counts = |corner: &&(u32, f32)| {
+                is_land(corner.0) || !is_land(corners[0].0) || short[corner.0 as usize] > 0.0
             };
-            self.hexes[node].iter().map(lift).sum()
+            let lift: f32 = corners
+                .iter()
+                .filter(counts)
+                .map(|&(hex, weight)| weight * short[hex as usize])
+                .sum();
+            // An open shelf must not become land to make up for the slope beside it.
+            let is_offshore =
+                corners.iter().all(|corner| self.targets[corner.0 as usize].0 < OFFSHORE);
+            if is_offshore { lift.min(SHOALING * -heights[node].min(0.0)) } else { lift }
         })
     }
 }

@@ -108,6 +108,9 @@ impl Refiner {
         } else {
             valleys::roughen(&site, &mut land);
         }
+        if let Some(anchor) = &anchor {
+            land.heights = anchor.settle_the_deep(&land.heights);
+        }
         // Hexes as fine as a gully have their streams' true beds already.
         let marked = if self.country.room > 0.0 { &streams[..] } else { &[] };
         land.heights = field(|node| land.heights[node].max(land.banks[node]));

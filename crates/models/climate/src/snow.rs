@@ -13,8 +13,8 @@ const THINNEST: f32 = 5.0;
 /// (Ohmura, Kasser and Funk 1992). The summer is this much cooler than its warmest month.
 const EQUILIBRIUM: [f32; 3] = [645.0, 296.0, 9.0];
 const SUMMER_BELOW_WARMEST: f32 = 1.2;
-/// With less than this in a year, the air takes the snow back, as in Antarctica's dry valleys.
-const DRIEST_ICE: f32 = 5.0;
+/// With less than this in a year, the air takes the snow back.
+const DRIEST_ICE: f32 = 0.5;
 
 /// The degrees by which a place's `warmest` month is too warm for a glacier, given a year's `precipitation`.
 pub fn too_warm_for_ice(warmest: f32, precipitation: f32) -> f32 {

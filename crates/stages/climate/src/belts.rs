@@ -13,24 +13,24 @@ use crate::planet::Planet;
 
 /// The warmest latitude is found in so many sectors of longitude, each blended with those within this many degrees.
 const SECTORS: usize = 36;
-const SECTOR_REACH: f32 = 47.6;
+const SECTOR_REACH: f32 = 36.3;
 /// A place counts e times less for each so many degrees by which it is cooler.
 const WARMEST_WITHIN: f32 = 0.8;
 /// The share of that latitude by which the rain belt moves, and by which the westerlies do.
-const RAIN_BELT_FOLLOWS: f32 = 0.43;
-const WESTERLIES_FOLLOW: f32 = 0.66;
+const RAIN_BELT_FOLLOWS: f32 = 0.506;
+const WESTERLIES_FOLLOW: f32 = 0.76;
 /// The westerlies heed the whole planet's warmest latitude, and not their own sector's.
-const BEYOND_THE_TROPICS: Onset = Onset(13.1, 44.6);
+const BEYOND_THE_TROPICS: Onset = Onset(18.8, 46.5);
 
 /// The latitudes of the subtropical high and the subpolar low, and from one further belt to the next.
-const HIGH: f32 = 32.6;
-const LOW: f32 = 68.3;
+const HIGH: f32 = 34.8;
+const LOW: f32 = 66.2;
 const POLAR_BELT: f32 = 27.0;
 /// In hectopascals: the rise to that high, the fall to that low, and the rise beyond it (Peixoto and Oort 1992).
-const RISE: f32 = 6.75;
-const FALL: f32 = 32.1;
-const POLAR_RISE: f32 = 4.35;
-const STORM_TRACK: Band = Band { middle: 61.6, reach: 17.3 };
+const RISE: f32 = 10.3;
+const FALL: f32 = 29.8;
+const POLAR_RISE: f32 = 4.06;
+const STORM_TRACK: Band = Band { middle: 63.1, reach: 13.8 };
 /// Fast planets have further storm tracks, this many degrees apart.
 const TRACKS_APART: f32 = 2.0 * POLAR_BELT;
 

@@ -15,49 +15,48 @@ use crate::transport::{PER_DAY, Transport, smoothed};
 /// and 15 degrees; on its equator; and under a sun that never sets, where clouds gather to shade it.
 const SUNLIGHT: [f32; 8] = [0.0, 173.0, 237.0, 308.0, 365.0, 403.0, 417.0, 1400.0];
 /// The degrees that each step between those adds.
-const WARMING: [f32; 7] = [30.0, 12.6, 10.1, 7.38, 3.58, 0.868, 22.0];
+const WARMING: [f32; 7] = [30.0, 12.5, 11.5, 7.08, 3.45, 0.923, 22.0];
 /// In kilometres: how far storms even that out.
-const EVENING_OUT: f32 = 404.0;
+const EVENING_OUT: f32 = 464.0;
 
 /// Degrees for each watt a square metre of the season's sunlight. Soil follows within a month, and the
 /// sea's mixed layer takes so many.
-const LAND_RESPONSE: f32 = 0.0904;
-const LAND_DELAY: f32 = 0.58;
-const SEA_RESPONSE: f32 = 0.0502;
-const SEA_DELAY: f32 = 3.48;
+const LAND_RESPONSE: f32 = 0.0906;
+const LAND_DELAY: f32 = 0.593;
+const SEA_RESPONSE: f32 = 0.0426;
+const SEA_DELAY: f32 = 2.27;
 /// Of the background: where the air is so moist that it damps the land's seasons, and to what share.
-const TROPICAL: Onset = Onset(3.16, 22.8);
-const TROPICAL_RESPONSE: f32 = 0.615;
+const TROPICAL: Onset = Onset(4.01, 27.7);
+const TROPICAL_RESPONSE: f32 = 0.384;
 /// The degrees by which land is warmer than the sea all year: in the cold, and in the tropics.
-const LAND_OFFSET: Between = Between(-8.34, 0.645);
+const LAND_OFFSET: Between = Between(-8.65, 0.901);
 /// A plateau is a heated floor, and so warmer than the free air by this for each kilometre (Flohn 1953).
-const PLATEAU_WARMTH: f32 = 1.28;
+const PLATEAU_WARMTH: f32 = 1.95;
 /// Of the ground's temperature: where snow lies. The degrees that it costs in the dark, and for each
 /// watt a square metre that it reflects.
-const SNOWY: Onset = Onset(0.57, -9.81);
-const SNOW_CHILL: f32 = 6.02;
+const SNOWY: Onset = Onset(-1.96, -7.62);
+const SNOW_CHILL: f32 = 5.95;
 const SNOW_GLARE: f32 = 0.045;
 /// Ice shuts off the sea's warmth, so the air over it has this share of the land's winter. In summer it
 /// melts, and holds the air near this.
-const ICE_WINTER: f32 = 0.164;
+const ICE_WINTER: f32 = 0.138;
 const MELTING: f32 = 0.5;
 
 /// The days in which air takes on the warmth of the land, and of open sea.
-const DAYS_OVER_LAND: f32 = 4.57;
-const DAYS_OVER_SEA: f32 = 1.79;
+const DAYS_OVER_LAND: f32 = 5.5;
+const DAYS_OVER_SEA: f32 = 1.34;
 /// Air that has crossed a range of this many kilometres has forgotten the sea twice as fast.
-const BARRIER: f32 = 2.5;
+const BARRIER: f32 = 1.84;
 /// In square kilometres a day, in the tropics and in the storm tracks.
-const MIXING: Between = Between(24_800.0, 76_300.0);
-/// The share of the steering wind that carries warmth, and of the background that it brings from other latitudes.
-const CARRIED: f32 = 1.65;
-const IMPORTED: f32 = 0.0112;
+const MIXING: Between = Between(23_100.0, 73_300.0);
+/// Warmth travels this many times as fast as the steering wind, which is that of the moist air below it.
+const CARRIED: f32 = 1.48;
 const SWEEPS: usize = 30;
 
-/// Dry ground spends no sunlight on evaporation. Degrees for each watt a square metre, in a desert and
+/// Dry ground spends no sunlight on evaporation. Degrees for each watt a square metre of it, in a desert and
 /// under the clouds of a rain forest, and the month's millimetres that are halfway.
-const DRY_WARMTH: Between = Between(0.00852, 0.00259);
-const HALF_WET: f32 = 73.5;
+const DRY_WARMTH: Between = Between(0.00776, 0.00518);
+const HALF_WET: f32 = 71.1;
 
 pub struct Heat<'a> {
     globe: &'a Globe,
@@ -137,12 +136,7 @@ impl<'a> Heat<'a> {
             let by_land = globe.land[cell] * (1.0 + globe.height[cell] / BARRIER) / DAYS_OVER_LAND;
             let by_ice = ice * ((1.0 - globe.land[cell]) / DAYS_OVER_LAND);
             let by_water = ice.map(|ice| (1.0 - ice) * (1.0 - globe.land[cell]) / DAYS_OVER_SEA);
-            let [east, north] = globe.slope(background, cell);
-            let imported = (flow[cell][0] * east + flow[cell][1] * north) * -IMPORTED;
-            let source = land * by_land
-                + over_ice * by_ice
-                + (water - background[cell]) * by_water
-                + imported;
+            let source = land * by_land + over_ice * by_ice + (water - background[cell]) * by_water;
             [source, by_ice + by_water + by_land]
         });
         let [source, decay] = [0, 1].map(|part| globe.grid.map(|cell| surfaces[cell][part]));

@@ -17,26 +17,27 @@ const TROPICS: f32 = 27.0;
 const GROWTH: f32 = 0.052;
 /// The degrees beyond which it is taken to hold no more, and no less.
 const BOUNDS: [f32; 2] = [-70.0, 60.0];
-/// The kilometres of height over which a column loses all but 1/e of it.
-const SCALE_HEIGHT: f32 = 6.62;
+/// The kilometres of mean height over which a column loses all but 1/e of it. It is more than the
+/// true 2, since moist air enters by the valleys.
+const SCALE_HEIGHT: f32 = 6.0;
 /// Land heats only the lowest air, so this share of its excess over the sea counts.
-const LAND_HEAT_COUNTS: f32 = 0.439;
+const LAND_HEAT_COUNTS: f32 = 0.464;
 /// The days in which a full column would rain itself out. Rain goes as the fourth power of how full
 /// it is (after Bretherton, Peters and Back 2004).
-const DAYS_TO_RAIN: f32 = 1.76;
+const DAYS_TO_RAIN: f32 = 3.64;
 /// The days in which a calm sea would fill a column, and the wind in metres a second that halves them.
-const DAYS_TO_FILL: f32 = 6.49;
-const BRISK: f32 = 5.63;
+const DAYS_TO_FILL: f32 = 5.27;
+const BRISK: f32 = 4.41;
 /// Sea ice lets through this share.
 const THROUGH_ICE: f32 = 0.1;
 /// In square kilometres a day, in the tropics and in the storm tracks.
-const MIXING: Between = Between(52_000.0, 209_000.0);
+const MIXING: Between = Between(118_000.0, 270_000.0);
 /// Its share over the sea, and over land.
-const MIXING_OVER_LAND: Between = Between(1.0, 2.46);
+const MIXING_OVER_LAND: Between = Between(1.0, 1.89);
 /// Moist air lies low, so a range of this many kilometres lets half of it by.
-const BARRIER: f32 = 1.79;
+const BARRIER: f32 = 0.899;
 /// The months for which soil keeps the rain, for plants to give back when it is warm.
-const SOIL_MEMORY: f32 = 0.783;
+const SOIL_MEMORY: f32 = 0.645;
 /// The land's part is worked out afresh in each of these rounds, and its temperature after every so many.
 const ROUNDS: usize = 7;
 const ROUNDS_TO_WARM: usize = 5;

@@ -14,40 +14,40 @@ use crate::transport::{PER_DAY, Transport, smoothed};
 /// Of a cell's share of land: where it stops a current.
 const SHORE: Onset = Onset(0.2, 0.75);
 /// In kilometres: the width of a western boundary current, and the way in which a gyre forgets the wind.
-const BOUNDARY_WIDTH: f32 = 275.0;
+const BOUNDARY_WIDTH: f32 = 248.0;
 const GYRE_MEMORY: f32 = 20_000.0;
 /// Metres a second of current for each unit of the stream function's slope.
-const GYRE_SPEED: f32 = 2.26;
+const GYRE_SPEED: f32 = 1.89;
 /// Of the share of land on a circle of latitude: where a current can run right round it, as through Drake Passage.
 const OPEN_CIRCLE: Onset = Onset(0.035, 0.005);
 /// Metres a second of that current, for each square metre a square second of the wind's stress.
 const CIRCUMPOLAR: f32 = 0.004;
 /// The same for the drift of the surface water, at the rate of turning of the mid-latitudes, and the
 /// friction that bounds it at the equator, in radians in 100,000 seconds.
-const DRIFT: f32 = 0.00986;
-const DRIFT_FRICTION: f32 = 3.85;
+const DRIFT: f32 = 0.00937;
+const DRIFT_FRICTION: f32 = 3.24;
 
 /// The days for which the surface water keeps its warmth, and its mixing in square kilometres a day.
-const MEMORY: f32 = 135.0;
-const MIXING: f32 = 546.0;
-/// The share of the currents' speed at which warmth travels.
-const CARRIED: f32 = 1.16;
-/// Water wells up from the deep sea at this temperature, and makes up so many times the share of
+const MEMORY: f32 = 116.0;
+const MIXING: f32 = 543.0;
+/// Warmth travels this many times as fast as the currents, whose swiftest streams the grid blurs.
+const CARRIED: f32 = 1.32;
+/// Water wells up from under the warm layer at this temperature, and makes up so many times the share of
 /// the surface that has drifted apart, or away from a coast. In the west of an ocean the warm layer is too thick, and only that share counts.
 const DEEP_WATER: f32 = 17.0;
-const OPEN_UPWELLING: f32 = 0.134;
-const COASTAL_UPWELLING: f32 = 13.0;
-const WESTERN_UPWELLING: f32 = 0.11;
+const OPEN_UPWELLING: f32 = 0.123;
+const COASTAL_UPWELLING: f32 = 8.95;
+const WESTERN_UPWELLING: f32 = 0.103;
 /// In kilometres: how far from an eastern shore the warm layer is thin, and how far that spreads north and south.
-const THIN_LAYER: f32 = 1800.0;
-const THIN_LAYER_SPREAD: f32 = 51.1;
+const THIN_LAYER: f32 = 1560.0;
+const THIN_LAYER_SPREAD: f32 = 51.8;
 /// Water that sinks in a closed polar sea draws warm water after it, along the eastern side, as off Norway.
 /// In degrees a day, and the share of that which the rest of the sea there gets.
-const OVERTURNING: f32 = 0.0877;
-const OVERTURNING_BAND: Band = Band { middle: 63.2, reach: 21.8 };
-const OVERTURNING_ELSEWHERE: f32 = 0.0982;
+const OVERTURNING: f32 = 0.102;
+const OVERTURNING_BAND: Band = Band { middle: 63.8, reach: 24.6 };
+const OVERTURNING_ELSEWHERE: f32 = 0.1;
 /// Of the share of land on a circle of latitude: where a sea counts as closed.
-const CLOSED: Onset = Onset(0.0495, 0.409);
+const CLOSED: Onset = Onset(0.0493, 0.378);
 /// In degrees. No current does more.
 const MOST_WARMTH: f32 = 12.0;
 const SWEEPS: usize = 90;

@@ -8,6 +8,8 @@ const SHORTEST_LOCKED_DAY: f64 = 240.0;
 /// The belts widen, and the poles warm, as these powers of the day's length (Kaspi and Showman 2015).
 const BELTS_BY_DAY: f64 = 0.5;
 const CONTRAST_BY_DAY: f64 = -0.15;
+/// With Earth's air and mean, a night side is near -30 degrees (after Yang, Cowan and Abbot 2013).
+const LOCKED_CONTRAST: f32 = 1.3;
 /// Twice Earth's rate of turning, in radians in 100,000 seconds.
 const CORIOLIS: f32 = 14.58;
 
@@ -31,7 +33,11 @@ impl Planet {
         Self {
             spin,
             belts: libm::pow(days, BELTS_BY_DAY) as f32,
-            contrast: libm::pow(days, CONTRAST_BY_DAY) as f32,
+            contrast: if params.locked {
+                LOCKED_CONTRAST
+            } else {
+                libm::pow(days, CONTRAST_BY_DAY) as f32
+            },
             is_locked: params.locked,
             mean_temperature: params.mean_temperature as f32,
             turning: spin * CORIOLIS / days as f32,

@@ -12,10 +12,10 @@ use crate::lanes::Lanes;
 /// Ground is compared with that this many hexes upwind.
 const FETCH_HEXES: f64 = 2.0;
 /// A rise of this many metres over that fetch multiplies the rain by e, within these bounds.
-const RISE_SCALE: f32 = 2000.0;
+const RISE_SCALE: f32 = 2200.0;
 const SHADOW_AND_SOAK: (f32, f32) = (0.45, 2.2);
 /// The months for which the ground goes on feeding its streams.
-const GROUND_WATER_MEMORY: f32 = 1.5;
+const GROUND_WATER_MEMORY: f32 = 1.0;
 
 /// Each is the layer of its name.
 pub struct Yearly {

@@ -3,9 +3,7 @@
 //! Finite volumes with the hybrid scheme of Spalding (1972), so that what leaves one cell enters the
 //! next, and the result hardly depends on the spacing. Over-relaxed Gauss-Seidel sweeps solve it, to and fro.
 
-use std::array::from_fn;
-
-use crate::globe::{Globe, Vector};
+use crate::globe::{Globe, Side, Vector};
 use crate::lanes::Lanes;
 
 /// A wind of a metre a second, in kilometres a day.
@@ -122,17 +120,16 @@ pub fn smoothed<const N: usize>(
     width: f32,
 ) -> Vec<Lanes<N>> {
     /// The variance that a full pass adds, in spacings squared. It moves a cell most of the way to its neighbours.
-    const VARIANCE: f32 = 0.42;
-    let wanted = width * width / (globe.spacing() * globe.spacing());
-    let passes = (wanted / VARIANCE).ceil();
-    let rate = wanted / passes / 3.0;
+    const VARIANCE: f32 = 0.36;
+    let passes = (width * width / (VARIANCE * globe.spacing() * globe.spacing())).ceil();
+    let rate = width * width / passes / 2.0;
     let mut next = field.clone();
     for _ in 0..passes as usize {
         for (cell, next) in next.iter_mut().enumerate() {
-            let around: [Lanes<N>; 6] =
-                from_fn(|side| field[globe.sides[cell][side].other as usize]);
-            let sum = (around[0] + around[1]) + (around[2] + around[3]) + (around[4] + around[5]);
-            *next = field[cell] * (1.0 - 6.0 * rate) + sum * rate;
+            let from = |side: &Side| (field[side.other as usize] - field[cell]) * side.breadth;
+            let inflow =
+                globe.sides[cell].iter().fold(Lanes::default(), |sum, side| sum + from(side));
+            *next = field[cell] + inflow * (rate / globe.area[cell]);
         }
         std::mem::swap(&mut field, &mut next);
     }

@@ -14,29 +14,29 @@ use crate::planet::Planet;
 use crate::transport::smoothed;
 
 /// Hectopascals for each degree of warmth, in the tropics and beyond them, and for each of cold.
-const HEAT_LOW: Between = Between(0.628, 0.683);
-const COLD_HIGH: f32 = 2.47;
-const EXTRATROPICAL: Onset = Onset(19.3, 48.9);
+const HEAT_LOW: Between = Between(0.445, 1.05);
+const COLD_HIGH: f32 = 2.69;
+const EXTRATROPICAL: Onset = Onset(18.0, 45.4);
 /// In kilometres: the smallest weather that such warmth makes.
 const LOW_WIDTH: f32 = 1250.0;
 /// A kilometre of high ground heats the middle of the air, as Tibet does, like so many degrees for
 /// each watt a square metre above the threshold.
-const HIGH_GROUND: f32 = 0.0681;
-const HIGH_GROUND_SUNLIGHT: f32 = 164.0;
+const HIGH_GROUND: f32 = 0.0424;
+const HIGH_GROUND_SUNLIGHT: f32 = 169.0;
 /// On a locked planet, hectopascals for each degree by which the day side is warmer.
 const DAY_SIDE: f32 = 0.35;
 
 /// The pull of a hectopascal in a kilometre, in metres a second in 100,000 seconds.
 const PULL: f32 = 8300.0;
 /// The share of the wind that friction takes in that time, over sea and over land.
-const FRICTION: Between = Between(1.7, 5.06);
+const FRICTION: Between = Between(1.95, 9.02);
 /// The same for the deeper layer that carries warmth and moisture.
-const FRICTION_ALOFT: Between = Between(9.6, 2.28);
-/// That layer's wind against the surface's, and the metres a second that the jet adds over a storm track.
-const STEERING: f32 = 0.203;
-const JET: f32 = 3.73;
+const FRICTION_ALOFT: Between = Between(4.49, 3.19);
+/// That layer's wind against what the surface's pressure would drive, and the metres a second that the jet adds over a storm track.
+const STEERING: f32 = 0.225;
+const JET: f32 = 4.01;
 /// Wind turns along a slope of this many kilometres in one, rather than climb it.
-const BLOCKING_SLOPE: f32 = 0.00559;
+const BLOCKING_SLOPE: f32 = 0.00209;
 const FASTEST: f32 = 18.0;
 
 /// For each cell and month. Winds are in metres a second.

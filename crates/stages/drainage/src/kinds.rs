@@ -8,7 +8,7 @@ use crate::balance::SECONDS_PER_YEAR;
 /// A river carries at least what so many metres a year would give on one hex: the usual runoff of five.
 const SMALLEST_RIVER: f64 = 1.5;
 /// One whose driest month has less than this share of its mean is a string of pools by then.
-const TRICKLE: f32 = 0.04;
+const TRICKLE: f32 = 0.08;
 
 /// Whether a river with this `least` and `mean` flow is seasonal.
 pub fn runs_dry(least: f32, mean: f32) -> bool {
