@@ -116,13 +116,12 @@ test("on a phone the card leaves its hex in sight, and has every value", async (
 
 test("a slider shows each month, and a hex has a chart of its year", async (t) => {
   const { page } = await open(t, SMALL_PLANET);
-  await page.locator("#step-climate summary").click();
-  await page.locator("#step-climate").getByText("precipitation", { exact: true }).click();
+  await showLayer(page, "climate", "precipitation");
   await page.getByLabel("Month", { exact: true }).fill("7");
   await page.locator("#legend").getByText("July: precipitation").waitFor();
   await page.locator("#map").hover();
   await page.getByRole("img", { name: /^January -?\d+ °C, \d+ mm; February/ }).waitFor();
-  await screenshot(page, "months");
+  await shoot(page, "months");
   await page.locator("#showing").click();
   assert.ok(await page.locator("#months").isHidden());
 });

@@ -79,16 +79,7 @@ impl Anchor {
         }
         field(|node| {
             let corners = self.hexes[node];
-            let is_land = |hex: u32| self.targets[hex as usize].0 > 0.0;
-            // A low coast must not drown to deepen the sea beside it.
-            let counts = |corner: &&(u32, f32)| {
-                is_land(corner.0) || !is_land(corners[0].0) || short[corner.0 as usize] > 0.0
-            };
-            let lift: f32 = corners
-                .iter()
-                .filter(counts)
-                .map(|&(hex, weight)| weight * short[hex as usize])
-                .sum();
+            let lift: f32 = corners.iter().map(|&(hex, weight)| weight * short[hex as usize]).sum();
             // An open shelf must not become land to make up for the slope beside it.
             let is_offshore =
                 corners.iter().all(|corner| self.targets[corner.0 as usize].0 < OFFSHORE);

@@ -28,6 +28,8 @@ const LEAST_FALL: f32 = 0.2;
 /// The share of a valley's depth that the sea drowns at its mouth, and the most in metres: a river's, and a fjord's.
 const DROWNED_SHARE: [f32; 2] = [0.2, 0.6];
 const DROWNED: [f32; 2] = [25.0, 450.0];
+/// Between these square kilometres of basin, a river's silt comes to fill its estuary: the Gironde is open, the Nile's mouth is not.
+const SILTED: [f32; 2] = [2e5, 1e6];
 /// A fjord is at most this share as deep as the hexes round it are high.
 const FJORD_BY_WALLS: f32 = 0.4;
 /// Ice deepens a valley by this share.
@@ -124,7 +126,8 @@ impl Country {
                 .max(0.0)
         });
         let mouths = grid.map(|cell| {
-            -(lerp(DROWNED_SHARE[0], DROWNED_SHARE[1], glaciation[cell]) * depths[cell])
+            let open = 1.0 - ramp(SILTED[0], SILTED[1], drainage.areas[cell]);
+            -(lerp(open * DROWNED_SHARE[0], DROWNED_SHARE[1], glaciation[cell]) * depths[cell])
                 .min(most_drowned(cell))
         });
         let troughs = grid.map(|cell| {

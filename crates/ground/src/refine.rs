@@ -29,6 +29,8 @@ const SMALLEST_BROOK: f32 = 0.3;
 const LONGEST_REACH: f32 = 1.6;
 /// How many cells a new stream may reach beyond the tile in which it ends.
 pub const OVERHANG: f64 = MARGIN as f64;
+/// Ground between two dry nodes has at least this share of the lower's height, or a plain would dip under the sea at the foot of hills.
+const LEAST_SHARE: f32 = 0.7;
 /// Nodes of the level above along the side of a plot, with those to interpolate from.
 const COARSE: usize = SIDE / 2 + 3;
 
@@ -214,7 +216,10 @@ fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>)
         if index.is_multiple_of(2) {
             return at(first + 1);
         }
-        (at(first + 1) + at(first + 2)) * 0.5625 - (at(first) + at(first + 3)) * 0.0625
+        let ends = [at(first + 1), at(first + 2)];
+        let cubic = (ends[0] + ends[1]) * 0.5625 - (at(first) + at(first + 3)) * 0.0625;
+        let lower = ends[0].x.min(ends[1].x);
+        if lower > 0.0 { cubic.with_x(cubic.x.max(LEAST_SHARE * lower)) } else { cubic }
     };
     let rows = Vec::from_iter(
         (0..COARSE * SIDE)

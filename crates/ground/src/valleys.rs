@@ -29,6 +29,8 @@ const SLOPE_BY_LENGTH: f32 = -0.36;
 const CLIFFS: f32 = 1.3;
 /// The share of what stands above an old surface that one level planes off.
 const PLANED: f32 = 0.5;
+/// A stream's banks stay this many metres above the sea, though they share in the wear of the hills beside them.
+const LOWEST_BANK: f32 = 4.0;
 
 /// What erosion starts from.
 struct Beginning {
@@ -172,7 +174,10 @@ pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
     let heights = field(|node| under(site.ceiling, heights[node]));
     let change =
         nodes.gather(&field(|node| if is_rim(node) { 0.0 } else { heights[node] - coarse[node] }));
-    land.heights = field(|node| land.heights[node] + change[node]);
+    land.heights = field(|node| {
+        let lowest = nodes.banks[node].min(land.heights[node]).min(LOWEST_BANK);
+        (land.heights[node] + change[node]).max(lowest)
+    });
     land.flow = field(|node| rough_log10(tree.areas[node] * plot.cell * plot.cell));
     tributaries::of(site, &nodes, &tree, &heights, land)
 }

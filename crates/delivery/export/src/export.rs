@@ -166,7 +166,7 @@ impl Export {
         let month = Month::of(&request)?;
         if let Some(month) = month {
             month
-                .prepare(format, &mut selection, steps)
+                .prepare((format.name, format.extent), &mut selection, steps)
                 .map_err(|mistake| mistake.at(request.table.origin_of("month")))?;
         }
         let tiles = Tiles::of(&request)?;

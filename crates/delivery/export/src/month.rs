@@ -6,7 +6,6 @@ use hexterra_pipeline::{Step, Steps};
 use hexterra_render::has_months;
 use hexterra_stage::{Data, Layers, Mistake};
 
-use crate::format::Format;
 use crate::request::Request;
 use crate::selection::Selection;
 use crate::window::Extent;
@@ -37,23 +36,20 @@ impl Month {
     /// Refuses what has no months, and adds to `selection` the climate that gives them.
     pub fn prepare(
         self,
-        format: &Format,
+        (format, extent): (&str, Extent),
         selection: &mut Selection,
         steps: &[Step],
     ) -> Result<(), Mistake> {
-        let is_raster = matches!(format.extent, Extent::Strips | Extent::Values | Extent::Picture);
+        let is_raster = matches!(extent, Extent::Strips | Extent::Values | Extent::Picture);
         let Some(info) = selection.info(steps).filter(|_| is_raster) else {
-            return Err(Mistake::new(
-                format!("a {} has no months", format.name),
-                "use a .tif or a .png",
-            ));
+            return Err(Mistake::new(format!("a {format} has no months"), "use a .tif or a .png"));
         };
         if !has_months(info) {
             let remedy =
                 "choose temperature or precipitation, or climate or pressure for a picture";
             return Err(Mistake::new(format!("`{}` has no months", info.name), remedy));
         }
-        if self == Self::All && format.extent != Extent::Strips {
+        if self == Self::All && extent != Extent::Strips {
             return Err(Mistake::new(
                 "only a GeoTIFF of values holds all twelve months",
                 "use a .tif, or choose one month",

@@ -76,7 +76,9 @@
  */
 export function address(route, query) {
   const [layer, month] = "layer" in query ? String(query.layer).split("@") : [];
-  const pairs = Object.entries({ ...query, layer, month }).filter(([, value]) => value !== undefined);
+  const pairs = Object.entries({ ...query, layer, month }).filter(
+    ([, value]) => value !== undefined,
+  );
   return `api/v1/${route}?${new URLSearchParams(pairs.map(([name, value]) => [name, String(value)]))}`;
 }
 

@@ -189,7 +189,12 @@ function show() {
   [map.canvas.hidden, solid.canvas.hidden] = [isSolid, !isSolid];
   overlay.lens = isChart ? null : isSolid ? solid : map;
   const isClose = is(layer, "close") && !view.showsHexes && compare !== "difference";
-  const subject = { ground, layer: months.apply(layer, is(layer, "months") && compare !== "difference"), current: nameOf(current), isClose };
+  const subject = {
+    ground,
+    layer: months.apply(layer, is(layer, "months") && compare !== "difference"),
+    current: nameOf(current),
+    isClose,
+  };
   if (isSolid) solid.show({ ...subject, isDraft: current?.draft ?? false });
   else {
     const other = compare && nameOf(before);
