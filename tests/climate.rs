@@ -169,6 +169,9 @@ fn the_hex_map_and_its_key_have_the_same_numbers() {
         [row[0], row[1]].iter().all(|text| map.matches(&format!(">{text}</text>")).count() == 1)
     }));
     assert!(map.contains("1 hex = 6 miles"));
+    let rivers = map.split("<g id=").find(|group| group.starts_with("\"rivers\"")).unwrap();
+    let widths = rivers.split("stroke-width=").skip(1).map(|rest| &rest[..5]);
+    assert!(std::collections::BTreeSet::from_iter(widths).len() > 3, "rivers widen downstream");
 
     sandbox.hexterra(
         "export hexcrawl key.csv --layer key --set grid.spacing=100km --set region.lattice=own",

@@ -101,8 +101,8 @@ pub fn write_map(out: &mut dyn Write, grid: &Grid, layers: &Layers) -> io::Resul
             let Some(Geometry::Line(line)) = row.geometry else { continue };
             let points: Vec<DVec2> = line.into_iter().map(place).collect();
             match row.fields[..] {
-                [_, _, Field::Real(discharge)] if discharge < SMALLEST_RIVER => {}
-                [_, _, Field::Real(discharge)] => {
+                [_, _, Field::Real(discharge), ..] if discharge < SMALLEST_RIVER => {}
+                [_, _, Field::Real(discharge), ..] => {
                     let width = (2.2 + 1.3 * discharge.sqrt().sqrt()).min(15.0);
                     writeln!(
                         out,

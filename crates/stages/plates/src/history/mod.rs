@@ -13,6 +13,7 @@ mod film;
 mod gathering;
 mod old_ocean;
 mod script;
+mod spares;
 mod sphere;
 mod splinters;
 mod supercontinent;
@@ -117,7 +118,12 @@ pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) ->
 
     keep_largest_pieces(atlas, &mut chart.plates);
     let actors = log.moment(clock.now).actors.len();
-    let by_size = renumber(&mut chart.plates);
+    let mut by_size = renumber(&mut chart.plates);
+    let is_oceanic = Vec::from_iter(by_size.iter().map(|&old| old >= actors));
+    for origin in spares::break_off(atlas, &mut chart.plates, &sites, plates, &is_oceanic, cx.seed)
+    {
+        by_size.push(by_size[origin]);
+    }
     let plate = |(&old, centre): (&usize, DVec3)| {
         // The larger continent overrides the smaller, and any overrides the old ocean.
         let (rate, buoyancy) = match old.checked_sub(actors) {
