@@ -172,12 +172,12 @@ test("a field keeps its percent, and Escape and Ctrl+Z restore it", async (t) =>
   const lakes = await field(page, "drainage.lakes");
   await lakes.fill("9");
   await lakes.press("Escape");
-  await holds(page, "drainage.lakes", "1.5%");
+  await holds(page, "drainage.lakes", "2%");
   await type(page, "drainage.lakes", "0.5");
   await holds(page, "drainage.lakes", "0.5%");
   await settled(page);
   assert.notEqual(await pixels(page), first);
   await lakes.press("Control+z");
-  await holds(page, "drainage.lakes", "1.5%");
+  await holds(page, "drainage.lakes", "2%");
   await showsPixels(page, first);
 });

@@ -44,8 +44,8 @@ impl Stage for Biomes {
                 BIOME.output(),
                 ICE.output(),
                 TERRAIN.output(),
-                NATURAL_COLOUR.output(),
                 FROZEN_MONTHS.output(),
+                NATURAL_COLOUR.output(),
             ],
         }
     }
