@@ -23,7 +23,7 @@ const FLOORS: &[&[&str]] = &[
     &["ground"],
     &["models"],
     &["kit/stage", "kit/store"],
-    &["kit/flow"],
+    &["kit/flow", "kit/outlines"],
     &["kit/kernels"],
     &["kit/grid"],
 ];

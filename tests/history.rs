@@ -174,6 +174,10 @@ fn continents_have_no_age_in_a_table_or_a_raster_and_the_drift_can_be_filmed() {
 fn a_history_ends_with_as_many_plates_as_were_asked_for() {
     for (seed, count, cycle) in [(1, 12, "40%"), (2, 12, "100%"), (3, 5, "0%"), (4, 3, "70%")] {
         let world = tectonics(seed, &[("count", &count.to_string()), ("cycle", cycle)]);
-        assert_eq!(connected(&world.grid, world.get(&PLATE)).area.len(), count, "seed {seed}");
+        assert_eq!(
+            connected(&world.grid, world.get(&PLATE).as_slice()).area.len(),
+            count,
+            "seed {seed}"
+        );
     }
 }

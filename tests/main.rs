@@ -4,6 +4,7 @@
 
 mod alone;
 mod architecture;
+mod atlas;
 mod caching;
 mod climate;
 mod commands;

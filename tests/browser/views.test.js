@@ -120,7 +120,13 @@ test("a slider shows each month, and a hex has a chart of its year", async (t) =
   await page.getByLabel("Month", { exact: true }).fill("7");
   await page.locator("#legend").getByText("July: precipitation").waitFor();
   await page.locator("#map").hover();
-  await page.getByRole("img", { name: /^January -?\d+ °C, \d+ mm; February/ }).waitFor();
+  const chart = page.getByRole("img", { name: /^January -?\d+ °C, \d+ mm; February/ });
+  await chart.waitFor();
+  const [above, below] = [
+    await chart.boundingBox(),
+    await page.locator("#inspector dl").boundingBox(),
+  ];
+  assert.ok(above.y + above.height <= below.y && above.height < above.width);
   await shoot(page, "months");
   await page.locator("#showing").click();
   assert.ok(await page.locator("#months").isHidden());

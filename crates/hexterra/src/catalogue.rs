@@ -19,6 +19,7 @@ pub static CATALOGUE: Catalogue = Catalogue {
         hexterra_water::LAYERS,
         hexterra_climate_model::LAYERS,
         hexterra_geo::LAYERS,
+        hexterra_geography::LAYERS,
         hexterra_ground::LAYERS,
     ],
     builtins: builtins![
@@ -34,6 +35,7 @@ pub static CATALOGUE: Catalogue = Catalogue {
         "imported",
         "erode",
         "sketch",
+        "atlas",
         "region",
         "hexcrawl"
     ],

@@ -117,7 +117,7 @@ fn control(
             let item = |table| item(table, keys, hex);
             control["items"] = Vec::from_iter(tables.unwrap_or_default().iter().map(item)).into();
         }
-        Kind::Layer | Kind::Points | Kind::Colour | Kind::File(_) => {}
+        Kind::Layer | Kind::Text | Kind::Words | Kind::Points | Kind::Colour | Kind::File(_) => {}
     }
     control
 }

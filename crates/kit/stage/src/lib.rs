@@ -31,7 +31,7 @@ pub use saved::{Outline, Provenance, SavedGrid, SavedWorld, StoredWorld};
 pub use seed::{Random, Seed};
 pub use settable::{
     Angle, Area, Colour, Duration, LayerName, Length, Parameters, Points, Settable, Share, Speed,
-    WordOrFile,
+    Text, WordOrFile, Words,
 };
 pub use stage::{Definition, Idle, Stage};
 pub use table::{Column, Field, FieldKind, Geometry, Polygon, Row, Shape, Table};

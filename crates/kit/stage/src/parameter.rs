@@ -7,6 +7,11 @@ use hexterra_grid::DVec2;
 
 use crate::{Dimension, File, LayerInfo, Mistake};
 
+/// In letters.
+const LONGEST_NAME: usize = 200;
+/// What may stand between the names of a list. With none of them, spaces do.
+const SEPARATORS: [char; 4] = [',', ';', '\n', '\t'];
+
 /// The declaration of one parameter.
 #[derive(Debug)]
 pub struct Parameter {
@@ -37,6 +42,10 @@ pub enum Kind {
     Choice(&'static [&'static str]),
     /// The name of a layer.
     Layer,
+    /// Any name.
+    Text,
+    /// Names, as a list or with commas or lines between.
+    Words,
     /// One place on a map or several, each as `[x, y]`.
     Points,
     /// Red, green and blue.
@@ -55,6 +64,7 @@ pub enum Setting {
     Count(u32),
     Flag(bool),
     Word(String),
+    Text(String),
     Points(Vec<DVec2>),
     Colour([u8; 3]),
     File(File),
@@ -101,6 +111,8 @@ impl fmt::Display for Setting {
             Self::Count(count) => write!(f, "{count}"),
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Word(word) => write!(f, "\"{word}\""),
+            // JSON's escapes are TOML's too.
+            Self::Text(text) => write!(f, "{}", serde_json::Value::from(text.as_str())),
             Self::Points(points) => {
                 let pairs = points.iter().map(|point| format!("[{:?}, {:?}]", point.x, point.y));
                 write!(f, "[{}]", Vec::from_iter(pairs).join(", "))
@@ -147,6 +159,8 @@ impl Parameter {
             (Kind::File(words), _) => format!("{}, or a file's path", words.join(", ")),
             (Kind::Points, _) => "one or more places, as in [[-20, 35], [-12, 41]]".into(),
             (Kind::Colour, _) => "a colour, as in #a0522d".into(),
+            (Kind::Text, _) => format!("a name of up to {LONGEST_NAME} letters, on one line"),
+            (Kind::Words, _) => "names, as a list or with commas between".into(),
             (Kind::Layer, _) => "a layer's name".into(),
             (Kind::List(keys), _) => {
                 let keys: Vec<_> = keys.iter().map(|key| key.name).collect();
@@ -203,12 +217,33 @@ impl Parameter {
                 format!("`{text}` is not a plain layer name"),
                 "name the layer alone; `inputs = { NAME = \"STEP.NAME\" }` chooses its step",
             )),
+            Kind::Text => {
+                name(text).map_or_else(|| refuse("no name"), |it| Ok(Setting::Text(it.into())))
+            }
+            Kind::Words => {
+                let is_parted = text.contains(SEPARATORS);
+                let parts = text.split(|letter: char| {
+                    if is_parted { SEPARATORS.contains(&letter) } else { letter == ' ' }
+                });
+                let names: Option<Vec<_>> =
+                    parts.filter(|part| !part.trim().is_empty()).map(name).collect();
+                let problem = || {
+                    self.refuse(format!("one of these is over {LONGEST_NAME} letters, or not text"))
+                };
+                Ok(Setting::Text(names.ok_or_else(problem)?.join(", ")))
+            }
             Kind::Colour => {
                 colour(&word).map_or_else(|| refuse("not a colour"), |it| Ok(Setting::Colour(it)))
             }
             Kind::List(_) | Kind::Points => refuse("not a list"),
         }
     }
+}
+
+fn name(text: &str) -> Option<&str> {
+    let name = text.trim();
+    let fits = (1..=LONGEST_NAME).contains(&name.chars().count());
+    (fits && !name.contains(char::is_control)).then_some(name)
 }
 
 /// From three or six hexadecimal digits.

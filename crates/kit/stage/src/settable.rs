@@ -43,6 +43,14 @@ pub struct Points(pub Vec<DVec2>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Colour(pub [u8; 3]);
 
+/// The value of a parameter that is a name: one line, as the user wrote it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Text(pub String);
+
+/// The value of a parameter that is a list of names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Words(pub Vec<String>);
+
 macro_rules! settable {
     ($($type:ty, $kind:expr, $pattern:pat => $value:expr;)*) => {$(
         impl Settable for $type {
@@ -59,6 +67,8 @@ settable! {
     u32, Kind::Count, Setting::Count(count) => *count;
     bool, Kind::Flag, Setting::Flag(flag) => *flag;
     LayerName, Kind::Layer, Setting::Word(word) => LayerName(word.clone());
+    Text, Kind::Text, Setting::Text(text) => Text(text.clone());
+    Words, Kind::Words, Setting::Text(text) => Words(text.split(", ").map(String::from).collect());
     Points, Kind::Points, Setting::Points(points) => Points(points.clone());
     Colour, Kind::Colour, Setting::Colour(colour) => Colour(*colour);
     File, Kind::File(&[]), Setting::File(file) => file.clone();

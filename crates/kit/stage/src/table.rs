@@ -24,6 +24,8 @@ pub enum Shape {
     Point,
     Line,
     Polygons,
+    /// Each row has any of those.
+    Mixed,
 }
 
 /// One value of one row.
@@ -101,6 +103,30 @@ impl Table {
         self.rows.push(Row { geometry: geometry.into(), fields: fields.into() });
     }
 
+    /// The index of the column called `name`.
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name)
+    }
+
+    fn field(&self, id: usize, column: &str) -> Option<&Field> {
+        self.rows.get(id)?.fields.get(self.column(column)?)
+    }
+
+    /// The words that a row has in a column, if it has both.
+    pub fn text(&self, id: usize, column: &str) -> Option<&str> {
+        if let Field::Text(text) = self.field(id, column)? { Some(text) } else { None }
+    }
+
+    /// As [`Self::text`].
+    pub fn whole(&self, id: usize, column: &str) -> Option<u32> {
+        if let Field::Whole(whole) = self.field(id, column)? { Some(*whole) } else { None }
+    }
+
+    /// As [`Self::text`].
+    pub fn real(&self, id: usize, column: &str) -> Option<f32> {
+        if let Field::Real(real) = self.field(id, column)? { Some(*real) } else { None }
+    }
+
     /// Whether every row has the table's shape and its columns, and only finite numbers.
     pub fn is_sound(&self) -> bool {
         let fits = |(field, column): (&Field, &Column)| match field {
@@ -109,8 +135,9 @@ impl Table {
             Field::Real(real) => column.kind == FieldKind::Real && real.is_finite(),
             Field::Text(_) => column.kind == FieldKind::Text,
         };
+        let mixed = self.shape.filter(|&shape| shape == Shape::Mixed);
         self.rows.iter().all(|row| {
-            row.geometry.as_ref().map(Geometry::shape) == self.shape
+            row.geometry.as_ref().map(|geometry| mixed.unwrap_or(geometry.shape())) == self.shape
                 && row.geometry.iter().all(Geometry::is_sound)
                 && row.fields.len() == self.columns.len()
                 && row.fields.iter().zip(&self.columns).all(fits)

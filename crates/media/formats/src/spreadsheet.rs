@@ -36,26 +36,29 @@ pub fn write(out: &mut dyn Write, collection: Collection<'_>, axes: [&str; 2]) -
     let place = match collection.shape {
         None => &[][..],
         Some(Shape::Point) => &axes,
-        Some(Shape::Line | Shape::Polygons) => &["wkt"],
+        Some(Shape::Line | Shape::Polygons | Shape::Mixed) => &["wkt"],
     };
     let headings = collection.columns.iter().map(Column::heading).map(|name| as_text(&name));
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(headings.chain(place.iter().map(|&name| name.into())))?;
     for row in collection.rows {
-        let place = row.geometry.iter().flat_map(cells_of_geometry);
+        let place =
+            row.geometry.iter().flat_map(|geometry| cells_of_geometry(geometry, place.len()));
         writer.write_record(row.fields.iter().map(cell_of).chain(place))?;
     }
     writer.flush()
 }
 
-fn cells_of_geometry(geometry: &Geometry) -> Vec<String> {
+/// In so many `columns`.
+fn cells_of_geometry(geometry: &Geometry, columns: usize) -> Vec<String> {
     fn list<T>(items: &[T], each: impl Fn(&T) -> String) -> String {
         format!("({})", items.iter().map(each).collect::<Vec<_>>().join(", "))
     }
     let rounded = |point: &DVec2| ((*point * 1e7).round() / 1e7).to_array().map(|x| x.to_string());
     let line = |points: &Vec<DVec2>| list(points, |point| rounded(point).join(" "));
     match geometry {
-        Geometry::Point(point) => rounded(point).into(),
+        Geometry::Point(point) if columns == 2 => rounded(point).into(),
+        Geometry::Point(point) => vec![format!("POINT ({})", rounded(point).join(" "))],
         Geometry::Line(points) => vec![format!("LINESTRING {}", line(points))],
         Geometry::Polygons(polygons) => {
             vec![format!("MULTIPOLYGON {}", list(polygons, |rings| list(rings, line)))]

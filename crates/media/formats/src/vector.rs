@@ -74,6 +74,7 @@ pub fn write_flatgeobuf(
     let options = FgbWriterOptions {
         crs,
         promote_to_multi: false,
+        detect_type: false,
         write_index: rows.peek().is_some(),
         ..FgbWriterOptions::default()
     };
@@ -82,6 +83,7 @@ pub fn write_flatgeobuf(
         Shape::Point => GeometryType::Point,
         Shape::Line => GeometryType::LineString,
         Shape::Polygons => GeometryType::MultiPolygon,
+        Shape::Mixed => GeometryType::Unknown,
     };
     let mut writer =
         FgbWriter::create_with_options(name, kind, options).map_err(io::Error::other)?;

@@ -90,6 +90,7 @@ pub enum SavedShape {
     Point,
     Line,
     Polygons,
+    Mixed,
 }
 
 #[derive(Serialize, Deserialize)]

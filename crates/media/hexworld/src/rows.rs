@@ -23,6 +23,7 @@ pub fn describe(table: &Table, meaning: Meaning, block: Block) -> SavedTable {
         Shape::Point => SavedShape::Point,
         Shape::Line => SavedShape::Line,
         Shape::Polygons => SavedShape::Polygons,
+        Shape::Mixed => SavedShape::Mixed,
     });
     let column = |column: &Column| SavedColumn {
         name: column.name.clone(),
@@ -42,6 +43,7 @@ pub fn decode(saved: &SavedTable, bytes: &[u8]) -> Option<Table> {
         SavedShape::Point => Shape::Point,
         SavedShape::Line => Shape::Line,
         SavedShape::Polygons => Shape::Polygons,
+        SavedShape::Mixed => Shape::Mixed,
     });
     let column = |column: &SavedColumn| Column {
         name: column.name.clone(),
@@ -60,6 +62,13 @@ pub fn decode(saved: &SavedTable, bytes: &[u8]) -> Option<Table> {
             Shape::Point => from_value(coordinates).map(Geometry::Point),
             Shape::Line => from_value(coordinates).map(Geometry::Line),
             Shape::Polygons => from_value(coordinates).map(Geometry::Polygons),
+            Shape::Mixed if coordinates[0].is_number() => {
+                from_value(coordinates).map(Geometry::Point)
+            }
+            Shape::Mixed if coordinates[0][0].is_number() => {
+                from_value(coordinates).map(Geometry::Line)
+            }
+            Shape::Mixed => from_value(coordinates).map(Geometry::Polygons),
         });
         let fields = values.zip(&table.columns).map(|(value, column)| field(value, column.kind));
         let fields: Vec<Field> = fields.collect::<Result<_, _>>().ok()?;

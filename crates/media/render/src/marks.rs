@@ -32,6 +32,7 @@ pub fn draw(
         Some(Shape::Point) => (dot, "points"),
         Some(Shape::Line) => (2.0, "lines"),
         Some(Shape::Polygons) => (2.0, "areas"),
+        Some(Shape::Mixed) => (1.5, "shapes"),
         None => (0.0, "rows, with no shapes"),
     };
     let shapes = table.rows.iter().filter_map(|row| row.geometry.as_ref());

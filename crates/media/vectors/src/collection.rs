@@ -1,9 +1,8 @@
 //! Rows on their way to a file.
 
 use hexterra_grid::{DVec2, Surface};
+use hexterra_outlines::cut;
 use hexterra_stage::{Column, Geometry, Polygon, Row, Shape, Table};
-
-use crate::cut;
 
 /// A table whose rows are made as they are read, so that a million hexes are never all in memory.
 pub struct Collection<'a> {

@@ -1,15 +1,11 @@
 //! Lines: borders between areas, and rivers.
 
+use hexterra_geography::SMALLEST_RIVER;
 use hexterra_grid::DVec2;
+use hexterra_outlines::{Hexes, Side, cut};
 use hexterra_stage::Field::{self, Real};
 use hexterra_stage::{Geometry, Row};
 use hexterra_water::WaterKind;
-
-use crate::cut;
-use crate::outline::{Hexes, Side};
-
-/// A stream is a river from this many hexes drained.
-const SMALLEST_RIVER: f32 = 12.0;
 
 /// A row for each piece of a line. GDAL cannot read FlatGeobuf's multi-lines of one part.
 fn line(hexes: Hexes<'_>, points: Vec<DVec2>, fields: Vec<Field>) -> impl Iterator<Item = Row> {

@@ -2,8 +2,7 @@
 
 use hexterra_closeup::Frame;
 use hexterra_grid::{DVec2, DVec3, Grid, Surface, Vec3};
-
-use crate::outline::Hexes;
+use hexterra_outlines::Hexes;
 
 /// Z is up, or through a globe's north pole, and X is east, or through longitude 0.
 pub struct Mesh {

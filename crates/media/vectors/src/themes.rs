@@ -1,12 +1,15 @@
 //! The shapes that can be traced from a world's cells. Each is one entry in [`THEMES`].
 
-use hexterra_grid::Grid;
-use hexterra_stage::{Column, Layers, Shape};
+use std::collections::BTreeMap;
+
+use hexterra_geography::{FEATURES, LAND_OR_SEA};
+use hexterra_grid::{Grid, NONE};
+use hexterra_outlines::Hexes;
+use hexterra_stage::{Column, Field, Layers, Row, Shape};
 use hexterra_tectonics::PLATE;
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER, WATER_KIND};
 
-use crate::outline::Hexes;
 use crate::window::{self, Scan};
 use crate::{Collection, areas, lines};
 
@@ -49,6 +52,21 @@ pub const THEMES: &[Theme] = &[
         trace: coast,
         trace_closely: Some(window::coast),
     },
+    Theme {
+        name: "land",
+        needs: &["elevation"],
+        extras: &["features", "land_or_sea"],
+        trace: land,
+        trace_closely: None,
+    },
+    Theme { name: "biomes", needs: &["biome"], extras: &[], trace: biomes, trace_closely: None },
+    Theme {
+        name: "basins",
+        needs: &["basin"],
+        extras: &["features"],
+        trace: basins,
+        trace_closely: None,
+    },
     Theme { name: "plates", needs: &["plate"], extras: &[], trace: plates, trace_closely: None },
     Theme {
         name: "boundaries",
@@ -66,7 +84,7 @@ fn hexes<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
     Some(Collection::numbered(Shape::Polygons, columns, rows))
 }
 
-/// Each reach of each river, with its drained area its discharge, and whether it runs dry.
+/// Each reach of each river, with its drained area, its discharge, and whether it runs dry.
 pub fn rivers<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
     let rows = lines::rivers(
         Hexes(grid),
@@ -103,8 +121,44 @@ fn plates<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
     Some(Collection::numbered(
         Shape::Polygons,
         columns,
-        areas::plates(Hexes(grid), PLATE.among(layers)?),
+        areas::labelled(Hexes(grid), PLATE.among(layers)?, Field::Whole),
     ))
+}
+
+/// Each landmass, with its name if it has one.
+fn land<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
+    let heights = ELEVATION.among(layers)?;
+    let named = FEATURES.among(layers).zip(LAND_OR_SEA.among(layers));
+    let name =
+        |cell: usize| named.and_then(|(table, ids)| table.text(ids[cell] as usize, "name")).into();
+    let is_land = grid.map(|cell| if heights[cell] > 0.0 { 0 } else { NONE });
+    Some(measured(Column::text("name"), areas::pieces(Hexes(grid), &is_land, name)))
+}
+
+/// Each connected piece of one biome.
+fn biomes<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
+    let layer = layers.named("biome")?;
+    let rows = areas::pieces(Hexes(grid), layer.holding::<Vec<u32>>()?, |cell| layer.field(cell));
+    Some(measured(layer.info.column(), rows))
+}
+
+/// Each basin, with the name of its greatest river if that has one.
+fn basins<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
+    let basins = layers.named("basin")?.holding::<Vec<u32>>()?;
+    let mut names = BTreeMap::new();
+    if let Some(table) = FEATURES.among(layers) {
+        for id in (0..table.rows.len()).filter(|&id| table.text(id, "kind") == Some("river")) {
+            if let Some(basin) = table.whole(id, "hex").and_then(|hex| basins.get(hex as usize)) {
+                names.entry(*basin).or_insert(table.text(id, "name"));
+            }
+        }
+    }
+    let name = |basin: u32| names.get(&basin).copied().flatten().into();
+    Some(measured(Column::text("name"), areas::labelled(Hexes(grid), basins, name)))
+}
+
+fn measured(column: Column, rows: Vec<Row>) -> Collection<'static> {
+    Collection::numbered(Shape::Polygons, [column, Column::real("area", "km2")], rows)
 }
 
 fn boundaries<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
@@ -126,10 +180,10 @@ mod tests {
     use hexterra_grid::{GridSpec, Rotation};
     use hexterra_kernels::noise::Noise;
 
-    use hexterra_stage::{Geometry, Layer, Row, Value};
+    use hexterra_stage::{Geometry, Layer, Value};
 
     use super::*;
-    use crate::cut;
+    use hexterra_outlines::cut;
 
     fn covered(collection: Collection<'_>) -> f64 {
         let area = |row: Row| {

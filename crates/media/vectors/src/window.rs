@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use hexterra_closeup::{Frame, Landscape, Patch, River};
 use hexterra_grid::{DVec2, NONE};
+use hexterra_outlines::cut;
 use hexterra_stage::Field::Real;
 use hexterra_stage::{Geometry, Row, Shape};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA};
 
 use crate::contours::contours;
-use crate::{Collection, areas, cut};
+use crate::{Collection, areas};
 
 /// A window to trace.
 pub struct Scan<'a> {

@@ -1,7 +1,7 @@
 //! Where a grid lies in a coordinate system that GIS tools know.
 
-use hexterra_grid::{Bounds, DVec2, Surface};
-use hexterra_stage::{Packed, Record};
+use hexterra_grid::{Bounds, DVec2, DVec3, Surface};
+use hexterra_stage::{Mistake, Packed, Points, Record};
 use serde::{Deserialize, Serialize};
 
 use crate::{Crs, EARTH_RADIUS, GeoKeys};
@@ -55,6 +55,26 @@ impl Placement {
     /// and a region's true metres.
     pub fn asked_bounds(&self, surface: &Surface) -> Bounds {
         if let Crs::Azimuthal { .. } = self.crs { surface.bounds() } else { self.bounds }
+    }
+
+    /// The one place that a user has given, in those coordinates.
+    pub fn point_given(&self, surface: &Surface, given: &Points) -> Result<DVec3, Mistake> {
+        let mut bounds = self.asked_bounds(surface);
+        let Bounds { west, south, east, north } = bounds;
+        let remedy = format!("give one place, from [{west}, {south}] to [{east}, {north}]");
+        let &[place] = &given.0[..] else {
+            return Err(Mistake::new("these are several places", remedy));
+        };
+        let map = bounds.carry(place, &surface.bounds());
+        if surface.wraps() {
+            bounds.east += east - west;
+        }
+        match bounds.holds(place) {
+            true => Ok(surface.point_at(map)),
+            false => {
+                Err(Mistake::new(format!("[{}, {}] is off the map", place.x, place.y), remedy))
+            }
+        }
     }
 
     /// From the map coordinates of `surface` to this system's.

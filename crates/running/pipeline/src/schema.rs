@@ -125,6 +125,8 @@ fn property(parameter: &Parameter) -> Value {
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Choice(words) => json!({ "enum": words }),
         Kind::Layer => json!({ "type": "string", "pattern": "^[A-Za-z0-9_]+$" }),
+        Kind::Text => json!({ "type": "string", "minLength": 1 }),
+        Kind::Words => json!({ "type": ["string", "array"], "items": { "type": "string" } }),
         Kind::Points => {
             let point = json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 });
             json!({ "anyOf": [{ "type": "array", "items": point, "minItems": 1 }, point] })

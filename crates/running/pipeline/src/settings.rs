@@ -58,6 +58,10 @@ pub fn read(
             (Some(node), Kind::Points, _) => {
                 Setting::Points(points(node, parameter).map_err(|mistake| mistake.about(&subject))?)
             }
+            (Some(Node { content: Content::List(items), .. }), Kind::Words, _) => {
+                let line = |item: &Node| Ok(format!("{}\n", item.text()?));
+                single(Ok(&items.iter().map(line).collect::<Result<String, Mistake>>()?))?
+            }
             (Some(node), Kind::File(_), _)
                 if let Some(setup) = setup
                     && single(node.text()).is_err() =>

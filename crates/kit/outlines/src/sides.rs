@@ -5,22 +5,28 @@ use hexterra_grid::{DVec2, DVec3, Grid, ROW_PITCH, Surface};
 /// One side of a cell, and so the corner at its clockwise end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Side {
+    /// Within the outline.
     pub cell: usize,
+    /// In the order of its ring.
     pub index: usize,
 }
 
+/// A grid, as shapes on its map.
 #[derive(Clone, Copy)]
 pub struct Hexes<'a>(pub &'a Grid);
 
 impl Hexes<'_> {
+    /// Whether the map is in degrees.
     pub fn is_globe(self) -> bool {
         matches!(self.0.surface(), Surface::Sphere { .. })
     }
 
+    /// In map coordinates.
     pub fn centre(self, cell: usize) -> DVec2 {
         self.0.surface().to_map(self.0.position(cell))
     }
 
+    /// Clockwise.
     pub fn sides(self, cell: usize) -> impl DoubleEndedIterator<Item = Side> + use<> {
         (0..self.side_count(cell)).map(move |index| Side { cell, index })
     }
@@ -39,6 +45,7 @@ impl Hexes<'_> {
         (other != side.cell && !self.wraps_between(side.cell, other)).then_some(other)
     }
 
+    /// Whether two neighbours lie at opposite edges of a flat map.
     pub fn wraps_between(self, a: usize, b: usize) -> bool {
         matches!(self.0.surface(), Surface::Cylinder { .. })
             && (self.centre(a).x - self.centre(b).x).abs() > 1.2 * self.0.spacing()

@@ -1,0 +1,59 @@
+//! Ranges, plateaus, peaks and passes.
+
+use hexterra_geography::{FeatureKind, Going};
+use hexterra_grid::NONE;
+use hexterra_kernels::blur;
+use hexterra_kernels::regions::connected;
+
+use crate::found::{Found, Smallest};
+use crate::watershed::Watershed;
+
+const RANGE: Smallest = Smallest(20_000.0, 5.0);
+const PLATEAU: Smallest = Smallest(60_000.0, 8.0);
+/// In hexes: the ground is judged with its neighbourhood.
+const SMOOTHING: f64 = 1.1;
+/// The steepness of a range's hillsides, and the metres above which they stand.
+const RUGGED: f32 = 0.085;
+const LOWEST_RANGE: f32 = 450.0;
+/// In metres, as the Anatolian plateau is. Ground counts as less rugged for being above it, by half at Tibet's height.
+const LOWEST_PLATEAU: f32 = 1100.0;
+const TIBET: f32 = 4800.0;
+/// A range ends at a gap that has less than this share of its ruggedness.
+const GAP: f32 = 0.6;
+
+/// A peak stands `prominence` metres above its pass.
+pub fn find(going: &Going<'_>, prominence: f32) -> Vec<Found> {
+    let grid = going.grid;
+    let above = grid.map(|cell| going.heights[cell].max(0.0));
+    let smooth = blur::gaussian_each(grid, &[&above, &going.steepness], SMOOTHING * grid.spacing());
+    let [heights, steepness] = [&smooth[0], &smooth[1]];
+    let is_level = |cell: usize| {
+        let lofty = ((heights[cell] - LOWEST_PLATEAU) / (TIBET - LOWEST_PLATEAU)).max(0.0);
+        steepness[cell] < RUGGED * (1.0 + lofty)
+    };
+    let is_range =
+        |cell: usize| going.is_land(cell) && !is_level(cell) && heights[cell] > LOWEST_RANGE;
+    let ranges = Watershed::new(grid, steepness, is_range, |most, gap| gap < GAP * most);
+    let is_plateau =
+        grid.map(|cell| going.is_land(cell) && is_level(cell) && heights[cell] > LOWEST_PLATEAU);
+    let plateaus = connected(grid, &is_plateau).piece.into_iter().zip(&is_plateau);
+    let plateaus = plateaus.map(|(piece, &is_plateau)| if is_plateau { piece } else { NONE });
+
+    let mut found = Vec::new();
+    for (kind, groups) in [
+        (FeatureKind::Range, RANGE.groups(grid, ranges.labels.iter().copied())),
+        (FeatureKind::Plateau, PLATEAU.groups(grid, plateaus)),
+    ] {
+        found.extend(groups.into_iter().map(|cells| Found::area(kind, going, cells)));
+    }
+    let stands_out = |top: f32, saddle: f32| top - saddle >= prominence;
+    let massifs = Watershed::new(grid, going.heights, |cell| going.is_land(cell), stands_out);
+    let peaks =
+        massifs.summits.iter().flatten().filter(|&&cell| stands_out(going.heights[cell], 0.0));
+    found.extend(peaks.map(|&cell| Found::point(FeatureKind::Peak, going, cell)));
+    let mut passes = Vec::from_iter(massifs.saddles.into_values().filter(|&cell| is_range(cell)));
+    passes.sort_unstable();
+    passes.dedup();
+    found.extend(passes.into_iter().map(|cell| Found::point(FeatureKind::Pass, going, cell)));
+    found
+}

@@ -1,0 +1,134 @@
+//! What each hex offers to those who would live on it or cross it.
+
+use hexterra_climate_model::{ICE, TEMPERATURE};
+use hexterra_geography::{Going, SMALLEST_RIVER};
+use hexterra_grid::{Grid, NONE};
+use hexterra_kernels::regions::connected;
+use hexterra_kernels::shape::ramp;
+use hexterra_stage::{Inputs, Result};
+use hexterra_terrain::{ALLUVIUM, ELEVATION};
+use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, PRECIPITATION, WATER_KIND, WaterKind};
+
+/// The year's degrees between which crops come to ripen, and those between which heat takes a third of them.
+const RIPENING: [f32; 2] = [-4.0, 9.0];
+const SWELTERING: [f32; 2] = [21.0, 29.0];
+/// The year's millimetres between which rain comes to suffice, and those between which it leaches half of the soil.
+const WATERED: [f32; 2] = [150.0, 650.0];
+const LEACHED: [f32; 2] = [1700.0, 3000.0];
+/// The cubic metres a second between which a river comes to water its whole hex, as the Nile does.
+const IRRIGATING: [f32; 2] = [20.0, 1500.0];
+/// The metres of silt between which soil becomes half as good again.
+const SILTED: [f32; 2] = [1.0, 20.0];
+/// Half of the ground is too steep to plough at this steepness.
+const HILLY: f32 = 0.07;
+/// What a world without a climate has.
+const MILD: [f32; 2] = [12.0, 800.0];
+/// A step by ferry, or over ice, costs this many on foot.
+const FERRY: f32 = 8.0;
+const OVER_ICE: f32 = 4.0;
+/// A step across barren land costs this share more, for want of food and fodder.
+const BARREN: f32 = 0.6;
+/// A step along a river costs this share of one elsewhere.
+const TOWPATH: f32 = 0.8;
+
+pub struct Country<'a> {
+    pub going: Going<'a>,
+    pub grid: &'a Grid,
+    /// For each cell: its landmass or sea.
+    pub landmass: Vec<u32>,
+    /// 1 for good farmland.
+    pub fertility: Vec<f32>,
+    areas: Option<&'a Vec<f32>>,
+    discharge: Option<&'a Vec<f32>>,
+    lakes: Option<&'a Vec<f32>>,
+    waters: Option<&'a Vec<u32>>,
+    ice: Option<&'a Vec<u32>>,
+}
+
+impl<'a> Country<'a> {
+    pub fn new(grid: &'a Grid, inputs: &'a Inputs) -> Result<Self> {
+        let going = Going::new(grid, inputs.get(&ELEVATION)?);
+        let mut country = Self {
+            grid,
+            landmass: connected(grid, &grid.map(|cell| going.is_land(cell))).piece,
+            going,
+            fertility: Vec::new(),
+            areas: inputs.optional(&DRAINAGE_AREA)?,
+            discharge: inputs.optional(&DISCHARGE)?,
+            lakes: inputs.optional(&LAKE_DEPTH)?,
+            waters: inputs.optional(&WATER_KIND)?,
+            ice: inputs.optional(&ICE)?,
+        };
+        let temperature = inputs.optional(&TEMPERATURE)?;
+        let precipitation = inputs.optional(&PRECIPITATION)?;
+        let alluvium = inputs.optional(&ALLUVIUM)?;
+        let over = |[from, to]: [f32; 2], value: f32| ramp(from, to, value);
+        country.fertility = grid.map(|cell| {
+            let degrees = temperature.map_or(MILD[0], |layer| layer[cell]);
+            let rain = precipitation.map_or(MILD[1], |layer| layer[cell]);
+            let warmth = over(RIPENING, degrees) * (1.0 - over(SWELTERING, degrees) / 3.0);
+            let water = over(WATERED, rain).max(over(IRRIGATING, country.flow(cell)));
+            let silt = alluvium.map_or(0.0, |layer| over(SILTED, layer[cell]));
+            let soil = (1.0 + 0.5 * silt) * (1.0 - 0.5 * over(LEACHED, rain));
+            let steep = country.going.steepness[cell] / HILLY;
+            f32::from(country.is_habitable(cell)) * warmth * water * soil / (1.0 + steep * steep)
+        });
+        Ok(country)
+    }
+
+    pub fn is_lake(&self, cell: usize) -> bool {
+        self.lakes.is_some_and(|depths| depths[cell] > 0.0)
+    }
+
+    pub fn is_frozen(&self, cell: usize) -> bool {
+        self.ice.is_some_and(|ice| ice[cell] != NONE)
+    }
+
+    pub fn is_dry(&self, cell: usize) -> bool {
+        self.going.is_land(cell) && !self.is_lake(cell)
+    }
+
+    /// Whether it is part of a closed lake or of its bed.
+    pub fn is_salt(&self, cell: usize) -> bool {
+        let salts = [WaterKind::SaltLake as u32, WaterKind::SaltFlat as u32];
+        self.waters.is_some_and(|kinds| salts.contains(&kinds[cell]))
+    }
+
+    pub fn is_habitable(&self, cell: usize) -> bool {
+        self.is_dry(cell) && !self.is_frozen(cell) && !self.is_salt(cell)
+    }
+
+    /// How many of its neighbours are sea.
+    pub fn shores(&self, cell: usize) -> usize {
+        self.grid.neighbours(cell).filter(|&other| !self.going.is_land(other)).count()
+    }
+
+    pub fn is_by_a_lake(&self, cell: usize) -> bool {
+        self.grid.neighbours(cell).any(|other| self.is_lake(other) && !self.is_salt(other))
+    }
+
+    /// The hexes that drain through it.
+    pub fn drained(&self, cell: usize) -> f32 {
+        self.areas.map_or(0.0, |areas| 1e6 * areas[cell] / self.grid.area(cell))
+    }
+
+    /// In cubic metres a second.
+    pub fn flow(&self, cell: usize) -> f32 {
+        self.discharge.map_or(0.0, |layer| layer[cell])
+    }
+
+    pub fn has_river(&self, cell: usize) -> bool {
+        self.drained(cell) >= SMALLEST_RIVER && self.flow(cell) > 0.0
+    }
+
+    /// The cost of a road to a neighbour, in metres of level ground. `None` at sea.
+    pub fn road(&self, from: usize, to: usize) -> Option<f32> {
+        let footing = match () {
+            () if self.is_lake(to) => FERRY,
+            () if self.is_frozen(to) => OVER_ICE,
+            () if self.has_river(from) && self.has_river(to) => TOWPATH,
+            () => 1.0 + BARREN * (1.0 - self.fertility[to].min(1.0)),
+        };
+        Some(self.going.step(from, to)? * footing)
+    }
+}
