@@ -1,7 +1,9 @@
 //! Stages run by themselves, on layers that a test has built.
 
 use hexterra_grid::{DVec2, Grid, GridSpec};
-use hexterra_stage::{Context, Data, Inputs, Parameter, Port, Seed, Settings};
+use hexterra_stage::{
+    Context, Data, Inputs, Layer, LayerInfo, Layers, Parameter, Port, Seed, Settings,
+};
 use hexterra_terrain::ELEVATION;
 
 /// A grid, and the latest of each layer.
@@ -56,6 +58,15 @@ impl Alone {
 
     pub fn get<T: Data>(&self, port: &Port<T>) -> &T {
         self.layers.get(port).unwrap()
+    }
+
+    /// Those of `known` that it has.
+    pub fn layers(&self, known: &[LayerInfo]) -> Layers {
+        let layer = |info: &LayerInfo| {
+            let value = self.layers.0.iter().find(|layer| layer.0 == info.name)?.1.clone()?;
+            Some(Layer { info: info.clone(), value })
+        };
+        Layers(known.iter().filter_map(layer).collect())
     }
 
     pub fn place(&self, cell: usize) -> DVec2 {

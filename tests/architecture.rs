@@ -15,7 +15,7 @@ const FLOORS: &[&[&str]] = &[
     &["delivery/export"],
     &["running/engine"],
     &["running/pipeline"],
-    &["media/stats"],
+    &["media/atlas", "media/stats"],
     &["media/formats", "media/render"],
     &["media/crs", "media/encoders", "media/hexworld", "media/vectors"],
     &["media/closeup"],

@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use hexterra_atlas::{Colouring, Design, Paper, Style, Subject, compose};
+use hexterra_closeup::{Chart, Frame};
 use hexterra_geography::{FEATURES, PLACES, ROADS};
-use hexterra_grid::{DVec2, GridSpec};
+use hexterra_grid::{Bounds, DVec2, GridSpec};
 use hexterra_kernels::regions::connected;
+use hexterra_render::Projection;
 use hexterra_stage::{Geometry, Table};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::{DRAINAGE_AREA, LAKE_DEPTH};
@@ -73,6 +76,47 @@ fn places_are_dry_and_by_water_and_roads_join_them_over_land() {
                 BTreeSet::from_iter((0..table.rows.len()).map(named)).len(),
                 table.rows.len()
             );
+        }
+    }
+}
+
+#[test]
+fn no_label_overlaps_another_or_leaves_the_page() {
+    let world = settled(3);
+    let layers = world.layers(&hexterra::internal::CATALOGUE.layers());
+    let surface = world.grid.surface();
+    let Some(Geometry::Point(city)) = world.get(&PLACES).rows[0].geometry else {
+        panic!("no city")
+    };
+    let whole = Frame { chart: Chart::of(surface), bounds: surface.bounds(), size: [400, 200] };
+    let bounds = Bounds { west: -1.5e6, south: -1.5e6, east: 1.5e6, north: 1.5e6 };
+    let window = Frame { chart: Chart::about(surface, city), bounds, size: [300, 300] };
+    for (frame, projection, paper) in [
+        (whole, None, Paper::A3),
+        (whole, Some(Projection::EqualEarth(city)), Paper::A2),
+        (window, None, Paper::Letter),
+    ] {
+        let subject =
+            Subject { grid: &world.grid, layers: &layers, frame, projection, landscape: None };
+        let title = Some("A long title ".repeat(12));
+        let design = Design {
+            style: Style::Modern,
+            colouring: Colouring::Political,
+            paper,
+            title,
+            has_legend: true,
+        };
+        let page = compose(&subject, &design).unwrap();
+        let labels = page.labels();
+        assert!(labels.len() > 80, "{}", labels.len());
+        for (index, (name, boxes)) in labels.iter().enumerate() {
+            for &[least, most] in boxes {
+                assert!(least.min_element() > 0.0 && most.cmplt(page.size()).all(), "{name}");
+                let overlaps =
+                    |other: &[DVec2; 2]| least.cmplt(other[1]).all() && other[0].cmplt(most).all();
+                let under = labels[..index].iter().find(|other| other.1.iter().any(overlaps));
+                assert!(under.is_none(), "{name} is over {}", under.unwrap().0);
+            }
         }
     }
 }

@@ -74,8 +74,11 @@ fn an_edit_reaches_what_is_built_on_it_and_no_further() {
 
     let mut touch = |file: &str| copy.append(&format!("crates/{file}"), "// edited\n");
     assert_eq!(touch("stages/thermal/src/slide.rs"), ["thermal"]);
-    assert_eq!(touch("media/render/src/colour.rs"), ["export", "render", "stats"]);
-    assert_eq!(stages_among(touch("models/climate/src/year.rs")), ["biomes", "climate", "region"]);
+    assert_eq!(touch("media/render/src/colour.rs"), ["atlas", "export", "render", "stats"]);
+    assert_eq!(
+        stages_among(touch("models/climate/src/year.rs")),
+        ["biomes", "climate", "features", "places", "region"]
+    );
     let by_decoder = touch("media/formats/src/read/tiff.rs");
     assert!(by_decoder.contains(&"formats".into()) && stages_among(by_decoder).is_empty());
     let by_flow = touch("kit/flow/src/network.rs");

@@ -180,7 +180,7 @@ fn cog(pixels: &[f32], file: &str) -> std::io::Result<f64> {
         bounds,
         crs: &Crs::Degrees,
         nodata: None,
-        name: "elevation",
+        bands: &["elevation"],
         unit: "m",
         items: &[],
     };

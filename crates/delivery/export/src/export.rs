@@ -205,7 +205,11 @@ impl Export {
             Window::new(&self.request, self.format.extent, grid, placement.unwrap_or(&usual))?;
         if window.view.size.iter().any(|&side| side > self.format.max_side) {
             let problem = format!("a {} cannot be this large", self.format.name);
-            return Err(self.request.table.mistake(problem, "use a .png"));
+            let remedy = match self.request.is_atlas() {
+                true => format!("use a `width` and a `height` of at most {}", self.format.max_side),
+                false => "use a .png".into(),
+            };
+            return Err(self.request.table.mistake(problem, remedy));
         }
         if self
             .tiles

@@ -8,10 +8,10 @@ use hexterra_stage::{Form, Mistake};
 use hexterra_vectors::THEMES;
 
 use crate::format::Files::{Numbered, One, WithSidecar};
-use crate::format::Format;
+use crate::format::{Format, Writer};
 use crate::request::{Kind, NUMBER_MARK, ProjectionName, Request};
 use crate::window::Extent::{Frames, Picture, Strips, Values, Vertices};
-use crate::{meshes, pictures, rasters, selection as select, shapes};
+use crate::{maps, meshes, pictures, rasters, selection as select, shapes};
 
 /// The first that has the file's extension and is meant is taken.
 #[rustfmt::skip]
@@ -24,6 +24,9 @@ static FORMATS: &[Format] = &[
         has_provenance: true,
         ..Format::new("GeoTIFF", &["tif", "tiff"], select::cells, One(rasters::geotiff)).over(Strips).georeferenced()
     },
+    atlas("atlas picture", &["png"], maps::png).when(is_atlas),
+    atlas("atlas drawing", &["svg"], maps::svg).when(is_atlas),
+    atlas("PDF", &["pdf"], maps::pdf),
     Format::new("numbered frames", &["png"], select::frames, Numbered(pictures::frame)).over(Frames).when(is_numbered),
     Format::new("animated PNG", &["png"], select::frames, One(pictures::animation)).over(Frames).when(is_filmed),
     Format::new("PNG heightmap", &["png"], select::heights, WithSidecar(rasters::png)).over(Values).when(is_heightmap),
@@ -55,6 +58,13 @@ static FORMATS: &[Format] = &[
         ..Format::new("saved world", &["hexworld"], select::everything, One(|job, out| hexworld::write(out, &job.world()))).taking(90.0)
     },
 ];
+
+const fn atlas(name: &'static str, extensions: &'static [&'static str], write: Writer) -> Format {
+    Format {
+        max_side: maps::MAX_SIDE,
+        ..Format::new(name, extensions, select::atlas, One(write)).over(Picture)
+    }
+}
 
 /// The format of `request`.
 pub fn choose(request: &Request, steps: &[Step]) -> Result<&'static Format, Mistake> {
@@ -88,6 +98,10 @@ fn unknown(request: &Request) -> Mistake {
     let last = usual.pop().unwrap_or_default();
     let problem = format!("the name `{}` gives no known format", request.file.display());
     Mistake::new(problem, format!("end it in .{} or .{last}", usual.join(", .")))
+}
+
+fn is_atlas(request: &Request, _: &[Step]) -> bool {
+    request.is_atlas()
 }
 
 fn is_filmed(request: &Request, _: &[Step]) -> bool {

@@ -26,7 +26,12 @@ pub fn warnings(request: &Request, format: &Format, placement: &Placement) -> Ve
         ("crs", format.has_crs && is_on_a_planet, "except to a GIS file of a globe or its region"),
         ("layer", format.has_layer, "to a hex map, which shows the terrain"),
     ];
-    let idle = cases.into_iter().filter(|case| !case.1 && request.table.get(case.0).is_some());
+    let of_atlas = ["style", "colour", "paper", "title"]
+        .map(|key| (key, request.is_atlas(), "except to an atlas map"));
+    let idle = cases
+        .into_iter()
+        .chain(of_atlas)
+        .filter(|case| !case.1 && request.table.get(case.0).is_some());
     let file = request.file.display();
     idle.map(|(key, _, why)| format!("{file}: `{key}` does nothing {why}")).collect()
 }

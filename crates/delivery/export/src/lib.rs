@@ -13,6 +13,7 @@ mod format;
 mod formats;
 mod idle;
 mod job;
+mod maps;
 mod memory;
 mod meshes;
 mod month;

@@ -19,6 +19,8 @@ const GROUND_BYTES_PER_PIXEL: f64 = 130.0;
 /// For the tiles above those of the smallest window, and for those in the making.
 const LEAST_GROUND_BYTES: f64 = 6e7;
 const BYTES_PER_DRAWN_PIXEL: f64 = 11.0;
+/// The ground under it, its picture, and the page round that.
+const BYTES_PER_ATLAS_PIXEL: f64 = 45.0;
 const STRIP_ROWS: f64 = 256.0;
 /// More would be a slip of the finger, and would fill the disk.
 const MOST_PIXELS: f64 = 2e10;
@@ -38,6 +40,7 @@ pub fn need(export: &Export, window: &Window, cells: u64) -> f64 {
             width * height.min(STRIP_ROWS + band_rows(width as usize) as f64) * BYTES_PER_VALUE
         }
         Extent::Strips => width * height.min(STRIP_ROWS) * BYTES_PER_STRIP_VALUE,
+        Extent::Picture if export.request.is_atlas() => pixels * BYTES_PER_ATLAS_PIXEL,
         Extent::Picture if is_close && window.projection.is_none() => {
             pixels * BYTES_PER_CLOSEUP_PIXEL
         }

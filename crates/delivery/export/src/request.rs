@@ -2,12 +2,17 @@
 
 use std::path::PathBuf;
 
+use hexterra_atlas::{Colouring, Paper, Style};
 use hexterra_pipeline::{Content, Node, read_settings, table_schema};
-use hexterra_stage::{Angle, Length, Mistake, Parameter, Parameters, choice, parameters};
+use hexterra_stage::{Angle, Length, Mistake, Parameter, Parameters, Text, choice, parameters};
 use serde_json::{Value, json};
 
 /// The name under which a step's time-lapse is exported.
 pub const FRAMES: &str = "frames";
+/// The name under which the labelled map is exported.
+pub const ATLAS: &str = "atlas";
+/// An atlas map's pixels to a point of its paper's longer side, unless they are given: about 150 to the inch.
+const ATLAS_PIXELS: f64 = 2.0;
 /// A run of these in a file's name is replaced by each frame's number.
 pub const NUMBER_MARK: char = '#';
 
@@ -61,6 +66,14 @@ parameters! {
         crs: CrsName = "epsg";
         /// Of a heightmap. Unity reads `south-first`, and most other programs `north-first`.
         row_order: RowOrder = "north-first";
+        /// Of an atlas map.
+        style: Style = "modern";
+        /// Of an atlas map's land: by its height, or by its realm.
+        colour: Colouring = "natural";
+        /// The page of an atlas map. A larger one has more names, not larger ones.
+        paper: Paper = "a3";
+        /// Above an atlas map.
+        title: Option<Text>;
     }
 }
 
@@ -112,7 +125,8 @@ impl Request {
     pub fn read(file: PathBuf, table: &Node) -> Result<Self, Mistake> {
         let reserved = ["file", "layer", "as", "bounds", "at", "size", "tiles", "month"];
         let settings = read_settings(table, "export", Options::DECLARED, &reserved)?;
-        let options = Options::from_settings(&settings).expect("settings follow the declaration");
+        let mut options =
+            Options::from_settings(&settings).expect("settings follow the declaration");
         let word = |key: &str| {
             table
                 .get(key)
@@ -130,12 +144,24 @@ impl Request {
                 );
             }
         };
-        Ok(Self { file, layer: word("layer")?, kind, options, table: table.clone() })
+        let layer = word("layer")?;
+        let is_sized = ["width", "height", "pixel"].iter().any(|key| table.get(key).is_some());
+        if layer.as_deref() == Some(ATLAS) && !is_sized {
+            // A window about a place is usually square, and so lies across the shorter side.
+            let side = options.paper.sides()[usize::from(table.get("at").is_none())];
+            options.width = Some((ATLAS_PIXELS * side) as u32);
+        }
+        Ok(Self { file, layer, kind, options, table: table.clone() })
     }
 
     /// Whether the layer asked for is a time-lapse.
     pub fn is_filmed(&self) -> bool {
         self.layer.as_ref().is_some_and(|name| name.rsplit('.').next() == Some(FRAMES))
+    }
+
+    /// Whether it asks for the labelled map.
+    pub fn is_atlas(&self) -> bool {
+        self.layer.as_deref() == Some(ATLAS)
     }
 
     /// Whether it asks for the ground between the hexes.

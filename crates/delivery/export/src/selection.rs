@@ -9,7 +9,7 @@ use hexterra_render::{companions, has_picture};
 use hexterra_stage::{Form, LayerInfo, Look, Mistake, did_you_mean};
 use hexterra_vectors::{THEMES, Theme};
 
-use crate::request::FRAMES;
+use crate::request::{ATLAS, FRAMES};
 
 type Selected = Result<Selection, Mistake>;
 
@@ -65,8 +65,13 @@ impl Selection {
         let names = Vec::from_iter(
             Landscape::ground_layers().chain(needs.iter().copied()).chain(["placement"]),
         );
-        self.layers.truncate(1);
-        self.layers.extend(beside(steps, asked, main, &names));
+        if asked != Some(ATLAS) {
+            self.layers.truncate(1);
+        }
+        let more = Vec::from_iter(
+            beside(steps, asked, main, &names).filter(|id| !self.layers.contains(id)),
+        );
+        self.layers.extend(more);
         let has = |name: &str| self.layers.iter().any(|&layer| steps.info(layer).name == name);
         let mut wanted = ["elevation"].iter().chain(if mask.is_some() { needs } else { &[] });
         match wanted.find(|name| !has(name)) {
@@ -120,6 +125,17 @@ pub fn picture(steps: &[Step], asked: Option<&str>) -> Selected {
     let is_current = |id: &LayerId| info.look != Look::Relief || id.step >= main.step;
     let others = beside(steps, asked, main, companions(info)).filter(is_current);
     Ok(Selection::of(steps, [main].into_iter().chain(others)))
+}
+
+pub fn atlas(steps: &[Step], asked: Option<&str>) -> Selected {
+    if asked != Some(ATLAS) {
+        return Err(Mistake::new("only the atlas map is written as a PDF", "add --layer atlas"));
+    }
+    let main = heights(steps, None)?.layers[0];
+    Ok(Selection::of(
+        steps,
+        [main].into_iter().chain(beside(steps, None, main, &hexterra_atlas::LAYERS)),
+    ))
 }
 
 pub fn hex_table(steps: &[Step], asked: Option<&str>) -> Selected {

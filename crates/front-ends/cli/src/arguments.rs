@@ -254,6 +254,18 @@ pub struct Export {
     /// 1 to 12: that month of temperature, precipitation, climate or pressure. With `all`, a GeoTIFF has a band for each
     #[arg(long, value_name = "MONTH")]
     pub month: Option<String>,
+    /// Of an atlas map: modern or ink [default: modern]
+    #[arg(long, value_name = "NAME")]
+    pub style: Option<String>,
+    /// Of an atlas map's land: natural or political [default: natural]
+    #[arg(long, value_name = "NAME")]
+    pub colour: Option<String>,
+    /// Of an atlas map: letter, or a4 to a0 [default: a3]
+    #[arg(long, value_name = "NAME")]
+    pub paper: Option<String>,
+    /// Above an atlas map
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
     /// The most frames of a time-lapse [default: 60]
     #[arg(long, value_name = "N")]
     pub frames: Option<String>,

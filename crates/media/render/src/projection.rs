@@ -64,8 +64,30 @@ impl Projection {
         })
     }
 
+    /// The inverse of [`Self::inverse`]. `None` for a place that the map does not show.
+    pub fn forward(self, place: DVec2) -> Option<DVec2> {
+        let (Self::EqualEarth(centre) | Self::Mercator(centre) | Self::Orthographic(centre)) = self;
+        let longitude = (place.x - centre.x.to_radians() + PI).rem_euclid(2.0 * PI) - PI;
+        let (sin, cos) = libm::sincos(place.y);
+        match self {
+            Self::EqualEarth(_) => {
+                let angle = libm::asin(ROOT_THREE_HALVES * sin);
+                let (y, slope) = equal_earth(angle);
+                Some(DVec2::new(longitude * libm::cos(angle) / ROOT_THREE_HALVES / slope, y))
+            }
+            Self::Mercator(_) => {
+                Some(DVec2::new(longitude, libm::atanh(sin))).filter(|at| at.y.abs() <= PI)
+            }
+            Self::Orthographic(_) => {
+                let facing = DVec2::from_angle(-centre.y.to_radians())
+                    .rotate(DVec2::new(cos * libm::cos(longitude), sin));
+                (facing.x > 0.0).then(|| DVec2::new(cos * libm::sin(longitude), facing.y))
+            }
+        }
+    }
+
     /// Longitude and latitude in radians, if `at` is on the map.
-    fn inverse(self, at: DVec2) -> Option<DVec2> {
+    pub fn inverse(self, at: DVec2) -> Option<DVec2> {
         let (place, centre) = match self {
             Self::EqualEarth(centre) => {
                 let angle = (0..5).fold(at.y / EQUAL_EARTH[0], |angle, _| {
@@ -113,6 +135,8 @@ mod tests {
         ] {
             let found = projection.inverse(DVec2::from_array(at)).unwrap() * (180.0 / PI);
             assert!(found.distance(DVec2::from_array(place)) < 1e-3, "{projection:?}: {found}");
+            let back = projection.forward(found * (PI / 180.0)).unwrap();
+            assert!(back.distance(DVec2::from_array(at)) < 1e-6, "{projection:?}: {back}");
         }
         assert_eq!(Projection::Orthographic(DVec2::ZERO).inverse(DVec2::splat(0.8)), None);
     }

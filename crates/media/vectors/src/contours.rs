@@ -48,7 +48,7 @@ pub fn contours([width, height]: [usize; 2], value: impl Fn(usize) -> f32) -> Ve
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cut::area;
+    use hexterra_outlines::cut::area;
 
     #[test]
     fn a_ring_has_two_circles_that_run_opposite_ways() {

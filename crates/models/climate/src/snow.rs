@@ -25,10 +25,18 @@ pub fn too_warm_for_ice(warmest: f32, precipitation: f32) -> f32 {
 }
 
 /// A value of the layer `frozen_months`, from each month's degrees and millimetres.
-pub fn frozen_months(is_land: bool, warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> f32 {
+pub fn frozen_months(
+    is_land: bool,
+    warmth: &[f32; MONTHS],
+    rain: impl FnOnce() -> [f32; MONTHS],
+) -> f32 {
     if !is_land {
         return warmth.iter().filter(|&&degrees| degrees < SEA_ICE).count() as f32;
     }
+    if warmth.iter().all(|&degrees| degrees >= SNOWFALL) {
+        return 0.0;
+    }
+    let rain = rain();
     let mut snow = 0.0_f32;
     let mut is_covered = |month: usize| {
         let fallen = if warmth[month] < SNOWFALL { rain[month] } else { 0.0 };

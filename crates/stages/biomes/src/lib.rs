@@ -78,11 +78,9 @@ impl Stage for Biomes {
                     false => (NONE, temperature[cell]),
                 };
                 let warmth = Seasonal::Temperature.months(&year, temperature[cell]);
-                let frozen = frozen_months(
-                    is_land,
-                    &warmth,
-                    &Seasonal::Precipitation.months(&year, precipitation[cell]),
-                );
+                let frozen = frozen_months(is_land, &warmth, || {
+                    Seasonal::Precipitation.months(&year, precipitation[cell])
+                });
 
                 let around = around(cell);
                 let relief = around.into_iter().fold(heights[cell], f32::max)

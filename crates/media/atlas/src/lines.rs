@@ -1,0 +1,155 @@
+//! The graticule, rivers and roads, and the symbols of places.
+
+use hexterra_geography::{FEATURES, FeatureKind, PlaceKind, ROADS, RoadKind};
+use hexterra_grid::{DVec2, Surface};
+use hexterra_stage::{Geometry, Layers, Table};
+
+use crate::backdrop::Backdrop;
+use crate::design::{Design, Inks};
+use crate::lens::Lens;
+use crate::lettering::{Face, Pen};
+use crate::page::{Figure, Page};
+
+/// In degrees. The closest are drawn that lie so many points apart.
+const INTERVALS: [f64; 10] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0];
+const GRATICULE_GAP: f64 = 85.0;
+/// In points: the shortest river that is drawn, and the pieces in which one widens.
+const SHORTEST_RIVER: f64 = 16.0;
+const RIVER_PIECES: usize = 5;
+/// The least points that a stretch of each kind of road must usually have, to be drawn.
+const SHORTEST_ROADS: [f64; 4] = [14.0, 30.0, 55.0, 14.0];
+
+pub fn place_symbol(kind: PlaceKind, at: DVec2, inks: &Inks) -> Figure {
+    match kind {
+        PlaceKind::City => Figure::regular(at, 2.0, 16, [inks.text, inks.road]),
+        PlaceKind::Town => Figure::regular(at, 1.5, 12, [inks.text, inks.paper]),
+        PlaceKind::Village => Figure::regular(at, 0.8, 8, [inks.text; 2]),
+    }
+}
+
+pub fn road(kind: RoadKind, points: Vec<DVec2>, inks: &Inks) -> Figure {
+    match kind {
+        RoadKind::Highway => Figure::line(points, inks.road, 0.75),
+        RoadKind::Road => Figure::line(points, inks.road, 0.4),
+        RoadKind::Track => Figure { dash: Some(1.6), ..Figure::line(points, inks.road, 0.4) },
+        RoadKind::SeaLane => Figure { dash: Some(2.4), ..Figure::line(points, inks.water, 0.35) },
+    }
+}
+
+/// The stretches of a river that are on the map.
+pub fn courses(backdrop: &Backdrop<'_>, line: &[DVec2]) -> Vec<Vec<DVec2>> {
+    let lens = backdrop.lens;
+    lens.stretches(line.iter().map(|&point| Some(backdrop.midstream(lens.place(point)?))), 2)
+}
+
+fn lines_of<'a>(table: &'a Table, kind: &'a str) -> impl Iterator<Item = (usize, &'a [DVec2])> {
+    table.rows.iter().enumerate().filter_map(move |(id, row)| match &row.geometry {
+        Some(Geometry::Line(line)) if table.text(id, "kind") == Some(kind) => Some((id, &line[..])),
+        _ => None,
+    })
+}
+
+pub fn rivers_and_roads(
+    page: &mut Page,
+    layers: &Layers,
+    backdrop: &Backdrop<'_>,
+    design: &Design,
+) {
+    let lens = backdrop.lens;
+    let points_long = |table: &Table, id: usize| {
+        1e3 * f64::from(table.real(id, "length").unwrap_or(0.0)) / lens.scale()
+    };
+    if let Some(table) = FEATURES.among(layers).filter(|_| !backdrop.has_rivers) {
+        for (id, line) in lines_of(table, FeatureKind::River.word())
+            .filter(|river| points_long(table, river.0) > SHORTEST_RIVER)
+        {
+            let widest =
+                0.25 + 0.04 * f64::from(table.real(id, "discharge").unwrap_or(0.0)).sqrt().sqrt();
+            for course in courses(backdrop, line) {
+                for piece in 0..RIVER_PIECES {
+                    let [first, last] =
+                        [piece, piece + 1].map(|piece| (course.len() - 1) * piece / RIVER_PIECES);
+                    let width = 0.15 + (widest - 0.15) * (piece + 1) as f64 / RIVER_PIECES as f64;
+                    page.figures.push(Figure::line(
+                        course[first..=last].into(),
+                        design.inks().water,
+                        width,
+                    ));
+                }
+            }
+        }
+    }
+    let Some(table) = ROADS.among(layers) else { return };
+    for &kind in RoadKind::ALL.iter().rev() {
+        let roads = Vec::from_iter(lines_of(table, kind.word()));
+        let total: f64 = roads.iter().map(|road| points_long(table, road.0)).sum();
+        for (_, line) in
+            roads.iter().filter(|_| total >= SHORTEST_ROADS[kind as usize] * roads.len() as f64)
+        {
+            let is_on_land =
+                |index: usize| kind != RoadKind::SeaLane || index == 0 || index == line.len() - 1;
+            let place = |(index, &point): (usize, &DVec2)| {
+                lens.place(point)
+                    .map(|place| if is_on_land(index) { backdrop.ashore(place) } else { place })
+            };
+            let stretches = lens.stretches(line.iter().enumerate().map(place), 2);
+            page.figures
+                .extend(stretches.into_iter().map(|points| road(kind, points, design.inks())));
+        }
+    }
+}
+
+/// Meridians and parallels, each with its degrees where it meets the bottom or the left of the frame.
+pub fn graticule(page: &mut Page, lens: &Lens, design: &Design) {
+    let Surface::Sphere { .. } = lens.surface() else { return };
+    let degree = lens.surface().map_scale(0.0).y / lens.scale();
+    let interval =
+        INTERVALS.into_iter().find(|interval| interval * degree >= GRATICULE_GAP).unwrap_or(30.0);
+    let middle =
+        lens.point(lens.map.centre()).map_or(DVec2::ZERO, |point| lens.surface().to_map(point));
+    let first = (middle / interval).round() * interval;
+    let across = lens.map.size().max_element() / degree;
+    let is_polar = middle.y.abs() + across > 85.0;
+    let reach = [
+        if is_polar { 180.0 } else { across / libm::cos((middle.y.abs() + across).to_radians()) },
+        across,
+    ]
+    .map(|reach| reach.min(180.0));
+    // Near a pole, meridians are drawn no closer than this.
+    let intervals = [if is_polar { interval.max(15.0) } else { interval }, interval];
+    let pen = Pen::new(Face::Roman, 6.0, design.inks().text);
+    for (axis, signs) in [["W", "E"], ["S", "N"]].into_iter().enumerate() {
+        let count = (reach[axis] / intervals[axis]) as i32;
+        let base = (middle[axis] / intervals[axis]).round() as i32;
+        for degrees in (base - count..base + count).map(|index| f64::from(index) * intervals[axis])
+        {
+            let point = |step: i32| {
+                let mut map = DVec2::splat(
+                    first[1 - axis] + reach[1 - axis] * f64::from(step) / 180.0 * 0.9999,
+                );
+                map[axis] = degrees;
+                lens.place(map).filter(|_| map.y.abs() < 90.0)
+            };
+            for points in lens.stretches((-180..=180).map(point), 0) {
+                let signed = ((degrees + 540.0).rem_euclid(360.0) - 180.0) as f32;
+                let words = format!(
+                    "{}°{}",
+                    signed.abs(),
+                    if signed % 180.0 == 0.0 { "" } else { signs[usize::from(signed > 0.0)] }
+                );
+                let margin = |end: DVec2| match axis {
+                    0 if lens.map.most.y - end.y < 4.0 => Some(end.with_y(lens.map.most.y + 7.0)),
+                    1 if end.x - lens.map.least.x < 4.0 => {
+                        Some(end.with_x(lens.map.least.x - 3.0 - pen.width(&words) / 2.0))
+                    }
+                    _ => None,
+                };
+                let at = [points[0], points[points.len() - 1]].into_iter().find_map(margin);
+                page.texts.extend(
+                    at.filter(|_| lens.projection.is_none()).map(|at| pen.level(&words, at)),
+                );
+                page.figures.push(Figure::line(points, design.inks().graticule, 0.25));
+            }
+        }
+    }
+}
