@@ -1,9 +1,7 @@
 //! Stages run by themselves, on layers that a test has built.
 
 use hexterra_grid::{DVec2, Grid, GridSpec};
-use hexterra_stage::{
-    Context, Data, Inputs, Layer, LayerInfo, Layers, Parameter, Port, Seed, Settings,
-};
+use hexterra_stage::{Context, Data, Inputs, LayerInfo, Layers, Parameter, Port, Seed, Settings};
 use hexterra_terrain::ELEVATION;
 
 /// A grid, and the latest of each layer.
@@ -62,11 +60,7 @@ impl Alone {
 
     /// Those of `known` that it has.
     pub fn layers(&self, known: &[LayerInfo]) -> Layers {
-        let layer = |info: &LayerInfo| {
-            let value = self.layers.0.iter().find(|layer| layer.0 == info.name)?.1.clone()?;
-            Some(Layer { info: info.clone(), value })
-        };
-        Layers(known.iter().filter_map(layer).collect())
+        self.layers.layers(known)
     }
 
     pub fn place(&self, cell: usize) -> DVec2 {

@@ -1,11 +1,12 @@
-//! The files that other programs read beside a raster: those that we give it, and those that an
+//! The files that other programs read beside a raster or vectors: those that we give it, and those that an
 //! earlier file of its name left behind.
 
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use hexterra_formats::{heightmap, styles};
+use hexterra_climate_model::BIOME;
+use hexterra_formats::{heightmap, styles, vector_styles};
 use hexterra_stage::{LayerInfo, Look, Result};
 use hexterra_terrain::ELEVATION;
 
@@ -28,19 +29,36 @@ pub fn forget_the_old(path: &Path, has_sidecar: bool) {
 /// Gives the GeoTIFF at `path` the colours of its `layer`, if it holds one. A style that is there
 /// already is the user's own, unless it is that of another of the `known` layers.
 pub fn add_styles(path: &Path, layer: Option<&LayerInfo>, known: &[LayerInfo]) -> Result<()> {
-    let write = |path: &Path, text: &str| {
-        put_in_place(path, false, |mut file| file.write_all(text.as_bytes()))
-    };
     let table = path.with_added_extension("aux.xml");
     if let Some(Look::Classes(classes)) = layer.map(|layer| &layer.look)
         && !table.exists()
     {
         write(&table, &styles::gdal_classes(classes))?;
     }
-    let path = path.with_extension("qml");
-    let style = layer.and_then(qgis_style);
+    put_style(path, layer.and_then(qgis_style), known)
+}
+
+/// The same for the vectors at `path`, of the layer with this `name`.
+pub fn add_vector_style(path: &Path, name: &str, known: &[LayerInfo]) -> Result<()> {
+    put_style(path, vector_style(name), known)
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    put_in_place(path, false, |mut file| file.write_all(text.as_bytes()))
+}
+
+fn vector_style(name: &str) -> Option<String> {
+    let Look::Classes(biomes) = &BIOME.info.look else { return None };
+    vector_styles::qgis(name, biomes)
+}
+
+fn put_style(beside: &Path, style: Option<String>, known: &[LayerInfo]) -> Result<()> {
+    let path = beside.with_extension("qml");
     let old = fs::read_to_string(&path).ok();
-    let is_ours = || old.is_some() && known.iter().any(|layer| qgis_style(layer) == old);
+    let is_ours = || {
+        let mut ours = known.iter().map(qgis_style).chain(vector_styles::STYLED.map(vector_style));
+        old.is_some() && ours.any(|style| style == old)
+    };
     if style != old && (!path.exists() || is_ours()) {
         match style {
             Some(style) => write(&path, &style)?,

@@ -51,6 +51,12 @@ impl<'a> Delivery<'a> {
             (0..count)
                 .try_for_each(|part| companions::add_styles(&self.path(part), layer, &known))?;
         }
+        if let Some(name) = export.styled_vectors(&run.pipeline().steps) {
+            let known = run.pipeline().catalogue.layers();
+            (0..count).try_for_each(|part| {
+                companions::add_vector_style(&self.path(part), name, &known)
+            })?;
+        }
         let files = (0..count).map(|part| self.path(part)).collect();
         Ok((export.outcome(reason, started.elapsed()), files))
     }

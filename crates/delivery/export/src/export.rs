@@ -132,6 +132,7 @@ impl Export {
             frames: Vec::new(),
             theme: self.selection.theme,
             options: self.request.options.clone(),
+            name: self.stated_name(),
             provenance: self.provenance(run.pipeline()),
         })
     }
@@ -247,6 +248,17 @@ impl Export {
         Ok(())
     }
 
+    /// The name of its layer, if it is a file of shapes for a GIS.
+    pub(crate) fn styled_vectors<'a>(&self, steps: &'a [Step]) -> Option<&'a str> {
+        let is_shapes = ["geojson", "fgb"].contains(&self.format.extensions[0]);
+        let name = self.selection.theme.map(|theme| theme.name);
+        name.or(self.selection.info(steps).map(|info| &*info.name)).filter(|_| is_shapes)
+    }
+
+    fn stated_name(&self) -> Option<String> {
+        self.format.has_name.then(|| self.request.name())
+    }
+
     fn provenance(&self, pipeline: &Pipeline) -> Option<(Provenance, String)> {
         let layer = *self.selection.layers.first().filter(|_| self.format.has_provenance)?;
         let name = &self.selection.info(&pipeline.steps)?.name;
@@ -273,7 +285,7 @@ impl Export {
                 (is_close, fine.map(|fine| fine.name)),
                 pipeline.steps[*step].output_grid,
             ))
-            .part(&format!("{:?}", (&self.request.options, lists, meanings)))
+            .part(&format!("{:?}", (&self.request.options, lists, meanings, self.stated_name())))
             .part(&(run.contents(self.inputs())?, filmed, self.provenance(pipeline)));
         Some(key.finish())
     }

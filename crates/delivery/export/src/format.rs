@@ -30,12 +30,16 @@ pub struct Format {
     pub files: Files,
     /// Whether it says what made the world, and so changes with the pipeline's text.
     pub has_provenance: bool,
+    /// Whether it says what its file is called.
+    pub has_name: bool,
     /// Whether the user may keep nothing else, so that it must survive a power cut.
     pub is_irreplaceable: bool,
     /// Whether it gives places in a coordinate system.
     pub has_crs: bool,
     /// Whether `layer` chooses what it holds.
     pub has_layer: bool,
+    /// Those of the options for maps and lists that it heeds.
+    pub heeds: &'static [&'static str],
     /// Whether it can show the ground between the hexes.
     pub has_detail: bool,
     /// The memory that writing it takes for each cell, beside the layers.
@@ -75,9 +79,11 @@ impl Format {
             select,
             files,
             has_provenance: false,
+            has_name: false,
             is_irreplaceable: false,
             has_crs: false,
             has_layer: true,
+            heeds: &[],
             has_detail: false,
             bytes_per_cell: USUAL_BYTES_PER_CELL,
             remark: None,
@@ -107,6 +113,11 @@ impl Format {
     /// The same, with its own need of memory.
     pub const fn taking(self, bytes_per_cell: f64) -> Self {
         Self { bytes_per_cell, ..self }
+    }
+
+    /// The same, heeding these options.
+    pub const fn heeding(self, heeds: &'static [&'static str]) -> Self {
+        Self { heeds, ..self }
     }
 
     /// The same, for only some requests.

@@ -5,13 +5,15 @@ use hexterra_formats::hexworld;
 use hexterra_formats::image::GIF_MAX_SIDE;
 use hexterra_pipeline::{Step, Steps};
 use hexterra_stage::{Form, Mistake};
-use hexterra_vectors::THEMES;
+use hexterra_vectors::{GAZETTEER, THEMES};
 
 use crate::format::Files::{Numbered, One, WithSidecar};
 use crate::format::{Format, Writer};
 use crate::request::{Kind, NUMBER_MARK, ProjectionName, Request};
 use crate::window::Extent::{Frames, Picture, Strips, Values, Vertices};
-use crate::{maps, meshes, pictures, rasters, selection as select, shapes};
+use crate::{maps, meshes, pictures, rasters, selection as select, shapes, sheets};
+
+const SHEET_OPTIONS: &[&str] = &["title", "tops", "players"];
 
 /// The first that has the file's extension and is meant is taken.
 #[rustfmt::skip]
@@ -26,7 +28,12 @@ static FORMATS: &[Format] = &[
     },
     atlas("atlas picture", &["png"], maps::png).when(is_atlas),
     atlas("atlas drawing", &["svg"], maps::svg).when(is_atlas),
-    atlas("PDF", &["pdf"], maps::pdf),
+    atlas("PDF", &["pdf"], maps::pdf).when(is_atlas),
+    Format::new("sheet's PDF", &["pdf"], select::printed_sheet, One(sheets::pdf)).heeding(&["paper", "title", "tops", "players"]),
+    Format {
+        has_name: true,
+        ..Format::new("scene", &["png"], select::sheet, WithSidecar(sheets::scene)).heeding(SHEET_OPTIONS).when(is_sheet)
+    },
     Format::new("numbered frames", &["png"], select::frames, Numbered(pictures::frame)).over(Frames).when(is_numbered),
     Format::new("animated PNG", &["png"], select::frames, One(pictures::animation)).over(Frames).when(is_filmed),
     Format::new("PNG heightmap", &["png"], select::heights, WithSidecar(rasters::png)).over(Values).when(is_heightmap),
@@ -38,10 +45,14 @@ static FORMATS: &[Format] = &[
     },
     Format::new("R16", &["r16"], select::heights, WithSidecar(rasters::raw)).over(Values),
     Format::new("raw heightmap", &["raw"], select::heights, WithSidecar(rasters::raw)).over(Values).when(is_heightmap),
-    Format::new("sheet's key", &["csv"], select::sheet, One(shapes::sheet_key)).when(is_key),
-    Format::new("table", &["csv"], select::shapes, One(shapes::table)).georeferenced().when(is_table),
+    Format::new("sheet's key", &["csv"], select::sheet, One(sheets::key)).heeding(&["tops", "players"]).when(is_key),
+    Format::new("table", &["csv"], select::shapes, One(shapes::table)).georeferenced().traced().when(is_table),
     Format::new("hex table", &["csv"], select::hex_table, One(shapes::hex_table)).georeferenced(),
-    Format { has_layer: false, ..Format::new("sheet", &["svg"], select::sheet, One(shapes::sheet)) },
+    Format {
+        has_layer: false,
+        ..Format::new("sheet", &["svg"], select::sheet, One(sheets::svg)).heeding(SHEET_OPTIONS)
+    },
+    Format::new("gazetteer", &["md"], select::gazetteer, One(shapes::gazetteer)).traced().heeding(&["title"]),
     Format::new("GeoJSON", &["geojson", "json"], select::shapes, One(shapes::geojson)).georeferenced().traced(),
     Format::new("FlatGeobuf of hexes", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced().traced().taking(150.0).when(is_every_hex),
     Format::new("FlatGeobuf", &["fgb"], select::shapes, One(shapes::flatgeobuf)).georeferenced().traced(),
@@ -62,7 +73,9 @@ static FORMATS: &[Format] = &[
 const fn atlas(name: &'static str, extensions: &'static [&'static str], write: Writer) -> Format {
     Format {
         max_side: maps::MAX_SIDE,
-        ..Format::new(name, extensions, select::atlas, One(write)).over(Picture)
+        ..Format::new(name, extensions, select::atlas, One(write))
+            .over(Picture)
+            .heeding(&["style", "colour", "paper", "title"])
     }
 }
 
@@ -104,6 +117,10 @@ fn is_atlas(request: &Request, _: &[Step]) -> bool {
     request.is_atlas()
 }
 
+fn is_sheet(request: &Request, _: &[Step]) -> bool {
+    request.is_sheet()
+}
+
 fn is_filmed(request: &Request, _: &[Step]) -> bool {
     request.is_filmed()
 }
@@ -137,6 +154,7 @@ fn is_key(request: &Request, _: &[Step]) -> bool {
 fn is_table(request: &Request, steps: &[Step]) -> bool {
     let layer = request.layer.as_ref().and_then(|name| steps.layer(name).ok());
     layer.is_some_and(|layer| steps.info(layer).form == Form::Table)
+        || request.layer.as_deref() == Some(GAZETTEER)
 }
 
 #[cfg(test)]

@@ -24,13 +24,19 @@ pub fn warnings(request: &Request, format: &Format, placement: &Placement) -> Ve
         ("frames", format.extent == Extent::Frames, "except to a time-lapse"),
         ("row_order", format.extent == Extent::Values, "except to a heightmap"),
         ("crs", format.has_crs && is_on_a_planet, "except to a GIS file of a globe or its region"),
-        ("layer", format.has_layer, "to a hex map, which shows the terrain"),
+        ("layer", format.has_layer || request.is_sheet(), "to a hex map, which shows the terrain"),
     ];
-    let of_atlas = ["style", "colour", "paper", "title"]
-        .map(|key| (key, request.is_atlas(), "except to an atlas map"));
+    let of_maps = [
+        ("style", "except to an atlas map"),
+        ("colour", "except to an atlas map"),
+        ("paper", "except to an atlas map, or a hex map's PDF"),
+        ("title", "except to an atlas map, a hex map or a gazetteer in Markdown"),
+        ("tops", "except to a hex map or its key"),
+        ("players", "except to a hex map or its key"),
+    ];
     let idle = cases
         .into_iter()
-        .chain(of_atlas)
+        .chain(of_maps.map(|(key, why)| (key, format.heeds.contains(&key), why)))
         .filter(|case| !case.1 && request.table.get(case.0).is_some());
     let file = request.file.display();
     idle.map(|(key, _, why)| format!("{file}: `{key}` does nothing {why}")).collect()

@@ -41,6 +41,8 @@ pub struct Job {
     pub(crate) theme: Option<&'static Theme>,
     pub(crate) window: Window,
     pub(crate) options: Options,
+    /// Of its file, if the format states that.
+    pub(crate) name: Option<String>,
     /// What made the world, and the first layer's name in it, if the format states them.
     pub(crate) provenance: Option<(Provenance, String)>,
 }
@@ -90,6 +92,10 @@ impl Job {
 
     pub(crate) fn info(&self) -> &LayerInfo {
         self.info.as_ref().expect("only a time-lapse has no layer")
+    }
+
+    pub(crate) fn title(&self) -> Option<&str> {
+        self.options.title.as_ref().map(|title| &*title.0)
     }
 
     pub(crate) fn main(&self) -> &Layer {

@@ -24,6 +24,7 @@ mod reading;
 mod request;
 mod selection;
 mod shapes;
+mod sheets;
 mod tiles;
 mod window;
 

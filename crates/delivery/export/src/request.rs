@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use hexterra_atlas::{Colouring, Paper, Style};
+use hexterra_atlas::{Colouring, Style};
+use hexterra_page::Paper;
 use hexterra_pipeline::{Content, Node, read_settings, table_schema};
+use hexterra_sheet::Tops;
 use hexterra_stage::{Angle, Length, Mistake, Parameter, Parameters, Text, choice, parameters};
 use serde_json::{Value, json};
 
@@ -11,6 +13,10 @@ use serde_json::{Value, json};
 pub const FRAMES: &str = "frames";
 /// The name under which the labelled map is exported.
 pub const ATLAS: &str = "atlas";
+/// And the hex map, where the file's name does not say so.
+pub const SHEET: &str = "sheet";
+/// That of an atlas map, unless it is given.
+pub const ATLAS_PAPER: Paper = Paper::A3;
 /// An atlas map's pixels to a point of its paper's longer side, unless they are given: about 150 to the inch.
 const ATLAS_PIXELS: f64 = 2.0;
 /// A run of these in a file's name is replaced by each frame's number.
@@ -70,10 +76,14 @@ parameters! {
         style: Style = "modern";
         /// Of an atlas map's land: by its height, or by its realm.
         colour: Colouring = "natural";
-        /// The page of an atlas map. A larger one has more names, not larger ones.
-        paper: Paper = "a3";
-        /// Above an atlas map.
+        /// Unless given, an atlas map has A3, and a hex map's PDF A4. A larger atlas map has more names, not larger ones.
+        paper: Option<Paper>;
+        /// Above an atlas map, a hex map or a gazetteer.
         title: Option<Text>;
+        /// Of the hexes of a hex map and its key.
+        tops: Tops = "pointy";
+        /// Whether a hex map or its key shows only the water, the towns, the roads and the land beside those.
+        players: bool = "false";
     }
 }
 
@@ -148,7 +158,8 @@ impl Request {
         let is_sized = ["width", "height", "pixel"].iter().any(|key| table.get(key).is_some());
         if layer.as_deref() == Some(ATLAS) && !is_sized {
             // A window about a place is usually square, and so lies across the shorter side.
-            let side = options.paper.sides()[usize::from(table.get("at").is_none())];
+            let side = options.paper.unwrap_or(ATLAS_PAPER).sides()
+                [usize::from(table.get("at").is_none())];
             options.width = Some((ATLAS_PIXELS * side) as u32);
         }
         Ok(Self { file, layer, kind, options, table: table.clone() })
@@ -162,6 +173,11 @@ impl Request {
     /// Whether it asks for the labelled map.
     pub fn is_atlas(&self) -> bool {
         self.layer.as_deref() == Some(ATLAS)
+    }
+
+    /// Whether it names the hex map.
+    pub fn is_sheet(&self) -> bool {
+        self.layer.as_deref() == Some(SHEET)
     }
 
     /// Whether it asks for the ground between the hexes.

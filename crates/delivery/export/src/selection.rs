@@ -1,15 +1,15 @@
 //! The layers that go into an export. Each function takes the request's `layer`, in lower case.
 
 use hexterra_closeup::{Fine, Landscape, follows_ground};
-use hexterra_formats::sheet::{MAX_CELLS, NEEDED_LAYERS, OTHER_LAYERS};
 use hexterra_formats::table::USUAL_LAYERS;
 use hexterra_grid::GridSpec;
 use hexterra_pipeline::{LayerId, Step, Steps};
 use hexterra_render::{companions, has_picture};
+use hexterra_sheet::{KEYED_LAYERS, MAX_CELLS, NEEDED_LAYERS, OTHER_LAYERS};
 use hexterra_stage::{Form, LayerInfo, Look, Mistake, did_you_mean};
-use hexterra_vectors::{THEMES, Theme};
+use hexterra_vectors::{GAZETTEER, RUSTIC_THEMES, THEMES, Theme};
 
-use crate::request::{ATLAS, FRAMES};
+use crate::request::{ATLAS, FRAMES, SHEET};
 
 type Selected = Result<Selection, Mistake>;
 
@@ -54,18 +54,23 @@ impl Selection {
     ) -> Selected {
         let main = self.layers[0];
         let info = steps.info(main);
-        if !info.form.has_cells() || self.theme.is_some_and(|theme| theme.trace_closely.is_none()) {
+        let is_named = asked == Some(ATLAS) || info.form == Form::Table;
+        if self.theme.map_or(!info.form.has_cells(), |theme| theme.trace_closely.is_none()) {
             let name = self.theme.map_or(&*info.name, |theme| theme.name);
-            let remedy = "leave `at` and `detail` out, or choose a layer of cells, or rivers, lakes or coast";
+            let remedy = "leave `at` and `detail` out, or choose a layer of cells, or rivers, lakes, coast, features, places or roads";
             return Err(Mistake::new(format!("`{name}` has no close-up"), remedy));
         }
         self.is_close = true;
         self.fine = mask.or(Fine::named(&info.name).filter(|_| follows_ground(&info.name)));
         let needs = self.fine.map_or(&[][..], |fine| fine.needs);
+        let rustic = Landscape::countryside_layers().filter(|_| is_named);
         let names = Vec::from_iter(
-            Landscape::ground_layers().chain(needs.iter().copied()).chain(["placement"]),
+            Landscape::ground_layers()
+                .chain(rustic)
+                .chain(needs.iter().copied())
+                .chain(["placement"]),
         );
-        if asked != Some(ATLAS) {
+        if !is_named {
             self.layers.truncate(1);
         }
         let more = Vec::from_iter(
@@ -127,10 +132,30 @@ pub fn picture(steps: &[Step], asked: Option<&str>) -> Selected {
     Ok(Selection::of(steps, [main].into_iter().chain(others)))
 }
 
-pub fn atlas(steps: &[Step], asked: Option<&str>) -> Selected {
-    if asked != Some(ATLAS) {
-        return Err(Mistake::new("only the atlas map is written as a PDF", "add --layer atlas"));
+pub fn printed_sheet(steps: &[Step], asked: Option<&str>) -> Selected {
+    let other = || {
+        Mistake::new(
+            "only the atlas map and a hex map are written as a PDF",
+            "use --layer atlas or --layer sheet",
+        )
+    };
+    match asked {
+        Some(SHEET) => sheet(steps, asked),
+        Some(_) => Err(other()),
+        None => sheet(steps, asked).map_err(|_| other()),
     }
+}
+
+pub fn gazetteer(steps: &[Step], asked: Option<&str>) -> Selected {
+    match asked {
+        None | Some(GAZETTEER) => shapes(steps, Some(GAZETTEER)),
+        Some(_) => {
+            Err(Mistake::new("only the gazetteer is written as Markdown", "leave `layer` out"))
+        }
+    }
+}
+
+pub fn atlas(steps: &[Step], _: Option<&str>) -> Selected {
     let main = heights(steps, None)?.layers[0];
     Ok(Selection::of(
         steps,
@@ -149,7 +174,8 @@ pub fn shapes(steps: &[Step], asked: Option<&str>) -> Selected {
     let name = asked.unwrap_or(THEMES[0].name);
     let is_table = |id: &LayerId| steps.info(*id).form == Form::Table;
     if let Some(table) = steps.layer(name).ok().filter(is_table) {
-        return Ok(Selection::of(steps, [table]));
+        let theme = RUSTIC_THEMES.iter().find(|theme| theme.name == steps.info(table).name);
+        return Ok(Selection { theme, ..Selection::of(steps, [table]) });
     }
     let theme = THEMES.iter().find(|theme| theme.name == name).ok_or_else(|| {
         let tables = steps.layers().filter(|(id, _)| is_table(id)).map(|(_, info)| &*info.name);
@@ -182,7 +208,7 @@ pub fn sheet(steps: &[Step], _: Option<&str>) -> Selected {
         let remedy = "end with `climate` and `biomes` steps";
         Mistake::new("a hex map needs `terrain` on its own grid", remedy)
     })?;
-    let others = OTHER_LAYERS.iter().filter_map(|name| steps.latest(name));
+    let others = KEYED_LAYERS.iter().chain(&OTHER_LAYERS).filter_map(|name| steps.latest(name));
     Ok(Selection::of(steps, needed.into_iter().chain(others)))
 }
 

@@ -1,9 +1,9 @@
-//! Writers of vectors, tables and sheets.
+//! Writers of vectors and tables.
 
 use std::io::{self, Write};
 
 use hexterra_formats::table::{USUAL_LAYERS, axes};
-use hexterra_formats::{sheet as sheets, spreadsheet, vector};
+use hexterra_formats::{markdown, spreadsheet, vector};
 use hexterra_kernels::sort;
 use hexterra_stage::Layer;
 use hexterra_terrain::NODATA;
@@ -20,7 +20,7 @@ pub fn flatgeobuf(job: &Job, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
-    spreadsheet::write(out, collection(job)?, axes(&job.grid))
+    spreadsheet::write(out, collection(job)?, axes_of(job))
 }
 
 pub fn hex_table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
@@ -35,12 +35,13 @@ pub fn hex_table(job: &Job, out: &mut dyn Write) -> io::Result<()> {
     hexterra_formats::table::write(out, &job.grid, &job.window.placement, &columns)
 }
 
-pub fn sheet(job: &Job, out: &mut dyn Write) -> io::Result<()> {
-    sheets::write_map(out, &job.grid, &job.layers)
+pub fn gazetteer(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+    markdown::write(out, job.title().unwrap_or("Gazetteer"), collection(job)?, axes_of(job))
 }
 
-pub fn sheet_key(job: &Job, out: &mut dyn Write) -> io::Result<()> {
-    sheets::write_key(out, &job.grid, &job.layers)
+/// A window about a place is in metres.
+fn axes_of(job: &Job) -> [&'static str; 2] {
+    if job.window.chart.centre().is_some() { ["x", "y"] } else { axes(&job.grid) }
 }
 
 fn name(job: &Job) -> &str {

@@ -201,9 +201,9 @@ pub struct Diff {
 pub struct Export {
     /// A pipeline file, a built-in's name, or a .hexworld
     pub source: PathBuf,
-    /// Its extension gives the format: .tif, .png, .r16, .csv, .svg, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld
+    /// Its extension gives the format: .tif, .png, .r16, .csv, .md, .svg, .pdf, .geojson, .fgb, .glb, .gltf, .obj, .raw, .gif or .hexworld
     pub file: PathBuf,
-    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse. For vectors: hexes, rivers, lakes, coast, plates, boundaries or a table [default: elevation]
+    /// NAME, STEP.NAME for an earlier step's, or STEP.frames for a time-lapse. For vectors: hexes, rivers, lakes, coast, land, biomes, basins, plates, boundaries or a table. Also atlas, sheet, key and gazetteer [default: elevation]
     #[arg(long, value_name = "NAME")]
     pub layer: Option<String>,
     /// [default: enough for every hex]
@@ -260,12 +260,18 @@ pub struct Export {
     /// Of an atlas map's land: natural or political [default: natural]
     #[arg(long, value_name = "NAME")]
     pub colour: Option<String>,
-    /// Of an atlas map: letter, or a4 to a0 [default: a3]
+    /// Of an atlas map or a hex map's PDF: letter, or a4 to a0 [default: a3, and a4]
     #[arg(long, value_name = "NAME")]
     pub paper: Option<String>,
-    /// Above an atlas map
+    /// Above an atlas map, a hex map or a gazetteer
     #[arg(long, value_name = "TEXT")]
     pub title: Option<String>,
+    /// Of the hexes of a hex map and its key: pointy or flat [default: pointy]
+    #[arg(long, value_name = "NAME")]
+    pub tops: Option<String>,
+    /// Show on a hex map or in its key only what the players would know
+    #[arg(long)]
+    pub players: bool,
     /// The most frames of a time-lapse [default: 60]
     #[arg(long, value_name = "N")]
     pub frames: Option<String>,

@@ -58,6 +58,8 @@ pub fn export(arguments: &arguments::Export, terminal: &Terminal) -> Result<Stri
         ("colour", &arguments.colour),
         ("paper", &arguments.paper),
         ("title", &arguments.title),
+        ("tops", &arguments.tops),
+        ("players", &arguments.players.then(|| "true".into())),
         ("frames", &arguments.frames),
         ("crs", &arguments.crs),
         ("row_order", &arguments.row_order),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hexterra::internal::CATALOGUE;
 use hexterra_grid::GridSpec;
-use hexterra_pipeline::{Change, Draft, Key, Loader, Pipeline, Slot, Step, Steps, outdated_by};
+use hexterra_pipeline::{Change, Draft, Key, Loader, Pipeline, Slot, Steps, outdated_by};
 use hexterra_stage::Mistake;
 
 use crate::version::Edit;
@@ -50,13 +50,7 @@ pub fn complete(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(
 
 /// The step after which strokes are drawn: the last to change the heights of the first grid.
 pub fn last_heights(pipeline: &Pipeline) -> Option<usize> {
-    Some(on_first_grid(pipeline).latest(CATALOGUE.heights)?.step)
-}
-
-/// The steps before any that changes the grid.
-pub fn on_first_grid(pipeline: &Pipeline) -> &[Step] {
-    let count = pipeline.steps.iter().take_while(|step| step.output_grid == pipeline.grid).count();
-    &pipeline.steps[..count]
+    Some(pipeline.steps.on_first_grid().latest(CATALOGUE.heights)?.step)
 }
 
 /// With the steps that must follow it, set as they were when the world was made.

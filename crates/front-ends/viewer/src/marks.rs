@@ -8,13 +8,11 @@ use hexterra_stage::Result;
 use hexterra_tectonics::{PLATE_TABLE, Plate};
 use serde_json::{Value, json};
 
-use crate::implied::on_first_grid;
-
 /// `placed` are the map's edges in the coordinates of its strokes. All are of the first grid.
 pub fn describe(run: &Run) -> Result<Value> {
     let pipeline = run.pipeline();
     let surface = pipeline.grid.surface();
-    let steps = on_first_grid(pipeline);
+    let steps = pipeline.steps.on_first_grid();
     let ids = [PLACEMENT.name(), PLATE_TABLE.name()].map(|name| steps.latest(name));
     let layers = run.layers(&Vec::from_iter(ids.into_iter().flatten()))?;
     let usual = Placement::usual(&surface);

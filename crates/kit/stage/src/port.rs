@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
-use crate::{Data, Error, Form, LayerInfo, LayerName, Layers, Look, Mistake, Result, Value};
+use crate::{Data, Error, Form, Layer, LayerInfo, LayerName, Layers, Look, Mistake, Result, Value};
 
 /// The declaration of a layer whose values have the type `T`.
 #[derive(Debug)]
@@ -118,6 +118,16 @@ pub struct Input {
     pub need: Need,
 }
 
+impl Input {
+    /// What starts the name of one that is [`Self::of_world`].
+    pub const OF_WORLD: &str = "world.";
+
+    /// The same of the pipeline's first grid, for a step in a window of that.
+    pub fn of_world(self) -> Self {
+        Self { name: [Self::OF_WORLD, &self.name].concat(), ..self }
+    }
+}
+
 /// When an input must exist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "see `Port`")]
@@ -162,6 +172,23 @@ impl Inputs {
     /// An input that may be missing.
     pub fn optional<T: Data>(&self, port: &Port<T>) -> Result<Option<&T>> {
         self.find(port.name())
+    }
+
+    /// Those that are [`Input::of_world`], by their own names.
+    pub fn of_world(&self) -> Self {
+        let own = |(name, value): &(String, Option<Value>)| {
+            Some((name.strip_prefix(Input::OF_WORLD)?.into(), value.clone()))
+        };
+        Self(self.0.iter().filter_map(own).collect())
+    }
+
+    /// Those of `known` that it has.
+    pub fn layers<'a>(&self, known: impl IntoIterator<Item = &'a LayerInfo>) -> Layers {
+        let given = |info: &LayerInfo| {
+            let value = self.0.iter().find(|input| input.0 == info.name)?.1.clone()?;
+            Some(Layer { info: info.clone(), value })
+        };
+        Layers(known.into_iter().filter_map(given).collect())
     }
 
     /// The input that a parameter names.

@@ -112,6 +112,13 @@ impl Table {
         self.rows.get(id)?.fields.get(self.column(column)?)
     }
 
+    /// Changes what a row has in a column, if it has both.
+    pub fn set(&mut self, id: usize, column: &str, field: impl Into<Field>) {
+        if let Some((column, row)) = self.column(column).zip(self.rows.get_mut(id)) {
+            row.fields[column] = field.into();
+        }
+    }
+
     /// The words that a row has in a column, if it has both.
     pub fn text(&self, id: usize, column: &str) -> Option<&str> {
         if let Field::Text(text) = self.field(id, column)? { Some(text) } else { None }

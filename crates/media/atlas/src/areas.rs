@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use hexterra_grid::{DVec2, NONE, parallel};
 use hexterra_kernels::sort;
+use hexterra_page::{Pen, Text};
 
 use crate::backdrop::Backdrop;
-use crate::lettering::{Pen, Text};
 
 /// In points: the page is looked at in squares of this side.
 const SAMPLE: f64 = 3.0;

@@ -1,25 +1,24 @@
 //! The ground under each pixel, and its picture: quiet enough to write on.
 
+use hexterra_climate_model::NATURAL_COLOUR;
 use hexterra_closeup::{Landscape, Patch};
 use hexterra_geography::REALM;
 use hexterra_grid::{DVec2, Grid, NONE, Smooth, Triangle, Vec3, parallel};
 use hexterra_kernels::shape::ramp;
-use hexterra_render::{Canvas, tint};
+use hexterra_render::Canvas;
 use hexterra_stage::Layers;
 use hexterra_terrain::ELEVATION;
 use hexterra_water::LAKE_DEPTH;
 
 use crate::design::{Colouring, Design, Style};
 use crate::lens::Lens;
-use crate::page::channels;
+use crate::tints::{self, DEEPS, colour};
 
-const SHALLOWS: u32 = 0xdcedf5;
-const DEEPS: u32 = 0xa3c8e2;
-/// The share of paper in the land's tint.
-const PALENESS: f32 = 0.3;
 /// The most that the light pales a slope, and that the shade darkens one.
 const HIGHLIGHT: f32 = 0.45;
 const SHADOW: f32 = 0.42;
+/// The cover of land that has no hex of its own.
+const ISLET: u32 = 0x85855a;
 const WASHES: [u32; 9] =
     [0xf0cfae, 0xcfdfa8, 0xe8c4cf, 0xf3e5a0, 0xc8c9e6, 0xb8dcc6, 0xeebda6, 0xdcc8e4, 0xdcd8b0];
 /// Pixels of so many metres show slopes as they are. Larger ones exaggerate them, as their size to that power.
@@ -31,7 +30,7 @@ const WATERLINES: [f32; 4] = [1.4, 3.0, 5.2, 8.2];
 const COARSE_HEX: f64 = 5.0;
 /// In pixels.
 const THINNEST_RIVER: f64 = 0.8;
-/// In hexes: how far a place may move to the true shore, or a river's name to its true course.
+/// In hexes: how far a place may move to the true shore.
 const LEEWAY: f64 = 0.6;
 
 #[derive(Clone, Copy, Default)]
@@ -40,8 +39,8 @@ struct Pixel {
     height: f32,
     /// The share that a lake or a river covers.
     fresh: f32,
-    /// In a close-up: the logarithm of the land that drains through it.
-    flow: f32,
+    /// Its land's colour from space.
+    cover: [u8; 3],
     realm: u32,
 }
 
@@ -51,6 +50,8 @@ pub struct Backdrop<'a> {
     /// Whether it is the ground between the hexes, and whether that shows its own rivers.
     pub is_close: bool,
     pub has_rivers: bool,
+    /// Whether the world has colours from space.
+    pub has_cover: bool,
     pixels: Vec<Pixel>,
 }
 
@@ -66,7 +67,18 @@ impl<'a> Backdrop<'a> {
         let lakes =
             LAKE_DEPTH.among(layers).map(|depths| grid.map(|cell| f32::from(depths[cell] > 0.0)));
         let realms = REALM.among(layers);
+        let covers = NATURAL_COLOUR
+            .among(layers)
+            .map(|covers| on_land(grid, heights, LAKE_DEPTH.among(layers), covers));
         let of_hexes = |hexes: &Triangle| Pixel {
+            cover: covers.as_ref().map_or([0; 3], |covers| {
+                let corners = hexes.cells.iter().zip(hexes.weights);
+                corners
+                    .map(|(&cell, weight)| colour(covers[cell]) * weight)
+                    .sum::<Vec3>()
+                    .to_array()
+                    .map(|channel| channel as u8)
+            }),
             fresh: lakes.as_ref().map_or(0.0, |lakes| ramp(0.3, 0.6, hexes.blend(lakes))),
             realm: realms.map_or(NONE, |realms| holder(hexes, heights, realms)),
             ..Pixel::default()
@@ -74,10 +86,7 @@ impl<'a> Backdrop<'a> {
         let [width, height] = lens.frame.size;
         let mut pixels = vec![Pixel::default(); width * height];
         parallel::in_parts(&mut pixels, width, |first, row| {
-            let place = |x: usize| {
-                lens.map.least + (DVec2::new(x as f64, (first / width) as f64) + 0.5) * lens.pixel
-            };
-            let points = Vec::from_iter((0..width).map(|x| lens.point(place(x))));
+            let points = lens.points(first / width);
             let point = |x: usize| points[x].unwrap_or_else(|| grid.position(0));
             grid.locate_each(row, point, |_, hexes| of_hexes(hexes));
             let mut heights = vec![0.0; width];
@@ -89,18 +98,25 @@ impl<'a> Backdrop<'a> {
         let has_rivers = landscape.is_some() && grid.spacing() / lens.scale() > COARSE_HEX;
         let thinnest = if has_rivers { THINNEST_RIVER } else { 0.0 };
         if let Some(landscape) = landscape {
-            let fine: Vec<[f32; 3]> = lens.frame.assemble(|block| {
+            let fine: Vec<[f32; 2]> = lens.frame.assemble(|block| {
                 let patch = Patch::to_draw(landscape, block);
                 let fresh = patch
                     .fresh_water(|excess| (thinnest * f64::from(excess).sqrt().sqrt()).min(3.0));
                 let spots = patch.map(|index| patch.spots[index]).into_iter().zip(fresh);
-                Some(spots.map(|(spot, fresh)| [spot.height, fresh, spot.flow]).collect())
+                Some(spots.map(|(spot, fresh)| [spot.height, fresh]).collect())
             });
             for (pixel, fine) in pixels.iter_mut().zip(fine) {
-                [pixel.height, pixel.fresh, pixel.flow] = fine;
+                [pixel.height, pixel.fresh] = fine;
             }
         }
-        Some(Self { grid, lens, is_close: landscape.is_some(), has_rivers, pixels })
+        Some(Self {
+            grid,
+            lens,
+            is_close: landscape.is_some(),
+            has_rivers,
+            has_cover: covers.is_some(),
+            pixels,
+        })
     }
 
     fn pixel(&self, x: usize, y: usize) -> Pixel {
@@ -113,40 +129,20 @@ impl<'a> Backdrop<'a> {
         self.pixel(pixel.x as usize, pixel.y as usize)
     }
 
-    /// In a close-up, the place near `place` that scores most, given its pixel and its distance in hexes.
-    fn best_near(&self, place: DVec2, score: impl Fn(Pixel, f64) -> f64) -> DVec2 {
+    /// `place`, or in a close-up the dry land nearest to it.
+    pub fn ashore(&self, place: DVec2) -> DVec2 {
         const SAMPLES: i32 = 20;
-        if !self.is_close || !self.lens.map.holds(place) {
+        let is_dry =
+            |place: &DVec2| self.under(*place).height > 0.0 && self.under(*place).fresh < 1.0;
+        if !self.is_close || !self.lens.map.holds(place) || is_dry(&place) {
             return place;
         }
-        let hex = self.grid.spacing() / self.lens.scale();
-        let offsets = (-SAMPLES..=SAMPLES)
-            .flat_map(|y| (-SAMPLES..=SAMPLES).map(move |x| DVec2::new(x.into(), y.into())));
-        let offsets = offsets.map(|offset| offset * LEEWAY / f64::from(SAMPLES));
-        let scored = offsets.map(|offset| {
-            (score(self.under(place + offset * hex), offset.length()), place + offset * hex)
-        });
-        scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(place, |best| best.1)
-    }
-
-    /// `place`, or the dry land nearest to it.
-    pub fn ashore(&self, place: DVec2) -> DVec2 {
-        let is_dry = |pixel: Pixel| pixel.height > 0.0 && pixel.fresh < 1.0;
-        match is_dry(self.under(place)) {
-            true => place,
-            false => {
-                self.best_near(place, |pixel, hexes| f64::from(u8::from(is_dry(pixel))) - hexes)
-            }
-        }
-    }
-
-    /// The greatest stream near `place`.
-    pub fn midstream(&self, place: DVec2) -> DVec2 {
-        if self.has_rivers {
-            self.best_near(place, |pixel, hexes| f64::from(pixel.flow) - hexes)
-        } else {
-            place
-        }
+        let step = (LEEWAY * self.grid.spacing() / self.lens.scale() / f64::from(SAMPLES)).min(2.0);
+        let row = |y: i32| {
+            (-SAMPLES..=SAMPLES).map(move |x| place + DVec2::new(x.into(), y.into()) * step)
+        };
+        let dry = (-SAMPLES..=SAMPLES).flat_map(row).filter(is_dry);
+        dry.min_by(|a, b| a.distance(place).total_cmp(&b.distance(place))).unwrap_or(place)
     }
 
     pub fn paint(&self, design: &Design) -> Canvas {
@@ -182,8 +178,7 @@ impl<'a> Backdrop<'a> {
                     };
                     paper.lerp(water, 0.05 + WATERLINES.iter().map(line).sum::<f32>())
                 }
-                false => colour(SHALLOWS)
-                    .lerp(colour(DEEPS), (-own.height / 6500.0).clamp(0.0, 1.0).sqrt()),
+                false => tints::sea(own.height),
             };
             let mut ground = sea;
             if own.height > 0.0 {
@@ -193,9 +188,11 @@ impl<'a> Backdrop<'a> {
                     (true, false) => wash,
                     (false, true) => paper,
                     (false, false) if is_political => paper.lerp(shade, 0.08),
-                    (false, false) => {
-                        Vec3::from_array(tint(own.height).map(f32::from)).lerp(paper, PALENESS)
-                    }
+                    (false, false) => tints::land(
+                        own.height,
+                        self.has_cover.then(|| Vec3::from_array(own.cover.map(f32::from))),
+                        paper,
+                    ),
                 };
                 let facing =
                     (east.max(0.0) - west.max(0.0) + south.max(0.0) - north.max(0.0)) * steepening;
@@ -247,6 +244,19 @@ impl<'a> Backdrop<'a> {
     }
 }
 
+/// `covers`, with each hex of water given that of the nearest land, which its shore may reach into.
+fn on_land(grid: &Grid, heights: &[f32], lakes: Option<&Vec<f32>>, covers: &[u32]) -> Vec<u32> {
+    let is_dry =
+        |cell: &usize| heights[*cell] > 0.0 && lakes.is_none_or(|depths| depths[*cell] <= 0.0);
+    grid.map(|cell| {
+        [cell]
+            .into_iter()
+            .chain(grid.neighbours(cell))
+            .find(is_dry)
+            .map_or(ISLET, |cell| covers[cell])
+    })
+}
+
 /// The realm that has most of the land among `hexes`.
 fn holder(hexes: &Triangle, heights: &[f32], realms: &[u32]) -> u32 {
     let share = |realm: u32| {
@@ -260,8 +270,4 @@ fn holder(hexes: &Triangle, heights: &[f32], realms: &[u32]) -> u32 {
         .into_iter()
         .max_by(|&a, &b| share(a).total_cmp(&share(b)))
         .unwrap_or(NONE)
-}
-
-fn colour(hex: u32) -> Vec3 {
-    Vec3::from_array(channels(hex).map(f32::from))
 }

@@ -1,9 +1,7 @@
 //! What the user chooses of a map's look.
 
-use hexterra_grid::DVec2;
+use hexterra_page::Paper;
 use hexterra_stage::choice;
-
-const POINTS_PER_MM: f64 = 72.0 / 25.4;
 
 choice! {
     /// Of lines, letters and relief.
@@ -13,11 +11,6 @@ choice! {
 choice! {
     /// What the land's colour shows.
     pub enum Colouring { Natural = "natural", Political = "political" }
-}
-
-choice! {
-    /// The size of the page.
-    pub enum Paper { Letter = "letter", A4 = "a4", A3 = "a3", A2 = "a2", A1 = "a1", A0 = "a0" }
 }
 
 /// See the module's header.
@@ -70,26 +63,5 @@ impl Design {
             Style::Modern => &MODERN,
             Style::Ink => &SEPIA,
         }
-    }
-}
-
-impl Paper {
-    /// Its shorter and its longer side, in points.
-    pub fn sides(self) -> DVec2 {
-        let millimetres = match self {
-            Self::Letter => [215.9, 279.4],
-            Self::A4 => [210.0, 297.0],
-            Self::A3 => [297.0, 420.0],
-            Self::A2 => [420.0, 594.0],
-            Self::A1 => [594.0, 841.0],
-            Self::A0 => [841.0, 1189.0],
-        };
-        DVec2::from_array(millimetres) * POINTS_PER_MM
-    }
-
-    /// Its width and height, for a map of so many pixels.
-    pub(crate) fn turned_for(self, [width, height]: [usize; 2]) -> DVec2 {
-        let sides = self.sides();
-        if 5 * width > 6 * height { DVec2::new(sides.y, sides.x) } else { sides }
     }
 }

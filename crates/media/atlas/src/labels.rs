@@ -1,21 +1,18 @@
 //! Chooses what is named, and where. The greatest go first, and each takes the best place that is still free.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use hexterra_geography::{
-    COVER, FEATURES, FeatureKind, LAND_OR_SEA, PLACES, PlaceKind, REALM, REALMS, UPLAND,
-};
+use hexterra_geography::{COVER, FeatureKind, LAND_OR_SEA, PlaceKind, REALM, REALMS, UPLAND};
 use hexterra_grid::DVec2;
+use hexterra_page::{Face, Figure, Group, Pen, Rect, Room, Text};
 use hexterra_stage::{Geometry, Layers, Table};
 use hexterra_terrain::ELEVATION;
 
+use crate::Tables;
 use crate::areas::{Area, Samples};
 use crate::backdrop::Backdrop;
 use crate::design::{Colouring, Design, Inks};
-use crate::lettering::{Face, Pen, Text};
-use crate::lines::{courses, place_symbol};
-use crate::page::{Figure, Page};
-use crate::room::{Rect, Room};
+use crate::lines::{courses, place_symbol, summit_symbol};
 
 /// In points: between two names, and between a symbol and anything before it.
 const GAP: f64 = 1.5;
@@ -39,29 +36,44 @@ const SMALLEST: f64 = 5.5;
 const SPECK: f64 = 5.0;
 
 struct Labeller<'a> {
-    page: &'a mut Page,
+    group: Group,
+    /// The kinds that have a label.
+    named: BTreeSet<&'static str>,
     backdrop: &'a Backdrop<'a>,
     inks: &'static Inks,
     room: Room,
 }
 
-pub fn place(page: &mut Page, layers: &Layers, backdrop: &Backdrop<'_>, design: &Design) {
+/// With the kinds that have a label.
+pub fn place(
+    layers: &Layers,
+    tables: &Tables<'_>,
+    backdrop: &Backdrop<'_>,
+    design: &Design,
+) -> (Group, BTreeSet<&'static str>) {
     use FeatureKind::*;
     let samples = Samples::new(backdrop);
     let land = samples
         .extent_where(|cell| ELEVATION.among(layers).is_some_and(|heights| heights[cell] > 0.0));
-    let nothing = Table::new(None, []);
-    let [features, places, realms] =
-        [&FEATURES, &PLACES, &REALMS].map(|port| port.among(layers).unwrap_or(&nothing));
+    let &Tables { features, places } = tables;
     let shown = [&LAND_OR_SEA, &UPLAND, &COVER].into_iter().filter_map(|port| port.among(layers));
     let areas = BTreeMap::from_iter(shown.flat_map(|labels| samples.areas(labels)));
-    let room = Room::new(Rect::about(page.map.centre(), page.map.size() / 2.0 - GAP));
-    let mut labeller = Labeller { page, backdrop, inks: design.inks(), room };
+    let room = Room::new(backdrop.lens.map.grown(-GAP));
+    let mut labeller = Labeller {
+        group: Group::named("labels"),
+        named: BTreeSet::new(),
+        backdrop,
+        inks: design.inks(),
+        room,
+    };
 
     let count = (land / LAND_PER_PLACE) as usize + 1;
     let mut unnamed = 0..places.rows.len();
     labeller.places(places, &mut unnamed, count / 8);
-    if let Some(holders) = REALM.among(layers).filter(|_| design.colouring == Colouring::Political)
+    if let Some((realms, holders)) = REALMS
+        .among(layers)
+        .zip(REALM.among(layers))
+        .filter(|_| design.colouring == Colouring::Political)
     {
         for (id, area) in samples.areas(holders) {
             let pen = Pen::new(Face::Bold, 12.0, design.inks().realm);
@@ -77,13 +89,17 @@ pub fn place(page: &mut Page, layers: &Layers, backdrop: &Backdrop<'_>, design: 
     // In a close-up a continent's name would seem to be that of the country round it.
     let continents = if backdrop.is_close { 0 } else { usize::MAX };
     labeller.features(features, &areas, &[Continent], continents);
+    labeller.features(features, &areas, &[Peak], peaks / 8 + 1);
     labeller.features(features, &areas, &[Ocean, Sea, Range, Desert, Plateau], usize::MAX);
     labeller.places(places, &mut unnamed, count / 4);
     labeller.features(features, &areas, &[River, Island, Lake, Bay, Strait], usize::MAX);
     labeller.features(features, &areas, &[Peak], peaks);
     labeller.features(features, &areas, &[Forest], usize::MAX);
     labeller.places(places, &mut unnamed, count - count / 8 - count / 4);
+    labeller.features(features, &areas, &[Stream], 2 * peaks);
+    labeller.features(features, &areas, &[Hill], peaks);
     labeller.features(features, &areas, &[Pass], peaks / 3);
+    (labeller.group, labeller.named)
 }
 
 impl Labeller<'_> {
@@ -100,7 +116,7 @@ impl Labeller<'_> {
             !text.letters.is_empty() && boxes.iter().all(is_on_map) && self.room.take(&boxes, GAP)
         };
         let chosen = texts.into_iter().find(is_free);
-        chosen.map(|text| self.page.texts.push(Text { has_halo: true, ..text })).is_some()
+        chosen.map(|text| self.group.texts.push(Text { has_halo: true, ..text })).is_some()
     }
 
     /// Names a `symbol` of some `radius`, or only a spot.
@@ -116,7 +132,7 @@ impl Labeller<'_> {
         let texts = SIDES.map(|side| pen.level(name, at + reach * DVec2::from_array(side)));
         let own = Rect::about(at, DVec2::splat(radius));
         let is_written = self.room.is_free(own, ELBOW_ROOM) && self.write(texts, Some(own));
-        self.page.figures.extend(symbol.into_iter().filter(|_| is_written));
+        self.group.figures.extend(symbol.into_iter().filter(|_| is_written));
         is_written
     }
 
@@ -144,11 +160,10 @@ impl Labeller<'_> {
                 )
     }
 
-    fn river(&mut self, name: &str, line: &[DVec2]) -> bool {
-        let pen = Pen { tracking: 0.06, ..Pen::new(Face::Italic, 6.5, self.inks.water) };
+    fn river(&mut self, name: &str, pen: Pen, line: &[DVec2]) -> bool {
         let length = pen.width(name);
         let mut texts = Vec::new();
-        for course in courses(self.backdrop, line) {
+        for course in courses(self.backdrop.lens, line) {
             let mut distances = vec![0.0];
             course.windows(2).for_each(|two| {
                 distances.push(distances[distances.len() - 1] + two[0].distance(two[1]))
@@ -197,13 +212,21 @@ impl Labeller<'_> {
             let pen = match kind {
                 Ocean => Pen::new(Face::Italic, 15.0, water),
                 Sea | Bay | Lake => Pen::new(Face::Italic, 10.0, water),
-                Strait | River => Pen::new(Face::Italic, SMALLEST, water),
+                River => Pen {
+                    tracking: 0.06,
+                    ..Pen::new(
+                        Face::Italic,
+                        if self.backdrop.has_rivers { 8.0 } else { 6.5 },
+                        water,
+                    )
+                },
+                Strait | Stream => Pen::new(Face::Italic, SMALLEST, water),
                 Continent => Pen::new(Face::Bold, 15.0, text),
                 Island => Pen::new(Face::Roman, 9.0, text),
                 Range => Pen::new(Face::Roman, 9.0, upland),
                 Plateau | Desert => Pen::new(Face::Italic, 10.0, upland),
                 Forest => Pen::new(Face::Italic, 9.0, forest),
-                Peak | Pass => Pen::new(Face::Italic, SMALLEST, upland),
+                Peak | Pass | Hill => Pen::new(Face::Italic, SMALLEST, upland),
             };
             let ids =
                 (0..table.rows.len()).filter(|&id| table.text(id, "kind") == Some(kind.word()));
@@ -218,24 +241,26 @@ impl Labeller<'_> {
                         pen,
                         matches!(kind, Island | Lake | Bay),
                     ),
-                    Geometry::Line(line) => self.river(&name, line),
+                    Geometry::Line(line) => self.river(&name, pen, line),
                     &Geometry::Point(point) => {
                         let at = self.backdrop.lens.place(point)?;
-                        let (name, symbol) = match kind {
-                            Peak => (
-                                format!("{name} {:.0}", table.real(id, "height")?),
-                                Some(Figure::regular(at, 2.0, 3, [upland; 2])),
-                            ),
-                            Pass => {
-                                (name, Some(Figure::regular(at, 1.6, 4, [upland, self.inks.paper])))
-                            }
-                            _ => (name, None),
+                        let name = match kind {
+                            Peak | Hill => format!("{name} {:.0}", table.real(id, "height")?),
+                            _ => name,
                         };
-                        self.beside(&name, pen, at, 2.0, Vec::from_iter(symbol))
+                        self.beside(
+                            &name,
+                            pen,
+                            at,
+                            2.0,
+                            Vec::from_iter(summit_symbol(kind, at, self.inks)),
+                        )
                     }
                 })
             };
-            ids.filter(|&id| label(id) == Some(true)).take(count).for_each(drop);
+            if ids.filter(|&id| label(id) == Some(true)).take(count).count() > 0 {
+                self.named.insert(kind.word());
+            }
         }
     }
 
@@ -249,14 +274,12 @@ impl Labeller<'_> {
                 PlaceKind::City => Pen::new(Face::Bold, 6.8, self.inks.text),
                 PlaceKind::Town => Pen::new(Face::Roman, 6.3, self.inks.text),
                 PlaceKind::Village => Pen::new(Face::Roman, SMALLEST, self.inks.text),
+                PlaceKind::Hamlet => Pen::new(Face::Italic, SMALLEST, self.inks.text),
             };
-            Some(self.beside(
-                table.text(id, "name")?,
-                pen,
-                at,
-                2.0,
-                vec![place_symbol(kind, at, self.inks)],
-            ))
+            let symbol = vec![place_symbol(kind, at, self.inks)];
+            let is_written = self.beside(table.text(id, "name")?, pen, at, 2.0, symbol);
+            self.named.extend(is_written.then_some(kind.word()));
+            Some(is_written)
         };
         ids.filter(|&id| label(id) == Some(true)).take(count).for_each(drop);
     }

@@ -2,9 +2,8 @@
 
 use hexterra_closeup::Frame;
 use hexterra_grid::{DVec2, DVec3, Surface};
+use hexterra_page::{Rect, rounded};
 use hexterra_render::Projection;
-
-use crate::room::Rect;
 
 /// In points: a line is followed in steps no longer than this, so that it ends at the map's edge.
 const STEP: f64 = 1.5;
@@ -45,6 +44,36 @@ impl Lens {
         Some(self.surface().point_at(radians.map(f64::to_degrees)))
     }
 
+    /// The same for the middle of each pixel of a `row`.
+    pub fn points(&self, row: usize) -> Vec<Option<DVec3>> {
+        let places = (0..self.frame.size[0])
+            .map(|x| self.map.least + (DVec2::new(x as f64, row as f64) + 0.5) * self.pixel);
+        let Some(projection @ (Projection::EqualEarth(_) | Projection::Mercator(_))) =
+            self.projection
+        else {
+            return places.map(|place| self.point(place)).collect();
+        };
+        // Their rows are parallels, along which longitude is even.
+        let middle = self.map.centre().with_y(self.map.least.y + (row as f64 + 0.5) * self.pixel);
+        let degrees = |place: DVec2| {
+            Some(
+                projection
+                    .inverse((place - self.map.centre()) / self.unit(projection))?
+                    .map(f64::to_degrees),
+            )
+        };
+        let ends = degrees(middle).zip(degrees(middle + DVec2::X));
+        let parallel =
+            ends.map(|(own, next)| (own.x, next.x - own.x, self.surface().parallel(own.y)));
+        let point = |place: DVec2| {
+            let (longitude, per_point, parallel) = parallel?;
+            let east = (place.x - middle.x) * per_point;
+            (east.abs() <= 180.0)
+                .then(|| self.surface().join(self.surface().meridian(longitude + east), parallel))
+        };
+        places.map(point).collect()
+    }
+
     /// Where these map coordinates fall, on the map or off it. The globe's far side falls nowhere.
     pub fn place(&self, map: DVec2) -> Option<DVec2> {
         let Some(projection) = self.projection else {
@@ -76,13 +105,10 @@ impl Lens {
         let unbroken = places.chunk_by(|a, b| a.zip(*b).is_some_and(|(a, b)| is_near(a, b)));
         let mut stretches = Vec::new();
         for run in unbroken.map(|run| Vec::from_iter(run.iter().flatten().copied())) {
-            let most = run.iter().fold(DVec2::MIN, |most, &place| most.max(place));
-            let least = run.iter().fold(DVec2::MAX, |least, &place| least.min(place));
-            if run.len() < 2 || most.cmplt(self.map.least).any() || least.cmpgt(self.map.most).any()
-            {
+            if run.len() < 2 || !Rect::round(run.iter().copied()).grown(STEP).overlaps(self.map) {
                 continue;
             }
-            let smooth = (0..rounding).fold(run, |run, _| rounded(&run));
+            let smooth = rounded(run, rounding);
             let steps = smooth.windows(2).flat_map(|two| {
                 let count = (two[0].distance(two[1]) / STEP).ceil().max(1.0);
                 (0..count as u32).map(move |step| two[0].lerp(two[1], f64::from(step) / count))
@@ -93,10 +119,4 @@ impl Lens {
         }
         stretches
     }
-}
-
-/// One round of Chaikin's corner cutting. The ends stay.
-fn rounded(line: &[DVec2]) -> Vec<DVec2> {
-    let cuts = line.windows(2).flat_map(|two| [0.25, 0.75].map(|share| two[0].lerp(two[1], share)));
-    line.first().copied().into_iter().chain(cuts).chain(line.last().copied()).collect()
 }

@@ -1,4 +1,4 @@
-//! The atlas map: relief, lines and lettering on a page, as SVG, PDF or PNG.
+//! The atlas map: relief, lines and lettering on a page.
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
@@ -7,28 +7,26 @@ mod backdrop;
 mod design;
 mod furniture;
 mod labels;
+mod legend;
 mod lens;
-mod lettering;
 mod lines;
-mod page;
-mod pdf;
-mod png;
-mod room;
-mod svg;
+mod tints;
 
 use hexterra_closeup::{Frame, Landscape};
-use hexterra_grid::Grid;
+use hexterra_geography::{FEATURES, PLACES, ROADS};
+use hexterra_grid::{DVec2, Grid, parallel};
+use hexterra_page::Page;
 use hexterra_render::Projection;
-use hexterra_stage::Layers;
+use hexterra_stage::{Layers, Table};
 
-pub use design::{Colouring, Design, Paper, Style};
-pub use page::Page;
+pub use design::{Colouring, Design, Style};
 
 use crate::backdrop::Backdrop;
 use crate::lens::Lens;
 
 /// The layers that a map shows if the world has them, beside `elevation`.
-pub const LAYERS: [&str; 9] = [
+pub const LAYERS: [&str; 10] = [
+    "natural_colour",
     "lake_depth",
     "features",
     "land_or_sea",
@@ -39,6 +37,9 @@ pub const LAYERS: [&str; 9] = [
     "realms",
     "realm",
 ];
+
+/// In points: a close-up has the kinds of thing that stand at least this far apart.
+const CLOSEST: f64 = 32.0;
 
 /// What a map is of.
 pub struct Subject<'a> {
@@ -54,23 +55,54 @@ pub struct Subject<'a> {
     pub landscape: Option<&'a Landscape>,
 }
 
+/// What a map names and draws.
+struct Tables<'a> {
+    features: &'a Table,
+    places: &'a Table,
+}
+
 /// Lays out a page. `None` unless the subject has heights.
 pub fn compose(subject: &Subject<'_>, design: &Design) -> Option<Page> {
-    let size = design.paper.turned_for(subject.frame.size);
+    let [columns, rows] = subject.frame.size.map(|side| side as f64);
+    let size = design.paper.turned_for(DVec2::new(columns, rows));
     let lens = Lens::new(subject.frame, subject.projection, furniture::room_for_map(size));
     let landscape = subject.landscape.filter(|_| subject.projection.is_none());
     let backdrop = Backdrop::new(subject.grid, subject.layers, landscape, &lens)?;
-    let mut page = Page {
+    let seen = landscape
+        .filter(|_| backdrop.has_rivers)
+        .and_then(|it| it.look(subject.frame.sight(CLOSEST / lens.pixel)));
+    let nothing = Table::new(None, []);
+    let [features, places, roads] = match &seen {
+        Some(seen) => [&seen.features, &seen.places, &seen.roads],
+        None => {
+            [&FEATURES, &PLACES, &ROADS].map(|port| port.among(subject.layers).unwrap_or(&nothing))
+        }
+    };
+    let tables = Tables { features, places };
+    let (picture, (labels, rivers, (roads, drawn))) = parallel::join(
+        || backdrop.paint(design),
+        || {
+            (
+                labels::place(subject.layers, &tables, &backdrop, design),
+                lines::rivers(features, &backdrop, design),
+                lines::roads(roads, &lens, design),
+            )
+        },
+    );
+    let (labels, named) = labels;
+    let mut groups = vec![
+        lines::graticule(&lens, design),
+        rivers,
+        roads,
+        labels,
+        furniture::frame(size, &lens, design),
+    ];
+    groups.extend(design.has_legend.then(|| legend::of(&named, &drawn, &backdrop, size, design)));
+    Some(Page {
         size,
         paper: design.inks().paper,
-        map: lens.map,
-        picture: backdrop.paint(design),
-        figures: Vec::new(),
-        texts: Vec::new(),
-    };
-    lines::graticule(&mut page, &lens, design);
-    lines::rivers_and_roads(&mut page, subject.layers, &backdrop, design);
-    labels::place(&mut page, subject.layers, &backdrop, design);
-    furniture::add(&mut page, &lens, design);
-    Some(page)
+        picture: Some((lens.map, picture)),
+        stamps: Vec::new(),
+        groups,
+    })
 }

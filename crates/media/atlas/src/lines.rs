@@ -1,14 +1,13 @@
 //! The graticule, rivers and roads, and the symbols of places.
 
-use hexterra_geography::{FEATURES, FeatureKind, PlaceKind, ROADS, RoadKind};
+use hexterra_geography::{FeatureKind, PlaceKind, RoadKind};
 use hexterra_grid::{DVec2, Surface};
-use hexterra_stage::{Geometry, Layers, Table};
+use hexterra_page::{Face, Figure, Group, Pen};
+use hexterra_stage::{Geometry, Table};
 
 use crate::backdrop::Backdrop;
 use crate::design::{Design, Inks};
 use crate::lens::Lens;
-use crate::lettering::{Face, Pen};
-use crate::page::{Figure, Page};
 
 /// In degrees. The closest are drawn that lie so many points apart.
 const INTERVALS: [f64; 10] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 15.0, 30.0];
@@ -17,13 +16,14 @@ const GRATICULE_GAP: f64 = 85.0;
 const SHORTEST_RIVER: f64 = 16.0;
 const RIVER_PIECES: usize = 5;
 /// The least points that a stretch of each kind of road must usually have, to be drawn.
-const SHORTEST_ROADS: [f64; 4] = [14.0, 30.0, 55.0, 14.0];
+const SHORTEST_ROADS: [f64; 4] = [14.0, 30.0, 38.0, 14.0];
 
 pub fn place_symbol(kind: PlaceKind, at: DVec2, inks: &Inks) -> Figure {
     match kind {
         PlaceKind::City => Figure::regular(at, 2.0, 16, [inks.text, inks.road]),
         PlaceKind::Town => Figure::regular(at, 1.5, 12, [inks.text, inks.paper]),
-        PlaceKind::Village => Figure::regular(at, 0.8, 8, [inks.text; 2]),
+        PlaceKind::Village => Figure::regular(at, 1.0, 8, [inks.text; 2]),
+        PlaceKind::Hamlet => Figure::regular(at, 0.5, 6, [inks.text; 2]),
     }
 }
 
@@ -36,10 +36,19 @@ pub fn road(kind: RoadKind, points: Vec<DVec2>, inks: &Inks) -> Figure {
     }
 }
 
-/// The stretches of a river that are on the map.
-pub fn courses(backdrop: &Backdrop<'_>, line: &[DVec2]) -> Vec<Vec<DVec2>> {
-    let lens = backdrop.lens;
-    lens.stretches(line.iter().map(|&point| Some(backdrop.midstream(lens.place(point)?))), 2)
+/// Of a peak, a hill or a pass.
+pub fn summit_symbol(kind: FeatureKind, at: DVec2, inks: &Inks) -> Option<Figure> {
+    match kind {
+        FeatureKind::Peak => Some(Figure::regular(at, 2.0, 3, [inks.upland; 2])),
+        FeatureKind::Hill => Some(Figure::regular(at, 1.2, 3, [inks.upland; 2])),
+        FeatureKind::Pass => Some(Figure::regular(at, 1.6, 4, [inks.upland, inks.paper])),
+        _ => None,
+    }
+}
+
+/// The stretches of a river or a road that are on the map.
+pub fn courses(lens: &Lens, line: &[DVec2]) -> Vec<Vec<DVec2>> {
+    lens.stretches(line.iter().map(|&point| lens.place(point)), 2)
 }
 
 fn lines_of<'a>(table: &'a Table, kind: &'a str) -> impl Iterator<Item = (usize, &'a [DVec2])> {
@@ -49,59 +58,63 @@ fn lines_of<'a>(table: &'a Table, kind: &'a str) -> impl Iterator<Item = (usize,
     })
 }
 
-pub fn rivers_and_roads(
-    page: &mut Page,
-    layers: &Layers,
-    backdrop: &Backdrop<'_>,
-    design: &Design,
-) {
-    let lens = backdrop.lens;
-    let points_long = |table: &Table, id: usize| {
-        1e3 * f64::from(table.real(id, "length").unwrap_or(0.0)) / lens.scale()
-    };
-    if let Some(table) = FEATURES.among(layers).filter(|_| !backdrop.has_rivers) {
-        for (id, line) in lines_of(table, FeatureKind::River.word())
-            .filter(|river| points_long(table, river.0) > SHORTEST_RIVER)
-        {
-            let widest =
-                0.25 + 0.04 * f64::from(table.real(id, "discharge").unwrap_or(0.0)).sqrt().sqrt();
-            for course in courses(backdrop, line) {
-                for piece in 0..RIVER_PIECES {
-                    let [first, last] =
-                        [piece, piece + 1].map(|piece| (course.len() - 1) * piece / RIVER_PIECES);
-                    let width = 0.15 + (widest - 0.15) * (piece + 1) as f64 / RIVER_PIECES as f64;
-                    page.figures.push(Figure::line(
-                        course[first..=last].into(),
-                        design.inks().water,
-                        width,
-                    ));
-                }
+/// In points.
+fn length(table: &Table, id: usize, lens: &Lens) -> f64 {
+    1e3 * f64::from(table.real(id, "length").unwrap_or(0.0)) / lens.scale()
+}
+
+/// Those of `features`, unless the backdrop has its own.
+pub fn rivers(features: &Table, backdrop: &Backdrop<'_>, design: &Design) -> Group {
+    let mut group = Group::named("rivers");
+    let is_drawn =
+        |id: usize| !backdrop.has_rivers && length(features, id, backdrop.lens) > SHORTEST_RIVER;
+    for (id, line) in
+        lines_of(features, FeatureKind::River.word()).filter(|river| is_drawn(river.0))
+    {
+        let widest =
+            0.25 + 0.04 * f64::from(features.real(id, "discharge").unwrap_or(0.0)).sqrt().sqrt();
+        for course in courses(backdrop.lens, line) {
+            for piece in 0..RIVER_PIECES {
+                let [first, last] =
+                    [piece, piece + 1].map(|piece| (course.len() - 1) * piece / RIVER_PIECES);
+                let width = 0.15 + (widest - 0.15) * (piece + 1) as f64 / RIVER_PIECES as f64;
+                group.figures.push(Figure::line(
+                    course[first..=last].into(),
+                    design.inks().water,
+                    width,
+                ));
             }
         }
     }
-    let Some(table) = ROADS.among(layers) else { return };
+    group
+}
+
+/// With the kinds that are drawn.
+pub fn roads(table: &Table, lens: &Lens, design: &Design) -> (Group, Vec<RoadKind>) {
+    let mut group = Group::named("roads");
+    let mut kinds = Vec::new();
     for &kind in RoadKind::ALL.iter().rev() {
         let roads = Vec::from_iter(lines_of(table, kind.word()));
-        let total: f64 = roads.iter().map(|road| points_long(table, road.0)).sum();
-        for (_, line) in
-            roads.iter().filter(|_| total >= SHORTEST_ROADS[kind as usize] * roads.len() as f64)
-        {
-            let is_on_land =
-                |index: usize| kind != RoadKind::SeaLane || index == 0 || index == line.len() - 1;
-            let place = |(index, &point): (usize, &DVec2)| {
-                lens.place(point)
-                    .map(|place| if is_on_land(index) { backdrop.ashore(place) } else { place })
-            };
-            let stretches = lens.stretches(line.iter().enumerate().map(place), 2);
-            page.figures
-                .extend(stretches.into_iter().map(|points| road(kind, points, design.inks())));
+        let total: f64 = roads.iter().map(|road| length(table, road.0, lens)).sum();
+        let drawn =
+            roads.iter().filter(|_| total >= SHORTEST_ROADS[kind as usize] * roads.len() as f64);
+        let before = group.figures.len();
+        group.figures.extend(
+            drawn
+                .flat_map(|one| courses(lens, one.1))
+                .map(|points| road(kind, points, design.inks())),
+        );
+        if group.figures.len() > before {
+            kinds.insert(0, kind);
         }
     }
+    (group, kinds)
 }
 
 /// Meridians and parallels, each with its degrees where it meets the bottom or the left of the frame.
-pub fn graticule(page: &mut Page, lens: &Lens, design: &Design) {
-    let Surface::Sphere { .. } = lens.surface() else { return };
+pub fn graticule(lens: &Lens, design: &Design) -> Group {
+    let mut group = Group::named("graticule");
+    let Surface::Sphere { .. } = lens.surface() else { return group };
     let degree = lens.surface().map_scale(0.0).y / lens.scale();
     let interval =
         INTERVALS.into_iter().find(|interval| interval * degree >= GRATICULE_GAP).unwrap_or(30.0);
@@ -145,11 +158,12 @@ pub fn graticule(page: &mut Page, lens: &Lens, design: &Design) {
                     _ => None,
                 };
                 let at = [points[0], points[points.len() - 1]].into_iter().find_map(margin);
-                page.texts.extend(
+                group.texts.extend(
                     at.filter(|_| lens.projection.is_none()).map(|at| pen.level(&words, at)),
                 );
-                page.figures.push(Figure::line(points, design.inks().graticule, 0.25));
+                group.figures.push(Figure::line(points, design.inks().graticule, 0.25));
             }
         }
     }
+    group
 }

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
+use hexterra_countryside_model::{Countryside, LAYERS_READ, Seen, Sight};
 use hexterra_grid::parallel::once;
-use hexterra_grid::{DVec3, Grid, Slopes, Smooth};
+use hexterra_grid::{DVec2, DVec3, Grid, Slopes, Smooth};
 use hexterra_ground::Ground;
 use hexterra_stage::Layers;
 
@@ -29,6 +30,16 @@ impl Landscape {
     /// The names of the layers that its ground grows from. It needs only the first.
     pub fn ground_layers() -> impl Iterator<Item = &'static str> {
         Ground::layers().map(|info| &*info.name)
+    }
+
+    /// The same for its countryside, which needs all but the last.
+    pub fn countryside_layers() -> impl Iterator<Item = &'static str> {
+        LAYERS_READ.iter().map(|info| &*info.name)
+    }
+
+    /// What has a name in `sight`. `None` unless the world is settled and named.
+    pub fn look(&self, sight: Sight) -> Option<Seen> {
+        Some(Countryside::new(&self.grid, &self.layers, &self.ground)?.look(sight))
     }
 
     /// `None` unless `layers` have `elevation`.
@@ -72,6 +83,19 @@ impl Landscape {
 impl Frame {
     /// The rows that are best read together. A wide frame's tiles are not all kept from one band to the next.
     pub const BAND: usize = 4 * BLOCK;
+
+    /// The sight that covers it, of the kinds of thing that stand at least so many `pixels` apart.
+    pub fn sight(&self, pixels: f64) -> Sight {
+        let size = DVec2::new(self.size[0] as f64, self.size[1] as f64);
+        let point = |shares: [f64; 2]| self.chart.point(self.place(size * DVec2::from(shares)));
+        let centre = point([0.5; 2]);
+        let rim = [0.0, 0.5, 1.0].into_iter().flat_map(|x| [0.0, 0.5, 1.0].map(|y| point([x, y])));
+        Sight {
+            centre,
+            radius: rim.map(|point| point.distance(centre)).fold(0.0, f64::max),
+            finest: pixels * self.pixel(),
+        }
+    }
 
     /// Its parts, each with its first column and row, in an order that reuses the most tiles.
     pub fn blocks(&self) -> impl Iterator<Item = ([usize; 2], Self)> {

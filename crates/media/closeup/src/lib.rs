@@ -13,6 +13,7 @@ mod patch;
 mod weather;
 
 pub use frame::Frame;
+pub use hexterra_countryside_model::{Seen, Sight};
 pub use hexterra_ground::{Chart, KEPT_BYTES};
 pub use landscape::Landscape;
 pub use layers::{FINE_LAYERS, Fine, Pixels, follows_ground};

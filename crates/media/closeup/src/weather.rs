@@ -74,6 +74,8 @@ impl Patch<'_> {
                         height: self.spots[first + x].height,
                         lake: self.lake_depth(lakes, first + x) > 0.0,
                         salt_flat: false,
+                        is_waterside: false,
+                        cleared: 0.0,
                         steepness: slopes[pixel] / hillside,
                         temperature: temperature[pixel],
                         warmest: warmth.into_iter().fold(f32::MIN, f32::max),

@@ -22,7 +22,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// A field as a cell, not yet quoted.
-pub(crate) fn cell_of(field: &Field) -> String {
+pub fn cell_of(field: &Field) -> String {
     match field {
         Field::Empty => String::new(),
         Field::Whole(whole) => whole.to_string(),

@@ -7,10 +7,11 @@ mod collection;
 mod contours;
 mod lines;
 mod mesh;
+mod named;
 mod themes;
 mod window;
 
 pub use collection::Collection;
 pub use mesh::Mesh;
-pub use themes::{THEMES, Theme, coast, rivers};
+pub use themes::{GAZETTEER, RUSTIC_THEMES, THEMES, Theme, rivers};
 pub use window::Scan;

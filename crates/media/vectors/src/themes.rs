@@ -11,7 +11,7 @@ use hexterra_terrain::ELEVATION;
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER, WATER_KIND};
 
 use crate::window::{self, Scan};
-use crate::{Collection, areas, lines};
+use crate::{Collection, areas, lines, named};
 
 /// What `--layer` can name for a vector file, beside any table.
 #[derive(Debug)]
@@ -26,6 +26,24 @@ pub struct Theme {
     pub trace: for<'a> fn(&'a Grid, &'a Layers) -> Option<Collection<'a>>,
     /// The same in a window of the ground between the hexes, if it has such a form.
     pub trace_closely: Option<fn(&Scan<'_>) -> Collection<'static>>,
+}
+
+/// The theme that lists every name.
+pub const GAZETTEER: &str = "gazetteer";
+
+/// The tables that a window has more of. Each is its first layer.
+pub const RUSTIC_THEMES: &[Theme] = &[
+    rustic("features", named::features),
+    rustic("places", named::places),
+    rustic("roads", named::roads),
+];
+
+fn table<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
+    Some(Collection::of(layers.0.first()?.holding()?, grid.surface()))
+}
+
+const fn rustic(name: &'static str, trace: fn(&Scan<'_>) -> Collection<'static>) -> Theme {
+    Theme { name, needs: &[], extras: &[], trace: table, trace_closely: Some(trace) }
 }
 
 /// The first is the default.
@@ -67,6 +85,13 @@ pub const THEMES: &[Theme] = &[
         trace: basins,
         trace_closely: None,
     },
+    Theme {
+        name: GAZETTEER,
+        needs: &["features"],
+        extras: &["places", "realms", "realm"],
+        trace: named::gazetteer,
+        trace_closely: Some(named::local_gazetteer),
+    },
     Theme { name: "plates", needs: &["plate"], extras: &[], trace: plates, trace_closely: None },
     Theme {
         name: "boundaries",
@@ -106,7 +131,7 @@ fn lakes<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
 }
 
 /// The lines between land and sea.
-pub fn coast<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
+fn coast<'a>(grid: &'a Grid, layers: &'a Layers) -> Option<Collection<'a>> {
     let heights = ELEVATION.among(layers)?;
     let land = |cell: usize| (heights[cell] > 0.0).then_some(());
     Some(Collection::numbered(

@@ -46,6 +46,9 @@ classes!(TERRAINS, Terrain {
     Desert = "desert", 0xf3e3b0;
     Tundra = "tundra", 0xd6dfd8;
     SaltFlat = "salt flat", 0xf6f1e7;
+    Moor = "moor", 0xcbbfc4;
+    Clearing = "clearing", 0xc8dca4;
+    Farmland = "farmland", 0xeee2a4;
 });
 
 pub const ICE_KINDS: &[(&str, u32)] =
@@ -79,6 +82,12 @@ pub const NATURAL_COLOURS: [(&str, u32); 9] = [
 const MOUNTAINOUS: f32 = 0.19;
 const HILLY: f32 = 0.07;
 const WATERLOGGED: f32 = 0.004;
+/// Beside a river or a shore, ground is marsh until it is this steep.
+const FLOODED: f32 = 0.012;
+/// Wind and peat keep trees off wet ground above so many metres, if its warmest month has fewer degrees than that.
+const MOORLAND: (f32, f32) = (200.0, 15.0);
+/// The share of a hex that is open in a clearing, and in farmland.
+const CLEARED: [f32; 2] = [0.25, 0.6];
 
 /// Of the rain against what could evaporate: with less, not even tundra grows.
 const POLAR_DESERT: f32 = 0.1;
@@ -94,6 +103,10 @@ pub struct Site {
     /// Whether it is the dry bed of a closed lake.
     pub salt_flat: bool,
     pub steepness: f32,
+    /// Whether a river crosses it, or the sea lies beside it.
+    pub is_waterside: bool,
+    /// The share of it that is fields or glades.
+    pub cleared: f32,
     pub temperature: f32,
     /// Of the warmest month.
     pub warmest: f32,
@@ -151,17 +164,22 @@ impl Site {
     fn word(&self) -> Terrain {
         let biome = self.cover();
         let wooded = self.moisture() >= 0.95 && biome != Biome::Tundra;
+        let is_open = self.cleared >= CLEARED[0];
+        let is_flooded = self.is_waterside && self.steepness < FLOODED && self.moisture() >= 0.6;
         match biome {
             _ if self.height <= 0.0 => Terrain::Sea,
             Biome::Lake => Terrain::Lake,
             Biome::Ice => Terrain::Glacier,
             _ if self.salt_flat => Terrain::SaltFlat,
             _ if self.steepness * (1.0 + self.height / 4000.0) >= MOUNTAINOUS => Terrain::Mountains,
-            _ if self.steepness >= HILLY && wooded => Terrain::WoodedHills,
+            _ if self.cleared >= CLEARED[1] && biome != Biome::Tundra => Terrain::Farmland,
+            _ if wooded && self.height > MOORLAND.0 && self.warmest < MOORLAND.1 => Terrain::Moor,
+            _ if self.steepness >= HILLY && wooded && !is_open => Terrain::WoodedHills,
             _ if self.steepness >= HILLY => Terrain::Hills,
             Biome::Tundra => Terrain::Tundra,
             Biome::Desert => Terrain::Desert,
-            _ if wooded && self.steepness < WATERLOGGED => Terrain::Marsh,
+            _ if is_flooded || (wooded && self.steepness < WATERLOGGED) => Terrain::Marsh,
+            _ if wooded && is_open => Terrain::Clearing,
             Biome::RainForest => Terrain::Jungle,
             _ if wooded => Terrain::Forest,
             _ if self.moisture() < 0.45 => Terrain::Scrub,

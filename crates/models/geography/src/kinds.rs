@@ -32,12 +32,13 @@ kinds! {
         Continent = "continent", Island = "island", Ocean = "ocean", Sea = "sea", Bay = "bay",
         Strait = "strait", Range = "range", Plateau = "plateau", Peak = "peak", Pass = "pass",
         Desert = "desert", Forest = "forest", Lake = "lake", River = "river",
+        Hill = "hill", Stream = "stream",
     }
 }
 
 kinds! {
     /// Of a row of `places`.
-    PlaceKind { City = "city", Town = "town", Village = "village" }
+    PlaceKind { City = "city", Town = "town", Village = "village", Hamlet = "hamlet" }
 }
 
 kinds! {
@@ -46,7 +47,7 @@ kinds! {
 }
 
 impl PlaceKind {
-    /// That of a place of so many people.
+    /// That of a place of so many people, on the hexes. Only the countryside has hamlets.
     pub fn with(population: u32) -> Self {
         match population {
             40_000.. => Self::City,

@@ -4,7 +4,13 @@
 
 mod going;
 mod kinds;
+mod languages;
+mod naming;
+mod sizes;
 mod spread;
+mod subject;
+mod tables;
+mod wayfinder;
 
 use hexterra_grid::{DVec2, Grid};
 use hexterra_outlines::{Hexes, of_labels};
@@ -12,12 +18,13 @@ use hexterra_stage::{Geometry, Look, Table, layers};
 
 pub use going::Going;
 pub use kinds::{FeatureKind, PlaceKind, RoadKind};
+pub use languages::Languages;
+pub use naming::{Naming, Renaming};
+pub use sizes::{EARTH_AREA, PLACE_SPACING, RIVER_BASIN, SMALLEST_RIVER, Smallest, closeness};
 pub use spread::Spread;
-
-/// In square metres.
-pub const EARTH_AREA: f64 = 5.1e14;
-/// A stream is a river from this many hexes drained.
-pub const SMALLEST_RIVER: f32 = 12.0;
+pub use subject::{REALM_KIND, Subject};
+pub use tables::{feature_columns, place_columns, realm_columns, road_columns};
+pub use wayfinder::Wayfinder;
 
 layers! {
     /// Continents, islands, seas, ranges, peaks, rivers, lakes and the like, each with its figures.
@@ -38,11 +45,12 @@ layers! {
     REALM: Vec<u32> = "realm", "", Look::Plain;
     /// The number of the language in which a cell's land is named.
     CULTURE: Vec<u32> = "culture", "", Look::Plain;
-}
-
-/// Multiplies the lengths that are worth a name on Earth. A smaller map is looked at more closely, though not in proportion.
-pub fn closeness(grid: &Grid) -> f64 {
-    (grid.surface().area() / EARTH_AREA).sqrt().sqrt()
+    /// The languages and the renames, by which the countryside is named too.
+    NAMING: Naming = "naming", "", Look::Plain;
+    /// What a hex can grow, where good farmland has 1.
+    FERTILITY: Vec<f32> = "fertility", "", Look::Plain;
+    /// The share of a hex that is fields or glades.
+    CLEARED: Vec<f32> = "cleared", "", Look::Plain;
 }
 
 /// The polygons of each of `labels`.
@@ -54,6 +62,12 @@ pub fn shapes(grid: &Grid, labels: &[u32]) -> impl Iterator<Item = (usize, Geome
 /// The centre of `cell`, in map coordinates.
 pub fn centre(grid: &Grid, cell: usize) -> DVec2 {
     Hexes(grid).centre(cell)
+}
+
+/// The neighbour of `cell` that brings it the most water, given each cell's receiver and the land that it drains.
+pub fn main_donor(grid: &Grid, receivers: &[u32], areas: &[f32], cell: usize) -> Option<usize> {
+    let flows_in = |&other: &usize| receivers[other] as usize == cell && areas[other] < areas[cell];
+    grid.neighbours(cell).filter(flows_in).max_by(|&a, &b| areas[a].total_cmp(&areas[b]))
 }
 
 /// The metres from the first of `cells` to the last, through each.

@@ -3,6 +3,7 @@
 use hexterra_stage::{Provenance, Settings};
 
 use crate::syntax::FORMAT;
+use crate::wiring::seen_by;
 use crate::{Pipeline, Steps};
 
 impl Pipeline {
@@ -32,7 +33,9 @@ impl Pipeline {
                 lines.push(format!("name = \"{}\"", step.name));
             }
             for (name, id) in step.wired() {
-                if self.steps[..index].latest(name) != Some(id) {
+                let (earlier, own_name) = seen_by(&self.steps[..index], name);
+                if earlier.latest(own_name) != Some(id) {
+                    let name = toml_edit::Key::new(name);
                     let maker = &self.steps[id.step].name;
                     lines.push(format!("inputs.{name} = \"{maker}.{}\"", self.steps.info(id).name));
                 }

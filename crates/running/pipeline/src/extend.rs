@@ -7,6 +7,7 @@ use hexterra_stage::{Mistake, did_you_mean};
 use crate::Key;
 use crate::grid::keys_idle_under;
 use crate::node::{Content, Node};
+use crate::step::may_be_reused;
 use crate::syntax::FORMAT;
 
 const KEYS: [&str; 8] = ["format", "extends", "seed", "remove", "set", "grid", "step", "export"];
@@ -125,6 +126,9 @@ impl Parts {
     fn insert(&mut self, mut table: Node, inherited: &[String]) -> Result<(), Mistake> {
         let name = table.step_name();
         if let Some(name) = name.as_ref().filter(|name| inherited.contains(name)) {
+            if may_be_reused(&table)? {
+                return Ok(());
+            }
             let remedy = format!(
                 "to change it, write {name}.KEY = VALUE under [set]; to add another, give this one name = \"{name}-2\""
             );

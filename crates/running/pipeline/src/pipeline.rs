@@ -53,6 +53,9 @@ impl Pipeline {
         let mut warnings = idle::grid_keys(&grid_settings, matches!(grid, GridSpec::Globe { .. }));
         for table in tables {
             let step = step::read(table, &steps, grid, Setup { hex, files: &files }, &catalogue)?;
+            if step::may_be_reused(table)? && step::is_done_already(&step, &steps) {
+                continue;
+            }
             warnings.extend(idle::parameters(&step, table));
             steps.push(step);
         }

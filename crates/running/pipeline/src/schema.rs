@@ -83,6 +83,7 @@ fn reserved(stage: Value) -> Value {
         "name": { "type": "string", "description": "Needed where a stage is used twice." },
         "after": { "type": "string", "description": "The step to follow, in place of the last." },
         "before": { "type": "string", "description": "The step to go before." },
+        "reuse": { "type": "boolean", "description": "Leaves the step out if it sets nothing, and the base has made its layers." },
         "inputs": {
             "type": "object", "additionalProperties": { "type": "string" },
             "description": "Layers to read in place of the latest, as in { elevation = \"hypsometry.elevation\" }.",

@@ -9,7 +9,7 @@ use crate::settings::{self, Setup};
 use crate::wiring::wire;
 use crate::{Catalogue, Key, Step, Steps};
 
-const RESERVED: [&str; 3] = ["stage", "name", "inputs"];
+const RESERVED: [&str; 4] = ["stage", "name", "inputs", "reuse"];
 
 /// The grid that a first step's file implies.
 pub fn implied_grid(
@@ -88,6 +88,24 @@ pub fn read(
         settings,
         inputs,
     })
+}
+
+/// Whether the step that `table` describes says `reuse = true`, and sets nothing.
+pub fn may_be_reused(table: &Node) -> Result<bool, Mistake> {
+    let Some(node) = table.get("reuse") else { return Ok(false) };
+    let is_plain = |(key, _): &(String, Node)| ["stage", "name", "reuse"].contains(&&**key);
+    match &*node.text()?.trim().to_lowercase() {
+        "true" => Ok(table.entries()?.iter().all(is_plain)),
+        "false" => Ok(false),
+        _ => Err(node.mistake("this is neither true nor false", "write reuse = true")),
+    }
+}
+
+/// Whether the `earlier` steps have made all that `step` does, since its inputs last changed.
+pub fn is_done_already(step: &Step, earlier: &[Step]) -> bool {
+    let changed = step.wired().map(|input| input.1.step).max();
+    let made = |info: &LayerInfo| earlier.latest(&info.name).map(|id| id.step);
+    step.outputs.iter().all(|info| made(info).is_some() && made(info) >= changed)
 }
 
 fn use_stand_ins(stage: &Definition, table: &Node, earlier: &[Step], settings: &mut Settings) {

@@ -63,6 +63,8 @@ pub trait Steps {
     fn latest(&self, name: &str) -> Option<LayerId>;
     /// The layer that a user means by `NAME` or `STEP.NAME`.
     fn layer(&self, typed: &str) -> Result<LayerId, Mistake>;
+    /// Those before any that changes the grid.
+    fn on_first_grid(&self) -> &[Step];
 
     /// The last version of every layer.
     fn final_layers(&self) -> Vec<LayerId> {
@@ -88,6 +90,10 @@ impl Steps for [Step] {
 
     fn info(&self, layer: LayerId) -> &LayerInfo {
         &self[layer.step].outputs[layer.output]
+    }
+
+    fn on_first_grid(&self) -> &[Step] {
+        &self[..self.iter().take_while(|step| step.output_grid == step.grid).count()]
     }
 
     fn latest(&self, name: &str) -> Option<LayerId> {

@@ -17,13 +17,16 @@ pub fn wire(
     }
     let mut wired = Vec::new();
     for input in reads {
+        let (earlier, name) = seen_by(earlier, &input.name);
+        let input_there = &Input { name: name.into(), ..input.clone() };
         let found = match chosen.and_then(|table| table.get(&input.name)) {
             Some(node) => {
-                let found = earlier.layer(node.text()?).and_then(|id| suitable(input, id, earlier));
+                let found =
+                    earlier.layer(node.text()?).and_then(|id| suitable(input_there, id, earlier));
                 Some(found.map_err(|mistake| mistake.at(&node.origin))?)
             }
             None => {
-                earlier.latest(&input.name).map(|id| suitable(input, id, earlier)).transpose()?
+                earlier.latest(name).map(|id| suitable(input_there, id, earlier)).transpose()?
             }
         };
         wired.push((input.name.clone(), found));
@@ -35,8 +38,16 @@ pub fn wire(
         Need::Never => false,
     };
     match reads.iter().find(lacking) {
-        Some(input) => Err(missing(&input.name, earlier, catalogue)),
+        Some(input) => Err(missing(seen_by(earlier, &input.name).1, earlier, catalogue)),
         None => Ok(wired),
+    }
+}
+
+/// Those of the `earlier` steps among which an input is looked for, and the name that it has there.
+pub fn seen_by<'a, 'b>(earlier: &'a [Step], input: &'b str) -> (&'a [Step], &'b str) {
+    match input.strip_prefix(Input::OF_WORLD) {
+        Some(name) => (earlier.on_first_grid(), name),
+        None => (earlier, input),
     }
 }
 

@@ -6,11 +6,15 @@ use hexterra_climate_model::{
     BIOME, CLIMATE, FROZEN_MONTHS, ICE, KOPPEN, NATURAL_COLOUR, Seasonal, Site, TEMPERATURE,
     TERRAIN, frozen_months, seasons,
 };
+use hexterra_geography::CLEARED;
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::slope;
 use hexterra_stage::{Context, Inputs, Outputs, Ports, Result, Stage, parameters};
 use hexterra_terrain::{ELEVATION, SURROUNDINGS};
-use hexterra_water::{EVAPORATION, LAKE_DEPTH, PRECIPITATION, WATER_KIND, WaterKind};
+use hexterra_water::{DISCHARGE, EVAPORATION, LAKE_DEPTH, PRECIPITATION, WATER_KIND, WaterKind};
+
+/// A river can flood a hex if it carries this many cubic metres a second for each metre of that.
+const FLOODING: f32 = 0.005;
 
 parameters! {
     /// None: the classes have fixed definitions.
@@ -38,6 +42,7 @@ impl Stage for Biomes {
                 .into_iter()
                 .chain(climate)
                 .chain([LAKE_DEPTH.optional(), SURROUNDINGS.optional(), WATER_KIND.optional()])
+                .chain([DISCHARGE.optional(), CLEARED.optional()])
                 .collect(),
             writes: vec![
                 KOPPEN.output(),
@@ -66,6 +71,9 @@ impl Stage for Biomes {
             None => grid.ring(cell).map(|other| heights[other].max(0.0)),
         };
         let kinds = inputs.optional(&WATER_KIND)?;
+        let discharge = inputs.optional(&DISCHARGE)?;
+        let cleared = inputs.optional(&CLEARED)?;
+        let flooding = FLOODING * grid.spacing() as f32;
         let classes = coarse.locate_all(
             grid.cells(),
             |cell| grid.position(cell),
@@ -90,6 +98,9 @@ impl Stage for Biomes {
                     lake: lakes.is_some_and(|depths| depths[cell] > 0.0),
                     salt_flat: kinds.is_some_and(|kinds| kinds[cell] == WaterKind::SaltFlat as u32),
                     steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
+                    is_waterside: around.contains(&0.0)
+                        || discharge.is_some_and(|flows| flows[cell] > flooding),
+                    cleared: cleared.map_or(0.0, |shares| shares[cell]),
                     temperature: temperature[cell],
                     warmest,
                     precipitation: precipitation[cell],

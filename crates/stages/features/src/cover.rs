@@ -1,12 +1,12 @@
 //! Deserts, forests and lakes.
 
 use hexterra_climate_model::BIOME;
-use hexterra_geography::{FeatureKind, Going};
+use hexterra_geography::{FeatureKind, Going, Smallest};
 use hexterra_grid::NONE;
-use hexterra_kernels::distance;
 use hexterra_kernels::regions::connected;
+use hexterra_kernels::{distance, hash};
 
-use crate::found::{Found, Smallest};
+use crate::found::Found;
 use crate::watershed::Watershed;
 
 const WILDS: Smallest = Smallest(120_000.0, 10.0);
@@ -29,15 +29,24 @@ pub fn wilds(going: &Going<'_>, biomes: &[u32], lakes: Option<&Vec<f32>>) -> Vec
     let is_edge = |cell: usize| {
         kinds[cell].is_none() || grid.neighbours(cell).any(|other| kinds[other] != kinds[cell])
     };
-    let depth = distance::nearest(grid, is_edge).distance;
+    let depth = &distance::nearest(grid, is_edge).distance;
     let stands_out =
         |widest: f32, neck: f32| widest > NARROWEST * grid.spacing() as f32 && neck < NECK * widest;
     let of_kind = |kind: FeatureKind| {
-        let parts = Watershed::new(grid, &depth, |cell| kinds[cell] == Some(kind), stands_out);
+        let parts = Watershed::new(grid, depth, |cell| kinds[cell] == Some(kind), stands_out);
         let groups = WILDS.groups(grid, parts.labels.into_iter()).into_iter();
-        groups.map(move |cells| Found::area(kind, going, cells))
+        groups.map(move |cells| Found {
+            anchor: heart(&cells, depth),
+            ..Found::area(kind, going, cells)
+        })
     };
     [FeatureKind::Desert, FeatureKind::Forest].into_iter().flat_map(of_kind).collect()
+}
+
+/// One of `cells` that seldom changes as the weather moves their edge: the luckiest, of those well within.
+fn heart(cells: &[usize], depth: &[f32]) -> usize {
+    let luck = |&cell: &usize| (depth[cell] > 0.0, hash::mix(0, cell as u64));
+    cells.iter().copied().max_by_key(luck).unwrap_or_default()
 }
 
 /// Each has the height of its surface, and is anchored where it is deepest.

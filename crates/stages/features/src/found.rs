@@ -1,8 +1,8 @@
 //! One feature, and its figures.
 
-use hexterra_geography::{FeatureKind, Going, centre, closeness};
-use hexterra_grid::{Grid, NONE};
-use hexterra_stage::{Column, Field, Geometry};
+use hexterra_geography::{FeatureKind, Going, centre};
+use hexterra_grid::Grid;
+use hexterra_stage::{Field, Geometry};
 
 /// Lengths are in metres.
 pub struct Found {
@@ -57,18 +57,6 @@ impl Found {
         self.area.unwrap_or(self.height.into())
     }
 
-    pub fn columns() -> [Column; 7] {
-        [
-            Column::text("name"),
-            Column::text("kind"),
-            Column::real("area", "km2"),
-            Column::real("length", "km"),
-            Column::real("height", "m"),
-            Column::real("discharge", "m3/s"),
-            Column::whole("hex"),
-        ]
-    }
-
     pub fn fields(&self) -> [Field; 7] {
         [
             Field::Empty,
@@ -95,28 +83,4 @@ impl Found {
 /// In square metres.
 pub fn area_of(grid: &Grid, cells: &[usize]) -> f64 {
     cells.iter().map(|&cell| f64::from(grid.area(cell))).sum()
-}
-
-/// The least that is worth a name: so many square kilometres on Earth, and so many hexes anywhere.
-#[derive(Clone, Copy)]
-pub struct Smallest(pub f64, pub f64);
-
-impl Smallest {
-    /// In square metres.
-    pub fn on(self, grid: &Grid) -> f64 {
-        let hex = grid.surface().area() / grid.cells() as f64;
-        (1e6 * self.0 * closeness(grid) * closeness(grid)).max(self.1 * hex)
-    }
-
-    /// The cells of each of `labels` that is this large.
-    pub fn groups(self, grid: &Grid, labels: impl Iterator<Item = u32>) -> Vec<Vec<usize>> {
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        for (cell, label) in labels.enumerate().filter(|cell| cell.1 != NONE) {
-            groups.resize(groups.len().max(label as usize + 1), Vec::new());
-            groups[label as usize].push(cell);
-        }
-        let least = self.on(grid);
-        groups.retain(|cells| area_of(grid, cells) >= least);
-        groups
-    }
 }

@@ -10,7 +10,9 @@ mod uplands;
 mod watershed;
 
 use hexterra_climate_model::BIOME;
-use hexterra_geography::{COVER, FEATURES, FeatureKind, Going, LAND_OR_SEA, UPLAND, shapes};
+use hexterra_geography::{
+    COVER, FEATURES, FeatureKind, Going, LAND_OR_SEA, UPLAND, feature_columns, shapes,
+};
 use hexterra_grid::{NONE, parallel};
 use hexterra_kernels::sort;
 use hexterra_stage::{
@@ -72,7 +74,7 @@ impl Stage for Features {
         all.sort_by_key(|found| found.kind);
         cx.progress(1, 2)?;
 
-        let mut table = Table::new(Shape::Mixed, Found::columns());
+        let mut table = Table::new(Shape::Mixed, feature_columns());
         let mut layers = [(); 3].map(|()| vec![NONE; grid.cells()]);
         for (found, id) in all.iter().zip(0..) {
             table.push(found.geometry(grid), found.fields());
@@ -99,6 +101,6 @@ fn layer_of(kind: FeatureKind) -> Option<usize> {
         Continent | Island | Ocean | Sea | Bay => Some(0),
         Range | Plateau => Some(1),
         Desert | Forest | Lake => Some(2),
-        Strait | Peak | Pass | River => None,
+        Strait | Peak | Pass | River | Hill | Stream => None,
     }
 }

@@ -1,13 +1,10 @@
 //! Whole rivers. At each confluence the name goes on with the branch that drains more.
 
-use hexterra_geography::{FeatureKind, Going, length};
+use hexterra_geography::{FeatureKind, Going, RIVER_BASIN, length, main_donor};
 use hexterra_stage::{Inputs, Result};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, RECEIVER};
 
-use crate::found::{Found, Smallest};
-
-/// Of its basin: about the Rhône's.
-const BASIN: Smallest = Smallest(70_000.0, 12.0);
+use crate::found::Found;
 
 pub struct Drainage<'a> {
     receivers: &'a [u32],
@@ -26,15 +23,8 @@ impl<'a> Drainage<'a> {
     /// Each has its basin's area, its source's height, and its greatest flow.
     pub fn rivers(&self, going: &Going<'_>) -> Vec<Found> {
         let grid = going.grid;
-        let least = (BASIN.on(grid) / 1e6) as f32;
-        let main_donor = |cell: usize| {
-            let flows_in = |&other: &usize| {
-                self.receivers[other] as usize == cell && self.areas[other] < self.areas[cell]
-            };
-            grid.neighbours(cell)
-                .filter(flows_in)
-                .max_by(|&a, &b| self.areas[a].total_cmp(&self.areas[b]))
-        };
+        let least = (RIVER_BASIN.on(grid) / 1e6) as f32;
+        let main_donor = |cell: usize| main_donor(grid, self.receivers, self.areas, cell);
         let below =
             |cell: usize| grid.neighbours(cell).find(|&to| to == self.receivers[cell] as usize);
         let is_mouth = |cell: usize| {

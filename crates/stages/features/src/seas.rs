@@ -1,11 +1,11 @@
 //! Landmasses, and the waters between them. A sea ends where it narrows.
 
-use hexterra_geography::{EARTH_AREA, FeatureKind, Going, closeness};
+use hexterra_geography::{EARTH_AREA, FeatureKind, Going, Smallest, closeness};
 use hexterra_grid::{NONE, Surface};
 use hexterra_kernels::distance;
 use hexterra_kernels::regions::connected;
 
-use crate::found::{Found, Smallest, area_of};
+use crate::found::{Found, area_of};
 use crate::watershed::Watershed;
 
 const ISLAND: Smallest = Smallest(2_500.0, 1.5);

@@ -1,11 +1,11 @@
 //! Ranges, plateaus, peaks and passes.
 
-use hexterra_geography::{FeatureKind, Going};
+use hexterra_geography::{FeatureKind, Going, Smallest};
 use hexterra_grid::NONE;
 use hexterra_kernels::blur;
 use hexterra_kernels::regions::connected;
 
-use crate::found::{Found, Smallest};
+use crate::found::Found;
 use crate::watershed::Watershed;
 
 const RANGE: Smallest = Smallest(20_000.0, 5.0);

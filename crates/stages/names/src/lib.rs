@@ -5,25 +5,20 @@
 //! A name is drawn from the hex that its bearer stands on, so a change elsewhere leaves it alone.
 
 mod cultures;
-mod decency;
-mod imitation;
-mod language;
 mod register;
-mod subjects;
-mod tongues;
 
 use hexterra_geo::{PLACEMENT, Placement};
-use hexterra_geography::{CULTURE, FEATURES, FeatureKind, Going, PLACES, PlaceKind, REALMS};
+use hexterra_geography::{
+    CULTURE, FEATURES, FeatureKind, Going, Languages, NAMING, Naming, PLACES, PlaceKind,
+    REALM_KIND, REALMS, Renaming, Subject,
+};
 use hexterra_grid::GridSpec;
+use hexterra_languages::{FEWEST_WORDS, Theme};
 use hexterra_stage::{
-    Context, Field, Inputs, Mistake, Outputs, Points, Port, Ports, Result, Stage, Table, Text,
-    Words, did_you_mean, parameters,
+    Context, Field, Inputs, Mistake, Outputs, Points, Port, Ports, Result, SavedGrid, Stage, Table,
+    Text, Words, did_you_mean, parameters,
 };
 use hexterra_terrain::ELEVATION;
-
-use crate::cultures::Cultures;
-use crate::imitation::{FEWEST_WORDS, Imitation};
-use crate::subjects::Subject;
 
 parameters! {
     /// A language of your own.
@@ -74,8 +69,11 @@ impl Stage for Names {
         let tables = TABLES.map(Port::optional);
         let named = TABLES.map(|table| table.following(table));
         Ports {
-            reads: [ELEVATION.required(), PLACEMENT.optional()].into_iter().chain(tables).collect(),
-            writes: named.into_iter().chain([CULTURE.output()]).collect(),
+            reads: [ELEVATION.required(), PLACEMENT.optional(), NAMING.optional()]
+                .into_iter()
+                .chain(tables)
+                .collect(),
+            writes: named.into_iter().chain([CULTURE.output(), NAMING.output()]).collect(),
         }
     }
 
@@ -89,7 +87,7 @@ impl Stage for Names {
         }
         let features = FeatureKind::ALL.iter().map(|kind| kind.word());
         let places = PlaceKind::ALL.iter().map(|kind| kind.word());
-        let kinds = Vec::from_iter(features.chain(places).chain([subjects::REALM]));
+        let kinds = Vec::from_iter(features.chain(places).chain([REALM_KIND]));
         for (index, rename) in params.renames.iter().enumerate() {
             if let Some(Text(kind)) = &rename.kind
                 && !kinds.contains(&&*kind.to_lowercase())
@@ -105,14 +103,26 @@ impl Stage for Names {
 
     fn run(params: &Params, inputs: &Inputs, cx: &Context<'_>) -> Result<Outputs> {
         let grid = cx.grid;
-        let mut cultures = Cultures::new(&Going::new(grid, inputs.get(&ELEVATION)?), cx.seed);
+        let fresh = Naming {
+            grid: SavedGrid::of(grid.spec()),
+            key: cx.seed.key("names") as u32,
+            word_lists: Vec::new(),
+            renames: Vec::new(),
+        };
+        // A world that is named already keeps its languages.
+        let mut naming = inputs.optional(&NAMING)?.cloned().unwrap_or(fresh);
+        let untaught = Languages::new(grid, &naming);
+        let cultures = cultures::spread(&Going::new(grid, inputs.get(&ELEVATION)?), &untaught);
+        let spoken = |cell: usize| untaught.spoken(cultures[cell], grid.position(cell));
         let usual = Placement::usual(grid.surface());
         let placement = inputs.optional(&PLACEMENT)?.unwrap_or(&usual);
         for (index, culture) in params.cultures.iter().enumerate() {
             let point = placement.point_given(grid.surface(), &culture.at);
             let point = point.map_err(|mistake| mistake.in_item("cultures", index))?;
-            cultures.teach(grid.locate(point).nearest(), Imitation::new(&culture.words.0));
+            let number = spoken(grid.locate(point).nearest());
+            naming.word_lists.push((number as u32, culture.words.0.clone()));
         }
+        let languages = Languages::new(grid, &naming);
 
         let mut tables = Vec::new();
         for port in TABLES {
@@ -120,12 +130,15 @@ impl Stage for Names {
         }
         let mut subjects =
             Vec::from_iter(tables.iter().flat_map(|(_, table)| Subject::all_of(table, grid)));
-        register::name(&mut subjects, &cultures, cx.seed.key("names"));
-        let notes = params.renames.iter().filter_map(|rename| {
-            let kind = rename.kind.as_ref().map(|kind| &*kind.0);
-            register::rename(&mut subjects, kind, &rename.from.0, &rename.to.0)
-        });
-        let mut outputs = Outputs { notes: notes.collect(), ..Outputs::default() };
+        let say = |cell: usize, theme: Theme, luck: u64| languages.word(spoken(cell), theme, luck);
+        register::name(&mut subjects, say, naming.key.into());
+        let mut outputs = Outputs::default();
+        for Rename { from, to, kind } in &params.renames {
+            let kind = kind.as_ref().map(|kind| kind.0.to_lowercase());
+            let renaming = Renaming { from: from.0.to_lowercase(), to: to.0.clone(), kind };
+            outputs.notes.extend(register::rename(&mut subjects, &renaming, &from.0));
+            naming.renames.push(renaming);
+        }
 
         let mut names =
             subjects.into_iter().map(|subject| subject.name.map_or(Field::Empty, Field::Text));
@@ -138,6 +151,6 @@ impl Stage for Names {
             }
             outputs = outputs.and(port, table);
         }
-        Ok(outputs.and(&CULTURE, cultures.on_land))
+        Ok(outputs.and(&CULTURE, cultures).and(&NAMING, naming))
     }
 }

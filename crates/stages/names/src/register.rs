@@ -2,22 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use hexterra_geography::{Renaming, Subject};
 use hexterra_grid::parallel;
 use hexterra_kernels::hash;
+use hexterra_languages::{Theme, fingerprint};
 
-use crate::cultures::Cultures;
-use crate::language::fingerprint;
-use crate::subjects::Subject;
-
+/// The kinds that the countryside has too, whose names are made only when they are looked at.
+const RUSTIC: [&str; 4] = ["village", "hamlet", "hill", "stream"];
 /// A short word list may run out of names. After this many clashes they are numbered.
 const MOST_CLASHES: u64 = 40;
 
-/// Those that have a name keep it.
-pub fn name(subjects: &mut [Subject], cultures: &Cultures<'_>, key: u64) {
+/// Those that have a name keep it. `say` gives a word of a cell's language, by its luck.
+pub fn name(subjects: &mut [Subject], say: impl Fn(usize, Theme, u64) -> String + Sync, key: u64) {
     let luck =
         |subject: &Subject, cell: usize| hash::mix(key ^ fingerprint(subject.group()), cell as u64);
     let word = |subject: &Subject, cell: usize, clashes: u64| {
-        cultures.word(cell, subject.theme(), hash::mix(luck(subject, cell), clashes))
+        say(cell, subject.theme(), hash::mix(luck(subject, cell), clashes))
     };
     let first_words = parallel::tabulate(subjects.len(), |index| {
         let subject = &subjects[index];
@@ -34,7 +34,7 @@ pub fn name(subjects: &mut [Subject], cultures: &Cultures<'_>, key: u64) {
     for (subject, mut proposed) in unnamed {
         let Some(cell) = subject.cell else { continue };
         for clashes in 1.. {
-            let name = subject.title(&proposed, fingerprint(&proposed));
+            let name = subject.title(&proposed);
             if taken.insert(entry(subject, &name)) {
                 subject.name = Some(name);
                 break;
@@ -47,26 +47,17 @@ pub fn name(subjects: &mut [Subject], cultures: &Cultures<'_>, key: u64) {
     }
 }
 
-/// Returns what the user should hear of it.
-pub fn rename(
-    subjects: &mut [Subject],
-    kind: Option<&str>,
-    from: &str,
-    to: &str,
-) -> Option<String> {
-    let kind = kind.map(|kind| Subject { name: None, kind: kind.to_lowercase(), cell: None });
-    let lower = from.to_lowercase();
-    let is_meant = |subject: &&mut Subject| {
-        kind.as_ref().is_none_or(|kind| kind.group() == subject.group())
-            && subject.name.as_ref().is_some_and(|name| name.to_lowercase() == lower)
-    };
-    let renamed =
-        subjects.iter_mut().filter(is_meant).map(|subject| subject.name = Some(to.into()));
-    match renamed.count() {
-        0 => Some(format!("nothing is called `{from}`, so nothing became `{to}`")),
-        1 => None,
+/// Returns what the user should hear of it. `typed` is the old name as they gave it.
+pub fn rename(subjects: &mut [Subject], renaming: &Renaming, typed: &str) -> Option<String> {
+    let to = &renaming.to;
+    let may_be_rustic = renaming.kind.as_ref().is_some_and(|kind| RUSTIC.contains(&&**kind));
+    match subjects.iter_mut().map(|subject| usize::from(renaming.apply(subject))).sum() {
+        0 if !may_be_rustic => Some(format!(
+            "nothing on the hexes is called `{typed}`; if the one to become `{to}` is a village, hamlet, hill or stream, give its `kind`"
+        )),
+        0 | 1 => None,
         count => Some(format!(
-            "{count} things were called `{from}`, and are now `{to}`; `kind` chooses among them"
+            "{count} things were called `{typed}`, and are now `{to}`; `kind` chooses among them"
         )),
     }
 }

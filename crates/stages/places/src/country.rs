@@ -1,13 +1,14 @@
 //! What each hex offers to those who would live on it or cross it.
 
 use hexterra_climate_model::{ICE, TEMPERATURE};
+use hexterra_flow::{Network, Outlets, Steering};
 use hexterra_geography::{Going, SMALLEST_RIVER};
 use hexterra_grid::{Grid, NONE};
 use hexterra_kernels::regions::connected;
 use hexterra_kernels::shape::ramp;
 use hexterra_stage::{Inputs, Result};
 use hexterra_terrain::{ALLUVIUM, ELEVATION};
-use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, PRECIPITATION, WATER_KIND, WaterKind};
+use hexterra_water::{DISCHARGE, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION, WATER_KIND, WaterKind};
 
 /// The year's degrees between which crops come to ripen, and those between which heat takes a third of them.
 const RIPENING: [f32; 2] = [-4.0, 9.0];
@@ -38,7 +39,9 @@ pub struct Country<'a> {
     pub landmass: Vec<u32>,
     /// 1 for good farmland.
     pub fertility: Vec<f32>,
-    areas: Option<&'a Vec<f32>>,
+    /// By the ground alone, as if every hollow were full: the hexes that drain through each, and which are flooded.
+    drained: Vec<f64>,
+    is_hollow: Vec<bool>,
     discharge: Option<&'a Vec<f32>>,
     lakes: Option<&'a Vec<f32>>,
     waters: Option<&'a Vec<u32>>,
@@ -48,12 +51,21 @@ pub struct Country<'a> {
 impl<'a> Country<'a> {
     pub fn new(grid: &'a Grid, inputs: &'a Inputs) -> Result<Self> {
         let going = Going::new(grid, inputs.get(&ELEVATION)?);
+        let network =
+            Network::new(grid, going.heights, &Outlets::SEA_AND_EDGES, Steering::Steepest);
+        let brims = network.filled(going.heights);
+        let inflow = inputs.optional(&INFLOW_AREA)?;
+        let hexes = grid.map(|cell| {
+            let entering = inflow.map_or(0.0, |km2| 1e6 * km2[cell] / grid.area(cell));
+            if going.is_land(cell) { f64::from(1.0 + entering) } else { 0.0 }
+        });
         let mut country = Self {
+            drained: network.accumulate(hexes),
+            is_hollow: grid.map(|cell| going.is_land(cell) && brims[cell] > going.heights[cell]),
             grid,
             landmass: connected(grid, &grid.map(|cell| going.is_land(cell))).piece,
             going,
             fertility: Vec::new(),
-            areas: inputs.optional(&DRAINAGE_AREA)?,
             discharge: inputs.optional(&DISCHARGE)?,
             lakes: inputs.optional(&LAKE_DEPTH)?,
             waters: inputs.optional(&WATER_KIND)?,
@@ -88,6 +100,15 @@ impl<'a> Country<'a> {
         self.going.is_land(cell) && !self.is_lake(cell)
     }
 
+    /// Whether it is dry in any weather.
+    pub fn is_always_dry(&self, cell: usize) -> bool {
+        self.going.is_land(cell) && !self.is_hollow[cell]
+    }
+
+    pub fn is_by_a_hollow(&self, cell: usize) -> bool {
+        self.grid.neighbours(cell).any(|other| self.is_hollow[other])
+    }
+
     /// Whether it is part of a closed lake or of its bed.
     pub fn is_salt(&self, cell: usize) -> bool {
         let salts = [WaterKind::SaltLake as u32, WaterKind::SaltFlat as u32];
@@ -109,7 +130,7 @@ impl<'a> Country<'a> {
 
     /// The hexes that drain through it.
     pub fn drained(&self, cell: usize) -> f32 {
-        self.areas.map_or(0.0, |areas| 1e6 * areas[cell] / self.grid.area(cell))
+        if self.going.is_land(cell) { self.drained[cell] as f32 } else { 0.0 }
     }
 
     /// In cubic metres a second.

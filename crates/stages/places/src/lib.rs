@@ -16,22 +16,22 @@ mod sizes;
 use hexterra_climate_model::{ICE, TEMPERATURE};
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_geography::{
-    PLACES, PlaceKind, REALM, REALMS, ROADS, Spread, centre, closeness, length,
+    FERTILITY, PLACE_SPACING, PLACES, PlaceKind, REALM, REALMS, ROADS, Spread, centre, closeness,
+    length, place_columns, road_columns,
 };
 use hexterra_grid::{Grid, NONE, parallel};
 use hexterra_stage::{
-    Column, Context, Geometry, Inputs, Length, Outputs, Points, Ports, Result, Shape, Stage, Table,
-    Text, parameters,
+    Context, Geometry, Inputs, Length, Outputs, Points, Ports, Result, Shape, Stage, Table, Text,
+    parameters,
 };
 use hexterra_terrain::{ALLUVIUM, ELEVATION};
-use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, PRECIPITATION, WATER_KIND};
+use hexterra_water::{DISCHARGE, INFLOW_AREA, LAKE_DEPTH, PRECIPITATION, WATER_KIND};
 
 use crate::country::Country;
 use crate::links::Way;
 use crate::sites::Place;
 
-/// In metres on a world of Earth's size: between places, and between capitals.
-const USUAL_SPACING: f64 = 140e3;
+/// In metres on a world of Earth's size: between capitals.
 const USUAL_REALM: f64 = 1000e3;
 /// In hexes. Any closer, and there is no room for a road.
 const CLOSEST: f64 = 1.5;
@@ -79,7 +79,7 @@ impl Stage for Places {
         Ports {
             reads: vec![
                 ELEVATION.required(),
-                DRAINAGE_AREA.optional(),
+                INFLOW_AREA.optional(),
                 DISCHARGE.optional(),
                 LAKE_DEPTH.optional(),
                 WATER_KIND.optional(),
@@ -89,7 +89,13 @@ impl Stage for Places {
                 ICE.optional(),
                 PLACEMENT.optional(),
             ],
-            writes: vec![PLACES.output(), ROADS.output(), REALMS.output(), REALM.output()],
+            writes: vec![
+                PLACES.output(),
+                ROADS.output(),
+                REALMS.output(),
+                REALM.output(),
+                FERTILITY.output(),
+            ],
         }
     }
 
@@ -100,7 +106,7 @@ impl Stage for Places {
             length.map_or(usual * closeness(grid), |length| length.metres)
         };
         let closest = (CLOSEST * grid.spacing()).max((grid.surface().area() / MOST_PLACES).sqrt());
-        let spacing = given(params.spacing, USUAL_SPACING).max(closest);
+        let spacing = given(params.spacing, PLACE_SPACING).max(closest);
         let usual = Placement::usual(grid.surface());
         let placement = inputs.optional(&PLACEMENT)?.unwrap_or(&usual);
         let mut notes = Vec::new();
@@ -122,7 +128,14 @@ impl Stage for Places {
         cx.progress(2, 3)?;
 
         let ((realms, holders), lanes) = parallel::join(
-            || realms::grow(&country, &places, given(params.realms, USUAL_REALM)),
+            || {
+                realms::grow(
+                    &country,
+                    &places,
+                    given(params.realms, USUAL_REALM),
+                    cx.seed.key("realms"),
+                )
+            },
             || lanes::open(&country, &places),
         );
         let mut ways = roads::build(&places, links, &hinterlands);
@@ -130,14 +143,13 @@ impl Stage for Places {
         Ok(Outputs { notes, ..Outputs::of(&PLACES, table_of_places(&places, &holders)) }
             .and(&ROADS, table_of_roads(grid, &ways))
             .and(&REALMS, realms)
-            .and(&REALM, holders))
+            .and(&REALM, holders)
+            .and(&FERTILITY, country.fertility))
     }
 }
 
 fn table_of_places(places: &[Place], holders: &[u32]) -> Table {
-    let [name, kind] = ["name", "kind"].map(Column::text);
-    let [population, hex, realm] = ["population", "hex", "realm"].map(Column::whole);
-    let mut table = Table::new(Shape::Point, [name, kind, population, hex, realm]);
+    let mut table = Table::new(Shape::Point, place_columns());
     for place in places {
         let fields = [
             place.name.as_deref().into(),
@@ -152,9 +164,7 @@ fn table_of_places(places: &[Place], holders: &[u32]) -> Table {
 }
 
 fn table_of_roads(grid: &Grid, ways: &[Way]) -> Table {
-    let [from, to] = ["from", "to"].map(Column::whole);
-    let columns = [Column::text("kind"), from, to, Column::real("length", "km")];
-    let mut table = Table::new(Shape::Line, columns);
+    let mut table = Table::new(Shape::Line, road_columns());
     for way in ways {
         let line = way.cells.iter().map(|&cell| centre(grid, cell)).collect();
         let [from, to] = way.ends.map(|end| (end as u32).into());

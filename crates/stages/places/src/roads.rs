@@ -28,7 +28,7 @@ pub fn build(places: &[Place], links: Vec<Link>, hinterlands: &Spread) -> Vec<Wa
             PlaceKind::Village if place.population < SMALLEST_VILLAGE && place.name.is_none() => {
                 continue;
             }
-            PlaceKind::Village => (RoadKind::Track, 1),
+            PlaceKind::Village | PlaceKind::Hamlet => (RoadKind::Track, 1),
         };
         for link in network.ways_to_larger(id, count) {
             network.kinds[link].get_or_insert(kind);

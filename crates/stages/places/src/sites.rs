@@ -96,7 +96,7 @@ pub fn found(country: &Country<'_>, spacing: f64, key: u64, places: &mut Vec<Pla
         }
     };
     places.iter().for_each(|pin| claim(&mut claims, pin.cell));
-    let mut sites = grid.cells_where(|cell| country.is_dry(cell));
+    let mut sites = grid.cells_where(|cell| country.is_always_dry(cell));
     sort::by(&mut sites, |&cell| {
         -f64::from(worth(country, cell) + LUCK * hash::unit(key, cell as u64))
     });
@@ -117,7 +117,7 @@ fn worth(country: &Country<'_>, cell: usize) -> f32 {
     let is_crossing = is_river(&cell) && country.grid.neighbours(cell).filter(is_river).count() > 2;
     COAST * f32::from(shores > 0)
         + HARBOUR * f32::from((1..=2).contains(&shores))
-        + LAKESIDE * f32::from(country.is_by_a_lake(cell))
+        + LAKESIDE * f32::from(country.is_by_a_hollow(cell))
         + RIVER * ramp(1.0, SMALLEST_RIVER, drained)
         + GREAT_RIVER * (drained / GREAT_BASIN).min(1.0).sqrt()
         + CROSSING * f32::from(is_crossing)

@@ -8,11 +8,12 @@ mod window;
 
 use hexterra_climate_model::{CLIMATE, PARENT_CLIMATE, TEMPERATURE};
 use hexterra_geo::{LATTICE_NUMBER, PLACEMENT, Placement};
+use hexterra_geography::Going;
 use hexterra_grid::{DVec2, Grid, GridSpec, ROW_PITCH, Surface};
 use hexterra_ground::{COARSEST_PIXEL, Ground, PARENT_GROUND, Parent, digest};
 use hexterra_stage::{
-    Angle, Context, Error, Idle, Inputs, Layer, LayerInfo, Layers, Length, Mistake, Outputs, Ports,
-    Result, Stage, choice, parameters,
+    Angle, Context, Error, Idle, Inputs, Length, Mistake, Outputs, Ports, Result, Stage, choice,
+    parameters,
 };
 use hexterra_terrain::{ELEVATION, SURROUNDINGS, Surroundings};
 use hexterra_water::{COURSES, DISCHARGE, INFLOW, INFLOW_AREA, PRECIPITATION};
@@ -125,11 +126,7 @@ impl Params {
 
     /// What the window's ground grows from.
     fn parent(&self, window: &Window, grid: &Grid, inputs: &Inputs) -> Parent {
-        let given = |info: &LayerInfo| {
-            let value = inputs.0.iter().find(|input| input.0 == info.name)?.1.clone()?;
-            Some(Layer { info: info.clone(), value })
-        };
-        let layers = Layers(Ground::layers().filter_map(given).collect());
+        let layers = inputs.layers(Ground::layers());
         let mut parent = Parent::new(grid, layers, window.centre(), window.middle);
         let controls = &mut parent.controls;
         controls.relief = (controls.relief * self.detail as f32).min(STRONGEST);
@@ -234,7 +231,7 @@ impl Stage for Region {
         if params.seeks_coast() {
             let country = Country {
                 grid: parent,
-                heights: parent_heights,
+                going: Going::new(parent, parent_heights),
                 temperature: inputs.optional(&TEMPERATURE)?,
                 precipitation: inputs.optional(&PRECIPITATION)?,
                 discharge: inputs.optional(&DISCHARGE)?,

@@ -3,6 +3,7 @@
 //!
 //! It reads only the parent's layers, so a saved world gives the place that its pipeline did.
 
+use hexterra_geography::Going;
 use hexterra_grid::{DVec2, Grid, GridSpec, Surface};
 use hexterra_kernels::shape::ramp;
 
@@ -15,8 +16,8 @@ const SAMPLES: usize = 10;
 /// The share of land that a window should have, and how far off it may be before it is worth half.
 const LAND_SHARE: f32 = 0.75;
 const LAND_SLACK: f32 = 0.12;
-/// In metres: lowland, upland, hills and mountains.
-const HEIGHT_BANDS: [f32; 3] = [200.0, 600.0, 1500.0];
+/// The steepness of the hillsides that divides plains, rolling land, hills and mountains. A window's finer valleys add to it.
+const STEEPNESS_BANDS: [f32; 3] = [0.012, 0.035, 0.085];
 /// In millimetres a year: desert, grassland, woods and rainforest.
 const RAIN_BANDS: [f32; 3] = [250.0, 600.0, 1600.0];
 /// Yearly means in degrees Celsius, from tundra to where crops grow.
@@ -27,7 +28,7 @@ const GREAT_RIVER: f32 = 500.0;
 /// What is known of the parent world.
 pub struct Country<'a> {
     pub grid: &'a Grid,
-    pub heights: &'a [f32],
+    pub going: Going<'a>,
     pub temperature: Option<&'a Vec<f32>>,
     pub precipitation: Option<&'a Vec<f32>>,
     pub discharge: Option<&'a Vec<f32>>,
@@ -39,7 +40,7 @@ impl Country<'_> {
     pub fn most_varied_coast(&self, window: GridSpec) -> DVec2 {
         let surface = self.grid.surface();
         let is_globe = matches!(surface, Surface::Sphere { .. });
-        let land = self.grid.cells_where(|cell| self.heights[cell] > 0.0);
+        let land = self.grid.cells_where(|cell| self.going.is_land(cell));
         // Round figures, so that the place can be typed exactly as it is told.
         let per_unit = if is_globe { 100.0 } else { 1.0 };
         let centres = land
@@ -60,7 +61,7 @@ impl Country<'_> {
             self.grid.locate(window.to_parent((within / SAMPLES as f64 - 0.5) * extent)).nearest()
         };
         let cells = (0..SAMPLES * SAMPLES).map(sample);
-        let land: Vec<usize> = cells.filter(|&cell| self.heights[cell] > 0.0).collect();
+        let land: Vec<usize> = cells.filter(|&cell| self.going.is_land(cell)).collect();
         if land.is_empty() {
             return 0.0;
         }
@@ -72,7 +73,13 @@ impl Country<'_> {
         let river = self.discharge.map_or(0.0, |flows| {
             land.iter().map(|&cell| flows[cell] / GREAT_RIVER).fold(0.0, f32::max).min(1.0)
         });
-        self.kinds_among(&land) * mildness * (1.0 + 0.5 * river) / (1.0 + off * off * off * off)
+        let has_mountains =
+            land.iter().any(|&cell| self.going.steepness[cell] > STEEPNESS_BANDS[2]);
+        self.kinds_among(&land)
+            * if has_mountains { 1.0 } else { 0.5 }
+            * mildness
+            * (1.0 + 0.5 * river)
+            / (1.0 + off * off * off * off)
     }
 
     /// How many equally common kinds of country would be as varied as `cells` (Simpson's inverse index).
@@ -81,8 +88,10 @@ impl Country<'_> {
         let mut shares = [[0.0_f32; 4]; 4];
         for &cell in cells {
             let rain = self.precipitation.map_or(0.0, |rain| rain[cell]);
-            shares[band(HEIGHT_BANDS, self.heights[cell])][band(RAIN_BANDS, rain)] +=
-                1.0 / cells.len() as f32;
+            let relief = band(STEEPNESS_BANDS, self.going.steepness[cell]);
+            // Mountains are mountains in any weather.
+            let cover = if relief == STEEPNESS_BANDS.len() { 0 } else { band(RAIN_BANDS, rain) };
+            shares[relief][cover] += 1.0 / cells.len() as f32;
         }
         1.0 / shares.as_flattened().iter().map(|share| share * share).sum::<f32>()
     }

@@ -16,7 +16,9 @@ pub const HALO_OPACITY: f32 = 0.7;
 /// The least cosine of the turn from one letter to the next.
 const GENTLEST: f64 = 0.93;
 
+/// Of DejaVu Serif Condensed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "by name")]
 pub enum Face {
     Roman,
     Italic,
@@ -24,10 +26,10 @@ pub enum Face {
 }
 
 impl Face {
-    pub const ALL: [Self; 3] = [Self::Roman, Self::Italic, Self::Bold];
+    pub(crate) const ALL: [Self; 3] = [Self::Roman, Self::Italic, Self::Bold];
 
     /// A TrueType file.
-    pub fn file(self) -> &'static [u8] {
+    pub(crate) fn file(self) -> &'static [u8] {
         match self {
             Self::Roman => dejavu::serif_condensed::regular(),
             Self::Italic => dejavu::serif_condensed::italic(),
@@ -35,7 +37,7 @@ impl Face {
         }
     }
 
-    pub fn font(self) -> &'static FontRef<'static> {
+    pub(crate) fn font(self) -> &'static FontRef<'static> {
         static FONTS: LazyLock<[FontRef<'static>; 3]> = LazyLock::new(|| {
             Face::ALL.map(|face| {
                 FontRef::try_from_slice(face.file()).expect("the built-in fonts are valid")
@@ -45,11 +47,11 @@ impl Face {
     }
 
     /// The font's units in an em.
-    pub fn em(self) -> f64 {
+    pub(crate) fn em(self) -> f64 {
         self.font().units_per_em().map_or(1.0, f64::from)
     }
 
-    pub fn glyph(self, letter: char) -> GlyphId {
+    pub(crate) fn glyph(self, letter: char) -> GlyphId {
         self.font().glyph_id(letter)
     }
 
@@ -67,7 +69,9 @@ impl Face {
     }
 }
 
+/// How a text is written.
 #[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "by name")]
 pub struct Pen {
     pub face: Face,
     /// In points.
@@ -77,7 +81,9 @@ pub struct Pen {
     pub tracking: f64,
 }
 
+/// One of a text.
 pub struct Letter {
+    /// Which it is.
     pub letter: char,
     /// The left end of its base.
     pub origin: DVec2,
@@ -85,13 +91,18 @@ pub struct Letter {
     pub heading: DVec2,
 }
 
+/// Letters in their places.
 pub struct Text {
+    /// Of them all.
     pub pen: Pen,
+    /// In the order of reading.
     pub letters: Vec<Letter>,
+    /// Whether the paper shows round each.
     pub has_halo: bool,
 }
 
 impl Pen {
+    /// With no tracking.
     pub fn new(face: Face, size: f64, ink: u32) -> Self {
         Self { face, size, ink, tracking: 0.0 }
     }
@@ -105,6 +116,11 @@ impl Pen {
     /// Level, about `middle`.
     pub fn level(&self, words: &str, middle: DVec2) -> Text {
         self.set(words, |along| middle + DVec2::X * along)
+    }
+
+    /// Level, from the middle of its `left` end.
+    pub fn from(&self, words: &str, left: DVec2) -> Text {
+        self.level(words, left + DVec2::X * self.width(words) / 2.0)
     }
 
     /// `curve` gives the place so many points from the middle. `None` if it bends too sharply to read.
@@ -135,6 +151,7 @@ impl Pen {
 }
 
 impl Text {
+    /// What it says.
     pub fn words(&self) -> String {
         self.letters.iter().map(|letter| letter.letter).collect()
     }

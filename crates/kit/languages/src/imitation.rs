@@ -7,6 +7,7 @@ use hexterra_kernels::hash;
 use crate::decency::is_decent;
 use crate::language::Dice;
 
+/// Of a list.
 pub const FEWEST_WORDS: usize = 3;
 /// Stands before a word's first letter, and after its last.
 const EDGE: char = '\n';
@@ -15,6 +16,7 @@ const FORGETFUL: f32 = 0.2;
 /// After this many attempts, a word of the list itself is taken.
 const ATTEMPTS: u64 = 60;
 
+/// See the module's header.
 pub struct Imitation {
     words: Vec<String>,
     /// Each letter that follows a letter, and the one before that if it counts.
@@ -24,6 +26,7 @@ pub struct Imitation {
 }
 
 impl Imitation {
+    /// There must be some `words`.
     pub fn new(words: &[String]) -> Self {
         let words = Vec::from_iter(words.iter().map(|word| word.to_lowercase()));
         let mut followers: BTreeMap<_, Vec<char>> = BTreeMap::new();

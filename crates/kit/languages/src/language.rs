@@ -3,7 +3,8 @@
 
 use hexterra_kernels::{hash, sort};
 
-use crate::tongues::Tongue;
+use crate::decency::is_decent;
+use crate::tongues::TONGUES;
 
 /// In letters.
 const LENGTHS: std::ops::RangeInclusive<usize> = 4..=10;
@@ -19,6 +20,7 @@ const SHIFTED: f32 = 0.3;
 
 /// What a name is of.
 #[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "by name")]
 pub enum Theme {
     Town,
     Water,
@@ -26,6 +28,7 @@ pub enum Theme {
     Land,
 }
 
+/// See the module's header.
 pub struct Language {
     initials: Vec<String>,
     medials: Vec<String>,
@@ -36,7 +39,9 @@ pub struct Language {
 }
 
 impl Language {
-    pub fn new(tongue: &Tongue, key: u64) -> Self {
+    /// Those of one `family` sound related.
+    pub fn new(family: usize, key: u64) -> Self {
+        let tongue = &TONGUES[family % TONGUES.len()];
         let mut dice = Dice(key);
         let shifts = tongue.shifts.split(' ').filter_map(|shift| shift.split_once('>'));
         let shifts = Vec::from_iter(shifts.filter(|_| dice.unit() < SHIFTED));
@@ -57,8 +62,14 @@ impl Language {
         Self { initials, medials, vowels, finals, endings }
     }
 
-    /// In lower case. `None` if it came out too long, too short or stuttering.
-    pub fn word(&self, theme: Theme, luck: u64) -> Option<String> {
+    /// A decent word that passes `test`, in lower case.
+    pub fn word(&self, theme: Theme, luck: u64, test: impl Fn(&str) -> bool) -> String {
+        let mut words = (0..).filter_map(|attempt| self.attempt(theme, hash::mix(luck, attempt)));
+        words.find(|word| test(word) && is_decent(word)).unwrap_or_default()
+    }
+
+    /// `None` if it came out too long, too short or stuttering.
+    fn attempt(&self, theme: Theme, luck: u64) -> Option<String> {
         let mut dice = Dice(luck);
         let mut word = String::with_capacity(2 * LENGTHS.end());
         word.extend([dice.pick(&self.initials), dice.pick(&self.vowels)]);
@@ -94,6 +105,7 @@ impl Dice {
     }
 }
 
+/// A hash that is the same on every machine.
 pub fn fingerprint(text: &str) -> u64 {
     text.bytes().fold(0, |key, byte| hash::mix(key, byte.into()))
 }
