@@ -16,8 +16,8 @@ const TRUNK: f32 = 1.5;
 const NAMED_TRUNK: f32 = 2.5;
 /// A stream is followed up until it drains this share of the least that has a name.
 const HEADWATERS: f32 = 0.1;
-/// In cubic metres a second. Any less is a dry bed.
-const TRICKLE: f32 = 0.02;
+/// In cubic metres a second from each square kilometre, which is 15 mm a year. Any less, and a bed is mostly dry.
+const TRICKLE: f32 = 0.0005;
 /// Tiles are asked for once in this many pixels.
 const STRIDE: f64 = 6.0;
 
@@ -140,7 +140,7 @@ impl Countryside<'_> {
         };
         let mouths = mouths
             .into_iter()
-            .filter(|&hex| named.contains(&areas[hex]) && discharge[hex] > TRICKLE);
+            .filter(|&hex| named.contains(&areas[hex]) && discharge[hex] > TRICKLE * areas[hex]);
         let streams = mouths.filter_map(stream).collect();
         Some((lattice, streams))
     }
@@ -148,8 +148,12 @@ impl Countryside<'_> {
     /// The greatest of a `tier` that ends in each square.
     pub(crate) fn small_streams(&self, sight: Sight, tier: &Tier) -> Vec<Stream> {
         let margin = MARGIN * tier.side;
-        let reaches =
+        let mut reaches =
             self.reaches(sight.widened(2.0 * margin), tier.pixel(), HEADWATERS * tier.basins[0]);
+        // Valleys go on under the sea and the lakes.
+        let sources = Vec::from_iter(reaches.iter().map(|reach| reach.from.point));
+        let mut levels = self.ground.survey(tier.pixel(), &sources).lake_levels().into_iter();
+        reaches.retain(|reach| reach.from.bed > levels.next().flatten().unwrap_or(0.0));
         let mut main_donors: BTreeMap<Junction, &Reach> = BTreeMap::new();
         let rank = |reach: &Reach| (reach.area, junction(reach.from.point));
         for reach in &reaches {
@@ -161,7 +165,7 @@ impl Countryside<'_> {
         let is_mouth = |reach: &&Reach| {
             let end = junction(reach.to.point);
             named.contains(&reach.area)
-                && reach.discharge > TRICKLE
+                && reach.discharge > TRICKLE * reach.area
                 && (main_donors[&end] != *reach || !sources.contains(&end))
         };
         let lattice = Lattice::new(self.grid.surface(), tier.side);

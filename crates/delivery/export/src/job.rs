@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use hexterra_climate_model::MONTH_NAMES;
-use hexterra_closeup::{Frame, Pixels};
+use hexterra_closeup::{Frame, Pixels, Seen, Sight};
 use hexterra_grid::Grid;
 use hexterra_render::{Canvas, Legend, Span, Style, View};
 use hexterra_stage::{Layer, LayerInfo, Layers, Provenance, SavedWorld};
@@ -88,6 +88,11 @@ impl Job {
     /// The amounts of its layer in such a frame.
     pub fn read_closely(&self, frame: &Frame) -> Option<Vec<f32>> {
         Some(self.close.as_ref()?.read(frame, self.info(), Pixels::reals))
+    }
+
+    /// What has a name in `sight`, if it is a close-up of a named world's tables.
+    pub fn look(&self, sight: Sight) -> Option<Seen> {
+        self.close.as_ref()?.landscape.look(sight)
     }
 
     pub(crate) fn info(&self) -> &LayerInfo {

@@ -63,6 +63,9 @@
  */
 /** @typedef {{values?: Record<string, string | null>, steps?: Slot[]}} Change */
 /** @typedef {{placed: Bounds, plates: {centre: Point, velocity: Point}[]}} Marks `placed` are the map's edges as strokes give them. Velocities are in cm a year, east and north. */
+/** @typedef {{name: string, kind: string, at: Point, size: number}} Name `size` is the metres over which it matters. */
+/** @typedef {{names: Name[], roads: {kind: string, line: Point[]}[]}} Names */
+/** @typedef {{x: number, y: number, radius: number, finest: number}} Sight Its lengths are in metres. */
 /** @typedef {{refusal: string | null, state: State}} Verdict */
 /** @typedef {{title: string, bar: {colours: string[], labels: string[]} | null, swatches: {name: string, colour: string, words: string | null}[]}} Legend */
 /** @typedef {{temperature: number[], precipitation: number[]}} Months */
@@ -135,6 +138,12 @@ export const travel = async (way) => (await ask(`api/v1/${way}`, {})).json();
 
 /** @returns {Promise<Marks | null>} */
 export const marks = async () => (await look("marks", {}))?.json() ?? null;
+
+/**
+ * @param {Sight} [sight] With none, it is all that the hexes have.
+ * @returns {Promise<Names | null>}
+ */
+export const names = async (sight) => (await look("names", sight ?? {}))?.json() ?? null;
 
 /** @returns {Promise<Verdict>} */
 export const save = async () => (await ask("api/v1/save", {})).json();

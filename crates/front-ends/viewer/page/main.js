@@ -9,6 +9,7 @@ import { Player } from "./film.js";
 import { Inspector } from "./inspector.js";
 import { MapView } from "./map.js";
 import { MonthSlider } from "./months.js";
+import { Names } from "./names.js";
 import { Overlay } from "./overlay.js";
 import { SolidView } from "./solid.js";
 import { StepList, duration } from "./steps.js";
@@ -48,6 +49,14 @@ overlay.artists.push(() =>
   overlay.trace([[...outline, ...outline.slice(0, 1)]], { colour: "#d81b60", width: 2 }),
 );
 const toolbar = new Toolbar(editor, overlay, show);
+const names = new Names(editor, overlay, {
+  visit: (place, metresPerPixel) => {
+    player.close();
+    choose({ isSolid: false, layer: "" });
+    map.visit(place, metresPerPixel);
+  },
+  changed: show,
+});
 /** @type {import("./overlay.js").Host} */
 const host = {
   point,
@@ -169,6 +178,8 @@ function show() {
   showDownloads(pipeline.downloads, is(layer, "close") ? inView : null);
   steps.show(state, layer);
   toolbar.show(state, isChart || player.step ? null : ground);
+  const isFinished = JSON.stringify(ground) === JSON.stringify(pipeline.steps.at(-1)?.ground);
+  names.show(state, isFinished && !isChart && !player.step ? ground : null);
   player.showProgress(state.filmed);
 
   button("undo").disabled = !pipeline.canUndo;

@@ -185,6 +185,17 @@ export class MapView {
     this.#move([0, 0], 1);
   }
 
+  /**
+   * @param {api.Point} place To be in the middle.
+   * @param {number} metresPerPixel
+   */
+  visit(place, metresPerPixel) {
+    const ground = this.#subject?.ground;
+    if (!ground) return;
+    const scale = ground.metres / Math.max(metresPerPixel, closestMetres(ground));
+    this.#move(place, Math.max(1, (this.#zoom * scale) / this.#scale));
+  }
+
   /** @returns {api.Bounds} */
   get #bounds() {
     return this.#subject?.ground.bounds ?? [-2, -1, 2, 1];

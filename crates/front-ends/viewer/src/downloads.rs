@@ -14,6 +14,9 @@ use crate::world::{Shot, encode};
 
 /// Offered beside the pipeline's own exports, where the world has what they need.
 const FURTHER_FILES: [&str; 4] = ["elevation.tif", "relief.png", "hexes.csv", "world.hexworld"];
+/// The same for a world that has names, each with its layer.
+const NAMED_FILES: [(&str, &str); 3] =
+    [("atlas.pdf", "atlas"), ("gazetteer.md", "gazetteer"), ("gazetteer.csv", "gazetteer")];
 /// What the page may ask for of its view, and whether each shows the layer in view, or else the heights.
 const VIEWS: [(&str, bool); 4] =
     [("view.png", true), ("view.tif", true), ("view-heightmap.png", false), ("view.glb", false)];
@@ -33,6 +36,9 @@ pub fn offered(pipeline: &Pipeline, own: &[Export]) -> Vec<Download> {
     let tables = layers.filter(|info| info.form == Form::Table);
     let tables = tables
         .map(|info| (format!("{}.geojson", info.name), vec![("layer", info.name.to_string())]));
+    let named = NAMED_FILES.into_iter().filter(|_| pipeline.steps.latest("features").is_some());
+    let tables = tables
+        .chain(named.map(|(name, layer)| (name.to_owned(), vec![("layer", layer.to_owned())])));
     let further =
         (FURTHER_FILES.into_iter().map(|name| (name.to_owned(), Vec::new())).chain(tables))
             .filter(|(name, _)| own.iter().all(|export| export.file() != Path::new(name)))

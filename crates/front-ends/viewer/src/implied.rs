@@ -10,6 +10,9 @@ use hexterra_stage::Mistake;
 
 use crate::version::Edit;
 
+/// The stages that name a world. The first two make the layers of their own names.
+const NAMING: [&str; 3] = ["features", "places", "names"];
+
 /// Adds that to `edit`, which is to be made to `pipeline` and its `draft`.
 pub fn complete(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(), Mistake> {
     let is_stroke =
@@ -19,6 +22,13 @@ pub fn complete(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(
         && pipeline.steps.step(CATALOGUE.editor).is_err()
     {
         add_editor(edit, draft, pipeline)?;
+    }
+    let is_name = |change: &Change| matches!(&change.0, Key::Of(owner, _) if owner == NAMING[2]);
+    if edit.steps.is_none()
+        && edit.values.iter().any(is_name)
+        && pipeline.steps.step(NAMING[2]).is_err()
+    {
+        add_names(edit, draft, pipeline)?;
     }
     if let [(key, Some(shape))] = &edit.values[..]
         && *key == Key::of(Key::GRID, "shape")
@@ -84,6 +94,23 @@ fn add_editor(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(),
         );
         steps.insert(next, Slot { name, stage: stage.into() });
     }
+    edit.steps = Some(steps);
+    Ok(())
+}
+
+/// At the end of the first grid's steps, with those before it whose tables the world lacks.
+fn add_names(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(), Mistake> {
+    let world = pipeline.steps.on_first_grid();
+    let mut steps = draft.slots()?;
+    let at = steps.len() - (pipeline.steps.len() - world.len());
+    let is_lacking = |stage: &&str| {
+        world.latest(stage).is_none() && steps.iter().all(|slot| slot.name != *stage)
+    };
+    let lacking = Vec::from_iter(NAMING.into_iter().filter(is_lacking));
+    steps.splice(
+        at..at,
+        lacking.into_iter().map(|stage| Slot { name: stage.into(), stage: stage.into() }),
+    );
     edit.steps = Some(steps);
     Ok(())
 }

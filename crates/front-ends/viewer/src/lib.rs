@@ -13,6 +13,7 @@ mod guard;
 mod history;
 mod implied;
 mod marks;
+mod names;
 mod page;
 mod queries;
 mod routes;

@@ -43,7 +43,11 @@ const FILES: &[(&str, &str)] = files![
     "downloads.js",
     "pictures.js",
     "sight.js",
-    "months.js"
+    "months.js",
+    "labels.js",
+    "names.js",
+    "search.js",
+    "names.css"
 ];
 
 pub async fn file(uri: Uri) -> Response {

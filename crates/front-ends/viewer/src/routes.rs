@@ -17,10 +17,11 @@ use tokio::sync::Semaphore;
 use tokio_util::io::ReaderStream;
 
 use crate::history::Way;
+use crate::names::Near;
 use crate::queries::{Change, Comparison, Frame, Looking};
 use crate::studio::{Studio, sentence};
 use crate::world::Grown;
-use crate::{downloads, guard, marks, page, worker};
+use crate::{downloads, guard, marks, names, page, worker};
 
 /// A list of strokes comes whole.
 const MAX_BODY_BYTES: usize = 1 << 22;
@@ -38,6 +39,7 @@ pub fn router(studio: Arc<Studio>) -> Router {
         .route("/undo", post(|studio, body| travel(studio, body, Way::Back)))
         .route("/redo", post(|studio, body| travel(studio, body, Way::Forth)))
         .route("/marks", get(marks))
+        .route("/names", get(names))
         .route("/save", post(save))
         .route("/picture", get(picture))
         .route("/heights", get(heights))
@@ -107,6 +109,15 @@ async fn marks(State(studio): Shared) -> Response {
         let world = studio.state().current.clone();
         let none = Ok(StatusCode::NO_CONTENT.into_response());
         world.map_or(none, |world| Ok(Json(marks::describe(&world.run)?).into_response()))
+    })
+    .await
+}
+
+async fn names(State(studio): Shared, Query(near): Query<Near>) -> Response {
+    answer_in_turn(move || {
+        let world = studio.state().current.clone();
+        let none = Ok(StatusCode::NO_CONTENT.into_response());
+        world.map_or(none, |world| Ok(Json(names::describe(&world, &near)?).into_response()))
     })
     .await
 }

@@ -16,6 +16,7 @@ use hexterra_stage::{
 };
 use serde_json::{Value, json};
 
+const PICTURE: &str = "picture.png";
 const LEGEND_STOPS: usize = 48;
 /// In millimetres, so that the months of precipitation share a scale. Temperature has its own.
 const MONTHLY_SPAN: (f32, f32) = (0.0, 800.0);
@@ -69,10 +70,17 @@ impl Grown {
         Self { revision, is_draft, run, landscape: LastLandscape::default() }
     }
 
-    fn job(&self, layer: &str, detail: bool, month: Option<&String>) -> Result<Job> {
+    /// That of an export to such a `file`.
+    pub fn job(
+        &self,
+        file: &str,
+        layer: &str,
+        detail: bool,
+        month: Option<&String>,
+    ) -> Result<Job> {
         let mut options = vec![("layer", layer.into()), ("detail", detail.to_string())];
         options.extend(month.map(|month| ("month", month.clone())));
-        Export::to(self.run.pipeline(), Path::new("picture.png"), &options)?
+        Export::to(self.run.pipeline(), Path::new(file), &options)?
             .job_on(&self.run, &self.landscape)
     }
 
@@ -87,7 +95,7 @@ impl Grown {
         shot: &Shot,
         other: Option<&Self>,
     ) -> Result<(Vec<u8>, Value)> {
-        let mut job = self.job(layer, shot.detail, shot.month.as_ref())?;
+        let mut job = self.job(PICTURE, layer, shot.detail, shot.month.as_ref())?;
         job.span = other.map(|other| other.layer(layer)).transpose()?.and_then(|(_, it)| span(&it));
         if shot.month.is_some() {
             job.span = Some(MONTHLY_SPAN);
@@ -163,7 +171,7 @@ impl Grown {
             let name = layer
                 .split_once('.')
                 .map_or("elevation".into(), |_| format!("{}.elevation", then[id.step].name));
-            let job = self.job(&name, true, None)?;
+            let job = self.job(PICTURE, &name, true, None)?;
             return Ok(job.read_closely(&shot.frame(&job.grid)?).unwrap_or_default());
         }
         let layer = self.run.layer(id)?;

@@ -10,7 +10,7 @@ pub const DEEPS: u32 = 0xa3c8e2;
 /// In metres: where the sea has its deepest colour.
 const ABYSS: f32 = 6500.0;
 /// The share of paper in the land's tint.
-const PALENESS: f32 = 0.3;
+const PALENESS: f32 = 0.36;
 /// The share of a land's tint that is its cover's, at the sea and from so many metres up.
 const COVERED: [f32; 2] = [0.75, 0.35];
 const ALPINE: f32 = 3000.0;

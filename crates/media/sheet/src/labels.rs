@@ -18,8 +18,8 @@ const NUMBER: f64 = 0.3;
 const SYMBOL: Rect = Rect { least: DVec2::new(-0.2, -0.12), most: DVec2::new(0.2, 0.18) };
 /// In points, round a name.
 const GAP: f64 = 0.25;
-/// A name is tried at heights so many hexes apart.
-const NUDGE: f64 = 0.03;
+/// A name is tried at so many heights each way, so many hexes apart.
+const NUDGES: (u32, f64) = (11, 0.02);
 /// The land hexes to each named summit, and the fewest that a named area has.
 const HEXES_PER_SUMMIT: usize = 70;
 const SMALLEST_AREA: usize = 10;
@@ -46,7 +46,7 @@ pub fn write(sheet: &Sheet<'_>, seats: &BTreeMap<usize, PlaceKind>) -> [Group; 2
     let mut labeller = Labeller { room, names: Group::named("names") };
     for place in &sheet.places {
         let pen = match place.kind {
-            PlaceKind::City | PlaceKind::Town => Pen::new(Face::Bold, 7.0, INK),
+            PlaceKind::City | PlaceKind::Town => Pen::new(Face::Bold, 6.6, INK),
             _ => Pen::new(Face::Roman, 6.6, INK),
         };
         let name = place.name.unwrap_or_default();
@@ -64,7 +64,7 @@ pub fn write(sheet: &Sheet<'_>, seats: &BTreeMap<usize, PlaceKind>) -> [Group; 2
         .iter()
         .filter(|one| one.kind == FeatureKind::River || one.hexes.len() >= SHORTEST_STREAM);
     for river in waters {
-        let pen = Pen { tracking: 0.05, ..Pen::new(Face::Italic, 6.8, WATER) };
+        let pen = Pen { tracking: 0.05, ..Pen::new(Face::Italic, 6.6, WATER) };
         let name = river.name.unwrap_or_default();
         let name =
             if river.kind == FeatureKind::River { format!("R. {name}") } else { name.into() };
@@ -106,8 +106,9 @@ pub fn write(sheet: &Sheet<'_>, seats: &BTreeMap<usize, PlaceKind>) -> [Group; 2
 impl Labeller {
     /// At or a little above or below the first of `spots` that has room.
     fn write(&mut self, name: &str, pen: Pen, spots: impl IntoIterator<Item = DVec2>) -> bool {
-        let nudges = (0..7)
-            .flat_map(|step| [1.0, -1.0].map(|way| DVec2::Y * way * f64::from(step) * NUDGE * HEX));
+        let nudges = (0..NUDGES.0).flat_map(|step| {
+            [1.0, -1.0].map(|way| DVec2::Y * way * f64::from(step) * NUDGES.1 * HEX)
+        });
         let mut texts = spots
             .into_iter()
             .flat_map(|spot| nudges.clone().map(move |nudge| pen.level(name, spot + nudge)));
@@ -141,7 +142,7 @@ impl Labeller {
                 tracking: 0.3,
                 ..Pen::new(
                     Face::Italic,
-                    7.0,
+                    6.6,
                     if sheet.is_water(hexes[0]) { WATER } else { UPLAND_INK },
                 )
             };

@@ -209,10 +209,16 @@ impl<'a> Sheet<'a> {
 
     /// With its margins, its legend, and any `title`.
     pub fn page(&self, title: Option<&str>) -> Page {
+        self.framed(title).0
+    }
+
+    /// That, and where the map lies on it.
+    fn framed(&self, title: Option<&str>) -> (Page, Rect) {
         let mut page = self.map();
         let whole = legend::add(self, &mut page, title).grown(MARGIN);
+        let map = Rect { least: -whole.least, most: page.size - whole.least };
         page.crop(whole);
-        page
+        (page, map)
     }
 
     /// On `paper`: all of it, and then its parts enlarged, if its hexes are small there.
@@ -222,17 +228,21 @@ impl<'a> Sheet<'a> {
         title: Option<&str>,
         paper: Paper,
     ) -> io::Result<()> {
-        let page = self.page(title);
+        let (page, map) = self.framed(title);
         let leaf =
             |shown: Rect| Leaf { size: paper.turned_for(shown.size()), shown, margin: UNPRINTED };
         let mut leaves = vec![leaf(Rect { least: DVec2::ZERO, most: page.size })];
         let room = leaves[0].size - 2.0 * UNPRINTED;
-        let counts = (page.size / (room * HEX / SMALLEST_HEX - 2.0 * HEX)).ceil();
+        let counts = (map.size() / (room * HEX / SMALLEST_HEX - 2.0 * HEX)).ceil();
         let is_small = (room / page.size).min_element() * HEX < SMALLEST_HEX;
-        let part = page.size / counts;
+        let part = map.size() / counts;
         for index in (0..counts.element_product() as u32).filter(|_| is_small) {
-            let least = part
-                * DVec2::new((index % counts.x as u32).into(), (index / counts.x as u32).into());
+            let least = map.least
+                + part
+                    * DVec2::new(
+                        (index % counts.x as u32).into(),
+                        (index / counts.x as u32).into(),
+                    );
             leaves.push(Leaf {
                 size: leaves[0].size,
                 ..leaf(Rect { least, most: least + part }.grown(HEX))

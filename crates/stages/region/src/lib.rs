@@ -16,7 +16,7 @@ use hexterra_stage::{
     parameters,
 };
 use hexterra_terrain::{ELEVATION, SURROUNDINGS, Surroundings};
-use hexterra_water::{COURSES, DISCHARGE, INFLOW, INFLOW_AREA, PRECIPITATION};
+use hexterra_water::{COURSES, DISCHARGE, EVAPORATION, INFLOW, INFLOW_AREA, PRECIPITATION};
 
 use crate::scout::Country;
 use crate::window::{Window, zone_of};
@@ -153,7 +153,11 @@ impl Stage for Region {
         let mut reads = Ground::inputs();
         reads.extend([CLIMATE.optional(), PLACEMENT.optional()]);
         if params.seeks_coast() {
-            reads.extend([TEMPERATURE.optional(), PRECIPITATION.optional()]);
+            reads.extend([
+                TEMPERATURE.optional(),
+                PRECIPITATION.optional(),
+                EVAPORATION.optional(),
+            ]);
         }
         let mut writes = vec![
             ELEVATION.output(),
@@ -234,6 +238,7 @@ impl Stage for Region {
                 going: Going::new(parent, parent_heights),
                 temperature: inputs.optional(&TEMPERATURE)?,
                 precipitation: inputs.optional(&PRECIPITATION)?,
+                evaporation: inputs.optional(&EVAPORATION)?,
                 discharge: inputs.optional(&DISCHARGE)?,
             };
             let centre = country.most_varied_coast(window.grid);

@@ -16,10 +16,12 @@ const SAMPLES: usize = 10;
 /// The share of land that a window should have, and how far off it may be before it is worth half.
 const LAND_SHARE: f32 = 0.75;
 const LAND_SLACK: f32 = 0.12;
-/// The steepness of the hillsides that divides plains, rolling land, hills and mountains. A window's finer valleys add to it.
-const STEEPNESS_BANDS: [f32; 3] = [0.012, 0.035, 0.085];
-/// In millimetres a year: desert, grassland, woods and rainforest.
-const RAIN_BANDS: [f32; 3] = [250.0, 600.0, 1600.0];
+/// The steepness of the hillsides that divides plains, hills and mountains. A window's finer valleys add to it.
+const STEEPNESS_BANDS: [f32; 2] = [0.04, 0.085];
+/// Of the rain against what could evaporate: desert, grassland, and woods.
+const MOISTURE_BANDS: [f32; 2] = [0.3, 0.95];
+/// In millimetres a year. With less rain a window is worth less, down to half.
+const WATERED: f32 = 500.0;
 /// Yearly means in degrees Celsius, from tundra to where crops grow.
 const WARMING: [f32; 2] = [-4.0, 7.0];
 /// In cubic metres a second: about the Seine's. Such a river adds half to a window's worth.
@@ -31,6 +33,7 @@ pub struct Country<'a> {
     pub going: Going<'a>,
     pub temperature: Option<&'a Vec<f32>>,
     pub precipitation: Option<&'a Vec<f32>>,
+    pub evaporation: Option<&'a Vec<f32>>,
     pub discharge: Option<&'a Vec<f32>>,
 }
 
@@ -66,15 +69,18 @@ impl Country<'_> {
             return 0.0;
         }
         let off = (land.len() as f32 / (SAMPLES * SAMPLES) as f32 - LAND_SHARE) / LAND_SLACK;
-        let mildness = self.temperature.map_or(1.0, |degrees| {
-            let mean = land.iter().map(|&cell| degrees[cell]).sum::<f32>() / land.len() as f32;
-            0.2 + 0.8 * ramp(WARMING[0], WARMING[1], mean)
-        });
+        let mean = |layer: &Vec<f32>| {
+            land.iter().map(|&cell| layer[cell]).sum::<f32>() / land.len() as f32
+        };
+        let mildness = self
+            .temperature
+            .map_or(1.0, |degrees| 0.2 + 0.8 * ramp(WARMING[0], WARMING[1], mean(degrees)))
+            * self.precipitation.map_or(1.0, |rain| 0.5 + 0.5 * ramp(0.0, WATERED, mean(rain)));
         let river = self.discharge.map_or(0.0, |flows| {
             land.iter().map(|&cell| flows[cell] / GREAT_RIVER).fold(0.0, f32::max).min(1.0)
         });
         let has_mountains =
-            land.iter().any(|&cell| self.going.steepness[cell] > STEEPNESS_BANDS[2]);
+            land.iter().any(|&cell| self.going.steepness[cell] > STEEPNESS_BANDS[1]);
         self.kinds_among(&land)
             * if has_mountains { 1.0 } else { 0.5 }
             * mildness
@@ -84,13 +90,15 @@ impl Country<'_> {
 
     /// How many equally common kinds of country would be as varied as `cells` (Simpson's inverse index).
     fn kinds_among(&self, cells: &[usize]) -> f32 {
-        let band = |bands: [f32; 3], value: f32| bands.partition_point(|&edge| edge < value);
-        let mut shares = [[0.0_f32; 4]; 4];
+        let band = |bands: [f32; 2], value: f32| bands.partition_point(|&edge| edge < value);
+        let mut shares = [[0.0_f32; 3]; 3];
         for &cell in cells {
-            let rain = self.precipitation.map_or(0.0, |rain| rain[cell]);
+            let weather = self.precipitation.zip(self.evaporation);
+            let moisture = weather.map_or(0.0, |(rain, thirst)| rain[cell] / thirst[cell].max(1.0));
             let relief = band(STEEPNESS_BANDS, self.going.steepness[cell]);
             // Mountains are mountains in any weather.
-            let cover = if relief == STEEPNESS_BANDS.len() { 0 } else { band(RAIN_BANDS, rain) };
+            let cover =
+                if relief == STEEPNESS_BANDS.len() { 0 } else { band(MOISTURE_BANDS, moisture) };
             shares[relief][cover] += 1.0 / cells.len() as f32;
         }
         1.0 / shares.as_flattened().iter().map(|share| share * share).sum::<f32>()
