@@ -17,7 +17,7 @@ use crate::window::Extent;
 use crate::{Export, film, memory, place};
 
 /// Exports that need more than this together keep all cores busy alone.
-const SIDE_BY_SIDE_BYTES: f64 = 2e8;
+const SIDE_BY_SIDE_BYTES: f64 = 4e8;
 
 /// What a run did, or what a plan says that it would.
 #[derive(Clone, Debug)]

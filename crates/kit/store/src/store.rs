@@ -132,6 +132,11 @@ impl Store {
         Ok(blobs)
     }
 
+    /// Whether there is an entry under `key`. It is not checked.
+    pub fn has_entry(&self, key: &Hash) -> bool {
+        self.path(Shelf::Entries, key).exists()
+    }
+
     /// Marks an entry and its blobs as just used, so that they are pruned last.
     pub fn touch(&self, key: &Hash, blobs: &[Blob]) {
         let now = SystemTime::now();

@@ -87,12 +87,24 @@ impl<'a> Backdrop<'a> {
         let mut pixels = vec![Pixel::default(); width * height];
         parallel::in_parts(&mut pixels, width, |first, row| {
             let points = lens.points(first / width);
-            let point = |x: usize| points[x].unwrap_or_else(|| grid.position(0));
-            grid.locate_each(row, point, |_, hexes| of_hexes(hexes));
-            let mut heights = vec![0.0; width];
-            smooth.fill(&mut heights, point);
-            for (x, pixel) in row.iter_mut().enumerate() {
-                (pixel.is_on_map, pixel.height) = (points[x].is_some(), heights[x]);
+            // What a row has of the map is in one piece.
+            let start = points.iter().position(Option::is_some).unwrap_or(0);
+            let points = Vec::from_iter(points[start..].iter().map_while(|point| *point));
+            let mut heights = vec![0.0; points.len()];
+            if landscape.is_none() {
+                smooth.fill(&mut heights, |x| points[x]);
+            }
+            let mut x = 0;
+            for run in heights.chunk_by(|a, b| (*a < 0.0) == (*b < 0.0)) {
+                let pixels = &mut row[start + x..][..run.len()];
+                if run[0] >= 0.0 {
+                    grid.locate_each(pixels, |index| points[x + index], |_, hexes| of_hexes(hexes));
+                }
+                pixels
+                    .iter_mut()
+                    .zip(run)
+                    .for_each(|(pixel, &height)| (pixel.is_on_map, pixel.height) = (true, height));
+                x += run.len();
             }
         });
         let has_rivers = landscape.is_some() && grid.spacing() / lens.scale() > COARSE_HEX;

@@ -110,6 +110,11 @@ impl Cache {
         self.read(|store| store.entry(key)).map_or_else(|miss| miss, Lookup::Hit)
     }
 
+    /// Whether anything is filed under `key`, sound or not.
+    pub(crate) fn has(&self, key: &Hash) -> bool {
+        self.writer.store.as_ref().is_some_and(|store| store.has_entry(key))
+    }
+
     /// Marks a hit as used, so that it is pruned last.
     pub fn touch(&self, key: &Hash, blobs: &[Blob]) {
         self.writer.used.store(true, Relaxed);

@@ -2,6 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod ahead;
 mod cache;
 pub mod memory;
 mod observer;

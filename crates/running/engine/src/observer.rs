@@ -64,13 +64,14 @@ pub trait Camera: Sync {
 
 /// All who watch one running stage.
 pub(crate) struct Audience<'a> {
-    pub observer: &'a dyn Observer,
+    /// As [`Observer::proceed`].
+    pub proceed: &'a (dyn Fn(f64) -> bool + Sync),
     pub camera: Option<&'a dyn Camera>,
 }
 
 impl Monitor for Audience<'_> {
     fn proceed(&self, done: f64) -> bool {
-        self.observer.proceed(done)
+        (self.proceed)(done)
     }
 
     fn wants_frame(&self, done: u32, total: u32) -> bool {

@@ -2,18 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::Instant;
 
-use hexterra_grid::{Grid, GridSpec};
+use hexterra_grid::{Grid, GridSpec, parallel};
 use hexterra_pipeline::{LayerId, Pipeline, Steps};
 use hexterra_stage::{Context, Error, Inputs, Layer, Layers, Result, Seed, Value};
 use hexterra_store::{Blob, Hash};
 
+use crate::ahead::Ahead;
 use crate::cache::{Cache, CacheSettings, Lookup};
 use crate::observer::{Audience, Camera, Observer, Outcome};
 use crate::outputs::{blame, declared_values};
 use crate::recipe::Recipe;
 use crate::{lock, memory};
+
+/// The first thread may be left waiting for one, so it takes two to be sure of two steps at once.
+const HELPERS: usize = 2;
+/// A larger world has one step at a time, since the estimate of its memory counts on that.
+const MOST_CELLS_AHEAD: u64 = 1_500_000;
 
 /// The work on one pipeline. It settles only the steps that are asked for, and those that they need.
 ///
@@ -37,6 +44,8 @@ struct State {
     held: BTreeMap<LayerId, Value>,
     /// Those that stay there once no step needs them.
     kept: BTreeSet<LayerId>,
+    /// The notes of each step that was computed ahead, until the observer hears of it.
+    untold: BTreeMap<usize, Vec<String>>,
 }
 
 impl Run {
@@ -91,7 +100,23 @@ impl Run {
         if !needed.is_empty() {
             self.keep([])?;
         }
-        needed.into_iter().try_for_each(|index| self.settle_one(index, None))
+        let is_small =
+            |index: &usize| self.pipeline.steps[*index].output_grid.cells() <= MOST_CELLS_AHEAD;
+        let ahead = Ahead::new(needed.clone());
+        thread::scope(|scope| {
+            let _guard = ahead.guard();
+            if needed.len().min(parallel::threads()) > 1 && needed.iter().all(is_small) {
+                for _ in 0..HELPERS {
+                    scope.spawn(|| self.work_ahead(&ahead));
+                }
+            }
+            needed.iter().try_for_each(|&index| {
+                if !ahead.come_to(index) {
+                    self.begin(&self.pipeline.steps[index].name)?;
+                }
+                self.settle_one(index, None)
+            })
+        })
     }
 
     /// Settles every step.
@@ -166,10 +191,34 @@ impl Run {
         Some(Recipe::new(step, self.pipeline.seed, &inputs))
     }
 
+    /// A step that fails here is left for the first thread, which meets the same failure in its turn.
+    fn work_ahead(&self, ahead: &Ahead) {
+        let is_missing = |index: usize| self.key(index).is_some_and(|key| !self.cache.has(&key));
+        while let Some(index) = ahead.take(is_missing) {
+            let _turn = lock(&self.turns[index]);
+            let Some(recipe) = self.recipe(index).filter(|_| !self.is_settled(index)) else {
+                continue;
+            };
+            let miss = self.cache.lookup(&recipe.key());
+            if matches!(miss, Lookup::Hit(_)) {
+                continue;
+            }
+            let reason =
+                self.cache.explain(&miss, &self.pipeline, &self.pipeline.steps[index], &recipe);
+            let proceed = |done: f64| ahead.goes_on(index, || self.observer.proceed(done));
+            if let Ok((_, notes)) =
+                self.compute_before(Audience { proceed: &proceed, camera: None }, index, reason)
+            {
+                lock(&self.state).untold.insert(index, notes);
+            }
+        }
+    }
+
     fn settle_one(&self, index: usize, camera: Option<&dyn Camera>) -> Result<()> {
         const FILMING: &str = "recording its frames";
         let _turn = lock(&self.turns[index]);
-        if self.is_settled(index) {
+        let untold = lock(&self.state).untold.remove(&index);
+        if self.is_settled(index) && untold.is_none() {
             return camera
                 .map_or(Ok(()), |_| self.compute(index, FILMING.into(), camera).map(drop));
         }
@@ -181,20 +230,27 @@ impl Run {
         tell((step.stage.remarks)(&step.settings));
         let recipe = self.recipe(index).expect("steps are settled in order");
         let key = recipe.key();
-        tell(match self.cache.lookup(&key) {
-            Lookup::Hit(blobs) if camera.is_none() => {
-                tracing::info!(step = step.name, "cached");
-                self.cache.touch(&key, &blobs);
-                let notes = self.cache.notes(&blobs[step.outputs.len()..]);
-                self.mark_settled(index, Outcome::of_step(step, None, started.elapsed()), blobs);
-                notes
-            }
-            Lookup::Hit(_) => self.compute(index, FILMING.into(), camera)?.1,
-            miss => {
-                let reason = self.cache.explain(&miss, &self.pipeline, step, &recipe);
-                self.compute(index, reason, camera)?.1
-            }
-        });
+        let find = || {
+            Ok::<_, Error>(match self.cache.lookup(&key) {
+                Lookup::Hit(blobs) if camera.is_none() => {
+                    tracing::info!(step = step.name, "cached");
+                    self.cache.touch(&key, &blobs);
+                    let notes = self.cache.notes(&blobs[step.outputs.len()..]);
+                    self.mark_settled(
+                        index,
+                        Outcome::of_step(step, None, started.elapsed()),
+                        blobs,
+                    );
+                    notes
+                }
+                Lookup::Hit(_) => self.compute(index, FILMING.into(), camera)?.1,
+                miss => {
+                    let reason = self.cache.explain(&miss, &self.pipeline, step, &recipe);
+                    self.compute(index, reason, camera)?.1
+                }
+            })
+        };
+        tell(untold.map_or_else(find, Ok)?);
         self.cache.remember(&self.pipeline, step, &recipe);
         self.release();
         let outcome = lock(&self.state).settled[&index].0.clone();
@@ -204,7 +260,7 @@ impl Run {
 
     /// Drops the layers that are not kept, and that no step has yet to read.
     fn release(&self) {
-        let State { settled, held, kept } = &mut *lock(&self.state);
+        let State { settled, held, kept, .. } = &mut *lock(&self.state);
         let waiting = self.pipeline.steps.iter().enumerate();
         let waiting = waiting.filter(|(index, _)| !settled.contains_key(index));
         let unread: BTreeSet<_> =
@@ -219,6 +275,20 @@ impl Run {
         reason: String,
         camera: Option<&dyn Camera>,
     ) -> Result<(Vec<Value>, Vec<String>)> {
+        self.begin(&self.pipeline.steps[index].name)?;
+        self.compute_before(
+            Audience { proceed: &|done| self.observer.proceed(done), camera },
+            index,
+            reason,
+        )
+    }
+
+    fn compute_before(
+        &self,
+        audience: Audience<'_>,
+        index: usize,
+        reason: String,
+    ) -> Result<(Vec<Value>, Vec<String>)> {
         let step = &self.pipeline.steps[index];
         let mut inputs = Inputs::default();
         for (name, id) in &step.inputs {
@@ -228,13 +298,11 @@ impl Run {
         let _span = tracing::info_span!("step", name = step.name).entered();
         tracing::info!(reason, "computing");
         let started = Instant::now();
-        self.begin(&step.name)?;
         let grid = self.grid(step.grid);
         let seed = match step.stage.seeded {
             true => Seed::new(self.pipeline.seed, &step.name),
             false => Seed::default(),
         };
-        let audience = Audience { observer: &*self.observer, camera };
         let context = Context::new(&grid, seed).watched_by(&audience);
         let (values, notes) = (step.stage.run)(&step.settings, &inputs, &context)
             .and_then(|outputs| Ok((declared_values(step, &outputs)?, outputs.notes)))

@@ -42,6 +42,7 @@ pub struct Country<'a> {
     /// By the ground alone, as if every hollow were full: the hexes that drain through each, and which are flooded.
     drained: Vec<f64>,
     is_hollow: Vec<bool>,
+    footings: Vec<[f32; 2]>,
     discharge: Option<&'a Vec<f32>>,
     lakes: Option<&'a Vec<f32>>,
     waters: Option<&'a Vec<u32>>,
@@ -66,6 +67,7 @@ impl<'a> Country<'a> {
             landmass: connected(grid, &grid.map(|cell| going.is_land(cell))).piece,
             going,
             fertility: Vec::new(),
+            footings: Vec::new(),
             discharge: inputs.optional(&DISCHARGE)?,
             lakes: inputs.optional(&LAKE_DEPTH)?,
             waters: inputs.optional(&WATER_KIND)?,
@@ -85,6 +87,7 @@ impl<'a> Country<'a> {
             let steep = country.going.steepness[cell] / HILLY;
             f32::from(country.is_habitable(cell)) * warmth * water * soil / (1.0 + steep * steep)
         });
+        country.footings = grid.map(|cell| country.footing(cell));
         Ok(country)
     }
 
@@ -144,12 +147,17 @@ impl<'a> Country<'a> {
 
     /// The cost of a road to a neighbour, in metres of level ground. `None` at sea.
     pub fn road(&self, from: usize, to: usize) -> Option<f32> {
-        let footing = match () {
-            () if self.is_lake(to) => FERRY,
-            () if self.is_frozen(to) => OVER_ICE,
-            () if self.has_river(from) && self.has_river(to) => TOWPATH,
-            () => 1.0 + BARREN * (1.0 - self.fertility[to].min(1.0)),
-        };
-        Some(self.going.step(from, to)? * footing)
+        Some(self.going.step(from, to)? * self.footings[to][usize::from(self.has_river(from))])
+    }
+
+    /// What multiplies the cost of a step to `cell`: from a hex without a river, and from one with.
+    fn footing(&self, cell: usize) -> [f32; 2] {
+        let across_country = 1.0 + BARREN * (1.0 - self.fertility[cell].min(1.0));
+        match () {
+            () if self.is_lake(cell) => [FERRY; 2],
+            () if self.is_frozen(cell) => [OVER_ICE; 2],
+            () if self.has_river(cell) => [across_country, TOWPATH],
+            () => [across_country; 2],
+        }
     }
 }
