@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hexterra_atlas::{Colouring, Design, Paper, Style, Subject, compose};
+use hexterra_atlas::{Colouring, Design, Style, Subject, compose};
 use hexterra_closeup::{Chart, Frame};
 use hexterra_geography::{FEATURES, PLACES, ROADS};
 use hexterra_grid::{Bounds, DVec2, GridSpec};
 use hexterra_kernels::regions::connected;
+use hexterra_page::{Page, Paper, Rect};
 use hexterra_render::Projection;
 use hexterra_stage::{Geometry, Table};
 use hexterra_terrain::ELEVATION;
@@ -14,7 +15,7 @@ use hexterra_water::{DRAINAGE_AREA, LAKE_DEPTH};
 use serde_json::Value;
 
 use crate::alone::Alone;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Row, Sandbox};
 
 const COARSE: &str = "--set grid.spacing=200km";
 
@@ -107,18 +108,55 @@ fn no_label_overlaps_another_or_leaves_the_page() {
             has_legend: true,
         };
         let page = compose(&subject, &design).unwrap();
-        let labels = page.labels();
-        assert!(labels.len() > 80, "{}", labels.len());
-        for (index, (name, boxes)) in labels.iter().enumerate() {
-            for &[least, most] in boxes {
-                assert!(least.min_element() > 0.0 && most.cmplt(page.size()).all(), "{name}");
-                let overlaps =
-                    |other: &[DVec2; 2]| least.cmplt(other[1]).all() && other[0].cmplt(most).all();
-                let under = labels[..index].iter().find(|other| other.1.iter().any(overlaps));
-                assert!(under.is_none(), "{name} is over {}", under.unwrap().0);
-            }
+        assert!(page.texts().count() > 80);
+        assert_legible(&page);
+    }
+}
+
+pub fn assert_legible(page: &Page) {
+    let whole = Rect { least: DVec2::ZERO, most: page.size };
+    let labels = Vec::from_iter(page.texts().map(|text| (text.words(), text.boxes())));
+    for (index, (name, boxes)) in labels.iter().enumerate() {
+        for &rect in boxes {
+            assert!(whole.holds(rect.least) && whole.holds(rect.most), "{name}");
+            let under =
+                labels[..index].iter().find(|other| other.1.iter().any(|&it| it.overlaps(rect)));
+            assert!(under.is_none(), "{name} is over {}", under.unwrap().0);
         }
     }
+}
+
+#[test]
+fn a_stroke_on_one_continent_leaves_the_others_names_and_places() {
+    let sandbox = Sandbox::new();
+    let world = |strokes: &str| {
+        sandbox.write(
+            "world.toml",
+            format!(
+                "extends = 'atlas'\n[set]\ngrid.spacing = '120 km'\nedit.strokes = [{strokes}]"
+            ),
+        );
+        ["places", "features", "land_or_sea"].map(|layer| {
+            sandbox.hexterra(&format!("export world.toml table.csv --layer {layer}"));
+            sandbox.rows("table.csv")
+        })
+    };
+    let [places, features, hexes] = world("");
+    let landmass = |row: &Row| &hexes[row["hex"].parse::<usize>().unwrap()];
+    let [lon, lat] = ["lon", "lat"].map(|axis| &places[0][axis]);
+    let after = world(&format!(
+        "{{ tool = 'raise', points = [{lon}, {lat}], width = '400 km', height = '900 m' }}"
+    ));
+    let said = |row: &Row| ["name", "hex"].map(|column| row[column].clone());
+    assert!(places.iter().map(said).ne(after[0].iter().map(said)));
+    let kept = BTreeSet::from_iter(after[0].iter().chain(&after[1]).map(said));
+    let is_elsewhere = |row: &&Row| {
+        landmass(row)["land_or_sea"] != landmass(&places[0])["land_or_sea"]
+            && landmass(row)["elevation_m"].parse::<f32>().unwrap() > 0.0
+    };
+    let elsewhere = Vec::from_iter(places.iter().chain(&features).filter(is_elsewhere).map(said));
+    assert!(elsewhere.len() > 1000);
+    assert_eq!(Vec::from_iter(elsewhere.iter().filter(|one| !kept.contains(*one))), [&[""; 2]; 0]);
 }
 
 #[test]
@@ -173,6 +211,25 @@ fn the_users_names_stay_text_rerun_nothing_else_and_are_saved() {
     }
     sandbox.hexterra("export world.hexworld places.csv --layer places");
     assert!(sandbox.text("places.csv").contains("0,'=Москва,city,9000000"));
+    sandbox.hexterra("export world.hexworld names.csv --layer gazetteer");
+    let listed = sandbox.rows("names.csv");
+    assert_eq!(
+        listed.iter().filter(|row| row["kind"] == "city").count(),
+        after.iter().filter(|place| place["kind"] == "city").count()
+    );
+    assert!([ODD, "'=Москва"].iter().all(|name| listed.iter().any(|row| row["name"] == *name)));
+    sandbox.hexterra("export world.hexworld names.md");
+    assert!(sandbox.text("names.md").contains(r#"| \<\/text\>\&\"\=1\+1 |"#));
+
+    // What a base has made is not made again, and so keeps its names.
+    for base in ["world.hexworld", "world.toml"] {
+        sandbox.hexterra(&format!("export atlas again.geojson --layer places --from {base}"));
+        assert!(properties(&sandbox, "again.geojson") == after);
+    }
+    let again = "--from world.hexworld --set names.renames=[{from='=москва',to='Tver'}]";
+    sandbox.hexterra(&format!("export atlas again.geojson --layer places {again}"));
+    let renamed = properties(&sandbox, "again.geojson");
+    assert!(renamed[0]["name"] == "Tver" && renamed[1..] == after[1..]);
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn the_hex_map_and_its_key_have_the_same_numbers() {
     }));
     assert!(map.contains("1 hex = 6 miles"));
     let rivers = map.split("<g id=").find(|group| group.starts_with("\"rivers\"")).unwrap();
-    let widths = rivers.split("stroke-width=").skip(1).map(|rest| &rest[..5]);
+    let widths = rivers.split("stroke-width=").skip(1).map(|rest| &rest[..6]);
     assert!(std::collections::BTreeSet::from_iter(widths).len() > 3, "rivers widen downstream");
 
     sandbox.hexterra(

@@ -8,8 +8,8 @@ use hexterra::internal::CATALOGUE;
 use hexterra_geo::{Pixels, Raster};
 use hexterra_grid::{Grid, GridSpec};
 use hexterra_stage::{
-    Context, Deferred, Definition, Error, File, Inputs, Kind, Monitor, Outputs, Parameter, Scene,
-    Seed, Setting, Settings, Value,
+    Context, Deferred, Definition, Error, File, Input, Inputs, Kind, Monitor, Outputs, Parameter,
+    Scene, Seed, Setting, Settings, Value,
 };
 
 /// Counts that are used as they are would make the suite slow, and add nothing.
@@ -30,6 +30,14 @@ const REFUSALS: &[(&str, &str)] = &[
     ("region", "the window reaches beyond the map"),
     ("thermal", "no mask is named"),
 ];
+
+/// All but those that need a region and its world, which have tests of their own.
+fn stages() -> impl Iterator<Item = &'static Definition> {
+    let needs_a_world = |stage: &Definition| {
+        stage.usual_ports().reads.iter().any(|input| input.name.starts_with(Input::OF_WORLD))
+    };
+    CATALOGUE.stages.iter().filter(move |stage| !needs_a_world(stage))
+}
 
 /// A grid, and the latest of each layer after the tectonic stages.
 struct Bench {
@@ -156,7 +164,7 @@ fn a_stage_is_as_pure_as_it_declares() {
     let pools =
         [1, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     for bench in benches() {
-        for stage in CATALOGUE.stages {
+        for stage in stages() {
             let (name, recorder) = (stage.name, Recorder::default());
             let plain = pools[0].install(|| bench.values(stage, 1, None));
             assert!(
@@ -188,7 +196,7 @@ fn extremes(parameter: &Parameter) -> Vec<String> {
 #[test]
 fn every_parameter_stays_finite_at_its_ends() {
     for bench in benches() {
-        for stage in CATALOGUE.stages {
+        for stage in stages() {
             let ends: Vec<_> = stage
                 .parameters
                 .iter()
@@ -230,7 +238,7 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                     *reals = vec![level; bench.grid.cells()].into();
                 }
             }
-            for stage in CATALOGUE.stages {
+            for stage in stages() {
                 let choices = stage
                     .parameters
                     .iter()
@@ -252,7 +260,7 @@ fn what_a_stage_calls_idle_changes_nothing() {
     let [_, bench, _] = benches();
     let has = |name: &str| bench.layers.iter().any(|layer| layer.0 == name);
     let mut tried = 0;
-    for stage in CATALOGUE.stages {
+    for stage in stages() {
         let choices = stage.parameters.iter().filter(|p| matches!(p.kind, Kind::Choice(_)));
         for (choice, word) in choices.flat_map(|p| extremes(p).into_iter().map(|w| (p.name, w))) {
             let chosen = (choice, word.as_str());

@@ -134,8 +134,8 @@ fn a_saved_world_gets_the_sheet_that_its_pipeline_would_have() {
     sandbox.hexterra(&format!("export earthlike campaign.hexworld --seed 5 {COARSE} --no-cache"));
     let ran = sandbox.computed("run hexcrawl --from campaign.hexworld");
     assert_eq!(
-        ran[..7].join(" "),
-        "import region region-drainage region-climate region-rivers region-biomes hexcrawl.svg"
+        ran[..11].join(" "),
+        "import features places names region region-drainage region-climate region-rivers countryside region-biomes hexcrawl.svg"
     );
     sandbox.hexterra(&format!("run hexcrawl --seed 5 {COARSE} --out direct"));
     assert!(sandbox.read("out/hexcrawl.svg") == sandbox.read("direct/hexcrawl.svg"));

@@ -74,7 +74,10 @@ fn an_edit_reaches_what_is_built_on_it_and_no_further() {
 
     let mut touch = |file: &str| copy.append(&format!("crates/{file}"), "// edited\n");
     assert_eq!(touch("stages/thermal/src/slide.rs"), ["thermal"]);
-    assert_eq!(touch("media/render/src/colour.rs"), ["atlas", "export", "render", "stats"]);
+    assert_eq!(
+        touch("media/render/src/colour.rs"),
+        ["atlas", "export", "page", "render", "sheet", "stats"]
+    );
     assert_eq!(
         stages_among(touch("models/climate/src/year.rs")),
         ["biomes", "climate", "features", "places", "region"]

@@ -7,7 +7,7 @@ use hexterra_grid::range;
 
 use crate::ground::{at_most, layer, with_planet};
 use crate::raster::root_mean_square;
-use crate::sandbox::{Sandbox, greatest, grow, share};
+use crate::sandbox::{Row, Sandbox, greatest, grow, share};
 
 const PARENT: &str =
     "grid.spacing=100km;region.spacing=12km;region.width=1600km;region.height=1300km";
@@ -148,21 +148,17 @@ fn the_place_is_told_even_from_the_cache_and_gives_the_same_window() {
 }
 
 /// The rows of a sheet's key by their hexes' numbers, but for where each drains, which may be off the sheet.
-fn key(sandbox: &Sandbox, [lon, lat]: [f64; 2]) -> BTreeMap<String, Vec<String>> {
+fn key(sandbox: &Sandbox, [lon, lat]: [f64; 2]) -> BTreeMap<String, Row> {
     let place = format!(
         "--set region.lon={lon}deg --set region.lat={lat}deg --set region.lattice_lon=0deg --set region.lattice_lat=0deg"
     );
     sandbox
         .hexterra(&format!("export hexcrawl key.csv --layer key --from turned.hexworld {place}"));
-    let text = sandbox.text("key.csv");
-    let drains =
-        text.lines().next().unwrap().split(',').position(|name| name == "drains_to").unwrap();
-    let row = |line: &str| {
-        let mut cells = Vec::from_iter(line.split(',').map(String::from));
-        cells.remove(drains);
-        (cells.remove(0), cells)
+    let row = |mut row: Row| {
+        row.remove("drains_to");
+        (row["hex"].clone(), row)
     };
-    text.lines().skip(1).map(row).collect()
+    sandbox.rows("key.csv").into_iter().map(row).collect()
 }
 
 #[test]
@@ -177,9 +173,21 @@ fn neighbouring_sheets_share_their_hexes_and_numbers() {
     for place in [[3.3, -1.0], [0.4, 2.9]] {
         let second = key(&sandbox, place);
         let shared = Vec::from_iter(first.iter().filter(|hex| second.contains_key(hex.0)));
-        assert!(shared.len() > 300 && shared.iter().any(|hex| hex.1[0] != "sea"));
+        assert!(shared.len() > 300 && shared.iter().any(|hex| hex.1["terrain"] != "sea"));
         for (number, row) in shared {
-            assert_eq!(row, &second[number], "{number}");
+            // A road or a stream that has only one hex on a sheet is left off it.
+            let is_at_an_edge =
+                ["east", "west", "north_east", "north_west", "south_east", "south_west"]
+                    .iter()
+                    .any(|way| {
+                        [&first, &second].iter().any(|sheet| !sheet.contains_key(&row[*way]))
+                    });
+            let may_differ = |column: &str| {
+                is_at_an_edge && ["features", "road", "travel_hours"].contains(&column)
+            };
+            for (column, cell) in row.iter().filter(|cell| !may_differ(cell.0)) {
+                assert_eq!(cell, &second[number][column], "{column} of {number}");
+            }
         }
     }
 }

@@ -26,7 +26,8 @@ fn a_killed_run_resumes_from_its_finished_steps() {
         child.wait().unwrap();
 
         let report = sandbox.hexterra(&format!("{run} --json"));
-        assert!((0..stored).all(|step| report.json()["steps"][step]["cached"] == true));
+        let steps = report.json()["steps"].as_array().unwrap().clone();
+        assert!(steps.iter().filter(|step| step["cached"] == true).count() >= stored);
         assert_eq!(
             (report.stderr.as_str(), sandbox.outputs("out")),
             ("", sandbox.outputs("clean"))

@@ -14,6 +14,9 @@ use tempfile::TempDir;
 /// A globe of 6,252 cells.
 pub const COARSE: &str = "--set grid.spacing=310km";
 
+/// Cells by their headings.
+pub type Row = std::collections::BTreeMap<String, String>;
+
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
@@ -65,6 +68,11 @@ impl Sandbox {
 
     pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// Those of a CSV file.
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

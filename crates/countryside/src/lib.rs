@@ -7,6 +7,7 @@
 //! ground at that lattice's own fineness. So no window can change it.
 
 mod features;
+mod found;
 mod names;
 mod patch;
 mod places;

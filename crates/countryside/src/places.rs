@@ -8,8 +8,9 @@ use hexterra_kernels::shape::{lerp, ramp};
 use hexterra_kernels::{hash, sort};
 use hexterra_stage::{Geometry, Shape, Table};
 
+use crate::found::{Place, Road};
 use crate::patch::Searched;
-use crate::roads::{self, Road};
+use crate::roads;
 use crate::squares::Lattice;
 use crate::{Countryside, MARGIN, Sight, TIERS};
 
@@ -20,15 +21,6 @@ const ALOOFNESS: f32 = 1.0;
 const ELBOW_ROOM: f64 = 0.45;
 /// The share of squares that are settled, on the poorest land that has any, and on good farmland.
 const SETTLED: [f32; 2] = [0.12, 0.85];
-
-pub struct Place {
-    pub point: DVec3,
-    /// 0 on the hexes, and one more for each tier.
-    pub depth: usize,
-    name: Option<String>,
-    kind: Option<String>,
-    population: Option<u32>,
-}
 
 impl Countryside<'_> {
     pub(crate) fn places_and_roads(&self, sight: Sight, searched: &[Searched]) -> (Table, Table) {

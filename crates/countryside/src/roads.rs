@@ -5,8 +5,8 @@ use hexterra_grid::{DVec3, parallel};
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::slope;
 
+use crate::found::{Place, Road};
 use crate::patch::Sample;
-use crate::places::Place;
 use crate::{Countryside, Sight};
 
 /// A ribbon has this many lanes, of which a road may cross so many from one station to the next.
@@ -24,13 +24,6 @@ const HARD_CLIMB: f64 = 0.05;
 const WADING: f32 = 40.0;
 /// Woods, bogs and the like make a step dearer or cheaper by this share. They change over so many stations.
 const THICKETS: (f32, f64) = (0.35, 12.0);
-
-pub struct Road {
-    pub kind: RoadKind,
-    /// The numbers of two places.
-    pub ends: [usize; 2],
-    pub points: Vec<DVec3>,
-}
 
 /// The ends of those near `sight` that serve the places at `depth`, whose squares have this `side`. Two are
 /// joined unless a third is nearer to both (the relative neighbourhood graph, Toussaint 1980).

@@ -1,5 +1,7 @@
 //! Squares of about one size that are fixed to a world: rows from south to north, each cut into as many as fit.
 
+use std::f64::consts::PI;
+
 use hexterra_grid::{Bounds, DVec2, DVec3, Surface};
 use hexterra_kernels::hash;
 
@@ -64,8 +66,8 @@ impl<'a> Lattice<'a> {
 
     /// Those whose middles are in `sight`, in order.
     pub fn within(&self, sight: Sight) -> Vec<Square> {
-        // A parallel near a pole is up to half a turn of its chord.
-        let reach = (2.0 * sight.radius / self.side) as i64 + 2;
+        // Round a pole, a sight holds whole parallels.
+        let reach = (PI * sight.radius / self.side) as i64 + 2;
         let own = i64::from(self.at(sight.centre).row);
         let easting = self.shares(sight.centre).x;
         let mut squares = Vec::new();

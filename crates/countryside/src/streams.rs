@@ -8,6 +8,7 @@ use hexterra_grid::DVec3;
 use hexterra_ground::Reach;
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, RECEIVER};
 
+use crate::patch::SAMPLES;
 use crate::squares::{Lattice, Square};
 use crate::{Countryside, MARGIN, Sight, Tier};
 
@@ -18,6 +19,8 @@ const NAMED_TRUNK: f32 = 2.5;
 const HEADWATERS: f32 = 0.1;
 /// In cubic metres a second from each square kilometre, which is 15 mm a year. Any less, and a bed is mostly dry.
 const TRICKLE: f32 = 0.0005;
+/// In hexes: the furthest that the river which leaves a hex goes from its centre.
+const WANDERING: f64 = 2.0;
 /// Tiles are asked for once in this many pixels.
 const STRIDE: f64 = 6.0;
 
@@ -56,9 +59,9 @@ impl Countryside<'_> {
 
     pub(crate) fn trunks(&self, sight: Sight) -> Trunks {
         let mut trunks: BTreeMap<u32, Vec<Reach>> = BTreeMap::new();
-        for reach in
-            self.reaches(sight.widened(3.0 * self.grid.spacing()), self.pixel(), self.hex_area())
-        {
+        let hex = self.grid.spacing();
+        let pixel = self.pixel().max(hex / SAMPLES as f64);
+        for reach in self.reaches(sight.widened(2.0 * WANDERING * hex), pixel, self.hex_area()) {
             trunks.entry(reach.area.to_bits()).or_default().push(reach);
         }
         Trunks(trunks)
@@ -72,17 +75,16 @@ impl Countryside<'_> {
         hexes: &[usize],
     ) -> Option<Vec<DVec3>> {
         let areas = DRAINAGE_AREA.among(self.layers)?;
-        let near = sight.widened(1.5 * self.grid.spacing());
+        let near = sight.widened(WANDERING * self.grid.spacing());
         let is_near = |&hex: &usize| near.holds(self.grid.position(hex));
         let [first, last] = [hexes.iter().position(is_near)?, hexes.iter().rposition(is_near)?];
         let mut points = Vec::new();
         for index in first..=last {
             let middle = self.grid.position(hexes[index]);
             let own = trunks.0.get(&areas[hexes[index]].to_bits()).map_or(&[][..], Vec::as_slice);
-            let own = Vec::from_iter(
-                own.iter()
-                    .filter(|reach| reach.from.point.distance(middle) < 2.0 * self.grid.spacing()),
-            );
+            let own = Vec::from_iter(own.iter().filter(|reach| {
+                reach.from.point.distance(middle) < WANDERING * self.grid.spacing()
+            }));
             let starts = own
                 .iter()
                 .filter(|reach| own.iter().all(|other| other.to.point != reach.from.point));
@@ -122,7 +124,7 @@ impl Countryside<'_> {
             below(hex).filter(|to| self.heights[*to] > 0.0 && above(to) == Some(hex))
         };
         let hexes = lattice
-            .within(sight.widened(grid.spacing()))
+            .within(sight.widened(WANDERING * grid.spacing()))
             .into_iter()
             .map(|square| self.hex_at(lattice.middle(square)));
         let mouths =

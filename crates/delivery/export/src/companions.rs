@@ -35,12 +35,12 @@ pub fn add_styles(path: &Path, layer: Option<&LayerInfo>, known: &[LayerInfo]) -
     {
         write(&table, &styles::gdal_classes(classes))?;
     }
-    put_style(path, layer.and_then(qgis_style), known)
+    put_style(path, layer.and_then(qgis_style), known.iter().map(qgis_style))
 }
 
 /// The same for the vectors at `path`, of the layer with this `name`.
-pub fn add_vector_style(path: &Path, name: &str, known: &[LayerInfo]) -> Result<()> {
-    put_style(path, vector_style(name), known)
+pub fn add_vector_style(path: &Path, name: &str) -> Result<()> {
+    put_style(path, vector_style(name), vector_styles::STYLED.into_iter().map(vector_style))
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
@@ -52,13 +52,15 @@ fn vector_style(name: &str) -> Option<String> {
     vector_styles::qgis(name, biomes)
 }
 
-fn put_style(beside: &Path, style: Option<String>, known: &[LayerInfo]) -> Result<()> {
+/// `ours` are those that may be replaced. A raster and vectors of one name do not take it from each other.
+fn put_style(
+    beside: &Path,
+    style: Option<String>,
+    mut ours: impl Iterator<Item = Option<String>>,
+) -> Result<()> {
     let path = beside.with_extension("qml");
     let old = fs::read_to_string(&path).ok();
-    let is_ours = || {
-        let mut ours = known.iter().map(qgis_style).chain(vector_styles::STYLED.map(vector_style));
-        old.is_some() && ours.any(|style| style == old)
-    };
+    let mut is_ours = || old.is_some() && ours.any(|style| style == old);
     if style != old && (!path.exists() || is_ours()) {
         match style {
             Some(style) => write(&path, &style)?,

@@ -52,10 +52,7 @@ impl<'a> Delivery<'a> {
                 .try_for_each(|part| companions::add_styles(&self.path(part), layer, &known))?;
         }
         if let Some(name) = export.styled_vectors(&run.pipeline().steps) {
-            let known = run.pipeline().catalogue.layers();
-            (0..count).try_for_each(|part| {
-                companions::add_vector_style(&self.path(part), name, &known)
-            })?;
+            (0..count).try_for_each(|part| companions::add_vector_style(&self.path(part), name))?;
         }
         let files = (0..count).map(|part| self.path(part)).collect();
         Ok((export.outcome(reason, started.elapsed()), files))

@@ -75,7 +75,7 @@ impl Patch<'_> {
                         lake: self.lake_depth(lakes, first + x) > 0.0,
                         salt_flat: false,
                         is_waterside: false,
-                        cleared: 0.0,
+                        cleared: None,
                         steepness: slopes[pixel] / hillside,
                         temperature: temperature[pixel],
                         warmest: warmth.into_iter().fold(f32::MIN, f32::max),

@@ -86,10 +86,10 @@ fn document(by: Option<&str>, label: &str, rules: &[Rule<'_>]) -> String {
         let filter = by.map(|by| escape(&format!("\"{by}\" = '{}'", value.replace('\'', "''"))));
         let common = format!(r#"key="{number}" filter="{}""#, filter.unwrap_or_default());
         let scale = u64::from(millions) * 1_000_000;
-        let shown = if matches!(symbol, Area(..)) {
-            String::new()
-        } else {
-            format!(r#" scalemaxdenom="{}""#, 3 * scale)
+        let shown = match symbol {
+            Dot(..) | Summit(_) => format!(r#" scalemaxdenom="{}""#, 2 * scale),
+            Line(..) | Dashes(..) => format!(r#" scalemaxdenom="{}""#, 12 * scale),
+            Area(..) => String::new(),
         };
         drawn += &format!(
             "      <rule {common} symbol=\"{number}\" label=\"{}\"{shown}/>\n",

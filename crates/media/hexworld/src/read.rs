@@ -21,7 +21,8 @@ use crate::header::{
 use crate::{meaning, rows};
 
 /// Stages use the ids that they know as indices, so none may be much more than there are cells.
-const LEAST_ID_LIMIT: usize = 1 << 16;
+/// The numbers of a lattice go up to this.
+const LEAST_ID_LIMIT: usize = 1_000_000;
 const SAMPLED_DIRECTIONS: usize = 2000;
 
 /// The seed that a saved world grew from, by its header alone. Reading it says what is wrong if there is none.

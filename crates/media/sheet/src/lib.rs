@@ -7,6 +7,7 @@ mod key;
 mod labels;
 mod legend;
 mod lines;
+mod pages;
 mod scene;
 mod sheet;
 mod symbols;

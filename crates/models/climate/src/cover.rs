@@ -3,7 +3,7 @@
 //! A saved world holds indices into these lists, so a new class goes at the end of its own.
 
 use hexterra_grid::{NONE, Vec3};
-use hexterra_kernels::shape::ramp;
+use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::snow::too_warm_for_ice;
 
@@ -88,6 +88,8 @@ const FLOODED: f32 = 0.012;
 const MOORLAND: (f32, f32) = (200.0, 15.0);
 /// The share of a hex that is open in a clearing, and in farmland.
 const CLEARED: [f32; 2] = [0.25, 0.6];
+/// With less than this share open, woods stand on land that is too dry for forest.
+const COPSES: f32 = 0.2;
 
 /// Of the rain against what could evaporate: with less, not even tundra grows.
 const POLAR_DESERT: f32 = 0.1;
@@ -105,8 +107,8 @@ pub struct Site {
     pub steepness: f32,
     /// Whether a river crosses it, or the sea lies beside it.
     pub is_waterside: bool,
-    /// The share of it that is fields or glades.
-    pub cleared: f32,
+    /// The share of it that is fields or glades, if that is known.
+    pub cleared: Option<f32>,
     pub temperature: f32,
     /// Of the warmest month.
     pub warmest: f32,
@@ -163,8 +165,10 @@ impl Site {
 
     fn word(&self) -> Terrain {
         let biome = self.cover();
-        let wooded = self.moisture() >= 0.95 && biome != Biome::Tundra;
-        let is_open = self.cleared >= CLEARED[0];
+        let cleared = self.cleared.unwrap_or(COPSES);
+        let wooded = self.moisture() >= lerp(0.6, 0.95, ramp(0.0, COPSES, cleared))
+            && biome != Biome::Tundra;
+        let is_open = cleared >= CLEARED[0];
         let is_flooded = self.is_waterside && self.steepness < FLOODED && self.moisture() >= 0.6;
         match biome {
             _ if self.height <= 0.0 => Terrain::Sea,
@@ -172,7 +176,7 @@ impl Site {
             Biome::Ice => Terrain::Glacier,
             _ if self.salt_flat => Terrain::SaltFlat,
             _ if self.steepness * (1.0 + self.height / 4000.0) >= MOUNTAINOUS => Terrain::Mountains,
-            _ if self.cleared >= CLEARED[1] && biome != Biome::Tundra => Terrain::Farmland,
+            _ if cleared >= CLEARED[1] && biome != Biome::Tundra => Terrain::Farmland,
             _ if wooded && self.height > MOORLAND.0 && self.warmest < MOORLAND.1 => Terrain::Moor,
             _ if self.steepness >= HILLY && wooded && !is_open => Terrain::WoodedHills,
             _ if self.steepness >= HILLY => Terrain::Hills,

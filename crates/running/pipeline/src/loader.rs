@@ -83,7 +83,8 @@ impl Loader {
             let problem = format!("`{}` extends nothing, and has a grid of its own", text.name);
             return Err(from.mistake(problem, "use a pipeline with `extends`, such as `hexcrawl`"));
         }
-        let mut chain = vec![text.clone()];
+        // With `from` it has another base than as a base itself, so it may come again.
+        let mut chain = Vec::from_iter(from.is_none().then(|| text.clone()));
         let base = from.as_ref().or(own.get("extends")).map(|link| self.base(link, &mut chain));
         Ok(Draft::new(
             self.catalogue,

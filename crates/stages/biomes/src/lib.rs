@@ -100,7 +100,7 @@ impl Stage for Biomes {
                     steepness: relief / (2.0 * grid.spacing() as f32) / hillside,
                     is_waterside: around.contains(&0.0)
                         || discharge.is_some_and(|flows| flows[cell] > flooding),
-                    cleared: cleared.map_or(0.0, |shares| shares[cell]),
+                    cleared: cleared.map(|shares| shares[cell]),
                     temperature: temperature[cell],
                     warmest,
                     precipitation: precipitation[cell],

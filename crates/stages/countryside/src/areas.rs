@@ -16,26 +16,26 @@ pub fn features(
 ) -> (Table, [Vec<u32>; 3]) {
     let hexes = window.hexes();
     let labels = labels.map(|labels| carried(&hexes, labels));
-    let mut parts = BTreeMap::from_iter(labels.iter().flat_map(|labels| parts(window, labels)));
+    let mut parts = Vec::from_iter(labels.iter().flat_map(|labels| parts(window, labels)));
     for (id, row) in seen.rows.iter().enumerate() {
-        let part = match &row.geometry {
+        match &row.geometry {
             Some(Geometry::Point(map)) => {
                 let place = window.place(*map);
-                window.ways.hex(place).map(|cell| (Geometry::Point(place), cell))
+                parts.extend(
+                    window.ways.hex(place).map(|cell| (id, (Geometry::Point(place), cell))),
+                );
             }
             Some(Geometry::Line(line)) => {
-                let stretches = window
-                    .ways
-                    .stretches(&Vec::from_iter(line.iter().map(|&map| window.place(map))));
-                stretches.into_iter().max_by_key(Vec::len).map(|cells| {
+                let line = Vec::from_iter(line.iter().map(|&map| window.place(map)));
+                for cells in window.ways.stretches(&line) {
                     let points = cells.iter().map(|&cell| centre(window.grid, cell)).collect();
-                    (Geometry::Line(points), cells[cells.len() - 1])
-                })
+                    parts.push((id, (Geometry::Line(points), cells[cells.len() - 1])));
+                }
             }
-            _ => None,
-        };
-        parts.extend(part.map(|part| (id, part)));
+            _ => {}
+        }
     }
+    parts.sort_by_key(|part| part.0);
     let (table, ids) = rows_of(seen, parts);
     (table, labels.map(|labels| renumbered(&labels, &ids)))
 }
@@ -88,8 +88,8 @@ fn parts(
     shapes(window.grid, labels).map(move |(id, polygons)| (id, (polygons, cells[&id])))
 }
 
-/// The rows of `all` that have `parts`, and the new id of each.
-fn rows_of(all: &Table, parts: BTreeMap<usize, (Geometry, usize)>) -> (Table, BTreeMap<u32, u32>) {
+/// A row of `all` for each of `parts`, and the new id of each.
+fn rows_of(all: &Table, parts: Vec<(usize, (Geometry, usize))>) -> (Table, BTreeMap<u32, u32>) {
     let mut table = Table::new(all.shape, all.columns.clone());
     let mut ids = BTreeMap::new();
     for (old, (geometry, cell)) in parts.into_iter().filter(|part| part.0 < all.rows.len()) {

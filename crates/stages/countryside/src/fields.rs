@@ -13,7 +13,7 @@ const COMMONS: f32 = 3500.0;
 const THINNING: [f32; 2] = [0.5, 1.9];
 const RAGGED: f32 = 0.25;
 /// The metres over which glades come and go, and the most of a hex that they open.
-const GLADES: (f64, f32) = (25e3, 0.45);
+const GLADES: (f64, f32) = (30e3, 0.3);
 
 /// The layer `cleared`. `places` are on the world's map.
 pub fn cleared(window: &Window<'_>, places: &Table, key: u64) -> Vec<f32> {
@@ -32,6 +32,6 @@ pub fn cleared(window: &Window<'_>, places: &Table, key: u64) -> Vec<f32> {
             .map(|&(at, reach)| at.distance(place) as f32 / reach)
             .fold(f32::MAX, f32::min);
         let fields = ramp(THINNING[1], THINNING[0], nearest * (1.0 - RAGGED * luck));
-        fields.max(GLADES.1 * ramp(0.6, 1.6, luck))
+        fields.max(GLADES.1 * ramp(-2.0, 2.0, luck))
     })
 }

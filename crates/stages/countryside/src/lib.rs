@@ -5,6 +5,7 @@
 mod areas;
 mod fields;
 mod lines;
+mod ways;
 mod window;
 
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use hexterra_geography::{
 use hexterra_grid::Grid;
 use hexterra_ground::{Ground, PARENT_GROUND};
 use hexterra_stage::{Context, Error, Input, Inputs, Outputs, Ports, Result, Stage, parameters};
-use hexterra_terrain::ELEVATION;
+use hexterra_terrain::{ELEVATION, SURROUNDINGS};
 use hexterra_water::LAKE_DEPTH;
 
 use crate::window::Window;
@@ -53,7 +54,12 @@ impl Stage for Countryside {
         let labels = [&LAND_OR_SEA, &UPLAND, &COVER, &REALM];
         let of_world =
             Ground::inputs().into_iter().chain(named).chain(labels.map(|port| port.required()));
-        let own = [PARENT_GROUND.required(), ELEVATION.required(), LAKE_DEPTH.optional()];
+        let own = [
+            PARENT_GROUND.required(),
+            SURROUNDINGS.required(),
+            ELEVATION.required(),
+            LAKE_DEPTH.optional(),
+        ];
         let tables = [&FEATURES, &PLACES, &ROADS, &REALMS].map(|port| port.output());
         Ports {
             reads: own.into_iter().chain(of_world.map(Input::of_world)).collect(),
@@ -73,7 +79,8 @@ impl Stage for Countryside {
         (of_world.get(&ELEVATION)?.len() == world.cells()).then_some(()).ok_or_else(damaged)?;
         let layers = of_world.layers(Ground::layers().chain(LAYERS_READ));
         let ground = Ground::new(world.clone(), &layers).ok_or_else(damaged)?;
-        let window = Window::new(cx.grid, inputs, &world, &layers)?;
+        let wider = Grid::new(inputs.get(&SURROUNDINGS)?.grid);
+        let window = Window::new(cx.grid, &wider, inputs, &world, &layers)?;
         let sight = Sight {
             centre: window.middle(),
             radius: cx.grid.surface().bounds().size().length() / 2.0 + cx.grid.spacing(),

@@ -1,16 +1,16 @@
 //! Between a region's hexes and its world.
 
-use hexterra_geography::Wayfinder;
 use hexterra_grid::{DVec2, DVec3, Grid};
 use hexterra_ground::{Chart, PARENT_GROUND, Parent};
 use hexterra_stage::{Inputs, Layers, Result};
 use hexterra_terrain::ELEVATION;
-use hexterra_water::LAKE_DEPTH;
+
+use crate::ways::Ways;
 
 pub struct Window<'a> {
     pub grid: &'a Grid,
     pub world: &'a Grid,
-    pub ways: Wayfinder<'a>,
+    pub ways: Ways<'a>,
     heights: &'a [f32],
     world_heights: &'a [f32],
     chart: Chart,
@@ -19,9 +19,10 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    /// `layers` are the `world`'s, and have its heights.
+    /// `wider` is the grid of the region's surroundings. `layers` are the `world`'s, and have its heights.
     pub fn new(
         grid: &'a Grid,
+        wider: &'a Grid,
         inputs: &'a Inputs,
         world: &'a Grid,
         layers: &'a Layers,
@@ -33,13 +34,10 @@ impl<'a> Window<'a> {
             None => (own.centre, own.middle),
         };
         let heights = inputs.get(&ELEVATION)?;
-        let lakes = inputs.optional(&LAKE_DEPTH)?;
-        let is_dry =
-            grid.map(|cell| heights[cell] > 0.0 && lakes.is_none_or(|depths| depths[cell] <= 0.0));
         Ok(Self {
             grid,
             world,
-            ways: Wayfinder::new(grid, is_dry),
+            ways: Ways::new(grid, wider, inputs)?,
             heights,
             world_heights: ELEVATION.among(layers).map_or(&[], Vec::as_slice),
             chart: Chart::about(world.surface(), centre),
