@@ -55,7 +55,7 @@ fn a_closer_window_has_smaller_things_and_any_two_agree() {
     let [wide, close, other] =
         [&wide, &close, &other].map(|rows| BTreeSet::from_iter(rows.iter().filter(is_shared)));
     assert!(wide.len() > 8 && close.len() > 4 * wide.len() && wide.is_subset(&close));
-    assert_eq!(Vec::from_iter(close.symmetric_difference(&other)), [&&Row::new(); 0]);
+    assert_eq!(close.symmetric_difference(&other).next(), None);
 }
 
 #[test]
