@@ -4,6 +4,7 @@ use hexterra_climate_model::NATURAL_COLOUR;
 use hexterra_closeup::{Landscape, Patch};
 use hexterra_geography::REALM;
 use hexterra_grid::{DVec2, Grid, NONE, Smooth, Triangle, Vec3, parallel};
+use hexterra_kernels::noise::Warp;
 use hexterra_kernels::shape::ramp;
 use hexterra_render::Canvas;
 use hexterra_stage::Layers;
@@ -19,6 +20,10 @@ const HIGHLIGHT: f32 = 0.45;
 const SHADOW: f32 = 0.42;
 /// The cover of land that has no hex of its own.
 const ISLET: u32 = 0x85855a;
+/// In metres: a lake has the tint of a sea so deep.
+const LAKE_TINT: f32 = 2500.0;
+/// In hexes: how far a border wanders from their sides.
+const WANDER: f64 = 0.3;
 const WASHES: [u32; 9] =
     [0xf0cfae, 0xcfdfa8, 0xe8c4cf, 0xf3e5a0, 0xc8c9e6, 0xb8dcc6, 0xeebda6, 0xdcc8e4, 0xdcd8b0];
 /// Pixels of so many metres show slopes as they are. Larger ones exaggerate them, as their size to that power.
@@ -61,12 +66,15 @@ impl<'a> Backdrop<'a> {
         layers: &Layers,
         landscape: Option<&Landscape>,
         lens: &'a Lens,
+        design: &Design,
     ) -> Option<Self> {
         let heights = ELEVATION.among(layers)?;
         let smooth = Smooth::new(grid, heights);
         let lakes =
             LAKE_DEPTH.among(layers).map(|depths| grid.map(|cell| f32::from(depths[cell] > 0.0)));
-        let realms = REALM.among(layers);
+        let realms = REALM.among(layers).filter(|_| design.colouring == Colouring::Political);
+        let warp =
+            Warp::new(0, 3.0 * grid.spacing(), (grid.spacing() / 20.0).max(lens.scale()), 0.55);
         let covers = NATURAL_COLOUR
             .among(layers)
             .map(|covers| on_land(grid, heights, LAKE_DEPTH.among(layers), covers));
@@ -80,7 +88,6 @@ impl<'a> Backdrop<'a> {
                     .map(|channel| channel as u8)
             }),
             fresh: lakes.as_ref().map_or(0.0, |lakes| ramp(0.3, 0.6, hexes.blend(lakes))),
-            realm: realms.map_or(NONE, |realms| holder(hexes, heights, realms)),
             ..Pixel::default()
         };
         let [width, height] = lens.frame.size;
@@ -90,12 +97,12 @@ impl<'a> Backdrop<'a> {
             // What a row has of the map is in one piece.
             let start = points.iter().position(Option::is_some).unwrap_or(0);
             let points = Vec::from_iter(points[start..].iter().map_while(|point| *point));
-            let mut heights = vec![0.0; points.len()];
+            let mut levels = vec![0.0; points.len()];
             if landscape.is_none() {
-                smooth.fill(&mut heights, |x| points[x]);
+                smooth.fill(&mut levels, |x| points[x]);
             }
             let mut x = 0;
-            for run in heights.chunk_by(|a, b| (*a < 0.0) == (*b < 0.0)) {
+            for run in levels.chunk_by(|a, b| (*a < 0.0) == (*b < 0.0)) {
                 let pixels = &mut row[start + x..][..run.len()];
                 if run[0] >= 0.0 {
                     grid.locate_each(pixels, |index| points[x + index], |_, hexes| of_hexes(hexes));
@@ -104,6 +111,12 @@ impl<'a> Backdrop<'a> {
                     .iter_mut()
                     .zip(run)
                     .for_each(|(pixel, &height)| (pixel.is_on_map, pixel.height) = (true, height));
+                for (pixel, &point) in pixels.iter_mut().zip(&points[x..]).filter(|_| run[0] >= 0.0)
+                {
+                    let wandered = || grid.locate(point + warp.at(point) * WANDER * grid.spacing());
+                    pixel.realm =
+                        realms.map_or(NONE, |realms| holder(grid, &wandered(), heights, realms));
+                }
                 x += run.len();
             }
         });
@@ -141,11 +154,14 @@ impl<'a> Backdrop<'a> {
         self.pixel(pixel.x as usize, pixel.y as usize)
     }
 
+    pub fn is_dry(&self, place: DVec2) -> bool {
+        self.under(place).height > 0.0 && self.under(place).fresh < 1.0
+    }
+
     /// `place`, or in a close-up the dry land nearest to it.
     pub fn ashore(&self, place: DVec2) -> DVec2 {
         const SAMPLES: i32 = 20;
-        let is_dry =
-            |place: &DVec2| self.under(*place).height > 0.0 && self.under(*place).fresh < 1.0;
+        let is_dry = |place: &DVec2| self.is_dry(*place);
         if !self.is_close || !self.lens.map.holds(place) || is_dry(&place) {
             return place;
         }
@@ -217,10 +233,13 @@ impl<'a> Backdrop<'a> {
                 let is_border =
                     around.iter().any(|other| other.height > 0.0 && other.realm != own.realm);
                 let bordered = lit.lerp(border, 0.55 * f32::from(is_political && is_border));
-                ground = bordered.lerp(
-                    if is_inked { paper.lerp(water, 0.45) } else { water.lerp(colour(DEEPS), 0.7) },
-                    own.fresh,
-                );
+                // Broad water has a bank, and is pale within.
+                let within = around.iter().map(|other| other.fresh).fold(own.fresh, f32::min);
+                let [bank, open] = match is_inked {
+                    true => [paper.lerp(water, 0.7), paper.lerp(water, 0.16)],
+                    false => [water.lerp(colour(DEEPS), 0.62), tints::sea(-LAKE_TINT)],
+                };
+                ground = bordered.lerp(bank.lerp(open, ramp(0.6, 1.0, within)), own.fresh);
             }
             let ink = if is_inked { 0.95 } else { 0.7 };
             ground.lerp(water, f32::from(is_shore) * ink * (1.0 - 0.7 * inland.abs().min(1.0)))
@@ -269,8 +288,17 @@ fn on_land(grid: &Grid, heights: &[f32], lakes: Option<&Vec<f32>>, covers: &[u32
     })
 }
 
-/// The realm that has most of the land among `hexes`.
-fn holder(hexes: &Triangle, heights: &[f32], realms: &[u32]) -> u32 {
+/// The realm that has most of the land among `hexes`, or if they have none, one beside them.
+fn holder(grid: &Grid, hexes: &Triangle, heights: &[f32], realms: &[u32]) -> u32 {
+    if hexes.cells.iter().all(|&cell| heights[cell] <= 0.0) {
+        return hexes
+            .cells
+            .iter()
+            .flat_map(|&cell| grid.ring(cell))
+            .map(|cell| realms[cell])
+            .min()
+            .unwrap_or(NONE);
+    }
     let share = |realm: u32| {
         let corners = hexes.cells.iter().zip(hexes.weights);
         let own = corners.filter(|(cell, _)| realms[**cell] == realm && heights[**cell] > 0.0);

@@ -92,7 +92,7 @@ pub fn place(
     labeller.features(features, &areas, &[Peak], peaks / 8 + 1);
     labeller.features(features, &areas, &[Ocean, Sea, Range, Desert, Plateau], usize::MAX);
     labeller.places(places, &mut unnamed, count / 4);
-    labeller.features(features, &areas, &[River, Island, Lake, Bay, Strait], usize::MAX);
+    labeller.features(features, &areas, &[Lake, River, Island, Bay, Strait], usize::MAX);
     labeller.features(features, &areas, &[Peak], peaks);
     labeller.features(features, &areas, &[Forest], usize::MAX);
     labeller.places(places, &mut unnamed, count - count / 8 - count / 4);
@@ -195,6 +195,11 @@ impl Labeller<'_> {
                 }
             }
         }
+        let backdrop = self.backdrop;
+        texts.retain(|text| {
+            2 * text.letters.iter().filter(|letter| backdrop.is_dry(letter.origin)).count()
+                > text.letters.len()
+        });
         self.write(texts, None)
     }
 

@@ -67,7 +67,7 @@ pub fn compose(subject: &Subject<'_>, design: &Design) -> Option<Page> {
     let size = design.paper.turned_for(DVec2::new(columns, rows));
     let lens = Lens::new(subject.frame, subject.projection, furniture::room_for_map(size));
     let landscape = subject.landscape.filter(|_| subject.projection.is_none());
-    let backdrop = Backdrop::new(subject.grid, subject.layers, landscape, &lens)?;
+    let backdrop = Backdrop::new(subject.grid, subject.layers, landscape, &lens, design)?;
     let seen = landscape
         .filter(|_| backdrop.has_rivers)
         .and_then(|it| it.look(subject.frame.sight(CLOSEST / lens.pixel)));

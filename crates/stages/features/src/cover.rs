@@ -10,7 +10,7 @@ use crate::found::Found;
 use crate::watershed::Watershed;
 
 const WILDS: Smallest = Smallest(120_000.0, 10.0);
-const LAKE: Smallest = Smallest(1_500.0, 0.5);
+const LAKE: Smallest = Smallest(600.0, 0.5);
 /// A desert or a forest ends at a neck of less than this share of its width.
 const NECK: f32 = 0.5;
 /// In hexes from its edge: the middle of the narrowest that is apart.

@@ -2,6 +2,7 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 
+mod bays;
 mod cover;
 mod found;
 mod rivers;

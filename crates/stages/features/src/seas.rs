@@ -1,10 +1,13 @@
 //! Landmasses, and the waters between them. A sea ends where it narrows.
 
+use std::collections::BTreeMap;
+
 use hexterra_geography::{EARTH_AREA, FeatureKind, Going, Smallest, closeness};
 use hexterra_grid::{NONE, Surface};
 use hexterra_kernels::distance;
 use hexterra_kernels::regions::connected;
 
+use crate::bays;
 use crate::found::{Found, area_of};
 use crate::watershed::Watershed;
 
@@ -21,6 +24,8 @@ const SEA: f64 = 1.5e11;
 /// one whose middle is so many metres from land.
 const NARROWING: [f32; 2] = [0.66, 0.8];
 const OPEN_OCEAN: f32 = 1.2e6;
+/// An open bay's sea is at least this many times as large.
+const SEA_PER_BAY: usize = 4;
 /// In hexes from land: the middle of the narrowest bay.
 const NARROWEST: f32 = 1.6;
 /// In metres from either shore, as in the Taiwan Strait.
@@ -52,7 +57,17 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
     };
     let waters = Watershed::new(grid, &offshore, |cell| !going.is_land(cell), stands_out);
     let mut is_sea = vec![false; waters.summits.len()];
-    for cells in BAY.groups(grid, waters.labels.iter().copied()) {
+    let mut is_in_bay = vec![false; grid.cells()];
+    let sea_areas = BAY.groups(grid, waters.labels.iter().copied());
+    let sizes =
+        BTreeMap::from_iter(sea_areas.iter().map(|cells| (waters.labels[cells[0]], cells.len())));
+    for cells in BAY.groups(grid, bays::open(going, &offshore, &waters.labels).into_iter()) {
+        if sizes.get(&waters.labels[cells[0]]).is_some_and(|&sea| sea > SEA_PER_BAY * cells.len()) {
+            cells.iter().for_each(|&cell| is_in_bay[cell] = true);
+            found.push(Found::area(FeatureKind::Bay, going, cells));
+        }
+    }
+    for mut cells in sea_areas {
         let number = waters.labels[cells[0]] as usize;
         let kind = match area_of(grid, &cells) / scale {
             OCEAN.. => FeatureKind::Ocean,
@@ -60,7 +75,8 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
             _ => FeatureKind::Bay,
         };
         is_sea[number] = kind != FeatureKind::Bay;
-        found.push(Found::area(kind, going, cells));
+        cells.retain(|&cell| !is_in_bay[cell]);
+        found.extend((!cells.is_empty()).then(|| Found::area(kind, going, cells)));
     }
     let widest = (WIDEST_STRAIT * closeness(grid)).max(1.1 * grid.spacing()) as f32;
     for (pair, &cell) in &waters.saddles {
