@@ -62,11 +62,8 @@ impl Countryside<'_> {
         let on_land =
             Vec::from_iter(roads.iter_mut().filter(|road| road.kind != RoadKind::SeaLane));
         let lines = on_land.iter().map(|road| stations(&road.points, STATIONS_PER_HEX));
-        let ways = self.cheapest(
-            lines.collect(),
-            self.pixel(),
-            self.grid.spacing() / STATIONS_PER_HEX as f64,
-        );
+        let stride = self.grid.spacing() / STATIONS_PER_HEX as f64;
+        let ways = self.cheapest(lines.collect(), self.pixel().max(stride / 4.0), stride);
         for (road, way) in on_land.into_iter().zip(ways) {
             road.points = way.iter().map(|sample| sample.point).collect();
         }

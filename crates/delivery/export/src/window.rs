@@ -131,7 +131,8 @@ fn view(
         ProjectionName::Mercator => Some(Projection::Mercator(centre)),
         ProjectionName::Orthographic => Some(Projection::Orthographic(centre)),
     };
-    if let Some(projection) = projection {
+    // The built-in `atlas` may be run on a flat map too.
+    if let Some(projection) = projection.filter(|_| on_globe || !request.is_atlas()) {
         if extent != Extent::Picture || !on_globe || table.get("bounds").is_some() {
             let remedy = "leave it out; a GIS tool can reproject a GeoTIFF";
             return Err(Mistake::new("only a picture of a whole globe has a projection", remedy)

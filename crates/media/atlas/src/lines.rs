@@ -15,8 +15,8 @@ const GRATICULE_GAP: f64 = 85.0;
 /// In points: the shortest river that is drawn, and the pieces in which one widens.
 const SHORTEST_RIVER: f64 = 16.0;
 const RIVER_PIECES: usize = 5;
-/// The least points that a stretch of each kind of road must usually have, to be drawn.
-const SHORTEST_ROADS: [f64; 4] = [14.0, 30.0, 38.0, 14.0];
+/// The least points that a stretch of road must usually have to be drawn: of a world's greatest kind, and of the next two.
+const SHORTEST_ROADS: [f64; 3] = [10.0, 28.0, 38.0];
 
 pub fn place_symbol(kind: PlaceKind, at: DVec2, inks: &Inks) -> Figure {
     match kind {
@@ -95,9 +95,15 @@ pub fn roads(table: &Table, lens: &Lens, design: &Design) -> (Group, Vec<RoadKin
     let mut kinds = Vec::new();
     for &kind in RoadKind::ALL.iter().rev() {
         let roads = Vec::from_iter(lines_of(table, kind.word()));
+        let is_greater =
+            |other: &&RoadKind| **other < kind && lines_of(table, other.word()).next().is_some();
+        let rank = if kind == RoadKind::SeaLane {
+            0
+        } else {
+            RoadKind::ALL.iter().filter(is_greater).count()
+        };
         let total: f64 = roads.iter().map(|road| length(table, road.0, lens)).sum();
-        let drawn =
-            roads.iter().filter(|_| total >= SHORTEST_ROADS[kind as usize] * roads.len() as f64);
+        let drawn = roads.iter().filter(|_| total >= SHORTEST_ROADS[rank] * roads.len() as f64);
         let before = group.figures.len();
         group.figures.extend(
             drawn

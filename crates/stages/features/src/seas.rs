@@ -50,7 +50,11 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
     let dividing = DIVIDING.on(grid);
     let divides =
         |cell: usize| going.is_land(cell) && pieces.area[pieces.piece[cell] as usize] >= dividing;
-    let offshore = distance::nearest(grid, divides).distance;
+    let mut offshore = distance::nearest(grid, divides).distance;
+    // Beyond a flat map's edge the sea is open, and all one.
+    let furthest = offshore.iter().copied().fold(0.0, f32::max);
+    let open = Vec::from_iter(grid.edge().filter(|&cell| !going.is_land(cell)));
+    open.iter().for_each(|&cell| offshore[cell] = furthest);
     let stands_out = |widest: f32, mouth: f32| {
         let narrowing = NARROWING[usize::from(widest > OPEN_OCEAN * scale.sqrt() as f32)];
         widest > NARROWEST * grid.spacing() as f32 && mouth < narrowing * widest
@@ -72,6 +76,7 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
         let kind = match area_of(grid, &cells) / scale {
             OCEAN.. => FeatureKind::Ocean,
             SEA.. => FeatureKind::Sea,
+            _ if cells.iter().any(|&cell| grid.on_edge(cell)) => FeatureKind::Sea,
             _ => FeatureKind::Bay,
         };
         is_sea[number] = kind != FeatureKind::Bay;
