@@ -1,5 +1,6 @@
 """Times hexterra beside its peers and against itself, and prints Markdown tables."""
 
+import itertools
 import json
 import os
 import random
@@ -18,8 +19,10 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy
 import peers
 import rasterio
+from viewer import serving
 
 HEXTERRA, KERNELS = sys.argv[1:3]
 MILLION = "--set grid.spacing=23.7km"
@@ -36,6 +39,8 @@ class Run:
     peak_bytes: int
     cells: int
     log: str
+    # The seconds of each step and export.
+    parts: dict[str, float]
 
     def estimate(self) -> float:
         """The peak that a run with -v expected, against the true one."""
@@ -55,7 +60,12 @@ def run(
     started = time.perf_counter()
     done = subprocess.run(measured, capture_output=True, text=True, check=True)
     seconds, peak = time.perf_counter() - started, int(done.stderr.split()[-1])
-    return Run(seconds, 1024 * peak, json.loads(done.stdout)["cells"], done.stderr)
+    report = json.loads(done.stdout)
+    parts = {
+        one.get("name", one.get("file")): one["seconds"]
+        for one in report["steps"] + report["exports"]
+    }
+    return Run(seconds, 1024 * peak, report["cells"], done.stderr, parts)
 
 
 def in_turn(*works: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
@@ -183,30 +193,92 @@ def loop() -> Iterator[Row]:
         So each starts alike: just after a full cache has been deleted."""
         return lambda: [run(each).seconds for each in ("", arguments)][1]
 
-    cold, warm, uncached, alone, draft, drawn = in_turn(
-        after_a_run(""),
-        lambda: run("", cold=False).seconds,
-        after_a_run("--no-cache"),
-        after_a_run("--threads 1"),
-        after_a_run("draft"),
-        after_a_run(thousand_strokes()),
-        rounds=2 * ROUNDS - 1,
-    )
-    yield "`earthlike`", "Time", "Against the cold run"
-    yield "Cold", f"{cold:.2f} s", ""
-    yield "Nothing changed", f"{warm:.3f} s", f"{warm / cold:.1%}"
-    yield (
-        "`--no-cache`",
-        f"{uncached:.2f} s",
-        f"Filling the cache costs {cold / uncached - 1:.0%}",
-    )
-    yield (
-        "`--threads 1`",
-        f"{alone:.2f} s",
-        f"All threads are {alone / cold:.2f} times as fast",
-    )
-    yield "`draft`", f"{draft:.2f} s", f"{draft / cold:.1%}"
-    yield "With 1,000 strokes", f"{drawn:.2f} s", f"{drawn / cold:.0%}"
+    def after_cold(arguments: str) -> Callable[[], float]:
+        return lambda: [run(""), run(arguments, cold=False)][1].seconds
+
+    works = {
+        "The first release, cold": their_run,
+        "Cold": after_a_run(""),
+        "`--threads 1`": after_a_run("--threads 1"),
+        "`--no-cache`": after_a_run("--no-cache"),
+        "Cold, with 1,000 strokes": after_a_run(thousand_strokes()),
+        "`draft`, cold": after_a_run("draft"),
+        "A change to `thermal`": after_cold("--set thermal.passes=10"),
+        "`atlas`, with the planet cached": after_cold("atlas"),
+        "Nothing changed": after_cold(""),
+    }
+    yield from beside_the_first(works, rounds=2 * ROUNDS - 1)
+
+
+def their_run() -> float:
+    first = first_release() + "/release/hexterra"
+    return run("", binary=first, folder="their-cache").seconds
+
+
+def beside_the_first(
+    works: dict[str, Callable[[], float]], rounds: int
+) -> Iterator[Row]:
+    """The first of `works` is the one that the others are measured by."""
+    times = in_turn(*works.values(), rounds=rounds)
+    yield "Work", "Time", "Share of the first"
+    for name, seconds in zip(works, times, strict=True):
+        yield name, f"{seconds:.3g} s", f"{seconds / times[0]:.1%}"
+
+
+def summit() -> tuple[float, float]:
+    """Where `earthlike` is highest."""
+    run("")
+    with rasterio.open("out/elevation.tif") as world:
+        heights = world.read(1)
+        lon, lat = world.xy(*divmod(int(heights.argmax()), heights.shape[1]))
+    return lon, lat
+
+
+def viewer() -> Iterator[Row]:
+    lon, lat = summit()
+    turns = itertools.count(1)
+    with serving(HEXTERRA) as page:
+
+        def stroke() -> float:
+            points = [[lon + next(turns), lat], [lon + 8, lat + 6]]
+            strokes = f"[{{ tool = 'range', points = {points}, width = '300 km' }}]"
+            return page.first_picture("edit.strokes", strokes)
+
+        def value(key: str) -> Callable[[], float]:
+            return lambda: page.first_picture(key, str(20 + next(turns)))
+
+        works = {
+            "The first release, cold": their_run,
+            "First picture after a stroke": stroke,
+            "After a change to `thermal`": value("thermal.passes"),
+            "After a new seed": value("seed"),
+            "20 new tiles at 220 m a pixel": lambda: page.screenful(lon, lat, 0.5),
+        }
+        yield from beside_the_first(works, rounds=ROUNDS)
+
+
+def profile() -> Iterator[Row]:
+    """Each step on one thread, beside one copy of the layers that it reads and writes."""
+    source, target = numpy.ones(1 << 23), numpy.ones(1 << 23)
+    [copy] = in_turn(lambda: seconds_of(lambda: numpy.copyto(target, source)))
+    runs = [run("-v --threads 1") for _ in range(ROUNDS)]
+    moved = dict(re.findall(r'step\{name="([^"]+)"\}: moved bytes=(\d+)', runs[0].log))
+    moved |= {
+        name: 4 * runs[0].cells + os.path.getsize(f"out/{name}")
+        for name in os.listdir("out")
+    }
+    times = {name: median(one.parts[name] for one in runs) for name in runs[0].parts}
+    yield "Part", "Time", "Share", "Moving its bytes", "Times that"
+    for name, seconds in sorted(times.items(), key=lambda part: -part[1]):
+        # A copy reads and writes each byte.
+        floor = int(moved[name]) * copy / (2 * source.nbytes)
+        yield (
+            f"`{name}`",
+            f"{1e3 * seconds:.0f} ms",
+            f"{seconds / sum(times.values()):.0%}",
+            f"{1e3 * floor:.1f} ms",
+            f"{seconds / floor:,.0f}",
+        )
 
 
 def slowest_stop(arguments: str, within: float) -> float:
@@ -259,10 +331,7 @@ def scale() -> Iterator[Row]:
 
 def detail() -> Iterator[Row]:
     """Windows in the mountains, with the planet cached."""
-    run("")
-    with rasterio.open("out/elevation.tif") as world:
-        heights = world.read(1)
-        lon, lat = world.xy(*divmod(int(heights.argmax()), heights.shape[1]))
+    lon, lat = summit()
 
     def window(side: int) -> Run:
         # Another variant each time, or the file would come from the cache.
@@ -272,11 +341,7 @@ def detail() -> Iterator[Row]:
         Path("window.toml").write_text(text)
         return run("window.toml -v", cold=False)
 
-    first = first_release() + "/release/hexterra"
-    theirs, usual = in_turn(
-        lambda: run("", binary=first, folder="their-cache").seconds,
-        lambda: window(2048).seconds,
-    )
+    theirs, usual = in_turn(their_run, lambda: window(2048).seconds)
     yield (
         "Pixels of 30 m",
         "Time",
@@ -335,7 +400,17 @@ def release() -> Iterator[Row]:
 def main() -> None:
     parts = {
         part.__name__: part
-        for part in (kernels, globe, world, loop, scale, detail, release)
+        for part in (
+            kernels,
+            globe,
+            world,
+            loop,
+            viewer,
+            profile,
+            scale,
+            detail,
+            release,
+        )
     }
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         peers.pitted_surface().tofile("surface.f32")

@@ -1,8 +1,9 @@
 //! Has a run settle what some exports need, and has each delivered.
 
-use std::collections::BTreeSet;
-use std::panic::resume_unwind;
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::thread;
 use std::time::Duration;
 
@@ -71,23 +72,17 @@ fn deliver_all(
     }
     let films = record_films(run, exports)?;
     check_memory(run, exports, |export| export.placement.is_some())?;
-    run.settle(steps)?;
-
     let cells = run.pipeline().final_grid().cells();
     let mut report = Report { cells, steps: Vec::new(), exports: Vec::new(), files: Vec::new() };
-    let deliver = |(export, frames)| Delivery::new(run, export, folder).complete(frames);
-    let orders = exports.iter().zip(films);
-    let delivered: Vec<_> = if fit_side_by_side(run, exports)? {
-        // Not on the pool, since they may wait for one another's layers.
-        thread::scope(|scope| {
-            let threads = Vec::from_iter(orders.map(|order| scope.spawn(|| deliver(order))));
-            let joined = threads.into_iter().map(|thread| thread.join());
-            joined
-                .map(|result| result.unwrap_or_else(|panic| resume_unwind(panic)))
-                .collect::<Result<_>>()
-        })?
+    let orders = Vec::from_iter(exports.iter().zip(films));
+    let delivered = if fit_side_by_side(run, exports)? {
+        deliver_early(run, steps, orders, folder)?
     } else {
-        orders.map(deliver).collect::<Result<_>>()?
+        run.settle(steps)?;
+        let has_run = OnceLock::from(true);
+        let deliver =
+            |(export, frames)| Delivery::new(run, export, folder, &has_run).complete(frames);
+        orders.into_iter().map(deliver).collect::<Result<_>>()?
     };
     for (outcome, files) in delivered {
         report.exports.push(outcome);
@@ -95,6 +90,41 @@ fn deliver_all(
     }
     // Only now: an export may have found a layer damaged, and rerun its step.
     Ok(Report { steps: run.outcomes(), ..report })
+}
+
+/// Makes each export as soon as its own steps are settled, while the rest of `steps` run.
+fn deliver_early(
+    run: &Run,
+    steps: impl IntoIterator<Item = usize>,
+    orders: Vec<(&Export, Option<Vec<Canvas>>)>,
+    folder: &Path,
+) -> Result<Vec<(Outcome, Vec<PathBuf>)>> {
+    let has_run = &OnceLock::new();
+    // Not on the pool, since they may wait for one another's layers.
+    thread::scope(|scope| {
+        let mut waiting = Vec::from_iter(orders.into_iter().enumerate());
+        let mut threads = BTreeMap::new();
+        let mut start = || {
+            let ready = waiting
+                .extract_if(.., |(_, order)| order.0.steps().all(|step| run.is_settled(step)));
+            for (index, (export, frames)) in ready {
+                threads.insert(
+                    index,
+                    scope.spawn(move || {
+                        Delivery::new(run, export, folder, has_run).complete(frames)
+                    }),
+                );
+            }
+        };
+        let settled = catch_unwind(AssertUnwindSafe(|| run.settle_and(steps, &mut start)));
+        has_run.get_or_init(|| matches!(settled, Ok(Ok(()))));
+        settled.unwrap_or_else(|panic| resume_unwind(panic))?;
+        start();
+        threads
+            .into_values()
+            .map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            .collect()
+    })
 }
 
 /// Checks the run, and those `exports` that are `due`.

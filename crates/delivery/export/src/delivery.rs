@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use hexterra_engine::{Lookup, Outcome, Run};
@@ -20,12 +21,19 @@ pub struct Delivery<'a> {
     export: &'a Export,
     folder: &'a Path,
     key: Hash,
+    /// Whether the run has gone well, once that is known. No file is replaced before.
+    has_run: &'a OnceLock<bool>,
 }
 
 impl<'a> Delivery<'a> {
     /// The export's steps must be settled.
-    pub fn new(run: &'a Run, export: &'a Export, folder: &'a Path) -> Self {
-        Self { run, export, folder, key: export.key(run).expect("its steps are settled") }
+    pub fn new(
+        run: &'a Run,
+        export: &'a Export,
+        folder: &'a Path,
+        has_run: &'a OnceLock<bool>,
+    ) -> Self {
+        Self { run, export, folder, has_run, key: export.key(run).expect("its steps are settled") }
     }
 
     /// Returns how it went, and the files. A time-lapse may have its `frames` already.
@@ -38,6 +46,7 @@ impl<'a> Delivery<'a> {
             Lookup::Hit(blobs) => (blobs.len(), None),
             miss => (self.make(frames)?, Some(miss.reason().into())),
         };
+        self.has_run.wait().then_some(()).ok_or(Error::Cancelled)?;
         if let Files::Numbered(_) = export.format.files {
             self.delete_frames_from(count);
         }
@@ -128,6 +137,7 @@ impl<'a> Delivery<'a> {
         let path = &self.path(part);
         let kept = place::put_in_place(path, format.is_irreplaceable, |file| {
             fill(file)?;
+            self.has_run.wait().then_some(()).ok_or(io::ErrorKind::Interrupted)?;
             if format.is_irreplaceable { place::keep_the_old(path, file) } else { Ok(None) }
         })?;
         if let Some(kept) = kept {

@@ -148,6 +148,7 @@ async fn picture(
     Query(looking): Query<Looking>,
     Query(frame): Query<Frame>,
 ) -> Response {
+    studio.state().watched.clone_from(&looking.layer);
     let (comparison, other) = (looking.compare, looking.other(&studio));
     look(studio, looking, move |world, layer| {
         let (png, legend) = match (comparison, other.as_deref()) {

@@ -47,6 +47,15 @@ pub struct State {
     /// The newest world, which may be a draft, and the full one from before the last change.
     pub current: Option<Arc<Grown>>,
     pub before: Option<Arc<Grown>>,
+    /// The layer of which a picture was last asked for.
+    pub watched: String,
+}
+
+impl State {
+    /// That of its worlds which is newest and no draft.
+    pub fn latest_full(&self) -> Option<Arc<Grown>> {
+        [&self.current, &self.before].into_iter().flatten().find(|world| !world.is_draft()).cloned()
+    }
 }
 
 #[derive(Clone, Serialize)]
@@ -71,6 +80,7 @@ pub fn sentence(error: &Error) -> String {
 impl Studio {
     pub fn new(document: Document, checked: Checked, cache: CacheSettings) -> Self {
         let state = State {
+            watched: checked.pipeline.catalogue.heights.into(),
             revision: 1,
             description: controls::describe(&checked),
             pipeline: checked.pipeline,
@@ -128,7 +138,7 @@ impl Studio {
         let [current, before] = [&state.current, &state.before].map(|world| {
             world
                 .as_ref()
-                .map(|world| json!({ "revision": world.revision, "draft": world.is_draft }))
+                .map(|world| json!({ "revision": world.revision, "draft": world.is_draft() }))
         });
         json!({
             "version": *self.version.borrow(), "revision": state.revision, "pipeline": state.description,
@@ -152,7 +162,7 @@ impl Studio {
         Ok(())
     }
 
-    /// It waits until the pipeline is seen to run, if only as a draft.
+    /// It waits until the pipeline is seen to run.
     pub fn save(&self) -> Result<()> {
         let mut document = lock(&self.document);
         let checked = document.prepare_to_save()?;
@@ -171,7 +181,10 @@ impl Studio {
             self.side_run().keep([]).map_err(|error| refuse(sentence(&error)))?;
             let is_open = |state: &mut State| {
                 state.failure.is_none()
-                    && state.current.as_ref().is_none_or(|world| world.revision != state.revision)
+                    && state
+                        .current
+                        .as_ref()
+                        .is_none_or(|world| world.revision != state.revision || world.is_draft())
             };
             let state = self
                 .changed
@@ -210,10 +223,10 @@ impl Studio {
             }
             if is_other && !continues && state.failure.is_none() {
                 let is_it =
-                    |world: &&Arc<Grown>| world.revision == state.revision && !world.is_draft;
+                    |world: &&Arc<Grown>| world.revision == state.revision && !world.is_draft();
                 // One that was not finished is grown when it is looked at.
                 let unfinished =
-                    || Arc::new(Grown::new(state.revision, false, self.run_of(&state.pipeline)));
+                    || Arc::new(Grown::new(state.revision, None, self.run_of(&state.pipeline)));
                 state.before =
                     Some(state.current.as_ref().filter(is_it).map_or_else(unfinished, Arc::clone));
             }

@@ -1,4 +1,4 @@
-//! Grows the newest pipeline: a draft, and then the full world. Older ones are dropped, not queued.
+//! Grows the newest pipeline: a draft of what is being looked at, and then the full world. Older ones are dropped, not queued.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 use hexterra_engine::{Observer, Outcome, Run, Silent, lock};
-use hexterra_pipeline::Pipeline;
+use hexterra_pipeline::{Pipeline, Steps};
 use hexterra_stage::Error;
 
 use crate::studio::{Progress, State, Studio, sentence};
@@ -22,16 +22,30 @@ pub fn grow_worlds(studio: &Arc<Studio>) {
     loop {
         let pipeline;
         (done, pipeline) = studio.next_revision(done);
-        let plan = Run::new(pipeline.clone(), Some(studio.cache.clone()), Arc::new(Silent)).plan();
-        let is_cached = plan.iter().all(|step| step.reason.is_none());
-        if let Some(draft) = pipeline.coarsened(DRAFT_CELLS).filter(|_| !is_cached) {
-            grow(studio, done, draft, true);
+        if let Some((draft, last)) = preview(studio, &pipeline) {
+            grow(studio, done, draft, Some(last));
         }
-        grow(studio, done, pipeline, false);
+        grow(studio, done, pipeline, None);
     }
 }
 
-fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool) {
+/// The quickest way to show the layer that is being looked at: a pipeline, and the step that makes it.
+fn preview(studio: &Studio, pipeline: &Pipeline) -> Option<(Pipeline, usize)> {
+    let plan = Run::new(pipeline.clone(), Some(studio.cache.clone()), Arc::new(Silent)).plan();
+    let watched = pipeline.steps.layer(&studio.state().watched);
+    let last = watched.map_or(plan.len() - 1, |layer| layer.step);
+    let missing = Vec::from_iter(plan[..=last].iter().filter(|step| step.reason.is_some()));
+    match missing[..] {
+        [] => None,
+        // Strokes cost little at full size.
+        [only] if only.stage == Some(pipeline.catalogue.editor) => Some((pipeline.clone(), last)),
+        _ => Some((pipeline.coarsened(DRAFT_CELLS)?, last)),
+    }
+}
+
+/// A draft is shown as soon as its `last` step has run.
+fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, last: Option<usize>) {
+    let is_draft = last.is_some();
     let began = Instant::now();
     let reporter = Arc::new(Reporter {
         studio: Arc::downgrade(studio),
@@ -42,9 +56,18 @@ fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, is_draft: bool)
         is_over: AtomicBool::new(false),
     });
     let run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
-    match run.settle_all() {
+    let earlier = studio.state().latest_full();
+    let run = earlier.into_iter().fold(run, |run, earlier| run.after(&earlier.run));
+    // The next stroke starts from these.
+    let editors = run
+        .pipeline()
+        .steps
+        .iter()
+        .filter(|step| step.stage.name == run.pipeline().catalogue.editor);
+    let kept = run.keep(editors.flat_map(|step| step.wired()).map(|input| input.1));
+    match kept.and_then(|()| run.settle(0..=last.unwrap_or(run.pipeline().steps.len() - 1))) {
         Ok(()) => {
-            let mut world = Some(Arc::new(Grown::new(revision, is_draft, run)));
+            let mut world = Some(Arc::new(Grown::new(revision, last, run)));
             // The old one is dropped outside the lock, since that prunes the cache.
             studio.update(|state| std::mem::swap(&mut state.current, &mut world));
         }

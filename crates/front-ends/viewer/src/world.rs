@@ -9,7 +9,7 @@ use hexterra_engine::Run;
 use hexterra_export::{Export, Job, LastLandscape};
 use hexterra_formats::image::write_png;
 use hexterra_grid::{Bounds, DVec2, Grid, Vec3};
-use hexterra_pipeline::{Step, Steps};
+use hexterra_pipeline::{Pipeline, Step, Steps};
 use hexterra_render::{Canvas, Legend, View, difference, outline_hexes, span, title};
 use hexterra_stage::{
     Error, Field, Form, Geometry, Layer, Layers, Look, Mistake, Result, Row, Table, Value as Values,
@@ -24,8 +24,9 @@ const MONTHLY_SPAN: (f32, f32) = (0.0, 800.0);
 /// The world of one revision of the pipeline.
 pub struct Grown {
     pub revision: u64,
-    pub is_draft: bool,
     pub run: Run,
+    /// Of a draft: the steps that have run. Later ones run if their layers are asked for.
+    ready: Option<Pipeline>,
     landscape: LastLandscape,
 }
 
@@ -66,8 +67,25 @@ impl Shot {
 }
 
 impl Grown {
-    pub fn new(revision: u64, is_draft: bool, run: Run) -> Self {
-        Self { revision, is_draft, run, landscape: LastLandscape::default() }
+    /// A draft has run up to its `last` step.
+    pub fn new(revision: u64, last: Option<usize>, run: Run) -> Self {
+        let ready = last.map(|last| {
+            let mut ready = run.pipeline().clone();
+            ready.steps.truncate(last + 1);
+            ready
+        });
+        Self { revision, run, ready, landscape: LastLandscape::default() }
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.ready.is_some()
+    }
+
+    /// No more of it than `layer` has to wait for.
+    fn pipeline_for(&self, layer: &str) -> &Pipeline {
+        let whole = self.run.pipeline();
+        let id = |pipeline: &Pipeline| pipeline.steps.layer(layer).ok();
+        self.ready.as_ref().filter(|ready| id(ready) == id(whole)).unwrap_or(whole)
     }
 
     /// That of an export to such a `file`.
@@ -80,7 +98,7 @@ impl Grown {
     ) -> Result<Job> {
         let mut options = vec![("layer", layer.into()), ("detail", detail.to_string())];
         options.extend(month.map(|month| ("month", month.clone())));
-        Export::to(self.run.pipeline(), Path::new(file), &options)?
+        Export::to(self.pipeline_for(layer), Path::new(file), &options)?
             .job_on(&self.run, &self.landscape)
     }
 
@@ -106,7 +124,7 @@ impl Grown {
         }
         let view = View { size: frame.size, bounds: frame.bounds };
         let (mut canvas, legend) = job.draw(&view);
-        if job.layers.0[0].info.form.has_cells() && !self.is_draft {
+        if job.layers.0[0].info.form.has_cells() && !self.is_draft() {
             outline_hexes(&mut canvas, &view, &job.grid);
         }
         Ok((encode(&canvas)?, describe_legend(&legend)))
@@ -204,7 +222,7 @@ impl Grown {
 
     /// For `STEP.NAME`, the steps up to that one.
     fn steps_behind(&self, layer: &str) -> Result<&[Step]> {
-        let steps = &self.run.pipeline().steps;
+        let steps = &self.pipeline_for(layer).steps;
         Ok(match layer.split_once('.') {
             Some((step, _)) => &steps[..=steps.step(step)?],
             None => steps,

@@ -44,6 +44,8 @@ struct State {
     held: BTreeMap<LayerId, Value>,
     /// Those that stay there once no step needs them.
     kept: BTreeSet<LayerId>,
+    /// Layers of an earlier run, by their contents. Once every step is settled, only those that are its own too.
+    inherited: Vec<(Blob, Value)>,
     /// The notes of each step that was computed ahead, until the observer hears of it.
     untold: BTreeMap<usize, Vec<String>>,
 }
@@ -64,6 +66,20 @@ impl Run {
             state: Mutex::default(),
             grids: Mutex::default(),
         }
+    }
+
+    /// The same, with the grids and the layers that `earlier` has in memory, so that it need not make or load those again.
+    pub fn after(self, earlier: &Self) -> Self {
+        let is_used = |grid: &&Arc<Grid>| {
+            self.pipeline.steps.iter().any(|step| step.output_grid == grid.spec())
+        };
+        let grids = Vec::from_iter(lock(&earlier.grids).iter().filter(is_used).cloned());
+        let State { settled, held, .. } = &*lock(&earlier.state);
+        let own = held
+            .iter()
+            .filter_map(|(id, value)| Some((settled.get(&id.step)?.1[id.output], value.clone())));
+        let inherited = own.collect();
+        Self { grids: grids.into(), state: State { inherited, ..State::default() }.into(), ..self }
     }
 
     /// What is being run.
@@ -90,6 +106,15 @@ impl Run {
 
     /// Finds in the cache, or computes, each of `steps` and all that they need.
     pub fn settle(&self, steps: impl IntoIterator<Item = usize>) -> Result<()> {
+        self.settle_and(steps, || {})
+    }
+
+    /// The same, and calls `between` before each.
+    pub fn settle_and(
+        &self,
+        steps: impl IntoIterator<Item = usize>,
+        mut between: impl FnMut(),
+    ) -> Result<()> {
         let mut needed = BTreeSet::from_iter(steps);
         for (index, step) in self.pipeline.steps.iter().enumerate().rev() {
             if needed.contains(&index) {
@@ -111,6 +136,7 @@ impl Run {
                 }
             }
             needed.iter().try_for_each(|&index| {
+                between();
                 if !ahead.come_to(index) {
                     self.begin(&self.pipeline.steps[index].name)?;
                 }
@@ -177,7 +203,8 @@ impl Run {
         if self.observer.proceed(0.0) { Ok(()) } else { Err(Error::Cancelled) }
     }
 
-    pub(crate) fn is_settled(&self, index: usize) -> bool {
+    /// Whether a step has been found or computed.
+    pub fn is_settled(&self, index: usize) -> bool {
         lock(&self.state).settled.contains_key(&index)
     }
 
@@ -260,7 +287,11 @@ impl Run {
 
     /// Drops the layers that are not kept, and that no step has yet to read.
     fn release(&self) {
-        let State { settled, held, kept, .. } = &mut *lock(&self.state);
+        let State { settled, held, kept, inherited, .. } = &mut *lock(&self.state);
+        inherited.retain(|one| {
+            settled.len() < self.pipeline.steps.len()
+                || settled.values().any(|step| step.1.contains(&one.0))
+        });
         let waiting = self.pipeline.steps.iter().enumerate();
         let waiting = waiting.filter(|(index, _)| !settled.contains_key(index));
         let unread: BTreeSet<_> =
@@ -310,6 +341,11 @@ impl Run {
 
         let key = self.key(index).expect("its inputs were just read");
         let blobs = self.cache.keep_outputs(&key, &values, &notes);
+        let read = self.contents(step.wired().map(|input| input.1)).unwrap_or_default();
+        tracing::info!(
+            bytes = read.iter().chain(&blobs).map(|blob| blob.size).sum::<u64>(),
+            "moved"
+        );
         let ids = (0..).map(|output| LayerId { step: index, output });
         lock(&self.state).held.extend(ids.zip(values.clone()));
         self.mark_settled(index, Outcome::of_step(step, Some(reason), started.elapsed()), blobs);
@@ -324,7 +360,10 @@ impl Run {
         }
         let _turn = lock(&self.turns[id.step]);
         let blob = self.contents([id]).expect("the step is settled")[0];
-        match held().map_or_else(|| self.cache.load(&blob, self.pipeline.steps.info(id).form), Ok) {
+        let form = self.pipeline.steps.info(id).form;
+        let is_it = |one: &&(Blob, Value)| one.0 == blob && one.1.form() == form;
+        let inherited = || lock(&self.state).inherited.iter().find(is_it).map(|one| one.1.clone());
+        match held().or_else(inherited).map_or_else(|| self.cache.load(&blob, form), Ok) {
             Ok(value) => Ok(lock(&self.state).held.entry(id).or_insert(value).clone()),
             Err(miss) => Ok(self.compute(id.step, miss.reason().into(), None)?.0.remove(id.output)),
         }
