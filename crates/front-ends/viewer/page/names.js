@@ -192,7 +192,7 @@ export class Names {
   }
 
   /**
-   * @param {api.Name} name
+   * @param {api.Name} old
    * @param {string} to
    */
   #rename(old, to) {
