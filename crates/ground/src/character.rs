@@ -3,6 +3,7 @@
 //! It changes slowly, so it is worked out at every fourth node.
 
 use glam::{DVec3, Vec2};
+use hexterra_grid::Triangle;
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{lerp, ramp};
 
@@ -119,6 +120,10 @@ impl Characters {
                 .map(|axis| std::array::from_fn(|column| points[column.min(POSTS)][axis] as f32));
             let noises = [&geology.hardness, &geology.age, &geology.folds, &geology.beds]
                 .map(|noise| noise.at_each(&axes, POSTS));
+            let mut hexes = [Triangle::default(); POSTS];
+            country.grid.locate_each(&mut hexes, |column| points[column], |_, hexes| *hexes);
+            let mut surface = [0.0; POSTS];
+            country.smooth().fill(&mut surface, |column| points[column]);
             for column in 0..POSTS {
                 let point = points[column];
                 let below = plot.point(place(column) + Vec2::Y * STRIDE as f32);
@@ -126,8 +131,9 @@ impl Characters {
                     .map(|next| (next - point).as_vec3() / (STRIDE as f32 * plot.cell));
                 let metric = [along.length_squared(), down.length_squared(), along.dot(down)];
                 let noises = noises.each_ref().map(|row| row[column]);
-                posts
-                    .push(Character { metric, ..Character::at(country, point, plot.cell, noises) });
+                let own =
+                    Character::at(country, &hexes[column], surface[column], plot.cell, noises);
+                posts.push(Character { metric, ..own });
             }
         }
         Self(posts)
@@ -159,17 +165,16 @@ impl Characters {
 }
 
 impl Character {
-    /// For cells of `cell` metres.
+    /// Among `hexes` whose smooth `surface` is so high, for cells of `cell` metres.
     fn at(
         country: &Country,
-        point: DVec3,
+        hexes: &Triangle,
+        surface: f32,
         cell: f32,
         [hardness, age, folds, beds]: [f32; 4],
     ) -> Self {
         let controls = &country.controls;
-        let hexes = country.grid.locate(point);
         let hex = country.grid.spacing() as f32;
-        let surface = country.smooth().at(point);
         let rugged = hexes.blend(&country.ruggedness);
         let runoff = hexes.blend(&country.runoff);
         let depth = hexes.blend(&country.depths);

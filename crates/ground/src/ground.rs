@@ -186,11 +186,16 @@ impl Survey<'_> {
         parallel::in_parts(&mut levels, POINTS_PER_TASK, |first, levels| {
             let mut last = DVec3::INFINITY;
             let mut are_near = false;
-            for (level, &point) in levels.iter_mut().zip(&self.points[first..]) {
+            let is_near = |&(_, point): &(_, DVec3)| {
                 if point.distance_squared(last) > step * step {
                     (last, are_near) = (point, Lakes::are_near(country, point));
                 }
-                *level = are_near.then(|| lakes.at(country, point).level()).flatten();
+                are_near
+            };
+            let all = levels.iter_mut().zip(self.points[first..].iter().copied());
+            let (levels, points): (Vec<_>, Vec<_>) = all.filter(is_near).unzip();
+            for (level, basin) in levels.into_iter().zip(lakes.at_each(country, &points)) {
+                *level = basin.level();
             }
         });
         levels

@@ -4,6 +4,7 @@
 //! Along its border the ground is held above the level, so the water never ends in a wall.
 
 use glam::DVec3;
+use hexterra_grid::Triangle;
 use hexterra_kernels::noise::Warp;
 
 use crate::country::{Country, NO_LAKE};
@@ -14,6 +15,7 @@ const BORDER: f32 = 0.14;
 const BANK: f32 = 0.05;
 /// How far the zone wanders from the hexes, in spacings.
 const WANDER: f64 = 0.11;
+const DRY: Basin = Basin { level: NO_LAKE, weight: 0.0 };
 
 pub struct Lakes {
     warp: Warp,
@@ -34,19 +36,17 @@ impl Lakes {
         Self { warp: Warp::new(country.controls.key("lakes"), 2.2 * hex, hex / 30.0, 0.5) }
     }
 
-    pub fn at(&self, country: &Country, point: DVec3) -> Basin {
-        let grid = &country.grid;
-        let triangle = grid.locate(
-            point + self.warp.at(point) * WANDER * f64::from(country.room) * grid.spacing(),
+    /// It is quickest if `points` lie together.
+    pub fn at_each(&self, country: &Country, points: &[DVec3]) -> Vec<Basin> {
+        let wander = WANDER * f64::from(country.room) * country.grid.spacing();
+        let warps = self.warp.at_each(points);
+        let mut basins = vec![DRY; points.len()];
+        country.grid.locate_each(
+            &mut basins,
+            |i| points[i] + warps[i] * wander,
+            |_, triangle| Basin::within(country, triangle),
         );
-        let mut basin = Basin { level: NO_LAKE, weight: 0.0 };
-        for (hex, weight) in triangle.cells.into_iter().zip(triangle.weights) {
-            let level = country.lake_levels[hex];
-            if level != NO_LAKE {
-                basin = Basin { level: level.max(basin.level), weight: basin.weight + weight };
-            }
-        }
-        basin
+        basins
     }
 
     /// Whether any lake's zone may come within a hex of `point`.
@@ -57,6 +57,18 @@ impl Lakes {
 }
 
 impl Basin {
+    #[inline]
+    fn within(country: &Country, triangle: &Triangle) -> Self {
+        let mut basin = DRY;
+        for (hex, weight) in triangle.cells.into_iter().zip(triangle.weights) {
+            let level = country.lake_levels[hex];
+            if level != NO_LAKE {
+                basin = Self { level: level.max(basin.level), weight: basin.weight + weight };
+            }
+        }
+        basin
+    }
+
     /// The height of the water, if the ground is below it.
     pub fn level(&self) -> Option<f32> {
         (self.weight > BORDER).then_some(self.level)

@@ -1,12 +1,12 @@
 //! Takes a plot's nodes off the lattice, so that no valley follows it, and brings their heights back.
 
 use glam::Vec2;
-use hexterra_grid::NONE;
+use hexterra_grid::{NONE, widest};
 
 use crate::character::Characters;
-use crate::plot::{Field, NODES, SIDE, field, filled, home, is_rim, shifted};
+use crate::plot::{Field, NODES, SIDE, field, filled, home, is_rim, row, shifted, update};
 use crate::site::{Land, Site};
-use crate::slopes::{AHEAD, UNREACHED};
+use crate::slopes::{AHEAD, UNREACHED, greater};
 use crate::streams::Beside;
 
 /// The most that a node moves each way, in cells.
@@ -33,8 +33,9 @@ pub struct Nodes {
 impl Nodes {
     pub fn new(site: &Site<'_>, land: &Land) -> Self {
         let [x, y] = [0, 1].map(|axis| {
-            let draws = site.plot.draws(axis as u64);
-            field(|node| home(node)[axis] + JITTER * draws[node])
+            let mut draws = site.plot.draws(axis as u64);
+            update(&mut draws, |node, draw| home(node)[axis] + JITTER * draw);
+            draws
         });
         let mut nodes = Self {
             x,
@@ -85,23 +86,35 @@ impl Nodes {
         })
     }
 
-    /// From values at the nodes to values on the lattice.
+    /// From values at the nodes to values on the lattice. The outermost nodes get 0.
     pub fn gather(&self, values: &Field) -> Field {
-        let mut sums = filled(0.0);
-        let mut totals = filled(1e-6);
-        for offset in
-            [0, 1, -1].into_iter().flat_map(|row| [0, 1, -1].map(|x| row * SIDE as isize + x))
-        {
-            let [x, y, values] = [&self.x, &self.y, values].map(|field| shifted(field, offset));
-            let weights = field(|node| {
-                let near = (1.0
-                    - Vec2::new(x[node], y[node]).distance_squared(home(node)) / GATHERING)
-                    .max(0.0);
-                near * near * near
-            });
-            sums = field(|node| sums[node] + weights[node] * values[node]);
-            totals = field(|node| totals[node] + weights[node]);
-        }
-        field(|node| sums[node] / totals[node])
+        let mut gathered = filled(0.0);
+        widest(
+            #[inline(always)]
+            || {
+                for first in (2..SIDE - 2).map(|y| y * SIDE) {
+                    let mut sums = [0.0; SIDE];
+                    let mut totals = [1e-6; SIDE];
+                    for middle in [first, first + SIDE, first - SIDE] {
+                        for other in [middle, middle + 1, middle - 1] {
+                            let (x, y) = (row(&self.x, other), row(&self.y, other));
+                            let values = row(values, other);
+                            for i in 0..SIDE {
+                                let home = Vec2::new(i as i32 as f32, (first / SIDE) as f32);
+                                let squared = Vec2::new(x[i], y[i]).distance_squared(home);
+                                let near = greater(1.0 - squared / GATHERING, 0.0);
+                                let weight = near * near * near;
+                                sums[i] += weight * values[i];
+                                totals[i] += weight;
+                            }
+                        }
+                    }
+                    for i in 0..SIDE {
+                        gathered[first + i] = sums[i] / totals[i];
+                    }
+                }
+            },
+        );
+        gathered
     }
 }

@@ -22,15 +22,25 @@ pub type Field = Box<[f32; NODES]>;
 #[inline(always)]
 pub fn field(value: impl Fn(usize) -> f32) -> Field {
     let mut values = filled(0.0);
+    update(
+        &mut values,
+        #[inline(always)]
+        |node, _| value(node),
+    );
+    values
+}
+
+/// As [`field`], in place, and from each node's own value too.
+#[inline(always)]
+pub fn update(values: &mut Field, value: impl Fn(usize, f32) -> f32) {
     widest(
         #[inline(always)]
         || {
             for node in 0..NODES {
-                values[node] = value(node);
+                values[node] = value(node, values[node]);
             }
         },
     );
-    values
 }
 
 pub fn filled(value: f32) -> Field {
@@ -122,23 +132,33 @@ impl Plot {
 
     /// Smooth noise with a deviation of 1, whose waves are about four cells long.
     pub fn ripples(&self, purpose: u64) -> Field {
-        let soft = blur(self.draws(purpose), &[1]);
-        field(|node| soft[node] * 4.62)
+        let mut soft = blur(self.draws(purpose), &[1]);
+        update(&mut soft, |_, value| value * 4.62);
+        soft
     }
+}
+
+/// A row's worth of values, from the node `first`.
+#[inline(always)]
+pub fn row(values: &Field, first: usize) -> &[f32; SIDE] {
+    values[first..].first_chunk().expect("the rim's rows are left out")
 }
 
 /// For each node, the value of the one `offset` further on.
 pub fn shifted(values: &Field, offset: isize) -> Field {
-    let mut moved = values.clone();
     let [from, to] = [offset.max(0) as usize, (-offset).max(0) as usize];
-    moved[to..NODES - from].copy_from_slice(&values[from..NODES - to]);
-    moved
+    let parts = [&values[..to], &values[from..NODES - to], &values[NODES - from..]];
+    parts.concat().try_into().expect("it is as long")
 }
 
 /// The rise over one cell along a row, and along a column.
 pub fn rises(heights: &Field) -> [Field; 2] {
     [1, SIDE as isize].map(|offset| {
-        let [after, before] = [offset, -offset].map(|offset| shifted(heights, offset));
-        field(|node| if is_rim(node) { 0.0 } else { 0.5 * (after[node] - before[node]) })
+        let [mut rises, before] = [offset, -offset].map(|offset| shifted(heights, offset));
+        update(
+            &mut rises,
+            |node, after| if is_rim(node) { 0.0 } else { 0.5 * (after - before[node]) },
+        );
+        rises
     })
 }

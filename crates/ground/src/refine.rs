@@ -10,10 +10,12 @@ use crate::character::{Characters, Geology};
 use crate::country::{Country, NO_LAKE};
 use crate::faces::{Address, Faces, TILE};
 use crate::lakes::Lakes;
-use crate::plot::{Field, MARGIN, NEIGHBOURHOOD, NODES, Plot, SIDE, blur, field, filled, home};
+use crate::plot::{
+    Field, MARGIN, NEIGHBOURHOOD, NODES, Plot, SIDE, blur, field, filled, home, update,
+};
 use crate::reach::Reach;
 use crate::site::{Land, Site};
-use crate::slopes::UNREACHED;
+use crate::slopes::{UNREACHED, greater, lesser};
 use crate::streams::{self, Stream};
 use crate::tile::{FADE, Mosaic, Spot, Tile};
 use crate::trunks::Trunks;
@@ -115,7 +117,7 @@ impl Refiner {
         }
         // Hexes as fine as a gully have their streams' true beds already.
         let marked = if self.country.room > 0.0 { &streams[..] } else { &[] };
-        land.heights = field(|node| land.heights[node].max(land.banks[node]));
+        update(&mut land.heights, |node, height| height.max(land.banks[node]));
         streams::spread_fans(marked, plot.cell, &land.sediment, &mut land.heights);
         let bank = if has_valleys { 1.0 } else { 1.8 };
         streams::imprint(marked, plot.cell, bank, &land.water, &mut land.heights, &mut land.flow);
@@ -172,6 +174,8 @@ impl Refiner {
         let country = &self.country;
         let mut water = filled(0.0);
         let mut banks = filled(NO_LAKE);
+        let mut near_lakes = Vec::new();
+        let mut beyond = Vec::new();
         let block = (country.grid.spacing() as f32 / plot.cell).clamp(1.0, 16.0) as usize;
         let block = 1 << block.ilog2();
         for first in (0..SIDE)
@@ -181,53 +185,44 @@ impl Refiner {
             let middle = plot.point(home(first) + (block - 1) as f32 / 2.0);
             let is_near_edge =
                 plot.faces.surface.distance_to_edge(middle) < f64::from(block as f32 * plot.cell);
-            let has_lakes = Lakes::are_near(country, middle);
-            if !has_lakes && !is_near_edge {
-                continue;
+            let rows = (first..).step_by(SIDE).take(block);
+            let nodes = rows.flat_map(|start| start..start + block);
+            if Lakes::are_near(country, middle) {
+                near_lakes.extend(nodes.clone());
             }
-            for node in (0..block * block).map(|index| first + index / block * SIDE + index % block)
-            {
-                let point = plot.point(home(node));
-                if has_lakes {
-                    let basin = self.lakes.at(country, point);
-                    water[node] = basin.level().unwrap_or(0.0);
-                    if country.room > 0.0 {
-                        banks[node] =
-                            basin.bank(characters.near(home(node)).depth + 50.0 * country.room);
-                    }
-                }
-                if country.is_beyond(point) {
-                    water[node] = UNREACHED;
-                }
+            if is_near_edge {
+                beyond.extend(nodes.filter(|&node| country.is_beyond(plot.point(home(node)))));
             }
         }
+        let points = Vec::from_iter(near_lakes.iter().map(|&node| plot.point(home(node))));
+        for (node, basin) in near_lakes.into_iter().zip(self.lakes.at_each(country, &points)) {
+            water[node] = basin.level().unwrap_or(0.0);
+            if country.room > 0.0 {
+                banks[node] = basin.bank(characters.near(home(node)).depth + 50.0 * country.room);
+            }
+        }
+        beyond.into_iter().for_each(|node| water[node] = UNREACHED);
         [water, banks]
     }
 }
 
 fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
-    let mut read = parents.reader(1.0);
-    let place =
-        |index: usize| Vec2::new((index % COARSE) as f32, (index / COARSE) as f32) * 2.0 - 2.0;
-    let coarse = Vec::from_iter((0..COARSE * COARSE).map(|index| read(plot.point(place(index)))));
+    let coarse = parents.square(plot.address.face, plot.corner / 2.0 - 1.0, COARSE);
     // The four-point rule of Dubuc (1986), which is the tiles' own cubic.
-    let between = |at: &dyn Fn(usize) -> Vec4, index: usize| {
-        let first = index / 2;
-        if index.is_multiple_of(2) {
-            return at(first + 1);
-        }
-        let ends = [at(first + 1), at(first + 2)];
-        let cubic = (ends[0] + ends[1]) * 0.5625 - (at(first) + at(first + 3)) * 0.0625;
-        let lower = ends[0].x.min(ends[1].x);
-        if lower > 0.0 { cubic.with_x(cubic.x.max(LEAST_SHARE * lower)) } else { cubic }
+    let between = |[before, from, to, after]: [Vec4; 4]| {
+        let cubic = (from + to) * 0.5625 - (before + after) * 0.0625;
+        let lower = lesser(from.x, to.x);
+        if lower > 0.0 { cubic.with_x(greater(cubic.x, LEAST_SHARE * lower)) } else { cubic }
     };
-    let rows = Vec::from_iter(
-        (0..COARSE * SIDE)
-            .map(|index| between(&|x| coarse[index / SIDE * COARSE + x], index % SIDE)),
-    );
-    let spots = Vec::from_iter(
-        (0..NODES).map(|node| between(&|y| rows[y * SIDE + node % SIDE], node / SIDE)),
-    );
+    let mut rows = Vec::with_capacity(COARSE * SIDE);
+    for four in coarse.chunks(COARSE).flat_map(|row| row.windows(4)) {
+        rows.extend([four[1], between([four[0], four[1], four[2], four[3]])]);
+    }
+    let mut spots = Vec::with_capacity(NODES);
+    for four in rows.as_chunks::<SIDE>().0.windows(4) {
+        spots.extend_from_slice(&four[1]);
+        spots.extend((0..SIDE).map(|x| between([four[0][x], four[1][x], four[2][x], four[3][x]])));
+    }
 
     let middle = plot.point(Vec2::splat(SIDE as f32 / 2.0));
     let reaches = parents.reaches(|reach| {

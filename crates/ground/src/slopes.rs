@@ -7,7 +7,7 @@
 use hexterra_grid::{NONE, widest};
 
 use crate::hexes::upstream_first;
-use crate::plot::{Field, NODES, SIDE, field, filled, is_rim};
+use crate::plot::{Field, NODES, SIDE, field, filled, is_rim, row};
 
 /// The height of a node that water has not yet found a way from.
 pub const UNREACHED: f32 = 1e6;
@@ -217,9 +217,4 @@ impl Tree {
             .iter()
             .map(|&node| (node as usize, self.receivers[node as usize] as usize))
     }
-}
-
-#[inline(always)]
-fn row(values: &Field, first: usize) -> &[f32; SIDE] {
-    values[first..].first_chunk().expect("the rim's rows are left out")
 }

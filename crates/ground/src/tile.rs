@@ -89,6 +89,12 @@ fn cubic(t: f32, softness: f32) -> [f32; 4] {
     [before, 1.0 - before - next - after, next, after]
 }
 
+/// How much a tile counts, so many cells from its first along one axis.
+#[inline(always)]
+fn presence(within: f64) -> f32 {
+    ramp(-FADE as f32, FADE as f32, within.min(f64::from(TILE) - within) as f32)
+}
+
 /// Some tiles of one level. It must have all those within [`FADE`] of the points that are read.
 pub struct Mosaic {
     pub faces: Faces,
@@ -118,9 +124,7 @@ impl Mosaic {
                 let place = if is_inland { place } else { self.faces.place(face, point) };
                 for address in self.faces.tiles(face, place - FADE, place + FADE) {
                     let within = place - address.corner();
-                    let inset = within.min(f64::from(TILE) - within).as_vec2();
-                    let fade = FADE as f32;
-                    let weight = ramp(-fade, fade, inset.x) * ramp(-fade, fade, inset.y);
+                    let weight = presence(within.x) * presence(within.y);
                     let tile = &*self.tiles[&address];
                     sum += tile.at(within, softness) * weight;
                     total += weight;
@@ -131,6 +135,35 @@ impl Mosaic {
         }
     }
 
+    /// The ground at the nodes of `face`, row by row, from `corner` and `side` each way.
+    pub fn square(&self, face: u8, corner: DVec2, side: usize) -> Vec<Vec4> {
+        let far = corner + (side - 1) as f64;
+        if self.faces.inset(corner).min(self.faces.inset(far)) <= 2.0 * FADE {
+            let place =
+                |node: usize| corner + DVec2::new((node % side) as f64, (node / side) as f64);
+            let points = (0..side * side).map(|node| self.faces.point(face, place(node)));
+            return points.map(self.reader(1.0)).collect();
+        }
+        // Away from other faces there is nothing to interpolate, and two tiles' presences add up to 1.
+        let mut sums = vec![Vec4::ZERO; side * side];
+        for address in self.faces.tiles(face, corner - FADE, far + FADE) {
+            let spots = &self.tiles[&address].spots;
+            let [columns, rows] = (corner - address.corner()).to_array().map(|first| {
+                let node = |i: usize| {
+                    let within = first + i as f64;
+                    (i, (within + APRON as f64) as usize, presence(within))
+                };
+                Vec::from_iter((0..side).map(node).filter(|node| node.2 > 0.0))
+            });
+            for (y, row, down) in rows {
+                for &(x, column, across) in &columns {
+                    sums[y * side + x] += spots[row * KEPT + column] * (across * down);
+                }
+            }
+        }
+        sums
+    }
+
     /// Its reaches that pass `test`, each once, in an order that no choice of tiles changes.
     pub fn reaches(&self, test: impl Fn(&Reach) -> bool) -> Vec<Reach> {
         let all = self.tiles.values().flat_map(|tile| &tile.reaches);
@@ -139,5 +172,33 @@ impl Mosaic {
         found.sort_unstable_by_key(|reach| reach.0);
         found.dedup_by_key(|reach| reach.0);
         found.into_iter().map(|reach| *reach.1).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_grid::GridSpec;
+    use hexterra_kernels::hash;
+
+    use super::*;
+
+    #[test]
+    fn a_square_of_nodes_has_what_a_reader_finds_there() {
+        const SIDE: usize = 40;
+        let faces = Faces::new(&GridSpec::globe(6e6, 1e6).surface(), 2);
+        let corner = DVec2::new(110.0, 235.0);
+        let tile = |address: Address| {
+            let key = hash::mix(address.column as u64, address.row as u64);
+            let spots = (0..KEPT * KEPT).map(|node| Vec4::splat(hash::unit(key, node as u64)));
+            (address, Arc::new(Tile { spots: spots.collect(), reaches: Vec::new() }))
+        };
+        let tiles = faces.tiles(0, corner, corner + SIDE as f64).map(tile).collect();
+        let mosaic = Mosaic { faces, tiles };
+        assert_eq!(mosaic.tiles.len(), 4);
+        let mut read = mosaic.reader(1.0);
+        for (node, found) in mosaic.square(0, corner, SIDE).into_iter().enumerate() {
+            let place = corner + DVec2::new((node % SIDE) as f64, (node / SIDE) as f64);
+            assert!(found.distance(read(faces.point(0, place))) < 1e-5, "{place}");
+        }
     }
 }

@@ -170,6 +170,17 @@ impl Warp {
         })
     }
 
+    /// [`Self::at`] for each of `points`, several times as quickly.
+    pub fn at_each(&self, points: &[DVec3]) -> Vec<DVec3> {
+        let mut vectors = Vec::with_capacity(points.len());
+        for points in points.chunks(BATCH) {
+            let axes = by_axis(points.len(), |i| points[i]);
+            let [x, y, z] = self.0.sums_at_each(&axes, points.len()).0;
+            vectors.extend((0..points.len()).map(|i| Vec3::new(x[i], y[i], z[i]).as_dvec3()));
+        }
+        vectors
+    }
+
     /// A vector whose components each have a standard deviation of at most 1.
     pub fn at(&self, point: DVec3) -> DVec3 {
         dispatch!(simd_level(), simd => {
@@ -187,16 +198,20 @@ fn in_batches<T: Clone + Default + Send, F: Fn(usize) -> T>(
     let mut values = vec![T::default(); grid.cells()];
     parallel::in_parts(&mut values, 16 * BATCH, |start, part| {
         for (out, first) in part.chunks_mut(BATCH).zip((start..).step_by(BATCH)) {
-            let mut points = [[0.0; BATCH]; 3];
-            for i in 0..out.len() {
-                (points[0][i], points[1][i], points[2][i]) =
-                    grid.position(first + i).as_vec3().into();
-            }
-            let value = read(&points, out.len());
+            let value = read(&by_axis(out.len(), |i| grid.position(first + i)), out.len());
             out.iter_mut().enumerate().for_each(|(i, out)| *out = value(i));
         }
     });
     values
+}
+
+#[inline(always)]
+fn by_axis(len: usize, point: impl Fn(usize) -> DVec3) -> [[f32; BATCH]; 3] {
+    let mut axes = [[0.0; BATCH]; 3];
+    for i in 0..len {
+        (axes[0][i], axes[1][i], axes[2][i]) = point(i).as_vec3().into();
+    }
+    axes
 }
 
 /// Turns a wave into crests, and keeps its mean and its deviation.
@@ -319,6 +334,15 @@ mod tests {
         let together: [f32; 16] =
             noise.at_each(&from_fn(|axis| from_fn(|i| points[i][axis] as f32)), 16);
         assert!(points.iter().zip(together).all(|(&p, value)| (noise.at(p) - value).abs() < 1e-5));
+    }
+
+    #[test]
+    fn a_warp_is_the_same_for_many_points_as_for_one() {
+        let warp = Warp::new(3, 1000.0, 100.0, 0.5);
+        let points = Vec::from_iter(points().take(BATCH + 5));
+        let together = warp.at_each(&points);
+        assert_eq!(together.len(), points.len());
+        assert!(points.iter().zip(together).all(|(&p, vector)| warp.at(p).distance(vector) < 1e-5));
     }
 
     #[test]
