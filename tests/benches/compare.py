@@ -252,13 +252,13 @@ def viewer() -> Iterator[Row]:
             "First picture after a stroke": stroke,
             "After a change to `thermal`": value("thermal.passes"),
             "After a new seed": value("seed"),
-            "20 new tiles at 220 m a pixel": lambda: page.screenful(lon, lat, 0.5),
+            "20 new tiles at 305 m a pixel": lambda: page.screenful(lon, lat, 8),
         }
         yield from beside_the_first(works, rounds=ROUNDS)
 
 
 def profile() -> Iterator[Row]:
-    """Each step on one thread, beside one copy of the layers that it reads and writes."""
+    """Each part that takes 2% or more on one thread, beside one copy of what it reads and writes."""
     source, target = numpy.ones(1 << 23), numpy.ones(1 << 23)
     [copy] = in_turn(lambda: seconds_of(lambda: numpy.copyto(target, source)))
     runs = [run("-v --threads 1") for _ in range(ROUNDS)]
@@ -270,6 +270,8 @@ def profile() -> Iterator[Row]:
     times = {name: median(one.parts[name] for one in runs) for name in runs[0].parts}
     yield "Part", "Time", "Share", "Moving its bytes", "Times that"
     for name, seconds in sorted(times.items(), key=lambda part: -part[1]):
+        if seconds < 0.02 * sum(times.values()):
+            break
         # A copy reads and writes each byte.
         floor = int(moved[name]) * copy / (2 * source.nbytes)
         yield (

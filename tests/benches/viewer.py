@@ -13,6 +13,9 @@ from urllib.request import Request, urlopen
 PICTURE = "picture?layer=elevation&width=1016&height=508"
 TILE = 256
 TILES = (5, 4)
+# As `tiles.js` has them: the requests at once, and how many levels coarser the first sight is.
+AT_ONCE = 3
+PREVIEW = 2
 
 
 class Viewer:
@@ -49,21 +52,26 @@ class Viewer:
         self.settle()
         return seconds
 
-    def screenful(self, lon: float, lat: float, degrees: float) -> float:
-        """The seconds that tiles of so many degrees take, four at a time."""
+    def screenful(self, lon: float, lat: float, level: int) -> float:
+        """The seconds until the tiles of a level are sharp, from there to the north-east."""
 
-        def tile(index: int) -> bytes:
-            west = lon + degrees * (index % TILES[0])
-            south = lat + degrees * (index // TILES[0])
-            bounds = f"{west},{south},{west + degrees},{south + degrees}"
-            size = f"width={TILE}&height={TILE}"
-            return self.ask(
-                f"picture?layer=elevation&detail=true&{size}&bounds={bounds}"
+        def tiles(level: int, degrees: float) -> list[str]:
+            side = 180 / 2**level
+            columns, rows = (
+                range(
+                    int(start // side), int((start + (count - 1) * degrees) // side) + 1
+                )
+                for start, count in zip((lon + 180, lat + 90), TILES, strict=True)
             )
+            corners = [(x * side - 180, y * side - 90) for y in rows for x in columns]
+            frame = f"picture?layer=elevation&detail=true&width={TILE}&height={TILE}"
+            return [f"{frame}&bounds={x},{y},{x + side},{y + side}" for x, y in corners]
 
+        degrees = 180 / 2**level
+        routes = tiles(level - PREVIEW, degrees) + tiles(level, degrees)
         started = time.perf_counter()
-        with ThreadPoolExecutor(4) as pool:
-            list(pool.map(tile, range(TILES[0] * TILES[1])))
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            list(pool.map(self.ask, routes))
         return time.perf_counter() - started
 
 
