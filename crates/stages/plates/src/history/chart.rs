@@ -23,6 +23,7 @@ const WAKE_SMOOTHING: f64 = 230.0;
 /// ticks its trenches close in from so many kilometres offshore.
 const FOUNDERING: [Tick; 2] = [CYCLE * 5 / 8, CYCLE * 7 / 8];
 const FIRST_TRENCHES: f32 = 5000.0;
+const CELLS_PER_TASK: usize = 512;
 
 /// What all charts of one history share.
 pub struct Log<'a> {
@@ -55,9 +56,16 @@ impl<'a> Log<'a> {
         let atlas = script.fleet.atlas;
         let last = end.max(PRIME);
         let moments = parallel::map(0..=last, |tick| script.moment(tick));
-        let overrun = atlas.map(|cell| {
-            let holds = |&tick: &Tick| moments[tick as usize].holds(atlas.position(cell));
-            (0..last).step_by(STEP as usize).chain([last]).find(holds).unwrap_or(Tick::MAX)
+        let mut overrun = vec![Tick::MAX; atlas.cells()];
+        parallel::in_parts(&mut overrun, CELLS_PER_TASK, |first, overrun| {
+            let mut open = Vec::from_iter(first..first + overrun.len());
+            for tick in (0..last).step_by(STEP as usize).chain([last]) {
+                let held = moments[tick as usize].holds(&open);
+                for (cell, _) in open.iter().zip(held).filter(|&(_, is_held)| is_held) {
+                    overrun[cell - first] = tick;
+                }
+                open.retain(|cell| overrun[cell - first] == Tick::MAX);
+            }
         });
         let prime = &moments[PRIME as usize].actors[..script.fleet.blocks.len()];
         let drifting = prime.iter().filter(|actor| actor.leader == actor.host).count();
@@ -80,7 +88,8 @@ impl<'a> Log<'a> {
         let afloat = FIRST_TRENCHES * ramp(FOUNDERING[1] as f32, FOUNDERING[0] as f32, tick as f32);
         let in_wake =
             |cell: usize| wake[cell] > 0.5 && (tick < FOUNDERING[0] || -nearest[cell].1 < afloat);
-        let plates = atlas.map(|cell| match in_wake(cell) || moment.holds(atlas.position(cell)) {
+        let held = moment.holds(&Vec::from_iter(0..atlas.cells()));
+        let plates = atlas.map(|cell| match in_wake(cell) || held[cell] {
             true => moment.actors[nearest[cell].0].leader as u32,
             false => moment.actors.len() as u32 + self.old_ocean.plates[cell],
         });

@@ -133,17 +133,26 @@ impl Moment<'_> {
         best
     }
 
-    /// Whether `point` is on a block or on its apron.
-    pub fn holds(&self, point: DVec3) -> bool {
-        self.actors.iter().any(|Actor { placed, apron, .. }| {
-            let at_most = placed.inland_at_most(point);
-            let on_apron = |apron: &[f32]| {
-                at_most + aprons::WIDEST > self.furled
-                    && placed.read(self.atlas, apron, point) > self.furled
+    /// Whether each of `cells` is on a block or on its apron. It is quickest if they lie together.
+    pub fn holds(&self, cells: &[usize]) -> Vec<bool> {
+        let point = |index: usize| self.atlas.position(cells[index]);
+        let mut held = vec![false; cells.len()];
+        for Actor { placed, apron, .. } in &self.actors {
+            let rolled_out = apron.map_or(0.0, |_| aprons::WIDEST - self.furled);
+            let is_near = |&index: &usize| {
+                !held[index] && placed.inland_at_most(point(index)) > -FORE_ARC.max(rolled_out)
             };
-            at_most > -FORE_ARC && placed.inland(self.atlas, point) > -FORE_ARC
-                || apron.is_some_and(on_apron)
-        })
+            let near = Vec::from_iter((0..cells.len()).filter(is_near));
+            self.atlas.locate_each(
+                &mut vec![(); near.len()],
+                |i| placed.turn.conjugate() * point(near[i]),
+                |i, around| {
+                    held[near[i]] = around.blend(&placed.block.inland) > -FORE_ARC
+                        || apron.is_some_and(|apron| around.blend(apron) > self.furled);
+                },
+            );
+        }
+        held
     }
 }
 
