@@ -13,6 +13,7 @@ const boxes = (page) =>
   page.$$eval("#labels span", (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
 
 async function rename(page, label, name) {
+  await page.locator("#labels:not([aria-busy])").waitFor();
   const { x, y, width, height } = await label.boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
   await page.locator("#new-name").fill(name);

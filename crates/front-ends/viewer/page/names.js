@@ -129,13 +129,17 @@ export class Names {
   }
 
   #fetch = latestOnly(async () => {
+    const labels = find("labels", HTMLDivElement);
+    labels.setAttribute("aria-busy", "true");
+    await this.#catchUp().finally(() => labels.removeAttribute("aria-busy"));
+  });
+
+  /** The names on show stay until those of the newest world and sight are all there. */
+  async #catchUp() {
     const world = this.#world;
     if (!world) return;
-    if (this.#far.world !== world) {
+    if (this.#far.world !== world)
       this.#far = { world, names: greatestFirst((await api.names())?.names ?? []) };
-      this.#near = { asked: JSON.stringify([world, null]), names: this.#far.names, roads: [] };
-      this.#overlay.redraw();
-    }
     const sight = this.#sight;
     const asked = JSON.stringify([world, sight]);
     if (asked === this.#near.asked) return;
@@ -145,7 +149,7 @@ export class Names {
     const others = this.#far.names.filter((name) => !moved.has(keyOf(name)));
     this.#near = { asked, names: greatestFirst([...names, ...others]), roads };
     this.#overlay.redraw();
-  });
+  }
 
   /** @param {HTMLCanvasElement} canvas */
   #watch(canvas) {
