@@ -61,14 +61,9 @@ impl Block {
 }
 
 impl Placed<'_> {
-    /// `layer`, which lies in the block's frame, at a `point` of the globe.
-    pub fn read(&self, atlas: &Grid, layer: &[f32], point: DVec3) -> f32 {
-        atlas.locate(self.turn.conjugate() * point).blend(layer)
-    }
-
     /// How far `point` lies inside it.
     pub fn inland(&self, atlas: &Grid, point: DVec3) -> f32 {
-        self.read(atlas, &self.block.inland, point)
+        atlas.locate(self.turn.conjugate() * point).blend(&self.block.inland)
     }
 
     /// A quick bound, which [`Self::inland`] does not exceed.
