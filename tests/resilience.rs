@@ -66,6 +66,8 @@ fn damage_gives_a_warning_and_the_same_result() {
                 damage(&mut bytes);
                 fs::write(file, bytes).unwrap();
             }
+            // An export that is in its place already needs nothing from the cache.
+            fs::remove_dir_all(sandbox.path("out")).ok();
             let report = sandbox.hexterra(&format!("{run} --json"));
             assert!(report.stderr.starts_with("warning: ") && report.stderr.contains("is damaged"));
             assert_eq!(report.computed().contains(&"poisson".into()), shelf != "notes");

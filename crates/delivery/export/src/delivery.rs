@@ -7,7 +7,6 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use hexterra_engine::{Lookup, Outcome, Run};
-use hexterra_grid::parallel;
 use hexterra_render::Canvas;
 use hexterra_stage::{Error, Result};
 use hexterra_store::{Blob, Hash};
@@ -77,12 +76,12 @@ impl<'a> Delivery<'a> {
         let Lookup::Hit(blobs) = &lookup else { return Ok(lookup) };
         for (part, blob) in blobs.iter().enumerate() {
             // Leaving an equal file alone spares whatever has it open a reload.
-            match parallel::join(|| cache.open(blob), || place::holds(&self.path(part), blob)) {
-                (Err(miss), _) => return Ok(miss),
-                (Ok(_), true) => {}
-                (Ok(mut cached), false) => {
-                    self.replace(part, |mut file| io::copy(&mut cached, &mut file).map(drop))?
-                }
+            if !place::holds(&self.path(part), blob) {
+                let mut cached = match cache.open(blob) {
+                    Ok(cached) => cached,
+                    Err(miss) => return Ok(miss),
+                };
+                self.replace(part, |mut file| io::copy(&mut cached, &mut file).map(drop))?;
             }
         }
         cache.touch(&self.key, blobs);

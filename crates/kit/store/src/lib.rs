@@ -9,6 +9,7 @@
 pub mod codec;
 mod key;
 mod partial;
+pub mod repeats;
 mod store;
 mod upkeep;
 

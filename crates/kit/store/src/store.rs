@@ -1,7 +1,7 @@
 //! Reading and writing blobs, entries and notes.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -37,11 +37,7 @@ impl Blob {
     /// The name of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
         let mut hasher = blake3::Hasher::new();
-        if bytes.len() >= PARALLEL_BYTES {
-            hasher.update_rayon(bytes)
-        } else {
-            hasher.update(bytes)
-        };
+        update(&mut hasher, bytes);
         Self { hash: hasher.finalize(), size: bytes.len() as u64 }
     }
 
@@ -49,9 +45,22 @@ impl Blob {
     pub fn of_file(mut file: &File) -> io::Result<Self> {
         file.rewind()?;
         let mut hasher = blake3::Hasher::new();
-        hasher.update_reader(file)?;
+        let mut reader = BufReader::with_capacity(2 * PARALLEL_BYTES, file);
+        while let part @ [_, ..] = reader.fill_buf()? {
+            let length = part.len();
+            update(&mut hasher, part);
+            reader.consume(length);
+        }
         Ok(Self { hash: hasher.finalize(), size: hasher.count() })
     }
+}
+
+fn update(hasher: &mut blake3::Hasher, bytes: &[u8]) {
+    if bytes.len() >= PARALLEL_BYTES {
+        hasher.update_rayon(bytes)
+    } else {
+        hasher.update(bytes)
+    };
 }
 
 /// Why the store could not give what was asked for.

@@ -13,7 +13,7 @@ use bytemuck::Pod;
 use hexterra_grid::parallel;
 use hexterra_pipeline::{Pipeline, Step};
 use hexterra_stage::{Form, Value};
-use hexterra_store::{Blob, Hash, KeyBuilder, Miss, Store, codec};
+use hexterra_store::{Blob, Hash, KeyBuilder, Miss, Store, codec, repeats};
 
 use crate::recipe::Recipe;
 use crate::{Observer, lock};
@@ -121,13 +121,13 @@ impl Cache {
         self.writer.store.iter().for_each(|store| store.touch(key, blobs));
     }
 
-    pub(crate) fn load(&self, blob: &Blob, form: Form) -> Result<Value, Lookup> {
+    pub(crate) fn load(&self, blob: &Blob, form: Form, cells: usize) -> Result<Value, Lookup> {
         let _span = tracing::info_span!("load", bytes = blob.size).entered();
         finish(&mut lock(&self.behind));
         self.read(|store| {
             Ok(match form {
-                Form::Reals => Value::Reals(array(store, blob)?.into()),
-                Form::Labels => Value::Labels(array(store, blob)?.into()),
+                Form::Reals => Value::Reals(bytemuck::cast_vec(layer(store, blob, cells)?).into()),
+                Form::Labels => Value::Labels(layer(store, blob, cells)?.into()),
                 Form::Table => Value::Table(decoded(store, blob)?),
                 Form::Record => Value::Record(decoded(store, blob)?),
             })
@@ -149,7 +149,8 @@ impl Cache {
     pub(crate) fn keep_outputs(&self, key: &Hash, values: &[Value], notes: &[String]) -> Vec<Blob> {
         let _span = tracing::info_span!("hash").entered();
         let notes = (!notes.is_empty()).then(|| Contents::Encoded(codec::encode(&notes)));
-        let contents: Vec<_> = values.iter().map(Contents::of).chain(notes).collect();
+        let mut contents = parallel::map(values, Contents::of);
+        contents.extend(notes);
         let blobs = parallel::map(&contents, |contents| Blob::of(contents.bytes()));
         // Steps often hand on a layer as they got it, or make the same one.
         let is_new = Vec::from_iter(blobs.iter().map(|blob| lock(&self.written).insert(blob.hash)));
@@ -248,15 +249,20 @@ fn finish(writing: &mut Option<JoinHandle<()>>) {
 /// An output as it is stored.
 enum Contents {
     Reals(Arc<Vec<f32>>),
-    Labels(Arc<Vec<u32>>),
+    Words(Arc<Vec<u32>>),
     Encoded(Vec<u8>),
 }
 
 impl Contents {
     fn of(value: &Value) -> Self {
+        let squeezed = |words: &[u32]| Some(Self::Words(repeats::squeeze(words)?.into()));
         match value {
-            Value::Reals(reals) => Self::Reals(reals.clone()),
-            Value::Labels(labels) => Self::Labels(labels.clone()),
+            Value::Reals(reals) => {
+                squeezed(bytemuck::cast_slice(reals)).unwrap_or_else(|| Self::Reals(reals.clone()))
+            }
+            Value::Labels(labels) => {
+                squeezed(labels).unwrap_or_else(|| Self::Words(labels.clone()))
+            }
             Value::Table(table) => Self::Encoded(codec::encode(table)),
             Value::Record(record) => Self::Encoded(codec::encode(record)),
         }
@@ -265,9 +271,19 @@ impl Contents {
     fn bytes(&self) -> &[u8] {
         match self {
             Self::Reals(reals) => bytemuck::cast_slice(reals),
-            Self::Labels(labels) => bytemuck::cast_slice(labels),
+            Self::Words(words) => bytemuck::cast_slice(words),
             Self::Encoded(bytes) => bytes,
         }
+    }
+}
+
+/// One that is shorter than its `cells` was squeezed.
+fn layer(store: &Store, blob: &Blob, cells: usize) -> Result<Vec<u32>, Miss> {
+    let words = array(store, blob)?;
+    if words.len() == cells {
+        Ok(words)
+    } else {
+        repeats::restore(&words, cells).ok_or(Miss::Missing)
     }
 }
 

@@ -48,6 +48,8 @@ struct State {
     inherited: Vec<(Blob, Value)>,
     /// The notes of each step that was computed ahead, until the observer hears of it.
     untold: BTreeMap<usize, Vec<String>>,
+    /// The steps that the observer has heard begin.
+    begun: BTreeSet<usize>,
 }
 
 impl Run {
@@ -130,15 +132,18 @@ impl Run {
         let ahead = Ahead::new(needed.clone());
         thread::scope(|scope| {
             let _guard = ahead.guard();
-            if needed.len().min(parallel::threads()) > 1 && needed.iter().all(is_small) {
-                for _ in 0..HELPERS {
-                    scope.spawn(|| self.work_ahead(&ahead));
-                }
-            }
+            let mut wants_helpers =
+                needed.len().min(parallel::threads()) > 1 && needed.iter().all(is_small);
             needed.iter().try_for_each(|&index| {
                 between();
+                if wants_helpers && self.is_missing(index) {
+                    wants_helpers = false;
+                    for _ in 0..HELPERS {
+                        scope.spawn(|| self.work_ahead(&ahead));
+                    }
+                }
                 if !ahead.come_to(index) {
-                    self.begin(&self.pipeline.steps[index].name)?;
+                    self.begin_step(index)?;
                 }
                 self.settle_one(index, None)
             })
@@ -218,10 +223,22 @@ impl Run {
         Some(Recipe::new(step, self.pipeline.seed, &inputs))
     }
 
+    /// Several threads may come to a step while it runs, and only the first tells of it.
+    fn begin_step(&self, index: usize) -> Result<()> {
+        if lock(&self.state).begun.insert(index) {
+            self.observer.started(&self.pipeline.steps[index].name);
+        }
+        if self.observer.proceed(0.0) { Ok(()) } else { Err(Error::Cancelled) }
+    }
+
+    /// Whether a step is ready to run, and has no entry in the cache.
+    fn is_missing(&self, index: usize) -> bool {
+        self.key(index).is_some_and(|key| !self.cache.has(&key))
+    }
+
     /// A step that fails here is left for the first thread, which meets the same failure in its turn.
     fn work_ahead(&self, ahead: &Ahead) {
-        let is_missing = |index: usize| self.key(index).is_some_and(|key| !self.cache.has(&key));
-        while let Some(index) = ahead.take(is_missing) {
+        while let Some(index) = ahead.take(|index| self.is_missing(index)) {
             let _turn = lock(&self.turns[index]);
             let Some(recipe) = self.recipe(index).filter(|_| !self.is_settled(index)) else {
                 continue;
@@ -306,7 +323,7 @@ impl Run {
         reason: String,
         camera: Option<&dyn Camera>,
     ) -> Result<(Vec<Value>, Vec<String>)> {
-        self.begin(&self.pipeline.steps[index].name)?;
+        self.begin_step(index)?;
         self.compute_before(
             Audience { proceed: &|done| self.observer.proceed(done), camera },
             index,
@@ -341,11 +358,9 @@ impl Run {
 
         let key = self.key(index).expect("its inputs were just read");
         let blobs = self.cache.keep_outputs(&key, &values, &notes);
-        let read = self.contents(step.wired().map(|input| input.1)).unwrap_or_default();
-        tracing::info!(
-            bytes = read.iter().chain(&blobs).map(|blob| blob.size).sum::<u64>(),
-            "moved"
-        );
+        let read = inputs.0.iter().filter_map(|input| input.1.as_ref());
+        let cells: usize = read.chain(&values).filter_map(Value::cells).sum();
+        tracing::info!(bytes = cells * size_of::<f32>(), "moved");
         let ids = (0..).map(|output| LayerId { step: index, output });
         lock(&self.state).held.extend(ids.zip(values.clone()));
         self.mark_settled(index, Outcome::of_step(step, Some(reason), started.elapsed()), blobs);
@@ -361,9 +376,10 @@ impl Run {
         let _turn = lock(&self.turns[id.step]);
         let blob = self.contents([id]).expect("the step is settled")[0];
         let form = self.pipeline.steps.info(id).form;
+        let cells = self.pipeline.steps[id.step].output_grid.cells() as usize;
         let is_it = |one: &&(Blob, Value)| one.0 == blob && one.1.form() == form;
         let inherited = || lock(&self.state).inherited.iter().find(is_it).map(|one| one.1.clone());
-        match held().or_else(inherited).map_or_else(|| self.cache.load(&blob, form), Ok) {
+        match held().or_else(inherited).map_or_else(|| self.cache.load(&blob, form, cells), Ok) {
             Ok(value) => Ok(lock(&self.state).held.entry(id).or_insert(value).clone()),
             Err(miss) => Ok(self.compute(id.step, miss.reason().into(), None)?.0.remove(id.output)),
         }
