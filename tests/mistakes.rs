@@ -103,6 +103,15 @@ fn a_mistake_on_the_command_line_names_its_argument() {
 }
 
 #[test]
+fn a_map_in_place_of_a_pipeline_is_told_how_to_be_read() {
+    let sandbox = Sandbox::new();
+    for file in ["map.tif", "map.png"] {
+        sandbox.hexterra(&format!("export timelapse {file} --width 40 --no-cache"));
+        refused(&sandbox, &format!("export {file} new.png"), &["not a pipeline", "import.file"]);
+    }
+}
+
+#[test]
 fn flat_ground_cannot_be_given_a_sea_level() {
     let text = "[grid]\nspacing = '900 km'\n[[step]]\nstage = 'poisson'\n[[step]]\nstage = 'plates'\ncount = 1\n\
         crust = 'whole-plates'\n[[step]]\nstage = 'uplift'\nmodel = 'summed'\n[[step]]\nstage = 'hypsometry'";

@@ -16,6 +16,10 @@ use crate::{Catalogue, Draft, Source, Stamps, extend, files, syntax};
 const MAX_BYTES: u64 = 1 << 23;
 const MAX_BASES: usize = 32;
 
+const NAME_A_PIPELINE: &str = "name a pipeline file; `hexterra init` writes one";
+const NOT_A_MAP: &str =
+    "name a pipeline file, or read a map with `imported --set import.file=FILE`";
+
 /// Makes drafts, and notes each file that it opens or looks for, even if it then fails.
 pub struct Loader {
     catalogue: Catalogue,
@@ -26,15 +30,14 @@ pub struct Loader {
 /// The bytes of a pipeline file.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Mistake> {
     let name = path.display();
-    let remedy = "name a pipeline file; `hexterra init` writes one";
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Mistake::new(format!("cannot read {name}: {error}"), remedy))?;
+        .map_err(|error| Mistake::new(format!("cannot read {name}: {error}"), NAME_A_PIPELINE))?;
     if bytes.len() as u64 > MAX_BYTES {
         let problem =
             format!("{name} is too large to be a pipeline: the most is {} MiB", MAX_BYTES >> 20);
-        return Err(Mistake::new(problem, remedy));
+        return Err(Mistake::new(problem, NOT_A_MAP));
     }
     Ok(bytes)
 }
@@ -143,7 +146,13 @@ impl Loader {
 
     fn file_text(&mut self, path: &Path) -> Result<Arc<Text>, Mistake> {
         self.stamps.add(path);
-        accept(&path.to_string_lossy(), path.parent(), &text::decode(&read_bytes(path)?))
+        let text = text::decode(&read_bytes(path)?);
+        if text.contains('\0') {
+            let problem =
+                format!("{} is not a pipeline, since it is not plain text", path.display());
+            return Err(Mistake::new(problem, NOT_A_MAP));
+        }
+        accept(&path.to_string_lossy(), path.parent(), &text)
     }
 
     fn builtin_text(&self, name: &str) -> Result<Arc<Text>, Mistake> {
