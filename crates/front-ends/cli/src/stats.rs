@@ -34,8 +34,7 @@ pub fn stats(arguments: &arguments::Stats, terminal: &Terminal) -> Result<String
     let pipeline = run::load(&arguments.source, &arguments.world)?;
     hexterra_export::spare(&pipeline.files, &arguments.plot)?;
     let (grid, heights) = elevation(&run::start(pipeline, &arguments.world, terminal)?)?;
-    let statistics = Statistics::of(&grid, &heights);
-    let form = Statistics::of_form(&grid, &heights);
+    let [statistics, form] = Statistics::with_form(&grid, &heights);
     if let Some(file) = &arguments.plot {
         write_picture(file, &statistics.plot())?;
     }

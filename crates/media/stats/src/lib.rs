@@ -34,15 +34,20 @@ pub struct Statistics {
 impl Statistics {
     /// Measures `elevation`, a layer on `grid`.
     pub fn of(grid: &Grid, elevation: &[f32]) -> Self {
-        Self::by(&MEASURES, grid, elevation)
+        let [statistics] = Self::by([&MEASURES], grid, elevation);
+        statistics
     }
 
-    /// The same by the measures of form, which only a globe has.
-    pub fn of_form(grid: &Grid, elevation: &[f32]) -> Self {
-        Self::by(&FORMS, grid, elevation)
+    /// The same, and then by the measures of form, which only a globe has.
+    pub fn with_form(grid: &Grid, elevation: &[f32]) -> [Self; 2] {
+        Self::by([&MEASURES, &FORMS], grid, elevation)
     }
 
-    fn by(measures: &'static [Measure], grid: &Grid, elevation: &[f32]) -> Self {
+    fn by<const N: usize>(
+        sets: [&'static [Measure]; N],
+        grid: &Grid,
+        elevation: &[f32],
+    ) -> [Self; N] {
         let survey =
             matches!(grid.surface(), Surface::Sphere { .. }).then(|| Survey::new(grid, elevation));
         let read = |measure: &'static Measure| match (measure.method, &survey) {
@@ -51,11 +56,12 @@ impl Statistics {
             }
             (Method::Map(read), survey) => Some((measure, read(survey.as_ref()?))),
         };
-        Self {
+        let curve = curve(grid, elevation);
+        sets.map(|measures| Self {
             readings: parallel::map(measures.iter(), read).into_iter().flatten().collect(),
-            curve: curve(grid, elevation),
+            curve: curve.clone(),
             earth: earth::target(),
-        }
+        })
     }
 
     /// How many of the readings are like Earth's.

@@ -7,7 +7,7 @@ fn measure(height: impl Fn(DVec2) -> f64 + Sync + Send) -> impl Fn(&str) -> f64 
     let grid = Grid::new(GridSpec::globe(6.371e6, 6e4));
     let heights = grid.map(|cell| height(grid.surface().to_map(grid.position(cell))) as f32);
     let readings =
-        [Statistics::of, Statistics::of_form].map(|of| of(&grid, &heights).readings).concat();
+        Statistics::with_form(&grid, &heights).map(|statistics| statistics.readings).concat();
     move |key| readings.iter().find(|reading| reading.0.key == key).expect("a measure").1
 }
 
@@ -54,8 +54,7 @@ fn grain_tells_ridges_along_a_range_from_gullies_across_it() {
 fn a_world_without_land_or_without_sea_has_finite_measures() {
     for height in [-10.0, 10.0] {
         let grid = Grid::new(GridSpec::globe(6.371e6, 5e5));
-        let statistics = Statistics::of(&grid, &vec![height; grid.cells()]);
-        let form = Statistics::of_form(&grid, &vec![height; grid.cells()]);
+        let [statistics, form] = Statistics::with_form(&grid, &vec![height; grid.cells()]);
         assert!(
             statistics.readings.iter().chain(&form.readings).all(|reading| reading.1.is_finite())
         );
