@@ -2,17 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use hexterra_kernels::hash;
 use hexterra_kernels::shape::ramp;
 
 use crate::country::Country;
 use crate::plot::{Field, MARGIN, NODES, Plot, field, home, is_rim};
 
-/// Between hexes deeper than this many metres, the floor is lifted by at most that share of its depth at once.
+/// Between hexes deeper than this many metres, even an islet counts as floor.
 const OFFSHORE: f32 = -20.0;
+/// For a hex of sea, the floor is lifted by at most this share of its depth at once.
 const SHOALING: f32 = 0.6;
 /// Floor deeper than this takes so many times its share, since the shallows beside it take none.
 const DEEP: f32 = -250.0;
 const DEEP_SHARE: f32 = 1.5;
+/// The hexes whose numbers are kept at hand.
+const RECENT: usize = 2048;
 
 pub struct Anchor {
     /// For each node: the three hexes round it and their weights, its own first.
@@ -29,6 +33,7 @@ impl Anchor {
             return None;
         }
         let mut numbers = BTreeMap::new();
+        let mut recent = [(usize::MAX, 0); RECENT];
         let mut hexes = vec![[(0, 0.0); 3]; NODES];
         grid.locate_each(
             &mut hexes,
@@ -37,11 +42,13 @@ impl Anchor {
                 let own =
                     triangle.cells.iter().position(|&hex| hex == triangle.nearest()).unwrap_or(0);
                 [own, (own + 1) % 3, (own + 2) % 3].map(|corner| {
-                    let next = numbers.len() as u32;
-                    (
-                        *numbers.entry(triangle.cells[corner]).or_insert(next),
-                        triangle.weights[corner],
-                    )
+                    let hex = triangle.cells[corner];
+                    let known = &mut recent[hash::mix_narrow(0, hex as u32) as usize % RECENT];
+                    if known.0 != hex {
+                        let next = numbers.len() as u32;
+                        *known = (hex, *numbers.entry(hex).or_insert(next));
+                    }
+                    (known.1, triangle.weights[corner])
                 })
             },
         );
@@ -79,11 +86,16 @@ impl Anchor {
         }
         field(|node| {
             let corners = self.hexes[node];
-            let lift: f32 = corners.iter().map(|&(hex, weight)| weight * short[hex as usize]).sum();
-            // An open shelf must not become land to make up for the slope beside it.
-            let is_offshore =
-                corners.iter().all(|corner| self.targets[corner.0 as usize].0 < OFFSHORE);
-            if is_offshore { lift.min(SHOALING * -heights[node].min(0.0)) } else { lift }
+            let target = |hex: u32| self.targets[hex as usize].0;
+            // A shelf must not become land to make up for the slope beside it.
+            let is_shelf =
+                heights[node] <= 0.0 || corners.iter().all(|corner| target(corner.0) < OFFSHORE);
+            let room = SHOALING * -heights[node].min(0.0);
+            let lift = |(hex, weight): (u32, f32)| {
+                let short = short[hex as usize];
+                weight * if is_shelf && target(hex) <= 0.0 { short.min(room) } else { short }
+            };
+            corners.into_iter().map(lift).sum()
         })
     }
 }

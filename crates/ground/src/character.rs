@@ -1,18 +1,21 @@
 //! What kind of country each part of a plot is: young range or old shield, desert or wet coast.
 //!
-//! It changes slowly, so it is worked out at every fourth node.
+//! It changes slowly, so it is worked out only at posts some nodes apart.
 
-use glam::{DVec3, Vec2};
+use glam::Vec2;
 use hexterra_grid::Triangle;
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::country::Country;
 use crate::hexes::USUAL_RUNOFF;
-use crate::plot::{Field, Plot, SIDE, filled};
+use crate::plot::{Field, NODES, Plot, SIDE};
 
-const STRIDE: usize = 4;
-const POSTS: usize = SIDE / STRIDE + 1;
+/// The nodes from post to post: the first of these that is at most so many metres, or else the last.
+const STRIDES: [usize; 3] = [16, 8, 4];
+const LONGEST_STRIDE: f32 = 650.0;
+/// In a row, with one beyond the last and room to fill a vector.
+const MOST_POSTS: usize = 48;
 
 /// [`Character::maturity`], from the rounded Scottish Borders to the crests of the Alps.
 const MATURITY: [f32; 2] = [0.8, 3.0];
@@ -107,60 +110,72 @@ impl Geology {
     }
 }
 
-pub struct Characters(Vec<Character>);
+pub struct Characters {
+    posts: Vec<Character>,
+    stride: usize,
+    /// The posts in a row.
+    count: usize,
+}
 
 impl Characters {
     pub fn over(plot: &Plot, country: &Country, geology: &Geology) -> Self {
-        let mut posts = Vec::with_capacity(POSTS * POSTS);
-        for row in 0..POSTS {
-            let place = |column: usize| Vec2::new(column as f32, row as f32) * STRIDE as f32;
-            let points: [DVec3; POSTS + 1] =
-                std::array::from_fn(|column| plot.point(place(column)));
-            let axes: [[f32; 48]; 3] = [0, 1, 2]
-                .map(|axis| std::array::from_fn(|column| points[column.min(POSTS)][axis] as f32));
+        let is_short = |&stride: &usize| stride as f32 * plot.cell <= LONGEST_STRIDE;
+        let stride = STRIDES.into_iter().find(is_short).unwrap_or(STRIDES[2]);
+        let count = SIDE / stride + 1;
+        let points_of = |row: usize| {
+            let place = |column: usize| Vec2::new(column as f32, row as f32) * stride as f32;
+            Vec::from_iter((0..=count).map(|column| plot.point(place(column))))
+        };
+        let smooth = country.smooth();
+        let mut posts = Vec::with_capacity(count * count);
+        let mut below = points_of(0);
+        for row in 0..count {
+            let points = std::mem::replace(&mut below, points_of(row + 1));
+            let axes: [[f32; MOST_POSTS]; 3] = [0, 1, 2]
+                .map(|axis| std::array::from_fn(|column| points[column.min(count)][axis] as f32));
             let noises = [&geology.hardness, &geology.age, &geology.folds, &geology.beds]
-                .map(|noise| noise.at_each(&axes, POSTS));
-            let mut hexes = [Triangle::default(); POSTS];
-            country.grid.locate_each(&mut hexes, |column| points[column], |_, hexes| *hexes);
-            let mut surface = [0.0; POSTS];
-            country.smooth().fill(&mut surface, |column| points[column]);
-            for column in 0..POSTS {
-                let point = points[column];
-                let below = plot.point(place(column) + Vec2::Y * STRIDE as f32);
-                let [along, down] = [points[column + 1], below]
-                    .map(|next| (next - point).as_vec3() / (STRIDE as f32 * plot.cell));
+                .map(|noise| noise.at_each(&axes, count));
+            let post = |column: usize, hexes: &Triangle| {
+                let [along, down] = [points[column + 1], below[column]]
+                    .map(|next| (next - points[column]).as_vec3() / (stride as f32 * plot.cell));
                 let metric = [along.length_squared(), down.length_squared(), along.dot(down)];
                 let noises = noises.each_ref().map(|row| row[column]);
-                let own =
-                    Character::at(country, &hexes[column], surface[column], plot.cell, noises);
+                let own = Character::at(country, hexes, smooth.within(hexes), plot.cell, noises);
                 posts.push(Character { metric, ..own });
-            }
+            };
+            country.grid.locate_each(&mut vec![(); count], |column| points[column], post);
         }
-        Self(posts)
+        Self { posts, stride, count }
     }
 
     /// That of the post nearest to `place`.
     pub fn near(&self, place: Vec2) -> &Character {
-        let post = |cells: f32| ((cells / STRIDE as f32 + 0.5) as usize).min(POSTS - 1);
-        &self.0[post(place.y) * POSTS + post(place.x)]
+        let post = |cells: f32| ((cells / self.stride as f32 + 0.5) as usize).min(self.count - 1);
+        &self.posts[post(place.y) * self.count + post(place.x)]
     }
 
     /// One trait, for every node.
     pub fn spread(&self, of: fn(&Character) -> f32) -> Field {
-        let share = |node: usize| (node % STRIDE) as f32 / STRIDE as f32;
-        let along = |posts: &[Character]| -> [f32; SIDE] {
-            let posts: [f32; POSTS] = std::array::from_fn(|post| of(&posts[post]));
-            std::array::from_fn(|x| lerp(posts[x / STRIDE], posts[x / STRIDE + 1], share(x)))
+        let stride = self.stride;
+        let shares = Vec::from_iter((0..stride).map(|node| node as f32 / stride as f32));
+        let along = |posts: &[Character]| {
+            let mut row = [0.0; SIDE];
+            for (out, ends) in row.chunks_mut(stride).zip(posts.windows(2)) {
+                let [from, to] = [of(&ends[0]), of(&ends[1])];
+                out.iter_mut().zip(&shares).for_each(|(out, &share)| *out = lerp(from, to, share));
+            }
+            row
         };
-        let rows = Vec::from_iter(self.0.chunks(POSTS).map(along));
-        let mut values = filled(0.0);
-        for (y, out) in values.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            let (above, below) = (&rows[y / STRIDE], &rows[y / STRIDE + 1]);
-            for x in 0..SIDE {
-                out[x] = lerp(above[x], below[x], share(y));
+        let rows = Vec::from_iter(self.posts.chunks(self.count).map(along));
+        let mut values = Vec::with_capacity(NODES);
+        for pair in rows.windows(2) {
+            for &share in &shares {
+                values.extend(
+                    pair[0].iter().zip(&pair[1]).map(|(&above, &below)| lerp(above, below, share)),
+                );
             }
         }
-        values
+        values.try_into().expect("there is one for each node")
     }
 }
 

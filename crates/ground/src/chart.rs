@@ -1,7 +1,7 @@
 //! Flat coordinates for a part of a world.
 
 use glam::{DVec2, DVec3};
-use hexterra_grid::Surface;
+use hexterra_grid::{Surface, widest};
 
 /// A world's own map, or metres east and north of one place. On a globe those are azimuthal
 /// equidistant, which has no trouble at the poles or at 180 degrees.
@@ -52,6 +52,28 @@ impl Chart {
         let (Surface::Sphere { radius, .. }, Some(_)) = (self.surface, self.centre) else {
             return self.surface.point_at(self.centre.unwrap_or_default() + place);
         };
+        self.on_globe(radius, place)
+    }
+
+    /// The same for a row of places, on vectors.
+    pub fn points(&self, eastings: &[f64], northing: f64, out: &mut [DVec3]) {
+        let row = out.iter_mut().zip(eastings.iter().map(|&easting| DVec2::new(easting, northing)));
+        let chart = *self;
+        match (self.surface, self.centre) {
+            (Surface::Sphere { radius, .. }, Some(_)) => widest(
+                #[inline(always)]
+                || {
+                    for (out, place) in row {
+                        *out = chart.on_globe(radius, place);
+                    }
+                },
+            ),
+            _ => row.for_each(|(out, place)| *out = self.point(place)),
+        }
+    }
+
+    #[inline(always)]
+    fn on_globe(&self, radius: f64, place: DVec2) -> DVec3 {
         let [up, east, north] = self.axes;
         // Series in the arc's square need no root, and are right to a millimetre up to two radians.
         let square = place.length_squared() / (radius * radius);

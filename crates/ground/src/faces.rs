@@ -5,7 +5,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec2, DVec3};
-use hexterra_grid::Surface;
+use hexterra_grid::{Surface, widest};
 
 /// Cells along a tile's side. At level 0, a face is one tile.
 pub const TILE: i32 = 128;
@@ -39,6 +39,13 @@ impl Address {
     pub fn corner(self) -> DVec2 {
         DVec2::new(self.column.into(), self.row.into()) * f64::from(TILE)
     }
+}
+
+/// Along one axis. `floor` would be a call to a library.
+#[inline(always)]
+fn tile_of(cells: f64) -> i32 {
+    let tiles = cells / f64::from(TILE);
+    (tiles as i32).saturating_sub((f64::from(tiles as i32) > tiles).into())
 }
 
 /// The lattices of one level. A place on one is counted in cells.
@@ -79,7 +86,8 @@ impl Faces {
                 let [out, along, across] = CUBE[usize::from(face)];
                 let even = place * (2.0 / self.side) - 1.0;
                 let flat = even / (1.0 + BULGE - BULGE * even * even).map(f64::sqrt);
-                (out + along * flat.x + across * flat.y).normalize() * radius
+                let point = out + along * flat.x + across * flat.y;
+                point * (1.0 / point.length_squared().sqrt()) * radius
             }
             Surface::Cylinder { width, .. } => {
                 let start = DVec2::X * width * (0.5 * f64::from(face) - 0.25);
@@ -94,12 +102,7 @@ impl Faces {
     pub fn place(&self, face: u8, point: DVec3) -> DVec2 {
         match self.surface {
             Surface::Sphere { radius, .. } => {
-                let [out, along, across] = CUBE[usize::from(face)].map(|axis| axis.dot(point));
-                let aside = DVec2::new(along, across);
-                let out = out.max(1e-3 * radius);
-                let squared = (out * out + BULGE * aside * aside) * (1.0 / (1.0 + BULGE));
-                let far = if out > 1e-3 * radius { 1.0 } else { 9.0 };
-                (aside / squared.map(f64::sqrt) + far) * (self.side / 2.0)
+                self.place_on_cube(&CUBE[usize::from(face)], radius, point)
             }
             Surface::Cylinder { .. } => {
                 let turned = if face == 0 { point } else { -point };
@@ -108,6 +111,33 @@ impl Faces {
             }
             Surface::Plane { .. } => point.truncate() / self.cell(),
         }
+    }
+
+    /// The same for each of `points`, on vectors.
+    pub fn places(&self, face: u8, points: &[DVec3]) -> Vec<DVec2> {
+        let Surface::Sphere { radius, .. } = self.surface else {
+            return points.iter().map(|&point| self.place(face, point)).collect();
+        };
+        let axes = CUBE[usize::from(face)];
+        let mut places = vec![DVec2::ZERO; points.len()];
+        widest(
+            #[inline(always)]
+            || {
+                for (place, &point) in places.iter_mut().zip(points) {
+                    *place = self.place_on_cube(&axes, radius, point);
+                }
+            },
+        );
+        places
+    }
+
+    #[inline(always)]
+    fn place_on_cube(&self, [out, along, across]: &[DVec3; 3], radius: f64, point: DVec3) -> DVec2 {
+        let out = out.dot(point);
+        let (out, far) = if out > 1e-3 * radius { (out, 1.0) } else { (1e-3 * radius, 9.0) };
+        let aside = DVec2::new(along.dot(point), across.dot(point));
+        let squared = (out * out + BULGE * aside * aside) * (1.0 / (1.0 + BULGE));
+        (aside / DVec2::new(squared.x.sqrt(), squared.y.sqrt()) + far) * (self.side / 2.0)
     }
 
     /// The face that holds `point`.
@@ -143,13 +173,19 @@ impl Faces {
             Surface::Plane { .. } => 0,
         };
         let [columns, rows] = [0, 1].map(|axis| {
-            let [from, to] = [least, most].map(|end| (end[axis] / f64::from(TILE)).floor() as i32);
+            let [from, to] = [least, most].map(|end| tile_of(end[axis]));
             if axis < bounded { from.max(0)..=to.min(last) } else { from..=to }
         });
         let level = self.level;
         rows.flat_map(move |row| {
             columns.clone().map(move |column| Address { level, face, column, row })
         })
+    }
+
+    /// The tile of `face` that holds a `place` on it.
+    #[inline]
+    pub fn tile_at(&self, face: u8, place: DVec2) -> Address {
+        Address { level: self.level, face, column: tile_of(place.x), row: tile_of(place.y) }
     }
 
     /// Adds to `found` the tiles of every face that lie within `reach` cells of `point`.

@@ -22,7 +22,7 @@ use crate::parent::{Cutting, DETAIL, PARENT_GROUND, Parent};
 use crate::pyramid::Pyramid;
 use crate::reach::Reach;
 use crate::refine::{OVERHANG, Refiner, SMALLEST_VALLEY_CELL};
-use crate::tile::{Mosaic, Spot};
+use crate::tile::{FADE, Mosaic, Spot, each_once};
 use crate::trunks::Trunks;
 
 /// Points that one task reads.
@@ -47,8 +47,6 @@ pub struct Survey<'a> {
     pixel: f64,
     /// On the pyramid's world.
     points: Cow<'a, [DVec3]>,
-    /// With none, it is the hexes that are read.
-    mosaic: Option<Mosaic>,
 }
 
 impl Ground {
@@ -109,7 +107,7 @@ impl Ground {
         Some(Self { pyramid: Pyramid::new(Refiner::new(country)), cutting })
     }
 
-    /// Makes the tiles under `points`, which should lie together in rows, about `pixel` metres apart.
+    /// For `points`, which should lie together in rows, about `pixel` metres apart.
     pub fn survey<'a>(&'a self, pixel: f64, points: &'a [DVec3]) -> Survey<'a> {
         let points = match self.cutting {
             Some(cutting) => {
@@ -117,22 +115,7 @@ impl Ground {
             }
             None => Cow::Borrowed(points),
         };
-        let mosaic = self.level(pixel).map(|faces| {
-            let step = SEARCH_STEP * faces.cell();
-            let needs = parallel::map(points.chunks(POINTS_PER_TASK), |points| {
-                let mut addresses = BTreeSet::new();
-                let mut last = DVec3::INFINITY;
-                for &point in points {
-                    if point.distance_squared(last) > step * step {
-                        faces.tiles_near(point, OVERHANG + 2.0 * SEARCH_STEP, &mut addresses);
-                        last = point;
-                    }
-                }
-                addresses
-            });
-            self.pyramid.mosaic(faces, needs.into_iter().flatten().collect())
-        });
-        Survey { ground: self, pixel, points, mosaic }
+        Survey { ground: self, pixel, points }
     }
 
     fn country(&self) -> &Country {
@@ -155,21 +138,39 @@ impl Ground {
 }
 
 impl Survey<'_> {
+    /// Makes the tiles within so many `cells` of the points. With none, it is the hexes that are read.
+    fn mosaic(&self, cells: f64) -> Option<Mosaic> {
+        let faces = self.ground.level(self.pixel)?;
+        let step = SEARCH_STEP * faces.cell();
+        let needs = parallel::map(self.points.chunks(POINTS_PER_TASK), |points| {
+            let mut addresses = BTreeSet::new();
+            let mut last = DVec3::INFINITY;
+            for &point in points {
+                if point.distance_squared(last) > step * step {
+                    faces.tiles_near(point, cells + 2.0 * SEARCH_STEP, &mut addresses);
+                    last = point;
+                }
+            }
+            addresses
+        });
+        Some(self.ground.pyramid.mosaic(faces, needs.into_iter().flatten().collect()))
+    }
+
     /// The ground at each point.
     pub fn spots(&self) -> Vec<Spot> {
         let country = self.ground.country();
+        let mosaic = self.mosaic(FADE);
         let mut spots = vec![Spot::default(); self.points.len()];
         parallel::in_parts(&mut spots, POINTS_PER_TASK, |first, spots| {
             let points = &self.points[first..];
-            let Some(mosaic) = &self.mosaic else {
+            let Some(mosaic) = &mosaic else {
                 return spots
                     .iter_mut()
                     .zip(points)
                     .for_each(|(spot, &point)| *spot = country.spot(point));
             };
-            let mut read = mosaic.reader(self.pixel / mosaic.faces.cell());
-            for (spot, &point) in spots.iter_mut().zip(points) {
-                let found = Spot::of(read(point));
+            let found = mosaic.read(&points[..spots.len()], self.pixel / mosaic.faces.cell());
+            for (spot, found) in spots.iter_mut().zip(found.into_iter().map(Spot::of)) {
                 let (height, sediment) =
                     (found.height.min(country.ceiling), found.sediment.clamp(0.0, 1.0));
                 *spot = Spot { height, sediment, ..found };
@@ -204,7 +205,7 @@ impl Survey<'_> {
     /// Those that pass `test`, among all that come within a few pixels of the points, and maybe others.
     pub fn reaches(&self, test: impl Fn(&Reach) -> bool) -> Vec<Reach> {
         let country = self.ground.country();
-        let mut reaches = self.mosaic.as_ref().map_or_else(
+        let mut reaches = self.mosaic(OVERHANG).as_ref().map_or_else(
             || {
                 let trunks = Trunks::new(country);
                 let mut reaches = Vec::new();
@@ -212,7 +213,7 @@ impl Survey<'_> {
                 reaches.retain(&test);
                 reaches
             },
-            |mosaic| mosaic.reaches(&test),
+            |mosaic| each_once(mosaic.reaches_where(&test)),
         );
         if let Some(cutting) = self.ground.cutting {
             for end in reaches.iter_mut().flat_map(|reach| [&mut reach.from, &mut reach.to]) {

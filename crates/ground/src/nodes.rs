@@ -1,13 +1,15 @@
 //! Takes a plot's nodes off the lattice, so that no valley follows it, and brings their heights back.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8};
 use glam::Vec2;
-use hexterra_grid::{NONE, widest};
+use hexterra_grid::{greater, simd_level, widest};
 
 use crate::character::Characters;
-use crate::plot::{Field, NODES, SIDE, field, filled, home, is_rim, row, shifted, update};
+use crate::plot::{Field, SIDE, field, filled, home, is_rim, row, shifted, update};
+use crate::reach::Reach;
 use crate::site::{Land, Site};
-use crate::slopes::{AHEAD, UNREACHED, greater};
-use crate::streams::Beside;
+use crate::slopes::{AHEAD, UNREACHED};
 
 /// The most that a node moves each way, in cells.
 const JITTER: f32 = 0.42;
@@ -22,8 +24,8 @@ const GATHERING: f32 = 1.2;
 pub struct Nodes {
     x: Field,
     y: Field,
-    /// The stream that it lies on.
-    pub streams: Vec<u32>,
+    /// The index of the stream that it lies on, or one that none has.
+    streams: Field,
     /// That stream's height there, or else [`UNREACHED`].
     pub beds: Field,
     /// The height of the nearest stream, within [`BANKS`] of one.
@@ -40,36 +42,40 @@ impl Nodes {
         let mut nodes = Self {
             x,
             y,
-            streams: vec![NONE; NODES],
+            streams: filled(f32::MAX),
             beds: filled(UNREACHED),
             banks: filled(f32::MIN),
         };
-        let mut nearest = filled(f32::MAX);
-        for (index, stream) in site.streams.iter().enumerate() {
-            let water = stream.water.max(ON_STREAM);
-            stream.beside(stream.water + BANKS, |Beside { node, foot, distance, bed }| {
-                if distance >= nearest[node]
-                    || land.heights[node] < bed.min(land.water[node])
-                    || is_rim(node)
-                {
-                    return;
-                }
-                nearest[node] = distance;
-                nodes.banks[node] = bed;
-                if distance <= water {
-                    (nodes.streams[node], nodes.beds[node]) = (index as u32, bed);
-                }
-                if distance <= ON_STREAM {
-                    (nodes.x[node], nodes.y[node]) = foot.into();
-                }
-            });
-        }
+        // No stream comes nearer to the rim than this.
+        let mut nearest = field(|node| if is_rim(node) { 0.0 } else { f32::MAX });
+        dispatch!(simd_level(), simd => {
+            for (index, stream) in site.streams.iter().enumerate() {
+                let water = stream.water.max(ON_STREAM);
+                stream.beside(simd, stream.water + BANKS, #[inline(always)] |near| {
+                    let is_above = near.read(&land.heights).simd_ge(near.bed.min(near.read(&land.water)));
+                    let is_nearest = near.distance.simd_lt(near.read(&nearest)) & is_above;
+                    near.set_where(is_nearest, &mut nearest, near.distance);
+                    near.set_where(is_nearest, &mut nodes.banks, near.bed);
+                    let is_wet = is_nearest & near.distance.simd_le(water);
+                    near.set_where(is_wet, &mut nodes.streams, f32x8::splat(simd, index as f32));
+                    near.set_where(is_wet, &mut nodes.beds, near.bed);
+                    let moves = is_nearest & near.distance.simd_le(ON_STREAM);
+                    near.set_where(moves, &mut nodes.x, near.foot[0]);
+                    near.set_where(moves, &mut nodes.y, near.foot[1]);
+                });
+            }
+        });
         nodes
     }
 
     #[inline(always)]
     pub fn place(&self, node: usize) -> Vec2 {
         Vec2::new(self.x[node], self.y[node])
+    }
+
+    /// The reach that `node` lies on.
+    pub fn reach<'a>(&self, site: &Site<'a>, node: usize) -> Option<&'a Reach> {
+        site.streams.get(self.streams[node] as usize).map(|stream| stream.reach)
     }
 
     /// From each node to those ahead, in cells.

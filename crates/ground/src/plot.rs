@@ -1,5 +1,7 @@
 //! The patch of lattice on which a tile is made: the tile, and a margin that is thrown away.
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3, Vec2};
 use hexterra_grid::widest;
 use hexterra_kernels::hash;
@@ -11,6 +13,8 @@ pub const MARGIN: usize = 16;
 /// Nodes along a side, and in all.
 pub const SIDE: usize = TILE as usize + 2 * MARGIN;
 pub const NODES: usize = SIDE * SIDE;
+/// Nodes of a row that a vector holds.
+pub const ABREAST: usize = 8;
 
 /// The [`blur`] within which a level keeps the mean of the last: a deviation of 1.6 cells.
 pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
@@ -101,8 +105,20 @@ impl Plot {
         self.faces.point(self.address.face, self.corner + place.as_dvec2())
     }
 
-    pub fn place(&self, point: DVec3) -> Vec2 {
-        (self.faces.place(self.address.face, point) - self.corner).as_vec2()
+    pub fn places(&self, points: impl Iterator<Item = DVec3>) -> Vec<Vec2> {
+        let places = self.faces.places(self.address.face, &Vec::from_iter(points));
+        places.into_iter().map(|place| (place - self.corner).as_vec2()).collect()
+    }
+
+    /// Whether its tile is the one that holds `place`.
+    pub fn owns(&self, place: Vec2) -> bool {
+        let inset = TILE as f32 / 2.0 - (place - SIDE as f32 / 2.0).abs().max_element();
+        // On the edge itself, all plots must agree.
+        if inset.abs() < 0.01 {
+            self.faces.owner(self.point(place)) == self.address
+        } else {
+            inset > 0.0
+        }
     }
 
     /// A number for `node` that no other has, and that is the same in every plot that holds it.
@@ -142,6 +158,12 @@ impl Plot {
 #[inline(always)]
 pub fn row(values: &Field, first: usize) -> &[f32; SIDE] {
     values[first..].first_chunk().expect("the rim's rows are left out")
+}
+
+/// The [`ABREAST`] values from `first` on.
+#[inline(always)]
+pub fn lanes<S: Simd>(simd: S, values: &[f32], first: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &values[first..][..ABREAST])
 }
 
 /// For each node, the value of the one `offset` further on.

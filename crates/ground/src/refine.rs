@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec4};
+use hexterra_grid::{greater, lesser};
 
 use crate::anchor::Anchor;
 use crate::character::{Characters, Geology};
@@ -15,9 +16,9 @@ use crate::plot::{
 };
 use crate::reach::Reach;
 use crate::site::{Land, Site};
-use crate::slopes::{UNREACHED, greater, lesser};
-use crate::streams::{self, Stream};
-use crate::tile::{FADE, Mosaic, Spot, Tile};
+use crate::slopes::UNREACHED;
+use crate::streams;
+use crate::tile::{FADE, Mosaic, Spot, Tile, each_once};
 use crate::trunks::Trunks;
 use crate::valleys;
 
@@ -86,10 +87,14 @@ impl Refiner {
         let parents = &Mosaic { faces: above.faces, tiles: parents.collect() };
         let characters = &Characters::over(plot, &self.country, &self.geology);
 
-        let (spots, handed) =
-            if is_first { self.of_hexes(plot) } else { of_parents(plot, parents) };
         let has_valleys = plot.cell > SMALLEST_VALLEY_CELL;
-        let streams = self.streams(plot, characters, handed, has_valleys);
+        let counts = |reach: &Reach| has_valleys || reach.area > SMALLEST_BROOK;
+        let (spots, handed) = match is_first {
+            true => self.of_hexes(plot, counts),
+            false => (of_parents(plot, parents), handed_down(plot, parents, counts)),
+        };
+        let pieces = self.divided(plot, handed, has_valleys);
+        let streams = streams::laid(&pieces, plot, characters);
         let mut land = Land::new(
             plot,
             &spots,
@@ -129,31 +134,28 @@ impl Refiner {
         let own = streams
             .iter()
             .filter(|stream| stream.touches(MARGIN as f32, MARGIN as f32 + TILE as f32));
-        reaches.extend(own.map(|stream| stream.reach));
+        reaches.extend(own.map(|stream| *stream.reach));
         reaches.shrink_to_fit();
         Tile { spots: land.kept(), reaches }
     }
 
     /// The reaches that are `handed` down, divided to suit `plot`.
-    fn streams(
-        &self,
-        plot: &Plot,
-        characters: &Characters,
-        handed: Vec<Reach>,
-        has_valleys: bool,
-    ) -> Vec<Stream> {
+    fn divided(&self, plot: &Plot, handed: Vec<Reach>, has_valleys: bool) -> Vec<Reach> {
         let mut reaches = Vec::with_capacity(2 * handed.len());
-        for reach in handed.into_iter().filter(|reach| has_valleys || reach.area > SMALLEST_BROOK) {
+        for reach in handed {
             // A steep stream has no room to wander once its valley is made.
             let room = if has_valleys { 1.0 } else { 1.0 / (1.0 + 30.0 * reach.gradient()) };
             let winding = room * self.country.controls.winding;
             reach.divide(&plot.faces.surface, LONGEST_REACH * plot.cell, winding, &mut reaches);
         }
-        let streams = reaches.into_iter().map(|reach| Stream::new(reach, plot, characters));
-        streams.filter(|stream| stream.touches(-1.0, SIDE as f32)).collect()
+        reaches
     }
 
-    fn of_hexes(&self, plot: &Plot) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
+    fn of_hexes(
+        &self,
+        plot: &Plot,
+        counts: impl Fn(&Reach) -> bool,
+    ) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
         let points = Vec::from_iter((0..NODES).map(|node| plot.point(home(node))));
         let mut heights = filled(0.0);
         self.country.smooth().fill(&mut heights[..], |node| points[node]);
@@ -165,6 +167,7 @@ impl Refiner {
         let mut hexes = hexes.into_flattened();
         hexes.dedup();
         BTreeSet::from_iter(hexes).into_iter().for_each(|hex| trunks.leaving(hex, &mut reaches));
+        reaches.retain(counts);
         let spots = heights.iter().map(|&height| Spot { height, ..Spot::default() }.lanes());
         (spots.collect::<Vec<_>>().try_into().expect("there is one for each node"), reaches)
     }
@@ -206,7 +209,7 @@ impl Refiner {
     }
 }
 
-fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
+fn of_parents(plot: &Plot, parents: &Mosaic) -> Box<[Vec4; NODES]> {
     let coarse = parents.square(plot.address.face, plot.corner / 2.0 - 1.0, COARSE);
     // The four-point rule of Dubuc (1986), which is the tiles' own cubic.
     let between = |[before, from, to, after]: [Vec4; 4]| {
@@ -223,14 +226,25 @@ fn of_parents(plot: &Plot, parents: &Mosaic) -> (Box<[Vec4; NODES]>, Vec<Reach>)
         spots.extend_from_slice(&four[1]);
         spots.extend((0..SIDE).map(|x| between([four[0][x], four[1][x], four[2][x], four[3][x]])));
     }
+    spots.try_into().expect("there is one for each node")
+}
 
-    let middle = plot.point(Vec2::splat(SIDE as f32 / 2.0));
-    let reaches = parents.reaches(|reach| {
-        let room = SIDE as f32 / 2.0 + 2.0 * LONGEST_REACH + 2.0 + reach.width() / plot.cell;
-        // The first test is only quicker.
-        reach.from.point.distance_squared(middle)
-            < f64::from(3.6 * (room * plot.cell) * (room * plot.cell))
-            && (plot.place(reach.from.point) - SIDE as f32 / 2.0).abs().max_element() < room
-    });
-    (spots.try_into().expect("there is one for each node"), reaches)
+/// The reaches of `parents` that may touch `plot` once they are divided, of those that `count`.
+fn handed_down(plot: &Plot, parents: &Mosaic, counts: impl Fn(&Reach) -> bool) -> Vec<Reach> {
+    /// The square of the way to a plot's corner over that to its side, with room for stretched cells.
+    const TO_A_CORNER: f32 = 3.6;
+    let middle = Vec2::splat(SIDE as f32 / 2.0);
+    let centre = plot.point(middle);
+    let room = |reach: &Reach| middle.x + 2.0 * LONGEST_REACH + 2.0 + reach.width() / plot.cell;
+    // This only spares the placing of most.
+    let is_about = |reach: &Reach| {
+        let metres = room(reach) * plot.cell;
+        reach.from.point.distance_squared(centre) < f64::from(TO_A_CORNER * metres * metres)
+    };
+    let about = parents.reaches_where(|reach| counts(reach) && is_about(reach));
+    let places = plot.places(about.iter().map(|reach| reach.from.point));
+    let within = |(reach, place): (_, Vec2)| {
+        ((place - middle).abs().max_element() < room(reach)).then_some(reach)
+    };
+    each_once(about.into_iter().zip(places).filter_map(within).collect())
 }

@@ -71,7 +71,7 @@ impl Land {
 pub struct Site<'a> {
     pub plot: &'a Plot,
     pub characters: &'a Characters,
-    pub streams: &'a [Stream],
+    pub streams: &'a [Stream<'a>],
     /// Whether the coarser ground is the hexes', which has no valleys yet.
     pub is_first: bool,
     /// At the levels that are held to the hexes.

@@ -4,10 +4,12 @@
 //! A node lies between its receiver and a `top` that it would have without erosion, the nearer to
 //! the receiver the more land it drains. It is always above its receiver, so there are no pits.
 
-use hexterra_grid::{NONE, widest};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, u32x8};
+use hexterra_grid::{NONE, greater, lesser, simd_level};
 
 use crate::hexes::upstream_first;
-use crate::plot::{Field, NODES, SIDE, field, filled, is_rim, row};
+use crate::plot::{ABREAST, Field, NODES, SIDE, field, filled, is_rim, lanes, row};
 
 /// The height of a node that water has not yet found a way from.
 pub const UNREACHED: f32 = 1e6;
@@ -50,20 +52,45 @@ pub struct Tree {
     pub areas: Field,
 }
 
-#[inline(always)]
-pub fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-pub fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
 /// The height of a node that drains over `length` cells to one at `below`.
 #[inline(always)]
 fn above(below: f32, length: f32, top: f32, power: f32, steepest: f32) -> f32 {
     below + length * greater(lesser((top - below) / (length + power), steepest), LEAST_RISE)
+}
+
+/// What its neighbours offer to each node of one row.
+struct Offers<'a> {
+    slopes: &'a Slopes,
+    erosion: &'a Erosion,
+    heights: &'a Field,
+    first: usize,
+}
+
+impl<'a> Offers<'a> {
+    #[inline(always)]
+    fn new(slopes: &'a Slopes, erosion: &'a Erosion, heights: &'a Field, first: usize) -> Self {
+        assert!((2 * SIDE..NODES - 2 * SIDE).contains(&first), "the rim's rows are left out");
+        Self { slopes, erosion, heights, first }
+    }
+
+    /// For the nodes from the column `x` and each neighbour: the way to it, its length, and the
+    /// height that draining there would give, as [`above`] has it.
+    #[inline(always)]
+    fn each<S: Simd>(&self, simd: S, x: usize, mut take: impl FnMut(isize, f32x8<S>, f32x8<S>)) {
+        let Self { slopes, erosion, heights, first } = *self;
+        let top = lanes(simd, row(&erosion.top, first), x);
+        let power = lanes(simd, row(&erosion.power, first), x);
+        let steepest = lanes(simd, row(&slopes.steepest, first), x);
+        for line in 0..AHEAD.len() {
+            for way in [AHEAD[line] as isize, -(AHEAD[line] as isize)] {
+                let other = first.wrapping_add_signed(way);
+                let below = lanes(simd, row(heights, other), x);
+                let length = lanes(simd, row(&slopes.lengths[line], first.min(other)), x);
+                let rise = ((top - below) / (length + power)).min(steepest).max(LEAST_RISE);
+                take(way, length, below + length * rise);
+            }
+        }
+    }
 }
 
 impl Slopes {
@@ -116,76 +143,48 @@ impl Slopes {
 
     /// Lowers each node to the best that its neighbours offer, a row at a time.
     fn sweep(&self, erosion: &Erosion, heights: &mut Field, is_upward: bool) {
-        widest(
-            #[inline(always)]
-            || {
-                for step in 2..SIDE - 2 {
-                    let first = SIDE * if is_upward { SIDE - 1 - step } else { step };
-                    let mut best = *row(heights, first);
-                    self.offers(erosion, heights, first, |x, _, _, offer| {
-                        best[x] = lesser(best[x], offer)
-                    });
-                    let least = row(&self.least, first);
-                    for x in 0..SIDE {
-                        heights[first + x] = greater(best[x], least[x]);
-                    }
+        dispatch!(simd_level(), simd => {
+            for step in 2..SIDE - 2 {
+                let first = SIDE * if is_upward { SIDE - 1 - step } else { step };
+                let offers = Offers::new(self, erosion, heights, first);
+                let mut lowered = [0.0; SIDE];
+                for x in (0..SIDE).step_by(ABREAST) {
+                    let mut best = lanes(simd, row(heights, first), x);
+                    offers.each(simd, x, #[inline(always)] |_, _, offer| best = best.min(offer));
+                    best.max(lanes(simd, row(&self.least, first), x)).store_slice(&mut lowered[x..][..ABREAST]);
                 }
-            },
-        );
-    }
-
-    /// For each node of the row from `first` and each neighbour: its column, the way to the
-    /// neighbour, its length, and the height that draining there would give.
-    #[inline(always)]
-    fn offers(
-        &self,
-        erosion: &Erosion,
-        heights: &Field,
-        first: usize,
-        mut take: impl FnMut(usize, i32, f32, f32),
-    ) {
-        let [top, power, steepest] =
-            [row(&erosion.top, first), row(&erosion.power, first), row(&self.steepest, first)];
-        for side in 0..8 {
-            let ahead = AHEAD[side / 2];
-            let other = if side % 2 == 0 { first + ahead } else { first - ahead };
-            let below = row(heights, other);
-            let lengths = row(&self.lengths[side / 2], first.min(other));
-            for x in 0..SIDE {
-                let offer = above(below[x], lengths[x], top[x], power[x], steepest[x]);
-                take(x, other as i32 - first as i32, lengths[x], offer);
+                heights[first..][..SIDE].copy_from_slice(&lowered);
             }
-        }
+        });
     }
 
     /// The drainage of `heights`.
     pub fn tree(&self, erosion: &Erosion, heights: &Field) -> Tree {
         let mut receivers = vec![NONE; NODES];
         let mut lengths = filled(1.0);
-        widest(
-            #[inline(always)]
-            || {
-                for first in (2..SIDE - 2).map(|row| row * SIDE) {
-                    let mut best = [UNREACHED; SIDE];
-                    let mut ways = [0; SIDE];
-                    let mut shortest = [1.0; SIDE];
-                    self.offers(erosion, heights, first, |x, way, length, offer| {
-                        let is_better = offer < best[x];
-                        ways[x] = if is_better { way } else { ways[x] };
-                        shortest[x] = if is_better { length } else { shortest[x] };
-                        best[x] = lesser(offer, best[x]);
+        dispatch!(simd_level(), simd => {
+            let columns = u32x8::from_fn(simd, |lane| lane as u32);
+            for first in (2..SIDE - 2).map(|row| row * SIDE) {
+                let offers = Offers::new(self, erosion, heights, first);
+                for x in (0..SIDE).step_by(ABREAST) {
+                    let mut best = f32x8::splat(simd, UNREACHED);
+                    let mut ways = u32x8::splat(simd, 0);
+                    let mut shortest = f32x8::splat(simd, 1.0);
+                    offers.each(simd, x, #[inline(always)] |way, length, offer| {
+                        let is_better = offer.simd_lt(best);
+                        ways = is_better.select(u32x8::splat(simd, way as u32), ways);
+                        shortest = is_better.select(length, shortest);
+                        best = best.min(offer);
                     });
-                    let (own, beds) = (row(heights, first), row(&self.beds, first));
-                    let out = &mut receivers[first..][..SIDE];
-                    for x in 0..SIDE {
-                        let drains =
-                            (best[x] <= own[x]) & (own[x] < UNREACHED) & (beds[x] >= UNREACHED);
-                        out[x] = if drains { ((first + x) as i32 + ways[x]) as u32 } else { NONE };
-                    }
-                    lengths[first..][..SIDE].copy_from_slice(&shortest);
+                    let own = lanes(simd, row(heights, first), x);
+                    let is_no_bed = lanes(simd, row(&self.beds, first), x).simd_ge(UNREACHED);
+                    let drains = best.simd_le(own) & own.simd_lt(UNREACHED) & is_no_bed;
+                    let found = drains.select(columns + ways + (first + x) as u32, u32x8::splat(simd, NONE));
+                    found.store_slice(&mut receivers[first + x..][..ABREAST]);
+                    shortest.store_slice(&mut lengths[first + x..][..ABREAST]);
                 }
-            },
-        );
+            }
+        });
         let upstream_first = upstream_first(&receivers);
         let mut areas = filled(1.0);
         for &node in &upstream_first {

@@ -1,12 +1,14 @@
 //! The reaches that a plot is handed, and their marks on its nodes.
 
-use glam::Vec2;
-use hexterra_kernels::shape::{lerp, ramp};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x8, mask32x8};
+use glam::{UVec2, Vec2};
+use hexterra_grid::{lesser, simd_level};
+use hexterra_kernels::shape::lerp;
 
 use crate::character::Characters;
-use crate::plot::{Field, Plot, SIDE, filled};
+use crate::plot::{ABREAST, Field, MARGIN, Plot, SIDE, filled, lanes, update};
 use crate::reach::Reach;
-use crate::slopes::{greater, lesser};
 
 /// A floor wider than this many cells on each side was laid by a coarser level.
 const WIDEST_FLOOR: f32 = 3.0;
@@ -22,33 +24,66 @@ const FAN_SIDES: f32 = 1.5;
 const STEEPEST_BANK: f32 = 1.2;
 /// As rise over run: about seven degrees.
 const STEEPEST_FAN: f32 = 0.12;
+/// Along a plot's side.
+const SQUARES: usize = SIDE / MARGIN;
 
 /// A reach as it lies on a plot.
-pub struct Stream {
-    pub reach: Reach,
+pub struct Stream<'a> {
+    pub reach: &'a Reach,
     from: Vec2,
     chord: Vec2,
+    /// At its two ends.
+    beds: [f32; 2],
     /// From its middle to its bank, in cells.
     pub water: f32,
     /// From its middle to the edge of its flood plain, in cells.
     pub floor: f32,
 }
 
-/// A node beside a stream.
-pub struct Beside {
+/// Some nodes of one row, beside a stream.
+pub struct Beside<S: Simd> {
+    /// The first of them.
     pub node: usize,
+    /// Which are near enough.
+    pub within: mask32x8<S>,
     /// The nearest place on the stream.
-    pub foot: Vec2,
+    pub foot: [f32x8<S>; 2],
     /// To there, in cells.
-    pub distance: f32,
+    pub distance: f32x8<S>,
     /// The stream's height there.
-    pub bed: f32,
+    pub bed: f32x8<S>,
 }
 
-impl Stream {
-    pub fn new(reach: Reach, plot: &Plot, characters: &Characters) -> Self {
-        let from = plot.place(reach.from.point);
-        let chord = plot.place(reach.to.point) - from;
+impl<S: Simd> Beside<S> {
+    /// Their values in `field`.
+    #[inline(always)]
+    pub fn read(&self, field: &Field) -> f32x8<S> {
+        lanes(self.bed.simd, &field[..], self.node)
+    }
+
+    /// Sets those of them that are near enough, and `chosen`.
+    #[inline(always)]
+    pub fn set_where(&self, chosen: mask32x8<S>, field: &mut Field, values: f32x8<S>) {
+        let values = (self.within & chosen).select(values, self.read(field));
+        values.store_slice(&mut field[self.node..][..ABREAST]);
+    }
+
+    /// Raises those that are near enough to `values`.
+    #[inline(always)]
+    fn raise(&self, field: &mut Field, values: f32x8<S>) {
+        self.set_where(self.within, field, values.max(self.read(field)));
+    }
+
+    #[inline(always)]
+    fn lower(&self, field: &mut Field, values: f32x8<S>) {
+        self.set_where(self.within, field, values.min(self.read(field)));
+    }
+}
+
+impl<'a> Stream<'a> {
+    /// `from` and `to` are the places of its ends.
+    fn new(reach: &'a Reach, [from, to]: [Vec2; 2], plot: &Plot, characters: &Characters) -> Self {
+        let chord = to - from;
         let floors = characters.near(from).floors;
         // Floors widen as the area to the power 0.375, and narrow where the stream is steep.
         let root = reach.area.sqrt();
@@ -58,6 +93,7 @@ impl Stream {
             reach,
             from,
             chord,
+            beds: [reach.from.bed, reach.to.bed],
             water: 0.5 * reach.width() / plot.cell,
             floor: floor / plot.cell,
         }
@@ -77,29 +113,56 @@ impl Stream {
 
     /// Visits the nodes within `radius` cells of it.
     #[inline(always)]
-    pub fn beside(&self, radius: f32, mut visit: impl FnMut(Beside)) {
-        let to = self.from + self.chord;
-        let first = self.from.min(to) - radius + 0.999;
-        let last = self.from.max(to) + radius + 1.0;
-        let per_length = self.chord / self.chord.length_squared().max(1e-12);
-        for row in first.y as usize..(last.y as usize).min(SIDE) {
-            for column in first.x as usize..(last.x as usize).min(SIDE) {
-                let place = Vec2::new(column as f32, row as f32);
-                let share = (place - self.from).dot(per_length).clamp(0.0, 1.0);
-                let foot = self.from + self.chord * share;
-                let squared = foot.distance_squared(place);
-                if squared <= radius * radius {
-                    let bed = lerp(self.reach.from.bed, self.reach.to.bed, share);
-                    visit(Beside {
-                        node: row * SIDE + column,
-                        foot,
-                        distance: squared.sqrt(),
-                        bed,
-                    });
-                }
+    pub fn beside<S: Simd>(&self, simd: S, radius: f32, mut visit: impl FnMut(&Beside<S>)) {
+        let Self { from, chord, beds, .. } = self;
+        let to = from + chord;
+        let first = (from.min(to) - radius + 0.999).as_uvec2();
+        let end = (from.max(to) + radius + 1.0).as_uvec2().min(UVec2::splat(SIDE as u32));
+        let per_length = chord / chord.length_squared().max(1e-12);
+        let along = f32x8::from_fn(simd, |lane| lane as f32);
+        for start in (first.x..end.x).step_by(ABREAST) {
+            let column = start.min((SIDE - ABREAST) as u32);
+            let x = along + column as f32;
+            for row in first.y..end.y {
+                let y = row as f32;
+                let share =
+                    ((x - from.x) * per_length.x + (y - from.y) * per_length.y).max(0.0).min(1.0);
+                let foot = [share * chord.x + from.x, share * chord.y + from.y];
+                let squared = (foot[0] - x) * (foot[0] - x) + (foot[1] - y) * (foot[1] - y);
+                visit(&Beside {
+                    node: row as usize * SIDE + column as usize,
+                    within: squared.simd_le(radius * radius) & x.simd_ge(start as f32),
+                    foot,
+                    distance: squared.sqrt(),
+                    bed: share * (beds[1] - beds[0]) + beds[0],
+                });
             }
         }
     }
+}
+
+/// Those of `reaches` that touch `plot`. They come square by square, so that the nodes beside one are
+/// still in the processor's cache for the next. Neighbouring plots have the same squares.
+pub fn laid<'a>(reaches: &'a [Reach], plot: &Plot, characters: &Characters) -> Vec<Stream<'a>> {
+    let froms = plot.places(reaches.iter().map(|reach| reach.from.point));
+    let tos = plot.places(reaches.iter().map(|reach| reach.to.point));
+    let lay = |(reach, ends): (_, (Vec2, Vec2))| Stream::new(reach, ends.into(), plot, characters);
+    let mut squares = Vec::from_iter((0..SQUARES * SQUARES).map(|_| Vec::new()));
+    for stream in reaches.iter().zip(froms.into_iter().zip(tos)).map(lay) {
+        if stream.touches(-1.0, SIDE as f32) {
+            let [x, y] =
+                stream.from.to_array().map(|cells| (cells as usize / MARGIN).min(SQUARES - 1));
+            squares[y * SQUARES + x].push(stream);
+        }
+    }
+    squares.into_iter().flatten().collect()
+}
+
+/// As [`hexterra_kernels::shape::ramp`].
+#[inline(always)]
+fn ramp<S: Simd>(from: f32, to: f32, x: f32x8<S>) -> f32x8<S> {
+    let t = ((x - from) * (1.0 / (to - from))).max(0.0).min(1.0);
+    t * t * (t * -2.0 + 3.0)
 }
 
 /// Within 0.03, from the bits of a float.
@@ -112,36 +175,42 @@ pub fn rough_log10(value: f32) -> f32 {
 pub fn floors(streams: &[Stream], cell: f32) -> Field {
     let mut floors = filled(0.0);
     let mut levels = filled(f32::MAX);
-    for stream in streams.iter().filter(|stream| (0.7..WIDEST_FLOOR).contains(&stream.floor)) {
-        stream.beside(stream.floor + 0.7, |Beside { node, distance, bed, .. }| {
-            floors[node] = floors[node].max(ramp(0.7, -0.7, distance - stream.floor));
-            levels[node] = levels[node].min(bed + STEEPEST_FAN * cell * distance.max(0.7));
-        });
-    }
-    // The plain leaves a spur under a stream that lies high above it.
-    for stream in streams.iter().filter(|stream| {
-        stream.first_node().is_some_and(|node| levels[node] < stream.reach.from.bed)
-    }) {
-        stream.beside(1.2, |Beside { node, bed, .. }| {
-            floors[node] = if bed > levels[node] { 0.0 } else { floors[node] };
-        });
-    }
+    dispatch!(simd_level(), simd => {
+        for stream in streams.iter().filter(|stream| (0.7..WIDEST_FLOOR).contains(&stream.floor)) {
+            stream.beside(simd, stream.floor + 0.7, #[inline(always)] |near| {
+                near.raise(&mut floors, ramp(0.7, -0.7, near.distance - stream.floor));
+                near.lower(&mut levels, near.bed + near.distance.max(0.7) * (STEEPEST_FAN * cell));
+            });
+        }
+        // The plain leaves a spur under a stream that lies high above it.
+        for stream in streams {
+            if stream.first_node().is_some_and(|node| levels[node] < stream.beds[0]) {
+                stream.beside(simd, 1.2, #[inline(always)] |near| {
+                    near.set_where(near.bed.simd_gt(near.read(&levels)), &mut floors, f32x8::splat(simd, 0.0));
+                });
+            }
+        }
+    });
     floors
 }
 
 /// Heaps a cone of gravel about each steep stream that crosses a plain.
 pub fn spread_fans(streams: &[Stream], cell: f32, sediment: &Field, heights: &mut Field) {
-    for stream in streams {
-        let gradient = stream.reach.gradient();
-        let is_on_plain = stream.first_node().is_some_and(|node| sediment[node] > 0.5);
-        if is_on_plain && (0.002..0.2).contains(&gradient) && stream.floor < FAN_RADIUS {
-            stream.beside(FAN_RADIUS, |Beside { node, distance, bed, .. }| {
-                let cone = bed - FAN_SIDES * gradient * cell * distance;
-                let fill = (cone - heights[node]).max(0.0) * sediment[node];
-                heights[node] += fill * ramp(FAN_RADIUS, 0.5 * FAN_RADIUS, distance);
-            });
+    let is_on_plain =
+        |stream: &&Stream| stream.first_node().is_some_and(|node| sediment[node] > 0.5);
+    dispatch!(simd_level(), simd => {
+        for stream in streams.iter().filter(is_on_plain) {
+            let gradient = stream.reach.gradient();
+            if (0.002..0.2).contains(&gradient) && stream.floor < FAN_RADIUS {
+                stream.beside(simd, FAN_RADIUS, #[inline(always)] |near| {
+                    let own = near.read(heights);
+                    let cone = near.bed - near.distance * (FAN_SIDES * gradient * cell);
+                    let fill = (cone - own).max(0.0) * near.read(sediment);
+                    near.raise(heights, own + fill * ramp(FAN_RADIUS, 0.5 * FAN_RADIUS, near.distance));
+                });
+            }
         }
-    }
+    });
 }
 
 /// Presses `streams` into `heights`, so that the ground along each is its bed, and notes their `flow`.
@@ -158,23 +227,23 @@ pub fn imprint(
     let mut pulls = filled(0.0);
     let mut beds = filled(0.0);
     let mut highest = filled(f32::MAX);
-    for stream in streams {
-        let level = stream.water.max(stream.floor.min(0.7));
-        let drained = rough_log10(stream.reach.area * 1e6 + 1.0);
-        stream.beside(level + bank, |Beside { node, distance, bed, .. }| {
-            // Within a wide river the nearest reach must still win.
-            let pull = 1.0 - (distance - level) / bank;
-            beds[node] = if pull > pulls[node] { bed } else { beds[node] };
-            pulls[node] = greater(pulls[node], pull);
-            highest[node] =
-                lesser(highest[node], bed + STEEPEST_BANK * cell * greater(distance - level, 0.0));
-            let along = if distance < stream.water.max(0.6) { drained } else { 0.0 };
-            flow[node] = greater(flow[node], along);
-        });
-    }
-    for (node, height) in heights.iter_mut().enumerate() {
-        if beds[node] < *height || *height > water[node] {
-            *height = lerp(*height, beds[node], pulls[node].min(1.0)).min(highest[node]);
+    dispatch!(simd_level(), simd => {
+        for stream in streams {
+            let level = stream.water.max(stream.floor.min(0.7));
+            let drained = f32x8::splat(simd, rough_log10(stream.reach.area * 1e6 + 1.0));
+            stream.beside(simd, level + bank, #[inline(always)] |near| {
+                // Within a wide river the nearest reach must still win.
+                let pull = (near.distance - level) * (-1.0 / bank) + 1.0;
+                near.set_where(pull.simd_gt(near.read(&pulls)), &mut beds, near.bed);
+                near.raise(&mut pulls, pull);
+                near.lower(&mut highest, near.bed + (near.distance - level).max(0.0) * (STEEPEST_BANK * cell));
+                let is_along = near.distance.simd_lt(stream.water.max(0.6));
+                near.raise(flow, is_along.select(drained, f32x8::splat(simd, 0.0)));
+            });
         }
-    }
+    });
+    update(heights, |node, height| {
+        let pressed = lesser(lerp(height, beds[node], pulls[node].min(1.0)), highest[node]);
+        if (beds[node] < height) | (height > water[node]) { pressed } else { height }
+    });
 }

@@ -18,6 +18,8 @@ pub const FADE: f64 = 4.0;
 pub const APRON: usize = FADE as usize + 2;
 /// Nodes along the side of what a tile keeps.
 pub const KEPT: usize = TILE as usize + 2 * APRON + 1;
+/// Points that are placed on one face together.
+const POINTS_AT_ONCE: usize = 128;
 
 /// The ground at one point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,6 +97,18 @@ fn presence(within: f64) -> f32 {
     ramp(-FADE as f32, FADE as f32, within.min(f64::from(TILE) - within) as f32)
 }
 
+/// Of some tiles, each read at a place of its own.
+fn blend<'a>(tiles: impl Iterator<Item = (&'a Tile, DVec2)>, softness: f32) -> Vec4 {
+    let mut sum = Vec4::ZERO;
+    let mut total = 0.0;
+    for (tile, within) in tiles {
+        let weight = presence(within.x) * presence(within.y);
+        sum += tile.at(within, softness) * weight;
+        total += weight;
+    }
+    sum / total
+}
+
 /// Some tiles of one level. It must have all those within [`FADE`] of the points that are read.
 pub struct Mosaic {
     pub faces: Faces,
@@ -102,37 +116,51 @@ pub struct Mosaic {
 }
 
 impl Mosaic {
-    /// Reads points that lie near one another, about as if averaged over `cells` each way.
-    pub fn reader(&self, cells: f64) -> impl FnMut(DVec3) -> Vec4 {
+    /// The ground at `points`, about as if averaged over `cells` each way. They should lie together.
+    pub fn read(&self, points: &[DVec3], cells: f64) -> Vec<Vec4> {
         let softness = (0.3 * (cells * cells - 1.4)).clamp(0.0, 1.0) as f32;
-        let mut last: Option<(Address, &Tile)> = None;
-        move |point| {
-            let face = self.faces.under(point);
-            let place = self.faces.place(face, point);
-            if let Some((address, tile)) = last {
-                let within = place - address.corner();
-                let inset = within.min(f64::from(TILE) - within).min_element();
+        let mut spots = Vec::with_capacity(points.len());
+        let mut recent = [None; 4];
+        let mut tile = |address: Address| {
+            let slot = &mut recent[(2 * (address.row & 1) + (address.column & 1)) as usize];
+            let known = slot.filter(|known: &(Address, &Tile)| known.0 == address);
+            slot.insert(known.unwrap_or_else(|| (address, &*self.tiles[&address]))).1
+        };
+        for points in points.chunks(POINTS_AT_ONCE) {
+            let face = self.faces.under(points[0]);
+            for (&point, place) in points.iter().zip(self.faces.places(face, points)) {
                 // Beyond a face's edge, the next one's cells may be shorter than its own.
-                if address.face == face && inset >= FADE && self.faces.inset(place) > 2.0 * FADE {
-                    return tile.at(within, softness);
+                if self.faces.inset(place) <= 2.0 * FADE {
+                    spots.push(self.read_anywhere(point, softness));
+                    continue;
                 }
+                let address = self.faces.tile_at(face, place);
+                let within = place - address.corner();
+                spots.push(match within.min(f64::from(TILE) - within).min_element() >= FADE {
+                    true => tile(address).at(within, softness),
+                    false => {
+                        let tiles = self.faces.tiles(face, place - FADE, place + FADE);
+                        blend(
+                            tiles.map(|address| (tile(address), place - address.corner())),
+                            softness,
+                        )
+                    }
+                });
             }
-            let mut sum = Vec4::ZERO;
-            let mut total = 0.0;
-            let is_inland = self.faces.inset(place) > 2.0 * FADE;
-            for face in if is_inland { face..face + 1 } else { 0..self.faces.count() } {
-                let place = if is_inland { place } else { self.faces.place(face, point) };
-                for address in self.faces.tiles(face, place - FADE, place + FADE) {
-                    let within = place - address.corner();
-                    let weight = presence(within.x) * presence(within.y);
-                    let tile = &*self.tiles[&address];
-                    sum += tile.at(within, softness) * weight;
-                    total += weight;
-                    last = Some((address, tile));
-                }
-            }
-            sum / total
         }
+        spots
+    }
+
+    fn read_anywhere(&self, point: DVec3, softness: f32) -> Vec4 {
+        let own = self.faces.under(point);
+        let is_inland = self.faces.inset(self.faces.place(own, point)) > 2.0 * FADE;
+        let of_face = |face: u8| {
+            let place = self.faces.place(face, point);
+            let tiles = self.faces.tiles(face, place - FADE, place + FADE);
+            tiles.map(move |address| (&*self.tiles[&address], place - address.corner()))
+        };
+        let faces = if is_inland { own..own + 1 } else { 0..self.faces.count() };
+        blend(faces.flat_map(of_face), softness)
     }
 
     /// The ground at the nodes of `face`, row by row, from `corner` and `side` each way.
@@ -142,7 +170,7 @@ impl Mosaic {
             let place =
                 |node: usize| corner + DVec2::new((node % side) as f64, (node / side) as f64);
             let points = (0..side * side).map(|node| self.faces.point(face, place(node)));
-            return points.map(self.reader(1.0)).collect();
+            return self.read(&Vec::from_iter(points), 1.0);
         }
         // Away from other faces there is nothing to interpolate, and two tiles' presences add up to 1.
         let mut sums = vec![Vec4::ZERO; side * side];
@@ -164,15 +192,18 @@ impl Mosaic {
         sums
     }
 
-    /// Its reaches that pass `test`, each once, in an order that no choice of tiles changes.
-    pub fn reaches(&self, test: impl Fn(&Reach) -> bool) -> Vec<Reach> {
-        let all = self.tiles.values().flat_map(|tile| &tile.reaches);
-        let mut found =
-            Vec::from_iter(all.filter(|reach| test(reach)).map(|reach| (reach.id, reach)));
-        found.sort_unstable_by_key(|reach| reach.0);
-        found.dedup_by_key(|reach| reach.0);
-        found.into_iter().map(|reach| *reach.1).collect()
+    /// Its reaches that pass `test`. One that touches several tiles comes several times.
+    pub fn reaches_where(&self, test: impl Fn(&Reach) -> bool) -> Vec<&Reach> {
+        self.tiles.values().flat_map(|tile| &tile.reaches).filter(|reach| test(reach)).collect()
     }
+}
+
+/// In an order that no choice of tiles changes.
+pub fn each_once(reaches: Vec<&Reach>) -> Vec<Reach> {
+    let mut by_id = Vec::from_iter(reaches.into_iter().map(|reach| (reach.id, reach)));
+    by_id.sort_unstable_by_key(|reach| reach.0);
+    by_id.dedup_by_key(|reach| reach.0);
+    by_id.into_iter().map(|reach| *reach.1).collect()
 }
 
 #[cfg(test)]
@@ -195,10 +226,10 @@ mod tests {
         let tiles = faces.tiles(0, corner, corner + SIDE as f64).map(tile).collect();
         let mosaic = Mosaic { faces, tiles };
         assert_eq!(mosaic.tiles.len(), 4);
-        let mut read = mosaic.reader(1.0);
         for (node, found) in mosaic.square(0, corner, SIDE).into_iter().enumerate() {
             let place = corner + DVec2::new((node % SIDE) as f64, (node / SIDE) as f64);
-            assert!(found.distance(read(faces.point(0, place))) < 1e-5, "{place}");
+            let read = mosaic.read(&[faces.point(0, place)], 1.0);
+            assert!(found.distance(read[0]) < 1e-5, "{place}");
         }
     }
 }

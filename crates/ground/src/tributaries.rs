@@ -34,9 +34,7 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
     let is_deep = |node: usize| heights[node] < land.water[node] - DEEPEST * plot.cell;
     // Where a new stream ends, and the reach that it joins there.
     let mouth = |node: usize, to: usize| {
-        if let Some(trunk) =
-            site.streams.get(nodes.streams[to] as usize).map(|stream| &stream.reach)
-        {
+        if let Some(trunk) = nodes.reach(site, to) {
             let [upper, lower] =
                 [trunk.from, trunk.to].map(|end| end.point.distance_squared(point(to)));
             let end =
@@ -52,10 +50,8 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
     let mut leaving = vec![NONE; NODES];
     for &(node, to) in channels.iter().rev() {
         let below = reaches.get(leaving[to] as usize).map(|below| (below.from, Some(*below)));
-        let is_own = || {
-            (!is_deep(node) || land.water[node] >= UNREACHED)
-                && plot.faces.owner(point(to)) == plot.address
-        };
+        let is_own =
+            || (!is_deep(node) || land.water[node] >= UNREACHED) && plot.owns(nodes.place(to));
         let Some((mut end, joined)) = below.or_else(|| is_own().then(|| mouth(node, to))?) else {
             continue;
         };

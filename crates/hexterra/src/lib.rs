@@ -17,7 +17,7 @@
 //! # }
 //! ```
 //!
-//! Work runs on the current `rayon` thread pool, and warnings go to `tracing`. The terrain that a
+//! Work runs on the caller and the current `rayon` pool, and warnings go to `tracing`. The terrain that a
 //! seed gives may improve between releases.
 
 mod catalogue;

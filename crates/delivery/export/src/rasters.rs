@@ -113,13 +113,12 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         return hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&yearly, mark));
     };
     let coarse = climate.grid();
+    let shapes = seasonal.shapes(climate);
     let years = |rows: Range<usize>| {
         let first = rows.start * view.size[0];
         let yearly = yearly(rows);
         let point = |pixel: usize| grid.surface().point_at(centre(job, first + pixel));
-        coarse.locate_all(yearly.len(), point, |pixel, cells| {
-            seasonal.months(&climate.at(cells), yearly[pixel])
-        })
+        coarse.locate_all(yearly.len(), point, |pixel, cells| shapes.months(cells, yearly[pixel]))
     };
     match month {
         Month::All => hexterra_formats::geotiff::write(

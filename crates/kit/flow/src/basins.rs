@@ -98,7 +98,7 @@ fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
             look_further,
         );
     }
-    ahead.into_iter().take(receivers.len()).map(|basin| basin.into_inner() - cells).collect()
+    parallel::tabulate(receivers.len(), |cell| ahead[cell].load(Relaxed) - cells)
 }
 
 /// The lowest pass between each two basins that touch, and a few higher ones.

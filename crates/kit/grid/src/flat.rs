@@ -54,7 +54,7 @@ impl Flat {
             couplings: [(0.5 / ROW_PITCH) as f32; 6],
             steps: Hex::NEIGHBORS_COORDS.map(step),
         };
-        tables.shapes = Shapes::new(&vec![shape; width]);
+        tables.shapes = Shapes::new(width, |_| shape);
         tables
     }
 
@@ -92,7 +92,7 @@ impl Flat {
         Triangle {
             cells: [a.0, b.0, c.0],
             weights,
-            first_side: (a.1 && b.1 && c.1).then_some(side),
+            first_side: if a.1 && b.1 && c.1 { side } else { Triangle::ON_A_RIM },
         }
     }
 }

@@ -9,24 +9,22 @@ use std::f64::consts::PI;
 use glam::{DMat3, DVec2, DVec3};
 use hexx::Hex;
 
-use crate::faces::{EDGE_ANGLE, Faces, lattice_weights, rhombus_corners, sines};
+use crate::faces::{EDGE_ANGLE, Faces, rhombus_corners};
 use crate::parallel;
 use crate::tables::{Shape, Shapes, Tables};
-use crate::triangle::{BATCH, Points, Triangle};
-use crate::{ROUNDER_F64, widest};
 
 /// A lattice point of a rhombus, its far sides included: row, column.
 type Node = (usize, usize);
 
 #[derive(Debug)]
 pub(crate) struct Globe {
-    n: usize,
+    pub n: usize,
     radius: f64,
     /// Carries rhombus 0 onto each rhombus.
     frames: [DMat3; 10],
     /// Positions of the (n + 1)² lattice points of rhombus 0.
     template: Vec<DVec3>,
-    faces: Faces,
+    pub faces: Faces,
 }
 
 impl Globe {
@@ -52,13 +50,13 @@ impl Globe {
         }
     }
 
-    fn north_pole(&self) -> usize {
+    pub fn north_pole(&self) -> usize {
         10 * self.n * self.n
     }
 
     /// The cell at a lattice point, which on a far side is another rhombus's.
     #[inline]
-    fn cell(&self, rhombus: usize, (row, column): Node) -> usize {
+    pub fn cell(&self, rhombus: usize, (row, column): Node) -> usize {
         let n = self.n;
         let own = |rhombus: usize, row: usize, column: usize| (rhombus * n + row) * n + column;
         if row < n && column < n {
@@ -88,14 +86,12 @@ impl Globe {
     pub fn tables(&self) -> Tables {
         let n = self.n;
         let fans = self.rim_fans();
-        let within = |cell: usize| {
-            Hex::NEIGHBORS_COORDS.map(|step| {
-                cell.wrapping_add_signed(step.y as isize * n as isize + (step.x + step.y) as isize)
-            })
+        let steps = |width: usize| {
+            Hex::NEIGHBORS_COORDS.map(|step| (step.y * width as i32 + step.x + step.y) as isize)
         };
         let neighbours = |cell: usize| {
             if !self.on_rim(cell) {
-                return within(cell);
+                return steps(n).map(|step| cell.wrapping_add_signed(step));
             }
             let fan = &fans[fans.partition_point(|triangle| triangle[0] < cell)..];
             self.walk_round(
@@ -111,13 +107,17 @@ impl Globe {
 
         let position = |cell: usize| self.position(cell / (n * n), cell / n, cell % n);
         // One rhombus, and then the poles.
-        let shapes = parallel::tabulate(n * n + 2, |index| {
+        tables.shapes = Shapes::new(n * n + 2, |index| {
             let cell = if index < n * n { index } else { index + 9 * n * n };
+            if !self.on_rim(cell) {
+                let node = cell + cell / n;
+                let ring = steps(n + 1).map(|step| self.template[node.wrapping_add_signed(step)]);
+                return measure(self.template[node], &ring, self.radius);
+            }
             let ring = neighbours(cell);
             let sides = if ring[5] == cell { 5 } else { 6 };
             measure(position(cell), &ring.map(position)[..sides], self.radius)
         });
-        tables.shapes = Shapes::new(&shapes);
         tables
     }
 
@@ -165,106 +165,6 @@ impl Globe {
             next = fan.iter().find(|triangle| triangle[1] == next).expect("a fan is closed")[2];
         }
         ring
-    }
-
-    #[inline]
-    pub fn locate(&self, point: DVec3) -> Triangle {
-        let (face, linear) = self.faces.under(point);
-        let (row, column) = self.place(face, lattice_weights(sines(linear.x, linear.y, linear.z)));
-        self.triangle(face / 2, self.split(row), self.split(column))
-    }
-
-    /// Takes each step for all the points in turn, so that the arithmetic vectorises.
-    pub fn locate_batch(&self, [x, y, z]: &Points, out: &mut [Triangle]) {
-        widest(
-            #[inline(always)]
-            || {
-                let mut faces = [0; BATCH];
-                let mut linear = [[1.0; BATCH]; 3];
-                let count = out.len().min(BATCH);
-                let mut first = 0;
-                while first < count {
-                    // The points that follow are likely to lie over the same face.
-                    let (face, weights) =
-                        self.faces.under(DVec3::new(x[first], y[first], z[first]));
-                    let to_weights = self.faces.to_weights(face);
-                    let mut outside = 0_u64;
-                    for i in first..count {
-                        let weights = to_weights * DVec3::new(x[i], y[i], z[i]);
-                        let inside = (weights.x > 0.0) & (weights.y > 0.0) & (weights.z > 0.0);
-                        outside |= u64::from(!inside) << i;
-                        (linear[0][i], linear[1][i], linear[2][i]) = weights.into();
-                    }
-                    [linear[0][first], linear[1][first], linear[2][first]] = weights.to_array();
-                    faces[first..].fill(face);
-                    first = (outside & !(1 << first)).trailing_zeros() as usize;
-                }
-                for i in 0..out.len().next_multiple_of(8).min(BATCH) {
-                    (linear[0][i], linear[1][i], linear[2][i]) =
-                        sines(linear[0][i], linear[1][i], linear[2][i]);
-                }
-                let mut whole = [[0; BATCH]; 2];
-                let mut part = [[0.0; BATCH]; 2];
-                for i in 0..out.len().next_multiple_of(8).min(BATCH) {
-                    let (row, column) = self.place(
-                        faces[i],
-                        lattice_weights((linear[0][i], linear[1][i], linear[2][i])),
-                    );
-                    ((whole[0][i], part[0][i]), (whole[1][i], part[1][i])) =
-                        (self.split(row), self.split(column));
-                }
-                for i in 0..out.len() {
-                    out[i] = self.triangle(
-                        faces[i] / 2,
-                        (whole[0][i], part[0][i]),
-                        (whole[1][i], part[1][i]),
-                    );
-                }
-            },
-        );
-    }
-
-    /// The row and column in its rhombus of a place on a face.
-    #[inline(always)]
-    fn place(&self, face: usize, [side, far]: [f64; 2]) -> (f64, f64) {
-        let (most, least) = ((side + far) * self.n as f64, far * self.n as f64);
-        if face.is_multiple_of(2) { (least, most) } else { (most, least) }
-    }
-
-    /// A row or column's whole part, and the rest.
-    #[inline(always)]
-    fn split(&self, index: f64) -> (u32, f32) {
-        let rounded = (index - 0.5).max(0.0).min(self.n as f64 - 1.0) + ROUNDER_F64;
-        (rounded.to_bits() as u32, (index - (rounded - ROUNDER_F64)).clamp(0.0, 1.0) as f32)
-    }
-
-    #[inline(always)]
-    fn triangle(
-        &self,
-        rhombus: usize,
-        (row, down): (u32, f32),
-        (column, along): (u32, f32),
-    ) -> Triangle {
-        let n = self.n;
-        let row = row as usize;
-        let column = column as usize;
-        let lower = usize::from(down > along);
-        let positive = |x: f32| if x > 0.0 { x } else { 0.0 };
-        let (ahead, behind) = (positive(along - down), positive(down - along));
-        // Only one of the two is not 0, and so no branch is needed.
-        let least = along - ahead;
-        let weights = [
-            positive(1.0 - along - behind),
-            ahead + lower as f32 * least,
-            behind + (1 - lower) as f32 * least,
-        ];
-        if row + 1 < n && column + 1 < n {
-            let first = (rhombus * n + row) * n + column;
-            let cells = [first, first + 1 + lower * n, first + n + 1 - lower];
-            return Triangle { cells, weights, first_side: Some(lower as u8) };
-        }
-        let nodes = [(row, column), (row + lower, column + 1), (row + 1, column + 1 - lower)];
-        Triangle { cells: nodes.map(|node| self.cell(rhombus, node)), weights, first_side: None }
     }
 }
 

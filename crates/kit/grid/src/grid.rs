@@ -8,6 +8,9 @@ use crate::parallel;
 use crate::tables::{LEAST_TASK, Tables, six};
 use crate::{GridSpec, MAX_CELLS, Surface};
 
+/// The positions of so many cells fit in the processor's own cache, and are quicker to read than to work out.
+const MOST_POSITIONS: usize = 1 << 15;
+
 /// A globe or a flat map of hexes. Lengths are in metres.
 #[derive(Debug)]
 pub struct Grid {
@@ -16,6 +19,8 @@ pub struct Grid {
     spacing: f64,
     pub(crate) layout: Layout,
     pub(crate) tables: Tables,
+    /// Each cell's, unless there are too many to keep.
+    positions: Vec<DVec3>,
 }
 
 #[derive(Debug)]
@@ -42,7 +47,10 @@ impl Grid {
                 (flat.tables(), Layout::Flat(Box::new(flat)))
             }
         };
-        Self { spec, surface, spacing: spec.spacing(), layout, tables }
+        let spacing = spec.spacing();
+        let grid = Self { spec, surface, spacing, layout, tables, positions: Vec::new() };
+        let kept = if grid.cells() <= MOST_POSITIONS { grid.cells() } else { 0 };
+        Self { positions: parallel::tabulate(kept, |cell| grid.position(cell)), ..grid }
     }
 
     /// What the grid was built from.
@@ -149,6 +157,9 @@ impl Grid {
     /// The centre of `cell`, as a point of [`Self::surface`].
     #[inline(always)]
     pub fn position(&self, cell: usize) -> DVec3 {
+        if let Some(&position) = self.positions.get(cell) {
+            return position;
+        }
         let (row, column) = self.tables.row_and_column(cell);
         match &self.layout {
             Layout::Globe(globe) => globe.position(self.tables.row_and_column(row).0, row, column),

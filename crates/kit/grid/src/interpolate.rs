@@ -8,9 +8,9 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 
-use crate::locate::in_tasks;
-use crate::triangle::BATCH;
-use crate::{Grid, Span, Triangle, widest};
+use crate::locate::{Spread, in_tasks};
+use crate::triangle::{BATCH, Triangles};
+use crate::{Grid, Span, Triangle, greater, lesser, widest};
 
 /// A layer that can be read at any point. It passes through every cell's value.
 pub struct Smooth<'a> {
@@ -56,12 +56,12 @@ struct Patches<'a> {
 
 /// What one corner of a triangle brings to its patch.
 #[derive(Clone, Copy)]
-struct Corner<T> {
-    weight: T,
-    value: T,
+struct Corner {
+    weight: f32,
+    value: f32,
     /// Its controls towards the next corner, and towards the one before.
-    ahead: T,
-    behind: T,
+    ahead: f32,
+    behind: f32,
 }
 
 impl<'a> Smooth<'a> {
@@ -72,20 +72,46 @@ impl<'a> Smooth<'a> {
 
     /// The value at `point`.
     pub fn at(&self, point: DVec3) -> f32 {
-        let (triangle, patches) = (self.grid.locate(point), self.patches());
-        patches.patch([0, 1, 2].map(|corner| patches.corner(&triangle, corner)))
+        self.within(&self.grid.locate(point))
+    }
+
+    /// The value at a point that has been located.
+    #[inline]
+    pub fn within(&self, triangle: &Triangle) -> f32 {
+        let patches = self.patches();
+        patches.patch(patches.corners(triangle))
     }
 
     /// Sets each item of `out` to the value at `point(index)`. See [`Grid::locate_each`].
     #[inline]
     pub fn fill(&self, out: &mut [f32], point: impl Fn(usize) -> DVec3) {
-        self.grid
-            .locate_in_batches(out, point, |_, triangles, out| self.patches().read(triangles, out));
+        self.fill_spread(out, Spread::Anyhow, point);
+    }
+
+    /// The same for points at even steps along a smooth curve. See [`Grid::locate_along`].
+    #[inline]
+    pub fn fill_along(&self, out: &mut [f32], point: impl Fn(usize) -> DVec3) {
+        self.fill_spread(out, Spread::AlongACurve, point);
     }
 
     /// As [`Self::fill`], for `count` points and in parallel.
     pub fn at_all(&self, count: usize, point: impl Fn(usize) -> DVec3 + Sync) -> Vec<f32> {
         in_tasks(count, |first, out| self.fill(out, |i| point(first + i)))
+    }
+
+    /// The layer on `other`, a grid over the same ground.
+    pub fn on(&self, other: &Grid) -> Vec<f32> {
+        in_tasks(other.cells(), |first, out| {
+            self.grid.cells_in_batches(other, first, out, |_, triangles, out| {
+                self.patches().read(triangles, out)
+            })
+        })
+    }
+
+    #[inline]
+    fn fill_spread(&self, out: &mut [f32], spread: Spread, point: impl Fn(usize) -> DVec3) {
+        let read = |_, triangles: &Triangles, out: &mut [f32]| self.patches().read(triangles, out);
+        self.grid.points_in_batches(out, spread, point, read);
     }
 
     #[inline]
@@ -96,72 +122,88 @@ impl<'a> Smooth<'a> {
 }
 
 impl Patches<'_> {
-    fn read(self, triangles: &[Triangle], out: &mut [f32]) {
+    fn read(self, triangles: &Triangles, out: &mut [f32]) {
         widest(
             #[inline(always)]
             move || {
-                let zeros = [0.0; BATCH];
-                let mut lanes =
-                    [Corner { weight: zeros, value: zeros, ahead: zeros, behind: zeros }; 3];
-                for (i, triangle) in triangles.iter().enumerate().take(BATCH) {
-                    for (corner, lane) in lanes.iter_mut().enumerate() {
-                        Corner {
-                            weight: lane.weight[i],
-                            value: lane.value[i],
-                            ahead: lane.ahead[i],
-                            behind: lane.behind[i],
-                        } = self.corner(triangle, corner);
+                let count = out.len().min(BATCH);
+                let [mut values, mut aheads, mut behinds] = [[[0.0; BATCH]; 3]; 3];
+                // Short loops without a branch keep many reads from memory under way at once.
+                let mut gather = |corner: usize| {
+                    for i in 0..count {
+                        let cell = triangles.cells[corner][i] as usize;
+                        values[corner][i] = self.values[cell];
+                        [aheads[corner][i], behinds[corner][i]] =
+                            self.regular_controls(cell, corner, triangles.first_sides[i]);
+                    }
+                };
+                gather(0);
+                gather(1);
+                gather(2);
+                for i in (0..count).filter(|&i| triangles.first_sides[i] == Triangle::ON_A_RIM) {
+                    let controls = self.controls_on_a_rim(triangles.get(i).cells);
+                    for corner in 0..3 {
+                        [aheads[corner][i], behinds[corner][i]] = controls[corner];
                     }
                 }
-                for (i, out) in out.iter_mut().enumerate().take(BATCH) {
-                    let of = |lane: &Corner<[f32; BATCH]>| Corner {
-                        weight: lane.weight[i],
-                        value: lane.value[i],
-                        ahead: lane.ahead[i],
-                        behind: lane.behind[i],
+                let mut patches = [0.0; BATCH];
+                for i in 0..count.next_multiple_of(8).min(BATCH) {
+                    let of = |corner: usize| Corner {
+                        weight: triangles.weights[corner][i],
+                        value: values[corner][i],
+                        ahead: aheads[corner][i],
+                        behind: behinds[corner][i],
                     };
-                    *out = self.patch([of(&lanes[0]), of(&lanes[1]), of(&lanes[2])]);
+                    patches[i] = self.patch([of(0), of(1), of(2)]);
                 }
+                out.copy_from_slice(&patches[..count]);
             },
         );
     }
 
     #[inline(always)]
-    fn corner(&self, triangle: &Triangle, corner: usize) -> Corner<f32> {
-        let cell = triangle.cells[corner];
-        let weight = triangle.weights[corner];
-        let controls = &self.controls[cell];
-        let [ahead, behind] = match triangle.first_side {
-            Some(first) => {
-                let side = 2 * corner + usize::from(first & 1);
-                [
-                    controls[side],
-                    controls[if corner == 2 { 5 * usize::from(!first & 1) } else { side + 1 }],
-                ]
+    fn corners(&self, triangle: &Triangle) -> [Corner; 3] {
+        let controls = match triangle.first_side {
+            Triangle::ON_A_RIM => self.controls_on_a_rim(triangle.cells),
+            side => {
+                [0, 1, 2].map(|corner| self.regular_controls(triangle.cells[corner], corner, side))
             }
-            None => self.controls_on_a_rim(triangle, corner),
         };
-        Corner { weight, value: self.values[cell], ahead, behind }
+        let of = |corner: usize| Corner {
+            weight: triangle.weights[corner],
+            value: self.values[triangle.cells[corner]],
+            ahead: controls[corner][0],
+            behind: controls[corner][1],
+        };
+        [of(0), of(1), of(2)]
+    }
+
+    /// Those of `cell` towards the next corner, and towards the one before.
+    #[inline(always)]
+    fn regular_controls(&self, cell: usize, corner: usize, first_side: u32) -> [f32; 2] {
+        let turn = first_side as usize & 1;
+        let side = 2 * corner + turn;
+        let controls = &self.controls[cell];
+        [controls[side], controls[if corner == 2 { 5 - 5 * turn } else { side + 1 }]]
     }
 
     #[cold]
-    fn controls_on_a_rim(&self, triangle: &Triangle, corner: usize) -> [f32; 2] {
-        let cell = triangle.cells[corner];
-        [1, 2].map(|turn| {
-            let other = triangle.cells[(corner + turn) % 3];
-            let side = self.grid.ring(cell).iter().position(|&across| across == other);
-            side.map_or(0.0, |side| self.controls[cell][side])
+    fn controls_on_a_rim(&self, [a, b, c]: [usize; 3]) -> [[f32; 2]; 3] {
+        [(a, [b, c]), (b, [c, a]), (c, [a, b])].map(|(cell, others)| {
+            let ring = self.grid.ring(cell);
+            let side = |other: usize| ring.iter().position(|&across| across == other);
+            others.map(|other| side(other).map_or(0.0, |side| self.controls[cell][side]))
         })
     }
 
     #[inline(always)]
-    fn patch(&self, [a, b, c]: [Corner<f32>; 3]) -> f32 {
+    fn patch(&self, [a, b, c]: [Corner; 3]) -> f32 {
         // Relative to one corner, so that level ground stays exactly level.
         let base = a.value;
         let mut rim = 0.0;
         let mut middle = 0.0;
         let mut total = f32::MIN_POSITIVE;
-        let mut add = |own: Corner<f32>, next: Corner<f32>, last: Corner<f32>| {
+        let mut add = |own: Corner, next: Corner, last: Corner| {
             let rise = own.value - base;
             let sides = next.weight * (rise + own.ahead) + last.weight * (rise + own.behind);
             rim += own.weight * own.weight * (own.weight * rise + 3.0 * sides);
@@ -176,7 +218,7 @@ impl Patches<'_> {
         add(b, c, a);
         add(c, a, b);
         let value = base + rim + 6.0 * a.weight * b.weight * c.weight * middle / total;
-        value.max(self.range.0).min(self.range.1)
+        lesser(greater(value, self.range.0), self.range.1)
     }
 }
 
@@ -197,7 +239,7 @@ fn limited_controls(span: Span<'_>, values: &[f32], out: &mut [[f32; 6]]) {
                 around[side][i] - own[i],
             );
             (xx, xy, yy, xz, yz) = (xx + x * x, xy + x * y, yy + y * y, xz + x * z, yz + y * z);
-            (fall, rise) = (fall.max(-z), rise.max(z));
+            (fall, rise) = (greater(-z, fall), greater(z, rise));
         }
         let third = 1.0 / (3.0 * (xx * yy - xy * xy));
         let (along_x, along_y) = ((xz * yy - yz * xy) * third, (yz * xx - xz * xy) * third);
@@ -205,9 +247,9 @@ fn limited_controls(span: Span<'_>, values: &[f32], out: &mut [[f32; 6]]) {
         let mut reach = f32::MIN_POSITIVE;
         for side in 0..6 {
             controls[side] = (along_x * xs[side][i] + along_y * ys[side][i]) * present[side];
-            reach = reach.max(controls[side].abs());
+            reach = greater(controls[side].abs(), reach);
         }
-        let kept = (rise.min(fall) / reach).min(1.0);
+        let kept = (lesser(rise, fall) / reach).min(1.0);
         for side in 0..6 {
             out[i][side] = controls[side] * kept;
         }

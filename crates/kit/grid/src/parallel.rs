@@ -3,12 +3,19 @@
 //! Rayon compiles its whole scheduler anew for each closure that it is given, which is a third of
 //! the time of a build. Here it only ever sees two, and the work reaches it by reference.
 
+use std::array::from_fn;
+use std::iter::repeat_with;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
+use std::thread;
 
 use rayon::prelude::*;
 
 /// Fewer cheap values than this are not worth a task.
 const VALUES_PER_TASK: usize = 2048;
+/// How often a thread that has run out of tasks makes way for others, before it sleeps until the last is done.
+const LAST_TASK_YIELDS: usize = 200;
 
 /// How many threads share the work.
 pub fn threads() -> usize {
@@ -55,6 +62,26 @@ pub fn tabulate<T: Clone + Default + Send>(
     values
 }
 
+/// `N` arrays of `count` values. `fill` sets each run of `length` rows, given the index of its first.
+pub fn columns<T: Copy + Default + Send, const N: usize>(
+    count: usize,
+    length: usize,
+    fill: impl Fn(usize, &mut [[T; N]]) + Sync,
+) -> [Vec<T>; N] {
+    let mut columns = from_fn(|_| vec![T::default(); count]);
+    let mut parts = columns.each_mut().map(|column| column.chunks_mut(length));
+    let task =
+        |first: usize| (first, parts.each_mut().map(|parts| parts.next().unwrap_or_default()));
+    for_each((0..count).step_by(length).map(task), |(first, parts)| {
+        let mut rows = vec![[T::default(); N]; parts[0].len()];
+        fill(first, &mut rows);
+        for (column, part) in parts.into_iter().enumerate() {
+            part.iter_mut().zip(&rows).for_each(|(value, row)| *value = row[column]);
+        }
+    });
+    columns
+}
+
 /// Does two things at once.
 pub fn join<A: Send, B: Send>(
     first: impl FnOnce() -> A + Send,
@@ -62,9 +89,9 @@ pub fn join<A: Send, B: Send>(
 ) -> (A, B) {
     let mut first = (Some(first), None);
     let mut second = (Some(second), None);
-    run_both(&mut || first.1 = first.0.take().map(|work| work()), &mut || {
-        second.1 = second.0.take().map(|work| work())
-    });
+    let mut one = || first.1 = first.0.take().map(|work| work());
+    let mut other = || second.1 = second.0.take().map(|work| work());
+    run_both([&mut one, &mut other]);
     first.1.zip(second.1).expect("both have run")
 }
 
@@ -81,13 +108,41 @@ fn each_part<T: Send>(values: &mut [T], length: usize, work: &(dyn Fn(usize, &mu
 }
 
 fn run_tasks(count: usize, task: &(dyn Fn(usize) + Sync)) {
-    // Few tasks are long ones, and any thread that is free should get the next.
-    let most_at_once = count.div_ceil(8 * threads());
-    (0..count).into_par_iter().with_max_len(most_at_once).for_each(task);
+    let workers = threads().min(count);
+    if workers < 2 {
+        return (0..count).for_each(task);
+    }
+    if rayon::current_thread_index().is_some() {
+        // Few tasks are long ones, and any thread that is free should get the next.
+        let most_at_once = count.div_ceil(8 * threads());
+        return (0..count).into_par_iter().with_max_len(most_at_once).for_each(task);
+    }
+    // A thread outside the pool would sleep until the pool had finished, and waking takes longer
+    // than many tasks do. So it is one of the workers. Each has a share, and then helps with the others'.
+    let start = |share: usize| count * share / workers;
+    let next = Vec::from_iter((0..workers).map(|share| AtomicUsize::new(start(share))));
+    let work = &|worker: usize| {
+        for share in (worker..workers).chain(0..worker) {
+            let taken = repeat_with(|| next[share].fetch_add(1, Relaxed));
+            taken.take_while(|&index| index < start(share + 1)).for_each(task);
+        }
+    };
+    let helping = &AtomicUsize::new(workers - 1);
+    rayon::in_place_scope(|scope| {
+        for worker in 1..workers {
+            scope.spawn(move |_| {
+                work(worker);
+                helping.fetch_sub(1, Relaxed);
+            });
+        }
+        work(0);
+        let patience = (0..LAST_TASK_YIELDS).take_while(|_| helping.load(Relaxed) > 0);
+        patience.for_each(|_| thread::yield_now());
+    });
 }
 
-fn run_both(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
-    rayon::join(first, second);
+fn run_both(both: [&mut (dyn FnMut() + Send); 2]) {
+    for_each(both, |work| work());
 }
 
 #[cfg(test)]
@@ -102,7 +157,11 @@ mod tests {
                 || map(0..count, |index| index * index),
                 || tabulate(count, |index| index * index),
             );
-            assert_eq!(found, (squares.clone(), squares));
+            assert_eq!(found, (squares.clone(), squares.clone()));
+            let fill = |first: usize, rows: &mut [[usize; 2]]| {
+                (first..).zip(rows).for_each(|(index, row)| *row = [index, index * index]);
+            };
+            assert_eq!(columns(count, 5, fill), [Vec::from_iter(0..count), squares]);
         }
     }
 }

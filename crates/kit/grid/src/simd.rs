@@ -36,14 +36,26 @@ pub fn widest<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// The greater of two values, or the second if either is NaN. It is one instruction, and `max` three.
+#[inline(always)]
+pub fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+/// As [`greater`], for the lesser.
+#[inline(always)]
+pub fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// The least and the greatest of `values`.
 pub fn range(values: &[f32]) -> (f32, f32) {
     let (mut least, mut most) = ([f32::MAX; 16], [f32::MIN; 16]);
     let (chunks, rest) = values.as_chunks::<16>();
     for chunk in chunks {
         for i in 0..chunk.len() {
-            least[i] = if chunk[i] < least[i] { chunk[i] } else { least[i] };
-            most[i] = if chunk[i] > most[i] { chunk[i] } else { most[i] };
+            least[i] = lesser(chunk[i], least[i]);
+            most[i] = greater(chunk[i], most[i]);
         }
     }
     let fold = |lanes: [f32; 16], pick: fn(f32, f32) -> f32| {

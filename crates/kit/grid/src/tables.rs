@@ -7,6 +7,7 @@ use glam::Vec2;
 
 /// Cells in the smallest task worth sending to another thread.
 pub(crate) const LEAST_TASK: usize = 4096;
+const SHAPES_PER_TASK: usize = 256;
 
 /// From a cell's id to its neighbours', clockwise. A missing neighbour is the cell itself.
 pub(crate) type Offsets = [i32; 6];
@@ -48,16 +49,24 @@ pub(crate) struct Shapes {
 }
 
 impl Shapes {
-    pub fn new(shapes: &[Shape]) -> Self {
-        fn column(shapes: &[Shape], field: impl Fn(&Shape) -> f32 + Sync + Send) -> Vec<f32> {
-            parallel::tabulate(shapes.len(), |index| field(&shapes[index]))
-        }
-        Self {
-            areas: column(shapes, |shape| shape.area),
-            distances: from_fn(|side| column(shapes, |shape| shape.distances[side])),
-            couplings: from_fn(|side| column(shapes, |shape| shape.couplings[side])),
-            steps: from_fn(|axis| from_fn(|side| column(shapes, |shape| shape.steps[side][axis]))),
-        }
+    pub fn new(count: usize, shape: impl Fn(usize) -> Shape + Sync) -> Self {
+        /// An area, and four numbers for each side.
+        const FIELDS: usize = 1 + 4 * 6;
+        let fill = |first: usize, rows: &mut [[f32; FIELDS]]| {
+            for (index, [own, sides @ ..]) in (first..).zip(rows) {
+                let Shape { area, distances, couplings, steps } = shape(index);
+                *own = area;
+                sides.copy_from_slice(
+                    [distances, couplings, steps.map(|step| step.x), steps.map(|step| step.y)]
+                        .as_flattened(),
+                );
+            }
+        };
+        let [areas, sides @ ..] = parallel::columns(count, SHAPES_PER_TASK, fill);
+        let mut sides = sides.into_iter();
+        let [distances, couplings, xs, ys] =
+            from_fn(|_| from_fn(|_| sides.next().unwrap_or_default()));
+        Self { areas, distances, couplings, steps: [xs, ys] }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What every grid promises, on globes and on flat maps.
 
-use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, Rotation, Smooth};
+use hexterra_grid::{DVec2, DVec3, Grid, GridSpec, Rotation, Smooth, Triangle};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -107,6 +107,47 @@ fn interpolation_has_no_crease_at_seams_or_poles() {
     }
 }
 
+/// The point that the weights give.
+fn blend(grid: &Grid, triangle: &Triangle) -> DVec3 {
+    (0..3).map(|i| grid.position(triangle.cells[i]) * f64::from(triangle.weights[i])).sum()
+}
+
+#[test]
+fn another_grids_cells_are_found_where_their_positions_are() {
+    let flat = |spacing| Grid::new(GridSpec::flat(70, 9, 500.0).with_spacing(spacing));
+    for (one, other) in [(globe(7), globe(70)), (globe(23), globe(5)), (flat(900.0), flat(400.0))] {
+        let found = one.carry_to(&other, |_, triangle| blend(&one, triangle));
+        let layer = one.map(|cell| (one.position(cell).x / one.spacing()) as f32);
+        let smooth = Smooth::new(&one, &layer);
+        for (cell, value) in smooth.on(&other).into_iter().enumerate() {
+            let point = other.position(cell);
+            let expected = blend(&one, &one.locate(point));
+            assert!(found[cell].distance(expected) < 1e-4 * one.spacing(), "{cell}");
+            assert!((value - smooth.at(point)).abs() < 1e-3, "{cell}");
+        }
+    }
+}
+
+#[test]
+fn a_row_of_pixels_is_found_to_a_thousandth_of_one() {
+    let grid = globe(40);
+    let surface = grid.surface();
+    for (width, step) in [(100, 3.6), (361, 1.0), (2880, 0.125), (200, 0.001)] {
+        let pixel = step * surface.map_scale(0.0).x;
+        for latitude in (-900..=900).step_by(37).map(|tenths| f64::from(tenths) / 10.0) {
+            let point = |x: usize| surface.point_at(DVec2::new(x as f64 * step, latitude));
+            let [mut along, mut each] = [(); 2].map(|()| vec![DVec3::ZERO; width]);
+            grid.locate_along(&mut along, point, |_, triangle| blend(&grid, triangle));
+            grid.locate_each(&mut each, point, |_, triangle| blend(&grid, triangle));
+            for x in 0..width {
+                assert_eq!(each[x], blend(&grid, &grid.locate(point(x))));
+                // The weights themselves are right to a metre or so.
+                assert!(along[x].distance(each[x]) < 1e-3 * pixel + 2.0, "{width} {latitude} {x}");
+            }
+        }
+    }
+}
+
 #[test]
 fn rotation_moves_the_middle_of_the_map() {
     let middle = DVec3::X * RADIUS;
@@ -126,9 +167,7 @@ proptest! {
     fn a_point_is_the_blend_of_its_triangle(n in 20_u32..50, u in 0.0..1.0, v in 0.0..=1.0) {
         let grid = globe(n);
         let point = grid.surface().spread(u, v);
-        let triangle = grid.locate(point);
-        let blend: DVec3 =
-            (0..3).map(|i| grid.position(triangle.cells[i]) * f64::from(triangle.weights[i])).sum();
+        let blend = blend(&grid, &grid.locate(point));
         prop_assert!(grid.surface().distance(point, blend) < 0.01 * grid.spacing());
         prop_assert!(grid.surface().point_at(grid.surface().to_map(point)).distance(point) < 1e-3);
     }

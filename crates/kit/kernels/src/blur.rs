@@ -6,64 +6,84 @@ use hexterra_grid::{Grid, GridSpec, Smooth, parallel};
 
 /// The most variance that one pass adds, in spacings squared. Beyond 0.25 small hexes overshoot.
 const VARIANCE_PER_PASS: f64 = 0.2;
-/// Sigma in spacings of the coarser grid. With less, the spread of a point errs by over 2%.
+/// Sigma in spacings of the coarser grid. With less than the first, the spread of a point errs by
+/// over 2%. The second takes a third of the cells, and a third of the passes.
 const COARSE_SIGMA: f64 = 2.6;
-/// Up to this sigma, in spacings, passes on the grid itself are quicker than changing grids.
-const WIDEST_DIRECT: f64 = 3.1;
+const ROUGH_SIGMA: f64 = 1.5;
+/// Passes on the grid itself are quicker than changing to one whose spacing is less than this many of its own.
+const LEAST_COARSENING: f64 = 1.2;
 /// In spacings of the coarsest grid that a map has. A square map's widest blur is 6.
 const WIDEST_ON_A_STRIP: f64 = 8.0;
 
 /// Blurs `layer` with a standard deviation of `sigma` metres.
 pub fn gaussian(grid: &Grid, layer: &[f32], sigma: f64) -> Vec<f32> {
-    gaussian_each(grid, &[layer], sigma).swap_remove(0)
+    let [blurred] = gaussian_each(grid, [layer], sigma);
+    blurred
 }
 
 /// As [`gaussian`], for several layers.
-pub fn gaussian_each(grid: &Grid, layers: &[&[f32]], sigma: f64) -> Vec<Vec<f32>> {
+pub fn gaussian_each<const N: usize>(
+    grid: &Grid,
+    layers: [&[f32]; N],
+    sigma: f64,
+) -> [Vec<f32>; N] {
+    blur(grid, layers, sigma, COARSE_SIGMA)
+}
+
+/// The same, and quicker, for whoever only needs to know how much there is round about.
+pub fn roughly<const N: usize>(grid: &Grid, layers: [&[f32]; N], sigma: f64) -> [Vec<f32>; N] {
+    blur(grid, layers, sigma, ROUGH_SIGMA)
+}
+
+fn blur<const N: usize>(
+    grid: &Grid,
+    layers: [&[f32]; N],
+    sigma: f64,
+    coarse_sigma: f64,
+) -> [Vec<f32>; N] {
     // Any wider, and the result is level all the same.
     let sigma = sigma.min(2.0 * grid.surface().area().sqrt());
-    let mut coarse = grid.spec().with_spacing(sigma / COARSE_SIGMA);
+    let mut coarse = grid.spec().with_spacing(sigma / coarse_sigma);
     // A strip has no coarser grid of its own width. The blur levels it across, so a wider one will do.
     if let GridSpec::Flat { columns, rows, spacing, wrap } = grid.spec()
         && sigma > WIDEST_ON_A_STRIP * coarse.spacing()
     {
         if wrap {
-            return gaussian_each(
+            return blur(
                 &Grid::new(GridSpec::flat(columns, rows, spacing)),
                 layers,
                 sigma,
+                coarse_sigma,
             );
         }
-        let wanted = sigma / COARSE_SIGMA;
+        let wanted = sigma / coarse_sigma;
         let rows = (f64::from(rows) * spacing / wanted).ceil() as u32;
         coarse = GridSpec::flat(GridSpec::MIN_SIDE, rows.max(GridSpec::MIN_SIDE), wanted);
     }
-    if sigma <= WIDEST_DIRECT * grid.spacing() || coarse.cells() >= grid.spec().cells() {
-        return parallel::map(layers, |layer| diffuse(grid, layer.to_vec(), sigma * sigma));
+    if sigma <= LEAST_COARSENING * coarse_sigma * grid.spacing()
+        || coarse.cells() >= grid.spec().cells()
+    {
+        return layers.map(|layer| diffuse(grid, layer.to_vec(), sigma * sigma));
     }
     let coarse = Grid::new(coarse);
     let spent_on_sharing = coarse.spacing() * coarse.spacing() / 4.0;
     // Dividing only after the blur keeps the two lattices from beating against each other.
-    let shared = share_out(grid, layers, &coarse);
-    let blurred =
-        parallel::map(shared, |shared| diffuse(&coarse, shared, sigma * sigma - spent_on_sharing));
-    let amounts = &blurred[..layers.len()];
-    let covers = &blurred[layers.len()];
-    let restored = |amounts: &Vec<f32>| {
+    let (amounts, covers) = share_out(grid, layers, &coarse);
+    let spread = |layer: Vec<f32>| diffuse(&coarse, layer, sigma * sigma - spent_on_sharing);
+    let covers = spread(covers);
+    amounts.map(spread).map(|amounts| {
         interpolate(&coarse, &coarse.map(|cell| amounts[cell] / covers[cell].max(1e-6)), grid)
-    };
-    parallel::map(amounts, restored)
+    })
 }
 
 /// Carries `layer` to a finer grid over the same ground.
 pub fn interpolate(from: &Grid, layer: &[f32], to: &Grid) -> Vec<f32> {
-    Smooth::new(from, layer).at_all(to.cells(), |cell| to.position(cell))
+    Smooth::new(from, layer).on(to)
 }
 
 /// Carries `layers` to a coarser grid over the same ground, averaging by area.
 pub fn average<const N: usize>(from: &Grid, layers: [&[f32]; N], to: &Grid) -> [Vec<f32>; N] {
-    let amounts = share_out(from, &layers, to);
-    let covers = &amounts[N];
+    let (amounts, covers) = share_out(from, layers, to);
     from_fn(|layer| {
         to.map(|cell| match covers[cell] > 1e-3 {
             true => amounts[layer][cell] / covers[cell],
@@ -73,39 +93,39 @@ pub fn average<const N: usize>(from: &Grid, layers: [&[f32]; N], to: &Grid) -> [
 }
 
 /// Shares each cell among the coarser cells round it. Returns what each of those received of
-/// each of `layers` and lastly of area, all over its own area.
-fn share_out(from: &Grid, layers: &[&[f32]], to: &Grid) -> Vec<Vec<f32>> {
+/// each of `layers`, and of area, all over its own area.
+fn share_out<const N: usize>(
+    from: &Grid,
+    layers: [&[f32]; N],
+    to: &Grid,
+) -> ([Vec<f32>; N], Vec<f32>) {
     // Fixed parts, added up in order, so that the sums are the same on any number of threads.
-    let parts = (from.cells() / to.cells() / 2).clamp(2, 16);
-    let count = layers.len() + 1;
+    let parts = (from.cells() / to.cells() / 4).clamp(2, 16);
     let share_part = |part: usize| {
-        let (first, end) = (from.cells() * part / parts, from.cells() * (part + 1) / parts);
-        let mut sums = vec![0.0; count * to.cells()];
-        to.locate_each(
-            &mut vec![(); end - first],
-            |i| from.position(first + i),
-            |i, triangle| {
-                let own = from.area(first + i);
-                for (corner, weight) in triangle.cells.into_iter().zip(triangle.weights) {
-                    let area = f64::from(weight * own);
-                    let sums = &mut sums[count * corner..][..count];
-                    sums.iter_mut()
-                        .zip(layers)
-                        .for_each(|(sum, layer)| *sum += area * f64::from(layer[first + i]));
-                    sums[count - 1] += area;
-                }
-            },
-        );
+        let first = from.cells() * part / parts;
+        let end = from.cells() * (part + 1) / parts;
+        let mut sums = vec![([0.0; N], 0.0); to.cells()];
+        to.locate_cells(from, first, &mut vec![(); end - first], |cell, triangle| {
+            let own = from.area(cell);
+            let values = layers.map(|layer| f64::from(layer[cell]));
+            for corner in 0..3 {
+                let area = f64::from(triangle.weights[corner] * own);
+                let (amounts, cover) = &mut sums[triangle.cells[corner]];
+                (0..N).for_each(|layer| amounts[layer] += area * values[layer]);
+                *cover += area;
+            }
+        });
         sums
     };
-    let parts: Vec<Vec<f64>> = parallel::map(0..parts, share_part);
+    let parts: Vec<Vec<([f64; N], f64)>> = parallel::map(0..parts, share_part);
     let total = |layer: usize| {
+        let of_part = |(amounts, cover): &([f64; N], f64)| *amounts.get(layer).unwrap_or(cover);
         to.map(|cell| {
-            (parts.iter().map(|sums| sums[count * cell + layer]).sum::<f64>()
-                / f64::from(to.area(cell))) as f32
+            (parts.iter().map(|sums| of_part(&sums[cell])).sum::<f64>() / f64::from(to.area(cell)))
+                as f32
         })
     };
-    (0..count).map(total).collect()
+    (from_fn(total), total(N))
 }
 
 fn diffuse(grid: &Grid, mut layer: Vec<f32>, variance: f64) -> Vec<f32> {
@@ -141,6 +161,20 @@ mod tests {
     use hexterra_grid::{DVec2, GridSpec};
 
     use super::*;
+
+    #[test]
+    fn a_rough_blur_of_a_coast_is_near_the_true_one() {
+        for (grid, heights) in crate::sample::hills(3e4, 100.0) {
+            let sea = grid.map(|cell| f32::from(heights[cell] < 100.0));
+            let sigma = 4.0 * grid.spacing();
+            let [rough] = roughly(&grid, [&sea], sigma);
+            let true_one = gaussian(&grid, &sea, sigma);
+            let inner = (0..grid.cells())
+                .filter(|&cell| grid.surface().distance_to_edge(grid.position(cell)) > sigma);
+            let worst = inner.map(|cell| (rough[cell] - true_one[cell]).abs()).fold(0.0, f32::max);
+            assert!(worst < 0.04, "{worst}");
+        }
+    }
 
     #[test]
     fn a_point_spreads_to_sigma_and_keeps_its_volume() {

@@ -3,7 +3,9 @@
 //! Each cell inherits its neighbours' nearest source and measures straight to it, so contours are
 //! round; summing steps from cell to cell would draw hexagons.
 
-use hexterra_grid::{Grid, NONE, parallel};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
+use hexterra_grid::{Grid, NONE, parallel, simd_level};
 
 use crate::Mesh;
 
@@ -51,6 +53,33 @@ pub fn nearest(grid: &impl Mesh, is_source: impl Fn(usize) -> bool + Sync) -> Ne
         }
     }
     Nearest { source, distance }
+}
+
+/// From each of `cells` straight to the nearest of `sources`. It tries them all, on vectors, which
+/// beats [`nearest`] while they are no more than some hundreds.
+pub fn to_few(grid: &Grid, cells: &[usize], sources: &[usize]) -> Vec<f32> {
+    const ABREAST: usize = 16;
+    let point = |cell: usize| grid.position(cell).as_vec3();
+    let sources = Vec::from_iter(sources.iter().map(|&cell| point(cell)));
+    let mut distances = vec![0.0; cells.len()];
+    parallel::in_parts(&mut distances, 64 * ABREAST, |first, out| {
+        dispatch!(simd_level(), simd => {
+            for (out, cells) in out.chunks_mut(ABREAST).zip(cells[first..].chunks(ABREAST)) {
+                let mut axes = [[0.0; ABREAST]; 3];
+                for (i, &cell) in cells.iter().enumerate() {
+                    (axes[0][i], axes[1][i], axes[2][i]) = point(cell).into();
+                }
+                let load = |axis: usize| f32x16::load_array(simd, axes[axis]);
+                let mut least = f32x16::splat(simd, f32::INFINITY);
+                for source in &sources {
+                    let [x, y, z] = [load(0) - source.x, load(1) - source.y, load(2) - source.z];
+                    least = least.min(x * x + y * y + z * z);
+                }
+                out.copy_from_slice(&least.sqrt().to_array()[..cells.len()]);
+            }
+        });
+    });
+    distances
 }
 
 /// Metres inside the outline of `mask`, negative outside, and at most `limit` either way.

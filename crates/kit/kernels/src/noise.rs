@@ -96,6 +96,15 @@ impl Noise {
         self.sums_at_each::<1, COUNT>(points, len).0[0]
     }
 
+    /// The same for [`Self::ridged`].
+    pub fn ridged_at_each<const COUNT: usize>(
+        &self,
+        points: &[[f32; COUNT]; 3],
+        len: usize,
+    ) -> [f32; COUNT] {
+        self.sums_at_each::<1, COUNT>(points, len).1
+    }
+
     /// As [`Self::sums`], for [`Self::at_each`].
     fn sums_at_each<const N: usize, const COUNT: usize>(
         &self,

@@ -44,6 +44,28 @@ pub fn connected<T: PartialEq>(grid: &impl Mesh, layer: &[T]) -> Regions {
     regions
 }
 
+/// Whether each cell touches one with another label.
+pub fn rims(grid: &Grid, labels: &[u32]) -> Vec<bool> {
+    let mut rims = vec![false; grid.cells()];
+    grid.stencil(
+        &mut rims,
+        #[inline(always)]
+        |span, out| {
+            let own = span.own(labels);
+            let around = span.around(labels);
+            let out = &mut out[..own.len()];
+            for i in 0..own.len() {
+                let mut differs = false;
+                for side in 0..6 {
+                    differs |= around[side][i] != own[i];
+                }
+                out[i] = differs;
+            }
+        },
+    );
+    rims
+}
+
 /// Leaves each label only its largest piece. The others are overgrown by their neighbours.
 pub fn keep_largest_pieces(grid: &Grid, labels: &mut [u32]) {
     let runs = Runs::of(grid, labels);

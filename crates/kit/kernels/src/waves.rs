@@ -12,7 +12,8 @@ const SURF_ROUNDS: usize = 3;
 
 /// How much open sea each cell faces within about `fetch` metres: 0 in a bay, 1 on a headland.
 pub fn exposure(grid: &Grid, heights: &[f32], fetch: f64) -> Vec<f32> {
-    let sea_share = blur::gaussian(grid, &grid.map(|cell| f32::from(heights[cell] <= 0.0)), fetch);
+    let [sea_share] =
+        blur::roughly(grid, [&grid.map(|cell| f32::from(heights[cell] <= 0.0))], fetch);
     grid.map(|cell| ramp(0.15, 0.8, sea_share[cell]))
 }
 

@@ -74,12 +74,12 @@ impl Frame {
         let mut points = vec![DVec3::ZERO; width * height];
         parallel::in_parts(&mut points, width, |first, row| {
             let northing = place(0, first / width).y;
+            if self.chart.centre().is_some() {
+                return self.chart.points(&eastings, northing, row);
+            }
             let parallel = surface.parallel(northing);
-            for (x, point) in row.iter_mut().enumerate() {
-                *point = match self.chart.centre() {
-                    Some(_) => self.chart.point(DVec2::new(eastings[x], northing)),
-                    None => surface.join(meridians[x], parallel),
-                };
+            for (point, &meridian) in row.iter_mut().zip(&meridians) {
+                *point = surface.join(meridian, parallel);
             }
         });
         points

@@ -1,6 +1,6 @@
 //! The weather on the fine ground: the hexes' own, changed by how far a pixel lies above or below them.
 
-use hexterra_climate_model::{CLIMATE, MONTHS, Site, cooling, evaporation, seasons};
+use hexterra_climate_model::{CLIMATE, MONTHS, Seasonal, Site, cooling, evaporation, seasons};
 use hexterra_grid::NONE;
 use hexterra_kernels::shape::{lerp, ramp};
 use hexterra_kernels::slope;
@@ -91,6 +91,8 @@ impl Patch<'_> {
     pub(crate) fn koppen(&self) -> Option<Vec<u32>> {
         let (air, climate) = (self.landscape.air()?, CLIMATE.among(&self.landscape.layers)?);
         let (temperature, precipitation) = (self.temperature()?, self.precipitation()?);
+        let [warmth, rain] =
+            [Seasonal::Temperature, Seasonal::Precipitation].map(|layer| layer.shapes(climate));
         Some(self.rows(|first, row| {
             let start = self.inner(first);
             air.coarse.locate_each(
@@ -99,9 +101,8 @@ impl Patch<'_> {
                 |x, cells| {
                     let class = || {
                         seasons(
-                            &climate.at(cells),
-                            temperature[start + x],
-                            precipitation[start + x],
+                            &warmth.months(cells, temperature[start + x]),
+                            &rain.months(cells, precipitation[start + x]),
                         )
                         .0
                     };

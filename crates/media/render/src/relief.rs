@@ -35,6 +35,45 @@ pub struct Terrain {
     is_close: bool,
 }
 
+/// One row of a [`Terrain`], as slices of one length, so that a loop along it vectorises.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    own: &'a [f32],
+    east: &'a [f32],
+    west: &'a [f32],
+    north: &'a [f32],
+    south: &'a [f32],
+    gain: [f32; 2],
+    is_close: bool,
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    fn at(self, x: usize) -> (f32, [f32; 2]) {
+        (self.own[x], [(self.east[x] - self.west[x]) / 2.0, (self.north[x] - self.south[x]) / 2.0])
+    }
+
+    #[inline(always)]
+    fn land(self, x: usize) -> f32 {
+        let (height, [east, north]) = self.at(x);
+        // A cliff is no reason to flood the high ground beside it.
+        let across = (east * east + north * north).sqrt().clamp(1e-20, 300.0);
+        if height == 0.0 { 0.0 } else { (0.5 + height / across).clamp(0.0, 1.0) }
+    }
+
+    #[inline(always)]
+    fn light(self, x: usize) -> f32 {
+        let rise = self.at(x).1;
+        let east = rise[0] * self.gain[0];
+        let north = rise[1] * self.gain[1];
+        // Gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
+        let root = (east * east + north * north).max(1e-12).sqrt().sqrt();
+        let up = if self.is_close { 1.1 * root + 0.01 } else { root.sqrt() };
+        let normal = Vec3::new(-east, -north, up);
+        normal.dot(LIGHT) / (normal.length_squared().sqrt() * LIGHT.z) - 1.0
+    }
+}
+
 impl Terrain {
     pub fn new(view: &View, grid: &Grid, elevation: &[f32]) -> Self {
         let resolved = grid.spacing().max(view.ground(grid.surface(), 0).y);
@@ -67,30 +106,33 @@ impl Terrain {
     /// The height at a pixel, and its rise over one pixel to the east and to the north.
     #[inline(always)]
     fn at(&self, x: usize, y: usize) -> (f32, [f32; 2]) {
-        let row = |y: usize| &self.heights[y * self.width..][..self.width];
-        let (north, own, south) = (row(y), row(y + 1), row(y + 2));
-        (own[x + 1], [(own[x + 2] - own[x]) / 2.0, (north[x + 1] - south[x + 1]) / 2.0])
+        self.row(y).at(x)
+    }
+
+    #[inline(always)]
+    fn row(&self, y: usize) -> Row<'_> {
+        let run = |x: usize, y: usize| &self.heights[y * self.width + x..][..self.width - 2];
+        Row {
+            own: run(1, y + 1),
+            east: run(2, y + 1),
+            west: run(0, y + 1),
+            north: run(1, y),
+            south: run(1, y + 2),
+            gain: self.gains[y],
+            is_close: self.is_close,
+        }
     }
 
     /// The share of a pixel that is land.
     #[inline(always)]
     pub fn land(&self, x: usize, y: usize) -> f32 {
-        let (height, [east, north]) = self.at(x, y);
-        // A cliff is no reason to flood the high ground beside it.
-        let across = (east * east + north * north).sqrt().clamp(1e-20, 300.0);
-        if height == 0.0 { 0.0 } else { (0.5 + height / across).clamp(0.0, 1.0) }
+        self.row(y).land(x)
     }
 
     /// How much more light a pixel gets than level ground does, from -1 up.
     #[inline(always)]
     pub fn light(&self, x: usize, y: usize) -> f32 {
-        let (rise, gain) = (self.at(x, y).1, self.gains[y]);
-        let (east, north) = (rise[0] * gain[0], rise[1] * gain[1]);
-        // Gentle slopes are exaggerated more than steep ones, so that lowland valleys show.
-        let root = (east * east + north * north).max(1e-12).sqrt().sqrt();
-        let up = if self.is_close { 1.1 * root + 0.01 } else { root.sqrt() };
-        let normal = Vec3::new(-east, -north, up);
-        normal.dot(LIGHT) / (normal.length_squared().sqrt() * LIGHT.z) - 1.0
+        self.row(y).light(x)
     }
 
     /// The `colour` of a pixel's cover, under the light.
@@ -126,12 +168,14 @@ impl Terrain {
                 #[inline(always)]
                 || {
                     let (mut land, mut light) = (vec![0.0; width], vec![0.0; width]);
-                    for x in 0..width {
-                        (land[x], light[x]) = (self.land(x, y), self.light(x, y));
-                    }
-                    for (x, &height) in
-                        self.heights[(y + 1) * self.width + 1..][..width].iter().enumerate()
+                    let row = self.row(y);
+                    for (x, (land, light)) in
+                        (0..row.own.len()).zip(land.iter_mut().zip(&mut light))
                     {
+                        *land = row.land(x);
+                        *light = row.light(x);
+                    }
+                    for (x, &height) in row.own.iter().enumerate() {
                         let colour = match land[x] {
                             0.0 => sea.at(height),
                             share => sea.at(height).lerp(tint(y * width + x, height), share),

@@ -153,7 +153,7 @@ impl View {
             (0..width * samples).map(|x| surface.meridian(self.easting(within(x)))).collect();
         let read = |y: usize, out: &mut [f32]| {
             let parallel = surface.parallel(self.northing(within(y)));
-            smooth.fill(out, |x| surface.join(meridians[x], parallel));
+            smooth.fill_along(out, |x| surface.join(meridians[x], parallel));
         };
         let mut pixels = vec![0.0; width * rows.len()];
         parallel::for_each(pixels.chunks_mut(width).zip(rows), |(pixels, row)| {
@@ -199,7 +199,7 @@ impl View {
         let mut pixels = vec![T::default(); self.size[0] * rows.len()];
         parallel::for_each(pixels.chunks_mut(self.size[0]).zip(rows), |(pixels, row)| {
             let parallel = surface.parallel(self.northing(row as f64 + 0.5));
-            grid.locate_each(
+            grid.locate_along(
                 pixels,
                 |x| surface.join(meridians[x], parallel),
                 |_, triangle| value(triangle),

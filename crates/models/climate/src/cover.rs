@@ -99,6 +99,7 @@ const PACK_ICE: f32 = -7.0;
 
 /// Heights are in metres, temperatures in degrees Celsius, and water in millimetres a year.
 #[expect(missing_docs, reason = "see above")]
+#[derive(Default)]
 pub struct Site {
     pub height: f32,
     pub lake: bool,
@@ -118,7 +119,14 @@ pub struct Site {
 }
 
 impl Site {
+    /// Nothing else matters there.
+    #[inline]
+    pub fn at_sea(height: f32, temperature: f32) -> Self {
+        Self { height, temperature, ..Self::default() }
+    }
+
     /// Its value in the layer `ice`.
+    #[inline]
     pub fn ice(&self) -> u32 {
         match self.height > 0.0 {
             false if self.temperature < PACK_ICE => 0,
@@ -135,15 +143,18 @@ impl Site {
     }
 
     /// Its value in the layer `biome`.
+    #[inline]
     pub fn biome(&self) -> u32 {
         self.cover() as u32
     }
 
     /// Its value in the layer `terrain`.
+    #[inline]
     pub fn terrain(&self) -> u32 {
         self.word() as u32
     }
 
+    #[inline]
     fn cover(&self) -> Biome {
         let warmth = self.temperature;
         let moisture = self.moisture();
@@ -163,6 +174,7 @@ impl Site {
         }
     }
 
+    #[inline]
     fn word(&self) -> Terrain {
         let biome = self.cover();
         let cleared = self.cleared.unwrap_or(COPSES);
@@ -192,6 +204,7 @@ impl Site {
     }
 
     /// The share of it that snow or sea ice covers through the summer.
+    #[inline]
     pub fn snow(&self) -> f32 {
         if self.height > 0.0 {
             ramp(3.0, -1.0, too_warm_for_ice(self.warmest, self.precipitation).min(100.0))
@@ -201,6 +214,7 @@ impl Site {
     }
 
     /// As `0xRRGGBB`. It shades from one cover into the next, as real ones do.
+    #[inline]
     pub fn colour(&self) -> u32 {
         let rgb = |hex: u32| Vec3::from_array([16, 8, 0].map(|shift| (hex >> shift & 0xff) as f32));
         let tropical = ramp(2.0, 22.0, self.temperature);
@@ -224,7 +238,7 @@ impl Site {
             )
         };
         let [red, green, blue] =
-            ground.lerp(rgb(SNOW), self.snow()).to_array().map(|level| level.round() as u32);
+            ground.lerp(rgb(SNOW), self.snow()).to_array().map(|level| (level + 0.5) as u32);
         red << 16 | green << 8 | blue
     }
 }

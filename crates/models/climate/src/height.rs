@@ -2,7 +2,7 @@
 
 use hexterra_kernels::shape::Onset;
 
-use crate::year::MONTHS;
+use crate::year::{MONTHS, over_the_year};
 
 /// Of the temperature: how much of the sea is ice.
 pub const SEA_FREEZES: Onset = Onset(0.0, -4.0);
@@ -23,5 +23,6 @@ pub fn cooling(height: f32) -> f32 {
 /// A year's potential evaporation in millimetres, from each month's temperature at the ground.
 #[inline]
 pub fn evaporation(warmth: &[f32; MONTHS]) -> f32 {
-    EVAPORATION_PER_DEGREE * warmth.iter().map(|degrees| degrees.clamp(0.0, 30.0)).sum::<f32>()
+    EVAPORATION_PER_DEGREE
+        * over_the_year(warmth.map(|degrees| degrees.clamp(0.0, 30.0)), |a, b| a + b)
 }

@@ -1,7 +1,8 @@
 //! The Köppen-Geiger classes, by the criteria of Kottek et al. (2006), in the usual colours.
 
-use crate::months::Seasonal;
-use crate::year::{MONTHS, Year};
+use hexterra_grid::{greater, lesser};
+
+use crate::year::{MONTHS, over_the_year};
 
 /// A saved world holds indices into this list, so a new class goes at its end.
 #[rustfmt::skip]
@@ -45,29 +46,31 @@ pub fn koppen_in_words(code: &str) -> Option<String> {
     Some(Vec::from_iter(code.bytes().map(word)).join(", "))
 }
 
-/// The class of a place, and the temperature of its warmest month. A coarse `year` gives its seasons,
-/// and its own yearly `temperature` and `precipitation` their level.
-pub fn seasons(year: &Year, temperature: f32, precipitation: f32) -> (u32, f32) {
-    let warmth = Seasonal::Temperature.months(year, temperature);
-    let rain = Seasonal::Precipitation.months(year, precipitation);
-    (classify(&warmth, &rain), warmth.into_iter().fold(f32::MIN, f32::max))
+/// The class of a place, and the temperature of its warmest month, from each month's degrees Celsius and millimetres.
+pub fn seasons(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> (u32, f32) {
+    (classify(warmth, rain), over_the_year(*warmth, greater))
 }
 
-/// An index into [`CLASSES`], from each month's degrees Celsius and millimetres.
+/// An index into [`CLASSES`].
 fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
-    let extremes = |values: &[f32]| hexterra_grid::range(values);
-    let (coldest, warmest) = extremes(warmth);
-    let driest = extremes(rain).0;
-    let mean = warmth.iter().sum::<f32>() / MONTHS as f32;
-    let total = rain.iter().sum::<f32>();
+    let extremes = |half: &[f32; 6]| {
+        (half.iter().copied().fold(f32::MAX, lesser), half.iter().copied().fold(f32::MIN, greater))
+    };
+    let coldest = over_the_year(*warmth, lesser);
+    let warmest = over_the_year(*warmth, greater);
+    let driest = over_the_year(*rain, lesser);
+    let mean = over_the_year(*warmth, |a, b| a + b) / MONTHS as f32;
+    let total = over_the_year(*rain, |a, b| a + b);
 
     // Summer is April to September, or the other half of the year if that is warmer.
     let half = |values: &[f32; MONTHS], first: usize| -> [f32; 6] {
         std::array::from_fn(|month| values[(first + month) % MONTHS])
     };
-    let first =
-        if half(warmth, 3).iter().sum::<f32>() >= half(warmth, 9).iter().sum() { 3 } else { 9 };
-    let (summer, winter) = (half(rain, first), half(rain, first + 6));
+    let (summer, winter) = match half(warmth, 3).iter().sum::<f32>() >= half(warmth, 9).iter().sum()
+    {
+        true => (half(rain, 3), half(rain, 9)),
+        false => (half(rain, 9), half(rain, 3)),
+    };
     let (summer_least, summer_most) = extremes(&summer);
     let (winter_least, winter_most) = extremes(&winter);
     let in_summer = summer.iter().sum::<f32>() / total.max(1e-3);
@@ -109,9 +112,10 @@ fn classify(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
         };
         &[if coldest > -3.0 { b'C' } else { b'D' }, season, heat]
     };
+    // Comparing the slices whole would call the library for each class.
     CLASSES
         .iter()
-        .position(|class| class.0.as_bytes() == letters)
+        .position(|class| class.0.bytes().eq(letters.iter().copied()))
         .expect("every combination is listed") as u32
 }
 

@@ -15,9 +15,9 @@ use hexterra_stage::{Look, layers};
 pub use cover::{NATURAL_COLOURS, Site};
 pub use height::{SEA_FREEZES, cooling, evaporation};
 pub use koppen::{koppen_in_words, seasons};
-pub use months::{MONTH_NAMES, Seasonal};
+pub use months::{MONTH_NAMES, Seasonal, Shapes};
 pub use patterns::{Current, Currents, Pressure};
-pub use snow::frozen_months;
+pub use snow::{months_of_sea_ice, months_of_snow};
 pub use year::{Climate, MONTHS, Weather, Year};
 
 const ABOUT_FREEZING: &[(f32, u32)] =

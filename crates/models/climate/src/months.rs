@@ -1,9 +1,9 @@
 //! A place's own months: the coarse year gives their shape, and its yearly layers their level. So the
 //! months average to its temperature, and add up to its precipitation.
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, Triangle};
 
-use crate::year::{Climate, MONTHS, Year};
+use crate::year::{Climate, MONTHS, Year, over_the_year};
 
 /// In order.
 pub const MONTH_NAMES: [&str; MONTHS] = [
@@ -42,17 +42,29 @@ impl Seasonal {
     /// The months of a place that has this `yearly` value.
     #[inline]
     pub fn months(self, year: &Year, yearly: f32) -> [f32; MONTHS] {
+        self.levelled(self.of(year), yearly)
+    }
+
+    /// For reading many places of `climate`.
+    pub fn shapes(self, climate: &Climate) -> Shapes {
+        Shapes { layer: self, years: climate.years.iter().map(|year| self.of(year)).collect() }
+    }
+
+    #[inline]
+    fn of(self, year: &Year) -> [f32; MONTHS] {
         match self {
-            Self::Temperature => {
-                let mean = year.iter().map(|month| month.temperature).sum::<f32>() / MONTHS as f32;
-                year.map(|month| month.temperature - mean + yearly)
-            }
-            Self::Precipitation => {
-                match year.iter().map(|month| month.precipitation).sum::<f32>() {
-                    total if total > 0.0 => year.map(|month| month.precipitation / total * yearly),
-                    _ => [yearly / MONTHS as f32; MONTHS],
-                }
-            }
+            Self::Temperature => year.map(|month| month.temperature),
+            Self::Precipitation => year.map(|month| month.precipitation),
+        }
+    }
+
+    #[inline(always)]
+    fn levelled(self, shape: [f32; MONTHS], yearly: f32) -> [f32; MONTHS] {
+        let total = over_the_year(shape, |a, b| a + b);
+        match self {
+            Self::Temperature => shape.map(|month| month + (yearly - total / MONTHS as f32)),
+            Self::Precipitation if total > 0.0 => shape.map(|month| month / total * yearly),
+            Self::Precipitation => [yearly / MONTHS as f32; MONTHS],
         }
     }
 
@@ -64,8 +76,29 @@ impl Seasonal {
         climate: &Climate,
         month: usize,
     ) -> Vec<f32> {
-        let of_cell =
-            |cell: usize, triangle: &_| self.months(&climate.at(triangle), yearly[cell])[month];
-        climate.grid().locate_all(grid.cells(), |cell| grid.position(cell), of_cell)
+        let shapes = self.shapes(climate);
+        climate.grid().carry_to(grid, |cell, triangle| shapes.months(triangle, yearly[cell])[month])
+    }
+}
+
+/// The months of one layer, for each cell of a climate's grid.
+pub struct Shapes {
+    layer: Seasonal,
+    years: Vec<[f32; MONTHS]>,
+}
+
+impl Shapes {
+    /// As [`Seasonal::months`], for a place in this `triangle` of that grid.
+    #[inline(always)]
+    pub fn months(&self, triangle: &Triangle, yearly: f32) -> [f32; MONTHS] {
+        self.layer.levelled(self.at(triangle), yearly)
+    }
+
+    /// The coarse months there, as they are.
+    #[inline(always)]
+    pub fn at(&self, triangle: &Triangle) -> [f32; MONTHS] {
+        let [a, b, c] = triangle.cells.map(|cell| &self.years[cell]);
+        let [u, v, w] = triangle.weights;
+        std::array::from_fn(|month| u * a[month] + v * b[month] + w * c[month])
     }
 }

@@ -1,6 +1,8 @@
 //! Where snow and ice can last.
 
-use crate::year::MONTHS;
+use hexterra_grid::{greater, lesser};
+
+use crate::year::{MONTHS, over_the_year};
 
 /// In degrees: the air over which the sea freezes, and above which all that falls is rain.
 const SEA_ICE: f32 = -2.0;
@@ -24,29 +26,26 @@ pub fn too_warm_for_ice(warmest: f32, precipitation: f32) -> f32 {
     if precipitation < DRIEST_ICE { f32::MAX } else { warmest - SUMMER_BELOW_WARMEST - summer }
 }
 
-/// A value of the layer `frozen_months`, from each month's degrees and millimetres.
-pub fn frozen_months(
-    is_land: bool,
-    warmth: &[f32; MONTHS],
-    rain: impl FnOnce() -> [f32; MONTHS],
-) -> f32 {
-    if !is_land {
-        return warmth.iter().filter(|&&degrees| degrees < SEA_ICE).count() as f32;
+/// A value of the layer `frozen_months` at sea, from each month's degrees.
+#[inline]
+pub fn months_of_sea_ice(warmth: &[f32; MONTHS]) -> u32 {
+    warmth.iter().map(|&degrees| u32::from(degrees < SEA_ICE)).sum()
+}
+
+/// The same on land, given each month's millimetres too.
+pub fn months_of_snow(warmth: &[f32; MONTHS], rain: &[f32; MONTHS]) -> u32 {
+    if over_the_year(*warmth, lesser) >= SNOWFALL {
+        return 0;
     }
-    if warmth.iter().all(|&degrees| degrees >= SNOWFALL) {
-        return 0.0;
-    }
-    let rain = rain();
-    let mut snow = 0.0_f32;
-    let mut is_covered = |month: usize| {
+    let gains: [f32; MONTHS] = std::array::from_fn(|month| {
         let fallen = if warmth[month] < SNOWFALL { rain[month] } else { 0.0 };
-        snow = (snow + fallen - MELT * warmth[month].max(0.0)).max(0.0);
-        snow > THINNEST
-    };
+        fallen - MELT * warmth[month].max(0.0)
+    });
     // The first year only lays down what the second starts with.
-    (0..2 * MONTHS)
-        .map(|month| is_covered(month % MONTHS))
-        .skip(MONTHS)
-        .filter(|&covered| covered)
-        .count() as f32
+    let mut snow = gains.iter().fold(0.0, |snow, gain| greater(snow + gain, 0.0));
+    let is_covered = |gain: &f32| {
+        snow = greater(snow + gain, 0.0);
+        u32::from(snow > THINNEST)
+    };
+    gains.iter().map(is_covered).sum()
 }

@@ -12,6 +12,13 @@ pub const MONTHS: usize = 12;
 /// The weather of each month at one place.
 pub type Year = [Weather; MONTHS];
 
+/// Joins the months four abreast, which is quicker than one after another.
+#[inline(always)]
+pub(crate) fn over_the_year(months: [f32; MONTHS], join: impl Fn(f32, f32) -> f32) -> f32 {
+    let [a, b, c, d] = std::array::from_fn(|i| join(join(months[i], months[i + 4]), months[i + 8]));
+    join(join(a, c), join(b, d))
+}
+
 /// The means of one month.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Weather {

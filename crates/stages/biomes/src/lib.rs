@@ -4,7 +4,7 @@
 
 use hexterra_climate_model::{
     BIOME, CLIMATE, FROZEN_MONTHS, ICE, KOPPEN, NATURAL_COLOUR, Seasonal, Site, TEMPERATURE,
-    TERRAIN, frozen_months, seasons,
+    TERRAIN, months_of_sea_ice, months_of_snow, seasons,
 };
 use hexterra_geography::CLEARED;
 use hexterra_grid::{Grid, NONE};
@@ -74,22 +74,17 @@ impl Stage for Biomes {
         let discharge = inputs.optional(&DISCHARGE)?;
         let cleared = inputs.optional(&CLEARED)?;
         let flooding = FLOODING * grid.spacing() as f32;
-        let classes = coarse.locate_all(
-            grid.cells(),
-            |cell| grid.position(cell),
-            |cell, triangle| {
-                let year = climate.at(triangle);
-                let is_land = heights[cell] > 0.0;
-                // Nothing at sea depends on them.
-                let (class, warmest) = match is_land {
-                    true => seasons(&year, temperature[cell], precipitation[cell]),
-                    false => (NONE, temperature[cell]),
-                };
-                let warmth = Seasonal::Temperature.months(&year, temperature[cell]);
-                let frozen = frozen_months(is_land, &warmth, || {
-                    Seasonal::Precipitation.months(&year, precipitation[cell])
-                });
-
+        let warmth = Seasonal::Temperature.shapes(climate);
+        let rain = Seasonal::Precipitation.shapes(climate);
+        let [koppen, biomes, ice, terrain, colours, frozen] =
+            coarse.carry_each_to(grid, |cell, triangle| {
+                let warmth = warmth.months(triangle, temperature[cell]);
+                if heights[cell] <= 0.0 {
+                    let site = Site::at_sea(heights[cell], temperature[cell]);
+                    return classes(&site, NONE, months_of_sea_ice(&warmth));
+                }
+                let rain = rain.months(triangle, precipitation[cell]);
+                let (class, warmest) = seasons(&warmth, &rain);
                 let around = around(cell);
                 let relief = around.into_iter().fold(heights[cell], f32::max)
                     - around.into_iter().fold(heights[cell], f32::min);
@@ -106,13 +101,19 @@ impl Stage for Biomes {
                     precipitation: precipitation[cell],
                     evaporation: evaporation[cell],
                 };
-                [class, site.biome(), site.ice(), site.terrain(), site.colour(), frozen as u32]
-            },
-        );
-        let ports = [&KOPPEN, &BIOME, &ICE, &TERRAIN, &NATURAL_COLOUR].into_iter().enumerate();
-        let frozen = Outputs::of(&FROZEN_MONTHS, grid.map(|cell| classes[cell][5] as f32));
-        Ok(ports.fold(frozen, |outputs, (index, port)| {
-            outputs.and(port, grid.map(|cell| classes[cell][index]))
-        }))
+                classes(&site, class, months_of_snow(&warmth, &rain))
+            });
+        Ok(Outputs::of(&FROZEN_MONTHS, grid.map(|cell| frozen[cell] as f32))
+            .and(&KOPPEN, koppen)
+            .and(&BIOME, biomes)
+            .and(&ICE, ice)
+            .and(&TERRAIN, terrain)
+            .and(&NATURAL_COLOUR, colours))
     }
+}
+
+/// A cell's value in each layer.
+#[inline(always)]
+fn classes(site: &Site, koppen: u32, frozen_months: u32) -> [u32; 6] {
+    [koppen, site.biome(), site.ice(), site.terrain(), site.colour(), frozen_months]
 }

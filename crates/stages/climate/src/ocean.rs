@@ -4,6 +4,7 @@
 //! surface water is blown away from a coast or from the equator, cold water wells up (Ekman 1905).
 
 use hexterra_climate_model::MONTHS;
+use hexterra_grid::parallel;
 use hexterra_kernels::shape::{Band, Onset};
 
 use crate::globe::{Globe, Vector};
@@ -71,7 +72,10 @@ impl Ocean {
         });
         let enclosed = globe.zonal(|cell| globe.land[cell], |_| 1.0);
         let westerlies = globe.zonal(|cell| stress[cell][0][0], |cell| open[cell]);
-        let stream = stream_function(globe, planet, &stress, &open);
+        let (stream, eastern) = parallel::join(
+            || stream_function(globe, planet, &stress, &open),
+            || nearness_of_eastern_shore(globe, planet, &open),
+        );
         let drift = grid.map(|cell| {
             let [east, north] = stress[cell];
             let coriolis = planet.coriolis(globe.latitude[cell]);
@@ -88,7 +92,6 @@ impl Ocean {
             [0, 1].map(|axis| (gyres[axis] + drift[cell][axis]) * open[cell])
         });
 
-        let eastern = nearness_of_eastern_shore(globe, planet, &open);
         let flow = grid.map(|cell| currents[cell].map(|part| part * (CARRIED * PER_DAY)));
         let welling = grid.map(|cell| {
             let mut spreading = 0.0;

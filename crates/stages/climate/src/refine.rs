@@ -1,7 +1,7 @@
 //! The yearly means on the world's own grid, with what its finer heights add.
 
-use hexterra_climate_model::{Climate, MONTHS, Weather, Year, cooling, evaporation};
-use hexterra_grid::{Grid, Vec3};
+use hexterra_climate_model::{Climate, MONTHS, Seasonal, Weather, Year, cooling, evaporation};
+use hexterra_grid::{Grid, Vec3, greater};
 use hexterra_kernels::blur;
 use hexterra_kernels::exponential::exp;
 use hexterra_terrain::Surroundings;
@@ -50,27 +50,25 @@ pub fn yearly(
         east.as_vec3() * wet_wind[0][cell] + north.as_vec3() * wet_wind[1][cell]
     });
     let base_flows = coarse.map(|cell| base_flow(&climate.years[cell]));
-    let months = coarse.map(|cell| climate.years[cell].map(|month| month.temperature));
+    let months = Seasonal::Temperature.shapes(climate);
     let cooling = |cell: usize| cooling(elevation[cell]);
-    let local = coarse.locate_all(
-        grid.cells(),
-        |cell| grid.position(cell),
-        |cell, triangle| {
-            let (mut wind, mut warmth) = (Vec3::ZERO, [-cooling(cell); MONTHS]);
-            for (corner, weight) in triangle.cells.into_iter().zip(triangle.weights) {
-                wind += wet_wind[corner] * weight;
-                (0..MONTHS).for_each(|month| warmth[month] += weight * months[corner][month]);
-            }
+    let [potential, from_sea, base_flow, wind @ ..] =
+        coarse.carry_each_to(grid, |cell, triangle| {
+            let [a, b, c] = triangle.cells.map(|corner| wet_wind[corner]);
+            let [u, v, w] = triangle.weights;
+            let wind = a * u + b * v + c * w;
             // A faint wind has no direction to speak of.
-            let way = wind / (2.0 * precipitation[cell]).max(1.0).max(wind.length());
-            (
-                way,
-                evaporation(&warmth),
+            let way =
+                wind / greater((2.0 * precipitation[cell]).max(1.0), wind.length_squared().sqrt());
+            [
+                evaporation(&months.at(triangle).map(|degrees| degrees - cooling(cell))),
                 triangle.blend(from_sea) / triangle.blend(sea),
                 triangle.blend(&base_flows),
-            )
-        },
-    );
+                way.x,
+                way.y,
+                way.z,
+            ]
+        });
 
     let wider = surroundings.and_then(|wider| {
         Some((wider.around(grid, elevation)?, Grid::new(wider.grid), &wider.heights[..]))
@@ -78,21 +76,24 @@ pub fn yearly(
     let (whole, heights) = wider.as_ref().map_or((grid, elevation), |wider| (&wider.1, wider.2));
     let ground =
         blur::gaussian(whole, &whole.map(|cell| heights[cell].max(0.0)), 0.7 * grid.spacing());
-    let upwind =
-        |cell: usize| grid.position(cell) - local[cell].0.as_dvec3() * FETCH_HEXES * grid.spacing();
+    let upwind = |cell: usize| {
+        let way = Vec3::new(wind[0][cell], wind[1][cell], wind[2][cell]);
+        grid.position(cell) - way.as_dvec3() * (FETCH_HEXES * grid.spacing())
+    };
     let soaked = whole.locate_all(grid.cells(), upwind, |cell, upwind| {
         let own = ground[wider.as_ref().map_or(cell, |wider| wider.0[cell])];
-        let soak = exp(((own - upwind.blend(&ground)) / RISE_SCALE).into()) as f32;
+        let rise = own - upwind.blend(&ground);
+        let soak = if rise == 0.0 { 1.0 } else { exp((rise / RISE_SCALE).into()) as f32 };
         precipitation[cell].max(0.0) * soak.clamp(SHADOW_AND_SOAK.0, SHADOW_AND_SOAK.1)
     });
     Yearly {
         temperature: grid.map(|cell| temperature[cell] - cooling(cell)),
-        evaporation: grid.map(|cell| local[cell].1),
         actual_evaporation: grid.map(|cell| match elevation[cell] > 0.0 {
-            true => given_back(soaked[cell], local[cell].1),
-            false => local[cell].2,
+            true => given_back(soaked[cell], potential[cell]),
+            false => from_sea[cell],
         }),
-        base_flow: grid.map(|cell| local[cell].3),
+        evaporation: potential,
+        base_flow,
         precipitation: soaked,
     }
 }

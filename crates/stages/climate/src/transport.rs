@@ -3,7 +3,9 @@
 //! Finite volumes with the hybrid scheme of Spalding (1972), so that what leaves one cell enters the
 //! next, and the result hardly depends on the spacing. Over-relaxed Gauss-Seidel sweeps solve it, to and fro.
 
-use crate::globe::{Globe, Side, Vector};
+use hexterra_grid::{parallel, widest};
+
+use crate::globe::{Globe, Vector};
 use crate::lanes::Lanes;
 
 /// A wind of a metre a second, in kilometres a day.
@@ -15,6 +17,7 @@ const LEAST_MIXING: f32 = 0.1;
 const OVERSHOOT: f32 = 0.85;
 /// In kilometres. Counts of sweeps are for this spacing, and a coarser globe needs fewer.
 const USUAL_SPACING: f32 = 240.0;
+const CELLS_PER_TASK: usize = 1024;
 
 pub struct Transport<'a, const N: usize> {
     globe: &'a Globe,
@@ -86,19 +89,26 @@ impl<'a, const N: usize> Transport<'a, N> {
         let sweeps =
             (sweeps as f32 * (USUAL_SPACING / self.globe.spacing()).min(1.0) / 2.0).ceil() as usize;
         let count = values.len();
-        for sweep in 0..2 * sweeps {
-            for step in 0..count {
-                let cell = if sweep % 2 == 0 { step } else { count - 1 - step };
-                let exchange = &self.cells[cell];
-                let from = |side: usize| {
-                    exchange.from_sides[side] * values[self.globe.sides[cell][side].other as usize]
-                };
-                let arriving = (from(0) + from(1)) + (from(2) + from(3)) + (from(4) + from(5));
-                let last = values[cell];
-                values[cell] =
-                    last + (balance(cell, last, arriving, exchange) - last) * exchange.overshoot;
-            }
-        }
+        widest(
+            #[inline(always)]
+            || {
+                for sweep in 0..2 * sweeps {
+                    for step in 0..count {
+                        let cell = if sweep % 2 == 0 { step } else { count - 1 - step };
+                        let exchange = &self.cells[cell];
+                        let from = |side: usize| {
+                            exchange.from_sides[side]
+                                * values[self.globe.sides[cell][side].other as usize]
+                        };
+                        let arriving =
+                            (from(0) + from(1)) + (from(2) + from(3)) + (from(4) + from(5));
+                        let last = values[cell];
+                        values[cell] = last
+                            + (balance(cell, last, arriving, exchange) - last) * exchange.overshoot;
+                    }
+                }
+            },
+        );
     }
 
     /// A quality that gains `source` in a day and loses the share `decay`.
@@ -125,12 +135,21 @@ pub fn smoothed<const N: usize>(
     let rate = width * width / passes / 2.0;
     let mut next = field.clone();
     for _ in 0..passes as usize {
-        for (cell, next) in next.iter_mut().enumerate() {
-            let from = |side: &Side| (field[side.other as usize] - field[cell]) * side.breadth;
-            let inflow =
-                globe.sides[cell].iter().fold(Lanes::default(), |sum, side| sum + from(side));
-            *next = field[cell] + inflow * (rate / globe.area[cell]);
-        }
+        parallel::in_parts(&mut next, CELLS_PER_TASK, |first, next| {
+            widest(
+                #[inline(always)]
+                || {
+                    for (cell, next) in (first..).zip(next) {
+                        let own = field[cell];
+                        let mut inflow = Lanes::default();
+                        for side in &globe.sides[cell] {
+                            inflow = inflow + (field[side.other as usize] - own) * side.breadth;
+                        }
+                        *next = own + inflow * (rate / globe.area[cell]);
+                    }
+                },
+            )
+        });
         std::mem::swap(&mut field, &mut next);
     }
     field

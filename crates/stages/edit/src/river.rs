@@ -25,7 +25,6 @@ pub fn reach(half: f32) -> f32 {
 
 /// Returns what the user should hear of it.
 pub fn cut(site: &mut Site<'_>) -> Option<String> {
-    let zone = site.zone;
     let mut course = course(site);
     // It ends where it has reached the sea for good.
     let on_land = course.iter().rposition(|&index| site.before[index] > 0.0);
@@ -33,8 +32,23 @@ pub fn cut(site: &mut Site<'_>) -> Option<String> {
         return Some("a river needs to cross two hexes, and one of land".into());
     };
     course.truncate(last_on_land + 2);
-    let fall = LEAST_FALL * zone.spacing;
+    let fall = LEAST_FALL * site.zone.spacing;
     let beds = beds(site, &course, fall);
+    let lifts =
+        Vec::from_iter(course.iter().zip(&beds).map(|(&index, bed)| bed - site.surface(index)));
+    site.shape(valley(site, &course, &beds, &lifts, fall));
+    hold(site, &course, &beds, fall);
+    let has_moved = |index: usize| (site.heights[index] - site.before[index]).abs() > fall;
+    wear(site, &site.each(|index| if has_moved(index) { 0.5 } else { 0.0 }));
+    hold(site, &course, &beds, fall);
+    drain(site);
+    let lift = lifts.into_iter().fold(0.0, f32::max);
+    (lift > UNREMARKED).then(|| format!("to fall from its first point to its last, the river lies up to {lift:.0} m above the old ground"))
+}
+
+/// The heights of its floor and sides, and of the swell where `lifts` put the bed above the old ground.
+fn valley(site: &Site<'_>, course: &[usize], beds: &[f32], lifts: &[f32], fall: f32) -> Vec<f32> {
+    let zone = site.zone;
     let bed_at = |along: f32| {
         let next = course.partition_point(|&index| zone.places[index].along < along);
         beds[next.min(beds.len() - 1)]
@@ -48,15 +62,13 @@ pub fn cut(site: &mut Site<'_>) -> Option<String> {
     let swelling = |index: usize| {
         ramp(zone.reach, 0.5 * zone.half, zone.places[index].away * (1.0 + 0.1 * edge[index]))
     };
-    let lifts =
-        Vec::from_iter(course.iter().zip(&beds).map(|(&index, bed)| bed - site.surface(index)));
     let lifted_near = |along: f32| {
         let [first, last] = [-1.0, 1.0].map(|way| {
             course.partition_point(|&index| zone.places[index].along < along + way * zone.half)
         });
         lifts[first.min(last)..last].iter().copied().fold(0.0, f32::max)
     };
-    site.shape(site.each(|index| {
+    site.each(|index| {
         let place = &zone.places[index];
         let old = site.before[index];
         let side = bed_at(place.along) + fall * (1.0 + BANK * place.away / zone.spacing);
@@ -68,18 +80,7 @@ pub fn cut(site: &mut Site<'_>) -> Option<String> {
                 lerp(swell, side, ramp(0.0, 0.5, floor[index]))
             }
         }
-    }));
-    hold(site, &course, &beds, fall);
-    wear(
-        site,
-        &site.each(
-            |index| if (site.heights[index] - site.before[index]).abs() > fall { 0.5 } else { 0.0 },
-        ),
-    );
-    hold(site, &course, &beds, fall);
-    drain(site);
-    let lift = lifts.into_iter().fold(0.0, f32::max);
-    (lift > UNREMARKED).then(|| format!("to fall from its first point to its last, the river lies up to {lift:.0} m above the old ground"))
+    })
 }
 
 /// The hexes along the line, without any that water would pass by.

@@ -25,8 +25,8 @@ const GAP: f32 = 0.6;
 pub fn find(going: &Going<'_>, prominence: f32) -> Vec<Found> {
     let grid = going.grid;
     let above = grid.map(|cell| going.heights[cell].max(0.0));
-    let smooth = blur::gaussian_each(grid, &[&above, &going.steepness], SMOOTHING * grid.spacing());
-    let [heights, steepness] = [&smooth[0], &smooth[1]];
+    let [heights, steepness] =
+        &blur::gaussian_each(grid, [&above, &going.steepness], SMOOTHING * grid.spacing());
     let is_level = |cell: usize| {
         let lofty = ((heights[cell] - LOWEST_PLATEAU) / (TIBET - LOWEST_PLATEAU)).max(0.0);
         steepness[cell] < RUGGED * (1.0 + lofty)

@@ -64,14 +64,13 @@ impl Sheets {
         };
         let feeds = grid.map(|cell| grounded(cell) * cold(cell));
         let sea = grid.map(|cell| f32::from(heights[cell] <= 0.0));
-        let spread =
-            blur::gaussian_each(grid, &[&feeds, &sea], SPREAD * landform_scale(grid.surface()));
-        let fed = &spread[0];
+        let [fed, sea] =
+            blur::roughly(grid, [&feeds, &sea], SPREAD * landform_scale(grid.surface()));
         Self {
             cover: grid.map(|cell| {
                 grounded(cell) * ramp(COVERS[0], COVERS[1], fed[cell].max(feeds[cell] * COVERS[1]))
             }),
-            draining: grid.map(|cell| ramp(DRAINS[0], DRAINS[1], spread[1][cell])),
+            draining: grid.map(|cell| ramp(DRAINS[0], DRAINS[1], sea[cell])),
             thick: grid.map(|cell| grounded(cell) * ramp(THICK[0], THICK[1], fed[cell])),
         }
     }

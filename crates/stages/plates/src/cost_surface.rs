@@ -8,6 +8,7 @@
 
 use hexterra_grid::{DVec3, Grid, NONE, parallel};
 use hexterra_kernels::noise::{Noise, Warp};
+use hexterra_kernels::regions::rims;
 use hexterra_kernels::shape::ramp;
 use hexterra_kernels::{blur, distance, hash};
 use hexterra_stage::{Random, Seed};
@@ -67,11 +68,10 @@ impl<'a> CostSurface<'a> {
         let closing = motion::convergence(atlas, plates, table);
         let convergence = atlas.map(|cell| (closing[cell] / params.speed.metres_per_year) as f32);
         let convergence = blur::gaussian(atlas, &convergence, 2.5 * spacing);
-        let on_boundary =
-            |cell: usize| atlas.neighbours(cell).any(|other| plates[other] != plates[cell]);
+        let on_boundary = rims(atlas, plates);
         let (to_closing, to_opening) = parallel::join(
-            || distance::nearest(atlas, |cell| convergence[cell] > 0.3 && on_boundary(cell)),
-            || distance::nearest(atlas, |cell| convergence[cell] < -0.15 && on_boundary(cell)),
+            || distance::nearest(atlas, |cell| convergence[cell] > 0.3 && on_boundary[cell]),
+            || distance::nearest(atlas, |cell| convergence[cell] < -0.15 && on_boundary[cell]),
         );
 
         let mosaic = |(index, width): (usize, f64)| {
@@ -121,9 +121,7 @@ impl<'a> CostSurface<'a> {
             BLOCK_TOLL * reluctance * (1.0 - 0.85 * accreting[cell])
         });
         let [squeeze, surroundings] =
-            blur::gaussian_each(atlas, &[&convergence, &log_cost], 6.0 * spacing)
-                .try_into()
-                .expect("two went in");
+            blur::gaussian_each(atlas, [&convergence, &log_cost], 6.0 * spacing);
         let cost = atlas.map(|cell| libm::expf(log_cost[cell]));
         Self { atlas, plates, cost, surroundings, block, toll, squeeze, to_closing }
     }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use hexterra_grid::{DVec2, DVec3, Grid, Surface};
-use hexterra_kernels::distance;
+use hexterra_kernels::{distance, regions};
 use hexterra_stage::{Seed, Speed};
 use hexterra_tectonics::{Motion, Plate, PlateTable};
 
@@ -15,9 +15,8 @@ const SPIN_SHARE: f64 = 0.6;
 /// The point of each plate that is farthest from its rim. `charted` is the plate of each cell.
 pub fn centres(atlas: &Grid, charted: &[u32], count: usize) -> Vec<DVec3> {
     let mut centres = vec![(atlas.position(0), -1.0); count];
-    let on_rim = |cell| {
-        atlas.on_edge(cell) || atlas.neighbours(cell).any(|other| charted[other] != charted[cell])
-    };
+    let rims = regions::rims(atlas, charted);
+    let on_rim = |cell: usize| atlas.on_edge(cell) || rims[cell];
     for (cell, depth) in distance::nearest(atlas, on_rim).distance.into_iter().enumerate() {
         let deepest = &mut centres[charted[cell] as usize];
         if depth > deepest.1 {

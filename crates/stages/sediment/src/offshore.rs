@@ -56,8 +56,8 @@ pub fn build_deltas(grid: &Grid, heights: &mut [f32], loads: &mut [f32], share: 
 /// The heights, with `loads` spread over the sea floor near them as far as it has room.
 pub fn build_shelves(grid: &Grid, heights: &[f32], loads: &[f32]) -> Vec<f32> {
     let spread = SPREAD.min(SPREAD_ON_A_MAP * grid.surface().area().sqrt());
-    let depths =
-        blur::gaussian(grid, &grid.map(|cell| loads[cell].max(0.0) / grid.area(cell)), spread);
+    let [depths] =
+        blur::roughly(grid, [&grid.map(|cell| loads[cell].max(0.0) / grid.area(cell))], spread);
     grid.map(|cell| {
         let room = WAVE_BASE - heights[cell];
         let depth = depths[cell];

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hexterra_grid::{DVec3, Grid, NONE, parallel};
 use hexterra_kernels::noise::Noise;
+use hexterra_kernels::regions;
 use hexterra_kernels::shape::bump;
 use hexterra_stage::Seed;
 use hexterra_tectonics::{History, PlateTable, inland_at, landform_scale};
@@ -65,6 +66,8 @@ pub struct Tectonics<'a> {
     pub history: Option<&'a History>,
     /// The metres in one kilometre of a landform.
     pub kilometre: f64,
+    /// Whether each cell touches another plate.
+    on_boundary: Vec<bool>,
 }
 
 /// The boundary between two plates. The first lies on the line's positive side.
@@ -112,14 +115,21 @@ impl From<&FaultBearing> for Contact {
 }
 
 impl<'a> Tectonics<'a> {
-    pub fn new(grid: &'a Grid, plates: &'a [u32], crust: &'a [f32], table: &'a PlateTable) -> Self {
+    pub fn new(
+        grid: &'a Grid,
+        plates: &'a [u32],
+        crust: &'a [f32],
+        table: &'a PlateTable,
+        history: Option<&'a History>,
+    ) -> Self {
         Self {
             grid,
             plates,
             crust,
             table,
-            history: None,
+            history,
             kilometre: 1000.0 * landform_scale(grid.surface()),
+            on_boundary: regions::rims(grid, plates),
         }
     }
 
@@ -144,10 +154,6 @@ impl<'a> Tectonics<'a> {
         ((f64::from(count) * earths).round() as usize).min(self.grid.cells())
     }
 
-    fn on_boundary(&self, cell: usize) -> bool {
-        self.grid.ring(cell).iter().any(|&other| self.plates[other] != self.plates[cell])
-    }
-
     /// In order of their plates.
     pub fn faults(&self, seed: Seed) -> Vec<Fault> {
         let grid = self.grid;
@@ -156,7 +162,7 @@ impl<'a> Tectonics<'a> {
                 grid.neighbours(cell).filter(move |&other| self.plates[other] > self.plates[cell]);
             later.map(move |other| (cell, other))
         };
-        let sides = grid.cells_where(|cell| self.on_boundary(cell)).into_iter().flat_map(sides_of);
+        let sides = grid.cells_where(|cell| self.on_boundary[cell]).into_iter().flat_map(sides_of);
 
         // The sides within one box of space make a bead. Their normals add up to the line's own.
         type Sums = (DVec3, DVec3, f64);
@@ -259,6 +265,9 @@ impl<'a> Tectonics<'a> {
     /// The `boundary` layer: an index into [`BOUNDARY_KINDS`].
     pub fn boundary_kinds(&self, faults: &[Fault]) -> Vec<u32> {
         self.grid.map(|cell| {
+            if !self.on_boundary[cell] {
+                return NONE;
+            }
             let own = self.plates[cell];
             let other = self
                 .grid
@@ -304,7 +313,7 @@ mod tests {
             let table = PlateTable(vec![plate(0.03), plate(-0.02)]);
             let plates = grid.map(|cell| u32::from(surface.to_map(grid.position(cell)).x > 0.0));
             let crust = grid.map(|cell| plates[cell] as f32);
-            let tectonics = Tectonics::new(&grid, &plates, &crust, &table);
+            let tectonics = Tectonics::new(&grid, &plates, &crust, &table, None);
             let faults = tectonics.faults(Seed::default());
 
             for share in [0.0, 1.0 / 3.0, -0.5] {

@@ -1,21 +1,23 @@
 //! The grain of a range: ridges and long valleys that run along it, in echelons.
 
-use hexterra_grid::DVec3;
+use std::cell::OnceCell;
+
+use hexterra_grid::Vec3;
 use hexterra_kernels::noise::Noise;
 
-use crate::place::{Field, Noises, Place};
+use crate::place::{Field, Noises, Patch, Place, Values};
 use crate::profile::Waves;
 
 /// From crest to crest: the three cordilleras of Colombia, and finer ones like those of the Zagros.
 const RIDGES: Waves = Waves { longest: 280.0, gain: 0.72 };
 /// A ridge is this many times as long as it is wide.
-const ELONGATION: f64 = 8.5;
+const ELONGATION: f32 = 8.5;
 /// Ridges stray from the line of their range by so many kilometres, so they cross it at up to 20
 /// degrees, as the Atlas's do.
 const STRAYING: f32 = 35.0;
 const STRAYS: Waves = Waves { longest: 1500.0, gain: 0.4 };
 /// Far from its fault many places share one foot, so this much of their own position counts too.
-const OWN_POSITION: f64 = 0.2;
+const OWN_POSITION: f32 = 0.2;
 /// Rivers wear a valley's soft beds faster, and a ridge's hard ones slower, by this for each deviation.
 const HARDNESS: f32 = 0.7;
 
@@ -24,18 +26,13 @@ pub struct Grain {
     strays: Field,
 }
 
-/// Where a place lies in a belt, with lengths along the belt shortened.
-#[derive(Clone, Copy)]
-pub struct Strike {
-    along: DVec3,
-    across: DVec3,
-}
-
-impl Strike {
-    /// A point at which noise makes shapes that are `elongation` times as long as they are wide.
-    pub fn point(self, elongation: f64) -> DVec3 {
-        self.along / elongation + self.across
-    }
+/// The grain beside one line, over one patch. The first place to need its ridges reads them for all.
+pub struct Belt<'a> {
+    grain: &'a Grain,
+    patch: &'a Patch,
+    /// A place's foot on the line, and the kilometres that it lies across from that.
+    lie: &'a dyn Fn(Place<'_>) -> (Vec3, f32),
+    ridges: OnceCell<Values>,
 }
 
 impl Grain {
@@ -43,17 +40,33 @@ impl Grain {
         Self { ridges: noises.free("ridges", RIDGES), strays: noises.broad("strays", STRAYS) }
     }
 
-    /// For a `place` that lies `across` kilometres from its `foot` on a line.
-    pub fn strike(&self, place: Place<'_>, foot: DVec3, across: f32) -> Strike {
-        Strike {
-            along: foot.lerp(place.point, OWN_POSITION),
-            across: place.up * f64::from(across + STRAYING * self.strays.at(place)),
-        }
+    pub fn belt<'a>(
+        &'a self,
+        patch: &'a Patch,
+        lie: &'a dyn Fn(Place<'_>) -> (Vec3, f32),
+    ) -> Belt<'a> {
+        Belt { grain: self, patch, lie, ridges: OnceCell::new() }
+    }
+}
+
+impl Belt<'_> {
+    /// Positive on ridges and negative in valleys, with a deviation of about 1.
+    pub fn ridges(&self, place: Place<'_>) -> f32 {
+        let read = || self.grain.ridges.ridged_at_each(&self.points(ELONGATION), self.patch.len);
+        self.ridges.get_or_init(read)[place.index]
     }
 
-    /// Positive on ridges and negative in valleys, with a deviation of about 1.
-    pub fn ridges(&self, strike: Strike) -> f32 {
-        self.ridges.ridged(strike.point(ELONGATION))
+    /// `noise` at each place, in shapes that are `elongation` times as long as they are wide.
+    pub fn stretched(&self, noise: &Noise, elongation: f32) -> Values {
+        noise.at_each(&self.points(elongation), self.patch.len)
+    }
+
+    fn points(&self, elongation: f32) -> [Values; 3] {
+        self.patch.points_of(|place| {
+            let (foot, across) = (self.lie)(place);
+            let along = foot.lerp(place.point, OWN_POSITION);
+            along / elongation + place.up * (across + STRAYING * self.grain.strays.at(place))
+        })
     }
 }
 

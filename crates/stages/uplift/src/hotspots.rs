@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use hexterra_grid::DVec3;
+use hexterra_grid::{DVec3, Vec3};
 use hexterra_kernels::shape::bump;
 use hexterra_kernels::sort;
 use hexterra_stage::Seed;
@@ -130,8 +130,12 @@ fn cube_of(point: DVec3) -> [i32; 3] {
 
 impl Volcano {
     /// The new height of `ground` at `point`.
-    pub fn build_on(&self, ground: f32, point: DVec3) -> f32 {
-        let hill = bump(0.0, self.reach, (self.point.distance_squared(point) as f32).sqrt());
+    pub fn build_on(&self, ground: f32, point: Vec3) -> f32 {
+        let square = self.point.as_vec3().distance_squared(point);
+        if square >= self.reach * self.reach {
+            return ground;
+        }
+        let hill = bump(0.0, self.reach, square.sqrt());
         let lift: f32 = LIFT.iter().map(|(onset, share)| share * onset.at(ground)).sum();
         ground + self.height * lift * hill * FLANKS.at(hill)
     }

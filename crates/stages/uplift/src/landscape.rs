@@ -1,6 +1,6 @@
 //! Puts the landforms together, cell by cell.
 
-use hexterra_grid::{Grid, Surface};
+use hexterra_grid::{Grid, Surface, lesser};
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::lerp;
 use hexterra_stage::Seed;
@@ -73,7 +73,7 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
     };
     let old_ranges = OldRanges::new(tectonics, noises, params.old_ranges);
     let hotspots = Hotspots::new(tectonics, seed, params.hotspots);
-    let bulk = blur::gaussian(grid, tectonics.crust, BULK * kilometre);
+    let [bulk] = blur::roughly(grid, [tectonics.crust], BULK * kilometre);
     let ages = inherited_ages(tectonics);
 
     let mut cells = vec![Cell::default(); grid.cells()];
@@ -107,7 +107,11 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
         }
         let shared = hotspots.shared_by(&patch);
         for ((place, forces), out) in patch.places().zip(forces).zip(out) {
-            let own = if shared.is_some() { Vec::new() } else { hotspots.near(place.point, 0.0) };
+            let own = if shared.is_some() {
+                Vec::new()
+            } else {
+                hotspots.near(place.point.as_dvec3(), 0.0)
+            };
             *out = landforms.settle(place, forces, shared.as_ref().unwrap_or(&own));
         }
     });
@@ -130,19 +134,17 @@ fn inherited_ages(tectonics: &Tectonics<'_>) -> Option<Vec<f32>> {
 impl Landforms<'_> {
     /// Adds what `fault` does to the forces on each place of `patch`.
     fn feel(&self, fault: &Fault, patch: &Patch, forces: &mut [Forces]) {
-        for ((place, forces), bearing) in
-            patch.places().zip(forces).zip(&mut fault.line.bearings(patch))
-        {
-            bearing.beside *=
-                FAULT_REACH.at((place.point.distance_squared(bearing.foot) as f32).sqrt());
-            if bearing.beside > 0.0 {
-                let contact = Contact::from(&*bearing);
-                self.closing.act(place, bearing, &contact, forces);
-                self.opening.act(place, bearing, &contact, fault, forces);
-                let counts = COUNTS[0].at(bearing.beside) * COUNTS[1].at(contact.closing);
-                forces.fault_distance =
-                    forces.fault_distance.min(lerp(FAULT_REACH.0, bearing.across.abs(), counts));
-            }
+        let bearings = &mut fault.line.bearings(patch)[..patch.len];
+        for ((place, forces), bearing) in patch.places().zip(&mut *forces).zip(&mut *bearings) {
+            bearing.beside *= FAULT_REACH.at(place.point.distance_squared(bearing.foot).sqrt());
+            let counts =
+                COUNTS[0].at(bearing.beside) * COUNTS[1].at(Contact::from(&*bearing).closing);
+            forces.fault_distance =
+                lesser(forces.fault_distance, lerp(FAULT_REACH.0, bearing.across.abs(), counts));
+        }
+        if bearings.iter().any(|bearing| bearing.beside > 0.0) {
+            self.closing.act(patch, bearings, forces);
+            self.opening.act(patch, bearings, fault, forces);
         }
     }
 

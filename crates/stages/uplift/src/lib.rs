@@ -22,6 +22,7 @@ mod profile;
 mod ridge;
 mod rift;
 mod seafloor;
+mod stair;
 mod summed;
 
 use hexterra_stage::{Context, Idle, Inputs, Look, Outputs, Port, Ports, Result, Stage};
@@ -101,8 +102,7 @@ impl Stage for Uplift {
         table.check_covers(plates)?;
         let history =
             inputs.optional(&HISTORY)?.filter(|history| history.grid(grid.surface()).is_some());
-        let tectonics =
-            Tectonics { history, ..Tectonics::new(grid, plates, inputs.get(&CRUST)?, table) };
+        let tectonics = Tectonics::new(grid, plates, inputs.get(&CRUST)?, table, history);
         let faults = tectonics.faults(cx.seed);
         let boundary = tectonics.boundary_kinds(&faults);
         cx.progress(1, 10)?;

@@ -7,8 +7,8 @@
 use std::array::from_fn;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8};
-use hexterra_grid::{Cluster, DVec3, Vec3, simd_level};
+use fearless_simd::{dispatch, f32x8, u32x8};
+use hexterra_grid::{Cluster, DVec3, Vec3, greater, simd_level};
 use hexterra_kernels::shape::{bump, lerp, ramp};
 
 use crate::place::Patch;
@@ -22,6 +22,9 @@ const FAR: f64 = 500.0;
 const SMALL_PATCH: f64 = 480.0;
 /// Beads are about this many kilometres apart, and blend over as much.
 pub const BEAD_GAP: f64 = 130.0;
+const BLEND: f32 = (BEAD_GAP * BEAD_GAP) as f32;
+/// A bead so many times as far as the nearest has a 3,000th of its weight, and is left out.
+const FARTHEST_COUNTING: f32 = 2.7;
 
 /// Of the length of the beads' mean normal. Inside a tight bend they face every way, and no side can be told.
 const AGREED: Onset = Onset(0.15, 0.6);
@@ -43,6 +46,8 @@ pub struct Bead<const N: usize> {
 pub struct Line<const N: usize> {
     /// Each with its length.
     beads: Vec<(Fields<f32, N>, f32)>,
+    /// Their points again, by axis and abreast. The last is repeated to fill its lanes.
+    points: Vec<[Lanes; 3]>,
     /// A ball that holds them.
     centre: DVec3,
     radius: f64,
@@ -62,9 +67,9 @@ pub struct Bearing<const N: usize> {
     /// Kilometres from the line, negative on one side.
     pub across: f32,
     /// The part of the line that the point is beside.
-    pub foot: DVec3,
+    pub foot: Vec3,
     /// The line's unit normal there.
-    pub normal: DVec3,
+    pub normal: Vec3,
     /// 1 beside the line, fading to 0 beyond its ends.
     pub beside: f32,
     pub traits: [f32; N],
@@ -73,8 +78,8 @@ pub struct Bearing<const N: usize> {
 impl<const N: usize> Line<N> {
     const NOWHERE: Bearing<N> = Bearing {
         across: 0.0,
-        foot: DVec3::ZERO,
-        normal: DVec3::ZERO,
+        foot: Vec3::ZERO,
+        normal: Vec3::ZERO,
         beside: 0.0,
         traits: [0.0; N],
     };
@@ -87,17 +92,22 @@ impl<const N: usize> Line<N> {
                 [bead.point, bead.normal].map(|vector| vector.as_vec3().to_array());
             (Fields { point, normal, traits: bead.traits }, bead.length as f32)
         };
-        Self { beads: beads.iter().map(narrow).collect(), centre, radius }
+        let abreast = |beads: &[Bead<N>]| {
+            from_fn(|axis| from_fn(|lane| beads[lane.min(beads.len() - 1)].point[axis] as f32))
+        };
+        let points = beads.chunks(ABREAST).map(abreast).collect();
+        Self { beads: beads.iter().map(narrow).collect(), points, centre, radius }
     }
 
     /// Whether any bead is within `reach` kilometres of `point`.
     pub fn comes_within(&self, point: DVec3, reach: f64) -> bool {
         let (near, square) = (point.as_vec3(), (reach * reach) as f32);
         point.distance_squared(self.centre) < (reach + self.radius) * (reach + self.radius)
-            && self
-                .beads
-                .iter()
-                .any(|bead| Vec3::from(bead.0.point).distance_squared(near) < square)
+            && self.points.iter().any(|[x, y, z]| {
+                let is_near =
+                    |i: usize| Vec3::new(x[i], y[i], z[i]).distance_squared(near) < square;
+                (0..ABREAST).fold(false, |any, i| any | is_near(i))
+            })
     }
 
     /// `up` is the ground's normal at `point`.
@@ -120,8 +130,7 @@ impl<const N: usize> Line<N> {
             return bearings;
         }
         for (part, out) in bearings[..patch.len].chunks_mut(ABREAST).enumerate() {
-            let [points, ups] = [&patch.points, &patch.ups]
-                .map(|axes| axes.each_ref().map(|axis| axis.as_chunks().0[part]));
+            let [points, ups] = patch.lanes(|lane| ABREAST * part + lane.min(out.len() - 1));
             self.abreast(&points, &ups, out);
         }
         bearings
@@ -130,8 +139,7 @@ impl<const N: usize> Line<N> {
     /// Finds the bearings of eight places along `patch`, and interpolates the rest.
     fn between_samples(&self, patch: &Patch, out: &mut [Bearing<N>]) {
         let sampled: [usize; ABREAST] = from_fn(|sample| sample * (patch.len - 1) / (ABREAST - 1));
-        let [points, ups] = [&patch.points, &patch.ups]
-            .map(|axes| axes.each_ref().map(|axis| sampled.map(|i| axis[i])));
+        let [points, ups] = patch.lanes(|lane| sampled[lane]);
         let mut samples = [Self::NOWHERE; ABREAST];
         self.abreast(&points, &ups, &mut samples);
         out[patch.len - 1] = samples[ABREAST - 1];
@@ -145,8 +153,8 @@ impl<const N: usize> Line<N> {
                 let share = i as f32 * step;
                 *out = Bearing {
                     across: lerp(a.across, b.across, share),
-                    foot: a.foot.lerp(b.foot, share.into()),
-                    normal: a.normal.lerp(b.normal, share.into()),
+                    foot: a.foot.lerp(b.foot, share),
+                    normal: a.normal.lerp(b.normal, share),
                     beside: lerp(a.beside, b.beside, share),
                     traits: from_fn(|index| lerp(a.traits[index], b.traits[index], share)),
                 };
@@ -155,18 +163,52 @@ impl<const N: usize> Line<N> {
     }
 
     fn abreast(&self, points: &[Lanes; 3], ups: &[Lanes; 3], out: &mut [Bearing<N>]) {
-        dispatch!(simd_level(), simd => resolve(&self.averages(simd, points), points, ups, out));
+        dispatch!(simd_level(), simd => {
+            let counting = self.counting(simd, points);
+            resolve(&self.averages(simd, &counting, points), points, ups, out);
+        });
+    }
+
+    /// The indices of the beads that have any weight to speak of at some of `points`.
+    #[inline(always)]
+    fn counting<S: Simd>(&self, simd: S, [x, y, z]: &[Lanes; 3]) -> Vec<u32> {
+        let point = |i: usize| Vec3::new(x[i], y[i], z[i]);
+        let middle = point(0).midpoint(point(ABREAST - 1));
+        let spread =
+            (0..ABREAST).map(|i| point(i).distance_squared(middle)).fold(0.0, greater).sqrt();
+        let mut nearest = f32x8::splat(simd, f32::MAX);
+        for points in &self.points {
+            nearest = nearest.min(squared_distances(simd, points, middle));
+        }
+        let nearest = nearest.reduce_min().sqrt() + spread;
+        let reach = FARTHEST_COUNTING * (nearest * nearest + BLEND).sqrt() + spread;
+        let mut counting = vec![0; ABREAST * self.points.len()];
+        let mut count = 0;
+        let mut indices = u32x8::from_fn(simd, |lane| lane as u32);
+        for points in &self.points {
+            let counts = squared_distances(simd, points, middle).simd_le(reach * reach)
+                & indices.simd_lt(self.beads.len() as u32);
+            indices.compress(counts).store_slice(&mut counting[count..][..ABREAST]);
+            count += counts.to_bitmask().count_ones() as usize;
+            indices += ABREAST as u32;
+        }
+        counting.truncate(count);
+        counting
     }
 
     /// The fields of the beads, as each point weighs them.
     #[inline(always)]
-    fn averages<S: Simd>(&self, simd: S, [x, y, z]: &[Lanes; 3]) -> Fields<f32x8<S>, N> {
-        const BLEND: f32 = (BEAD_GAP * BEAD_GAP) as f32;
+    fn averages<S: Simd>(
+        &self,
+        simd: S,
+        counting: &[u32],
+        [x, y, z]: &[Lanes; 3],
+    ) -> Fields<f32x8<S>, N> {
         let (x, y, z) =
             (f32x8::load_array(simd, *x), f32x8::load_array(simd, *y), f32x8::load_array(simd, *z));
         let (zero, mut total) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::MIN_POSITIVE));
         let mut sums = Fields { point: [zero; 3], normal: [zero; 3], traits: [zero; N] };
-        for (bead, length) in &self.beads {
+        for (bead, length) in counting.iter().map(|&index| &self.beads[index as usize]) {
             let (x, y, z) = (x - bead.point[0], y - bead.point[1], z - bead.point[2]);
             let near = f32x8::splat(simd, BLEND) / ((x * x + y * y) + (z * z + BLEND));
             let weight = (near * near) * (near * near) * *length;
@@ -188,6 +230,14 @@ impl<const N: usize> Line<N> {
         }
         sums
     }
+}
+
+#[inline(always)]
+fn squared_distances<S: Simd>(simd: S, [x, y, z]: &[Lanes; 3], to: Vec3) -> f32x8<S> {
+    let x = f32x8::load_array(simd, *x) - to.x;
+    let y = f32x8::load_array(simd, *y) - to.y;
+    let z = f32x8::load_array(simd, *z) - to.z;
+    x * x + y * y + z * z
 }
 
 /// Each bead averaged with those within `reach` kilometres.
@@ -243,7 +293,7 @@ fn resolve<S: Simd, const N: usize>(
             (across, normal.x, normal.y, normal.z);
     }
     for (i, out) in out.iter_mut().enumerate().take(ABREAST) {
-        (out.foot, out.normal) = (mean(&means.point, i).as_dvec3(), vector(&normals, i).as_dvec3());
+        (out.foot, out.normal) = (mean(&means.point, i), vector(&normals, i));
         (out.across, out.beside) = (acrosses[i], besides[i]);
         for index in 0..N {
             out.traits[index] = means.traits[index][i];

@@ -15,7 +15,7 @@ use crate::faults::Tectonics;
 use crate::forces::Forces;
 use crate::grain::{self, Grain};
 use crate::line::{BEAD_GAP, Bead, Line, smoothed};
-use crate::place::{Noises, Patch};
+use crate::place::{Noises, Patch, Place};
 use crate::profile::{Between, Onset, Waves};
 
 /// No old range shapes the ground farther off than this.
@@ -82,9 +82,10 @@ impl OldRanges {
         for line in
             self.0.iter().filter(|line| line.comes_within(patch.centre, patch.radius + REACH))
         {
-            for ((place, forces), bearing) in
-                patch.places().zip(&mut *forces).zip(&line.bearings(patch))
-            {
+            let bearings = line.bearings(patch);
+            let lie = |place: Place<'_>| (bearings[place.index].foot, bearings[place.index].across);
+            let belt = grain.belt(patch, &lie);
+            for ((place, forces), bearing) in patch.places().zip(&mut *forces).zip(&bearings) {
                 let [height, half_width] = bearing.traits;
                 let across = bearing.across / half_width.max(1.0);
                 let load = bearing.beside * (height / HEIGHT.0).min(1.0);
@@ -97,7 +98,7 @@ impl OldRanges {
                 let swell = bump(0.0, 1.0, across);
                 let body = bearing.beside * lerp(swell, swell.sqrt(), SHOULDERS);
                 if body > 0.0 {
-                    let ridges = grain.ridges(grain.strike(place, bearing.foot, bearing.across));
+                    let ridges = belt.ridges(place);
                     forces.old_ranges.add(height * body * (1.0 + RIDGES * ridges));
                     forces.folded = forces.folded.max(body * height / WHOLLY_RUGGED);
                     forces.hardness += body * grain::hardness(ridges + 1.0);

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 
-use hexterra_grid::{Cluster, DVec3, Grid};
+use hexterra_grid::{Cluster, DVec3, Grid, Vec3};
 use hexterra_kernels::noise::Noise;
 use hexterra_stage::Seed;
 
@@ -20,17 +20,17 @@ pub struct Patch {
     pub len: usize,
     /// By axis: the cells' positions, and the ground's normals.
     pub points: [Values; 3],
-    pub ups: [Values; 3],
+    ups: [Values; 3],
     fields: [OnceCell<Values>; MAX_FIELDS],
 }
 
 /// One cell of a patch.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
-    pub point: DVec3,
-    pub up: DVec3,
+    pub point: Vec3,
+    pub up: Vec3,
     patch: &'a Patch,
-    index: usize,
+    pub index: usize,
 }
 
 /// Noise over the ground.
@@ -63,14 +63,29 @@ impl Patch {
     }
 
     pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        let vector =
-            |[x, y, z]: &[Values; 3], i: usize| DVec3::new(x[i].into(), y[i].into(), z[i].into());
+        let vector = |[x, y, z]: &[Values; 3], i: usize| Vec3::new(x[i], y[i], z[i]);
         (0..self.len).map(move |index| Place {
             point: vector(&self.points, index),
             up: vector(&self.ups, index),
             patch: self,
             index,
         })
+    }
+
+    /// By axis, the points and the normals of the places that have these indices.
+    #[inline]
+    pub fn lanes<const N: usize>(&self, index: impl Fn(usize) -> usize) -> [[[f32; N]; 3]; 2] {
+        let indices: [usize; N] = std::array::from_fn(index);
+        [&self.points, &self.ups].map(|axes| axes.each_ref().map(|axis| indices.map(|i| axis[i])))
+    }
+
+    /// By axis, a `point` for each place.
+    pub fn points_of(&self, point: impl Fn(Place<'_>) -> Vec3) -> [Values; 3] {
+        let [mut x, mut y, mut z] = [[0.0; Cluster::MAX_CELLS]; 3];
+        for place in self.places() {
+            (x[place.index], y[place.index], z[place.index]) = point(place).into();
+        }
+        [x, y, z]
     }
 }
 

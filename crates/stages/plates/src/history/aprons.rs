@@ -36,7 +36,7 @@ pub fn apron(
     is_outer: impl Fn(usize) -> bool,
     random: &mut Random,
 ) -> Vec<f32> {
-    let straightened = blur::gaussian(atlas, &block.inland, STRAIGHTENING);
+    let [straightened] = blur::roughly(atlas, [&block.inland], STRAIGHTENING);
     let habit = Noise::new(random.word(), HABIT_LENGTH, HABIT_LENGTH / 3.0, 0.5);
     let mut margin = Vec::from_iter(block.outline.iter().copied().filter(|&cell| is_outer(cell)));
     margin.retain(|&cell| habit.at(atlas.position(cell)) > HAS_ARCS);

@@ -119,20 +119,43 @@ impl<'a> Script<'a> {
     }
 }
 
-impl Moment<'_> {
-    /// The number of the actor that `point` lies deepest in or nearest to, and how far inside it.
-    /// `guess` only saves time.
-    pub fn nearest(&self, point: DVec3, guess: usize) -> (usize, f32) {
-        let mut best = (guess, self.actors[guess].placed.inland(self.atlas, point));
-        for (index, actor) in self.actors.iter().enumerate() {
-            if index != guess && actor.placed.inland_at_most(point) > best.1 {
-                let inland = actor.placed.inland(self.atlas, point);
-                best = if inland > best.1 { (index, inland) } else { best };
-            }
-        }
-        best
-    }
+/// A point at some moment, and the actor that is likely to be nearest to it.
+#[derive(Clone, Copy)]
+pub struct Probe<'a> {
+    pub moment: &'a Moment<'a>,
+    pub point: DVec3,
+    pub guess: usize,
+}
 
+/// For each of `probes`, the number of the actor that it lies deepest in or nearest to, and how far
+/// inside that. It is quickest if they lie together.
+pub fn nearest(atlas: &Grid, probes: &[Probe<'_>]) -> Vec<(usize, f32)> {
+    let mut best = vec![(0, f32::MIN); probes.len()];
+    let try_out = |trials: &[(usize, usize)], best: &mut [(usize, f32)]| {
+        let placed = |i: usize| &probes[trials[i].0].moment.actors[trials[i].1].placed;
+        atlas.locate_each(
+            &mut vec![(); trials.len()],
+            |i| placed(i).turn.conjugate() * probes[trials[i].0].point,
+            |i, around| {
+                let (probe, actor) = trials[i];
+                let inland = around.blend(&placed(i).block.inland);
+                best[probe] = if inland > best[probe].1 { (actor, inland) } else { best[probe] };
+            },
+        );
+    };
+    try_out(&Vec::from_iter(probes.iter().map(|probe| probe.guess).enumerate()), &mut best);
+    for actor in 0..probes.first().map_or(0, |probe| probe.moment.actors.len()) {
+        let may_be_nearer = |&index: &usize| {
+            let Probe { moment, point, guess } = probes[index];
+            actor != guess && moment.actors[actor].placed.may_exceed(point, best[index].1)
+        };
+        let trials = (0..probes.len()).filter(may_be_nearer).map(|index| (index, actor));
+        try_out(&Vec::from_iter(trials), &mut best);
+    }
+    best
+}
+
+impl Moment<'_> {
     /// Whether each of `cells` is on a block or on its apron. It is quickest if they lie together.
     pub fn holds(&self, cells: &[usize]) -> Vec<bool> {
         let point = |index: usize| self.atlas.position(cells[index]);
@@ -140,7 +163,7 @@ impl Moment<'_> {
         for Actor { placed, apron, .. } in &self.actors {
             let rolled_out = apron.map_or(0.0, |_| aprons::WIDEST - self.furled);
             let is_near = |&index: &usize| {
-                !held[index] && placed.inland_at_most(point(index)) > -FORE_ARC.max(rolled_out)
+                !held[index] && placed.may_exceed(point(index), -FORE_ARC.max(rolled_out))
             };
             let near = Vec::from_iter((0..cells.len()).filter(is_near));
             self.atlas.locate_each(

@@ -1,14 +1,16 @@
 //! The supercontinent's outline, and the rifts that cut it to pieces of given sizes.
 
+use std::mem::take;
 use std::ops::Range;
 
 use hexterra_grid::{DVec3, Grid, NONE, parallel};
-use hexterra_kernels::regions::{connected, keep_largest_pieces};
+use hexterra_kernels::rank::ascending;
+use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_kernels::sort;
 use hexterra_stage::Random;
 
 use super::block::Block;
-use super::sphere::{any_way, carried, grounded, veered, way_along};
+use super::sphere::{any_way, carried, grounded, middle, veered, way_along};
 
 /// It is a row of lobes along a spine. A short spine gives a compact mass like Rodinia, and a long
 /// one that curls gives a crescent round a gulf, like Pangaea. In kilometres and radians.
@@ -67,7 +69,7 @@ pub fn outline(atlas: &Grid, viewpoints: &[DVec3], size: usize, random: &mut Ran
 pub fn lowest(atlas: &Grid, size: usize, field: impl Fn(usize) -> f64 + Sync) -> Vec<usize> {
     let values = atlas.map(|cell| field(cell) as f32);
     let mut inside = vec![0; atlas.cells()];
-    for &cell in hexterra_kernels::rank::ascending(&values).iter().take(size) {
+    for &cell in ascending(&values).iter().take(size) {
         inside[cell as usize] = 1;
     }
     keep_largest_pieces(atlas, &mut inside);
@@ -94,11 +96,19 @@ impl Jigsaw {
             let sides =
                 parted(&pieces, random.within(TORN_SHARE) * size_of(&pieces), sizes, random);
             let torn = (size_of(&sides[1]) / size_of(&pieces) * cells.len() as f64) as usize;
+            let centre = middle(atlas, &cells);
+            let foci: [DVec3; RIFTS_TRIED] = std::array::from_fn(|_| {
+                carried(centre, any_way(centre, random) * random.within(RIFT_RADIUS))
+            });
             let tears =
-                (0..RIFTS_TRIED).map(|_| Tear::new(atlas, viewpoints, &cells, torn, random));
-            let mut tears = Vec::from_iter(tears);
-            sort::by(&mut tears, |tear| if tear.is_clean { tear.length as f64 } else { f64::MAX });
-            let tear = &tears[usize::from(tears[1].is_clean)];
+                parallel::map(foci, |focus| Tear::new(atlas, viewpoints, &cells, torn, focus));
+            let mut by_length = Vec::from_iter(&tears);
+            sort::by(&mut by_length, |tear| tear.length as f64);
+            let clean = by_length.into_iter().filter(|tear| {
+                let (torn, kept) = tear.cells.split_at(torn);
+                parallel::join(|| is_whole(atlas, torn), || is_whole(atlas, kept)) == (true, true)
+            });
+            let tear = clean.take(2).last().unwrap_or(&tears[0]);
             let number = Some(jigsaw.rifts.len());
             pending.push((tear.cells[..torn].to_vec(), sides[1].clone(), number));
             pending.push((tear.cells[torn..].to_vec(), sides[0].clone(), number));
@@ -136,8 +146,6 @@ fn parted(pieces: &[usize], wanted: f64, sizes: &[f64], random: &mut Random) -> 
 struct Tear {
     /// Those that are torn away come first.
     cells: Vec<usize>,
-    /// Whether each side is nearly all in one piece.
-    is_clean: bool,
     /// In sides of cells.
     length: usize,
     middle: DVec3,
@@ -145,17 +153,12 @@ struct Tear {
 }
 
 impl Tear {
-    fn new(
-        atlas: &Grid,
-        viewpoints: &[DVec3],
-        cells: &[usize],
-        torn: usize,
-        random: &mut Random,
-    ) -> Self {
-        let centre = super::sphere::middle(atlas, cells);
-        let focus = carried(centre, any_way(centre, random) * random.within(RIFT_RADIUS));
-        let mut cells = cells.to_vec();
-        sort::by(&mut cells, |&cell| viewpoints[cell].distance_squared(focus));
+    fn new(atlas: &Grid, viewpoints: &[DVec3], cells: &[usize], torn: usize, focus: DVec3) -> Self {
+        let remoteness = Vec::from_iter(
+            cells.iter().map(|&cell| viewpoints[cell].distance_squared(focus) as f32),
+        );
+        let cells =
+            Vec::from_iter(ascending(&remoteness).into_iter().map(|index| cells[index as usize]));
 
         let mut is_kept = vec![false; atlas.cells()];
         cells[torn..].iter().for_each(|&cell| is_kept[cell] = true);
@@ -170,16 +173,23 @@ impl Tear {
             }
         }
         let middle = grounded(middle);
-        let mut sides = vec![NONE; atlas.cells()];
-        cells.iter().for_each(|&cell| sides[cell] = is_kept[cell].into());
-        let pieces = connected(atlas, &sides);
-        let largest = |side: u32| {
-            let of_side =
-                pieces.area.iter().zip(&pieces.first_cell).filter(|piece| sides[*piece.1] == side);
-            let areas = of_side.map(|piece| *piece.0);
-            areas.clone().fold(0.0, f64::max) / areas.sum::<f64>()
-        };
-        let is_clean = largest(0).min(largest(1)) > WHOLE;
-        Self { cells, is_clean, length, middle, across: way_along(middle, across) }
+        Self { cells, length, middle, across: way_along(middle, across) }
     }
+}
+
+/// Whether `cells` are nearly all in one piece.
+fn is_whole(atlas: &Grid, cells: &[usize]) -> bool {
+    let mut is_left = vec![false; atlas.cells()];
+    cells.iter().for_each(|&cell| is_left[cell] = true);
+    let whole: f64 = cells.iter().map(|&cell| f64::from(atlas.area(cell))).sum();
+    let area_of_piece = |&first: &usize| {
+        let mut area = 0.0;
+        let mut pending = Vec::from_iter(take(&mut is_left[first]).then_some(first));
+        while let Some(cell) = pending.pop() {
+            area += f64::from(atlas.area(cell));
+            pending.extend(atlas.ring(cell).into_iter().filter(|&other| take(&mut is_left[other])));
+        }
+        area
+    };
+    cells.iter().map(area_of_piece).any(|area| area > WHOLE * whole)
 }

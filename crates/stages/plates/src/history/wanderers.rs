@@ -129,9 +129,9 @@ impl Wanderer {
             let turn = backed_off(by);
             let probes = block.cells.iter().step_by(block.cells.len() / PROBES + 1);
             let each = block.cells.len() as f64 / probes.len() as f64;
-            each * probes
-                .filter(|&&cell| host.inland(atlas, turn * atlas.position(cell)) > 0.0)
-                .count() as f64
+            let points = Vec::from_iter(probes.map(|&cell| turn * atlas.position(cell)));
+            each * host.inland_each(atlas, &points).iter().filter(|&&depth| depth > 0.0).count()
+                as f64
         };
         let mut between = [-self.shortening, 2.0 * block.reach];
         while between[1] - between[0] > STRIDE {

@@ -7,13 +7,15 @@ mod arc;
 mod collision;
 mod cordillera;
 
+use std::cell::OnceCell;
+
 use hexterra_kernels::noise::Noise;
 
 use crate::Params;
 use crate::faults::{Contact, FaultBearing};
 use crate::forces::Forces;
-use crate::grain::{Grain, Strike};
-use crate::place::{Field, Noises, Place};
+use crate::grain::{Belt, Grain};
+use crate::place::{Field, Noises, Patch, Place, Values};
 use crate::profile::{Onset, Waves};
 
 /// In cm a year: where a boundary begins to close, and where it goes from slow to as fast as Chile's.
@@ -35,7 +37,7 @@ const SALIENTS: Waves = Waves { longest: 1500.0, gain: 0.42 };
 const SALIENT_DEPTH: [f32; 2] = [22.0, 0.09];
 /// Rigid blocks within a belt, such as the Tarim, and how many times as long as wide they are.
 const BLOCKS: Waves = Waves { longest: 950.0, gain: 0.38 };
-const BLOCK_ELONGATION: f64 = 3.4;
+const BLOCK_ELONGATION: f32 = 3.4;
 const VOLCANOES: Waves = Waves { longest: 620.0, gain: 0.7 };
 /// The deeps and sills along a trench, where hollows and seamounts of the sea floor go under.
 const SILLS: Waves = Waves { longest: 330.0, gain: 0.5 };
@@ -61,7 +63,8 @@ struct Section<'a> {
     behind: f32,
     /// `behind` with salients and recesses, and scaled to the user's width.
     within: f32,
-    strike: Strike,
+    belt: &'a Belt<'a>,
+    blocks: &'a OnceCell<Values>,
     /// How fully the landform is there at all.
     presence: f32,
     /// From 0 for a slow boundary to 1 for a fast one.
@@ -83,64 +86,79 @@ impl<'a> Closing<'a> {
         }
     }
 
-    pub fn act(
-        &self,
-        place: Place<'_>,
-        bearing: &FaultBearing,
-        contact: &Contact,
-        forces: &mut Forces,
-    ) {
-        let closes = bearing.beside * CLOSES.at(contact.closing);
-        if closes <= 0.0 {
-            return;
-        }
+    /// Adds what one fault does to the forces on each place of `patch`.
+    pub fn act(&self, patch: &Patch, bearings: &[FaultBearing], forces: &mut [Forces]) {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            let presence = closes * OVERRIDES.at(sign * contact.polarity);
-            let behind = sign * bearing.across;
-            if presence <= 0.0 || behind < FARTHEST_AHEAD {
-                continue;
-            }
-            let bent = behind
-                + self.salients.at(place) * (SALIENT_DEPTH[0] + SALIENT_DEPTH[1] * behind.abs());
-            let section = Section {
-                noises: self,
-                place,
-                contact,
-                behind,
-                within: bent / self.width,
-                strike: self.grain.strike(place, bearing.foot, bent),
-                presence,
-                drive: (DRIVE.at(contact.closing) * (1.0 + VIGOUR * contact.vigour)).max(0.0),
-                breadth: BREADTH.at(contact.breadth),
+            let lie = |place: Place<'_>| {
+                let FaultBearing { foot, across, .. } = bearings[place.index];
+                (foot, self.bent(place, sign * across))
             };
-            let over = contact.continental[side];
-            let under = contact.continental[1 - side];
-            if let Some(section) = section.shown(over * (1.0 - under)) {
-                cordillera::raise(&section, forces);
-            }
-            if let Some(section) = section.shown(over * under) {
-                collision::raise(&section, forces);
-            }
-            if let Some(section) = section.shown(1.0 - over) {
-                arc::raise(&section, 1.0 - over, forces);
+            let belt = &self.grain.belt(patch, &lie);
+            let blocks = &OnceCell::new();
+            for ((place, bearing), forces) in patch.places().zip(bearings).zip(&mut *forces) {
+                let contact = &Contact::from(bearing);
+                let behind = sign * bearing.across;
+                let overriding = sign * contact.polarity;
+                if behind < FARTHEST_AHEAD
+                    || overriding <= OVERRIDES.0
+                    || contact.closing <= CLOSES.0
+                    || bearing.beside <= 0.0
+                {
+                    continue;
+                }
+                let section = Section {
+                    noises: self,
+                    place,
+                    contact,
+                    behind,
+                    within: self.bent(place, behind) / self.width,
+                    belt,
+                    blocks,
+                    presence: bearing.beside
+                        * CLOSES.at(contact.closing)
+                        * OVERRIDES.at(overriding),
+                    drive: (DRIVE.at(contact.closing) * (1.0 + VIGOUR * contact.vigour)).max(0.0),
+                    breadth: BREADTH.at(contact.breadth),
+                };
+                section.raise(contact.continental[side], contact.continental[1 - side], forces);
             }
         }
+    }
+
+    /// The kilometres `behind` a fault, with salients and recesses.
+    #[inline]
+    fn bent(&self, place: Place<'_>, behind: f32) -> f32 {
+        behind + self.salients.at(place) * (SALIENT_DEPTH[0] + SALIENT_DEPTH[1] * behind.abs())
     }
 }
 
 impl Section<'_> {
+    /// Each kind of landform has its share, by how continental the plates `over` and `under` are.
+    fn raise(&self, over: f32, under: f32, forces: &mut Forces) {
+        if let Some(section) = self.shown(over * (1.0 - under)) {
+            cordillera::raise(&section, forces);
+        }
+        if let Some(section) = self.shown(over * under) {
+            collision::raise(&section, forces);
+        }
+        if let Some(section) = self.shown(1.0 - over) {
+            arc::raise(&section, 1.0 - over, forces);
+        }
+    }
+
     /// The same for a kind of landform that has this `share` of the contact.
     fn shown(&self, share: f32) -> Option<Self> {
         (share > SHOWS.0).then(|| Self { presence: self.presence * SHOWS.at(share), ..*self })
     }
 
     fn ridges(&self) -> f32 {
-        self.noises.grain.ridges(self.strike)
+        self.belt.ridges(self.place)
     }
 
     /// Noise that is high on a block that has sunk, and low on one that has risen.
     fn blocks(&self) -> f32 {
-        self.noises.blocks.at(self.strike.point(BLOCK_ELONGATION))
+        let read = || self.belt.stretched(&self.noises.blocks, BLOCK_ELONGATION);
+        self.blocks.get_or_init(read)[self.place.index]
     }
 
     fn volcanoes(&self) -> f32 {
