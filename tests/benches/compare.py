@@ -1,20 +1,15 @@
 """Times hexterra beside its peers and against itself, and prints Markdown tables."""
 
-import itertools
 import json
 import os
-import random
 import re
-import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import chdir
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -22,70 +17,11 @@ from typing import Any
 import numpy
 import peers
 import rasterio
-from viewer import serving
+from first_release import release, tests
+from loop import detail, loop, viewer
+from timing import HEXTERRA, KERNELS, ROUNDS, Row, in_turn, run, seconds_of
 
-HEXTERRA, KERNELS = sys.argv[1:3]
 MILLION = "--set grid.spacing=23.7km"
-ROUNDS = 5
-WORKSPACE = Path(__file__).resolve().parents[2]
-FIRST_RELEASE = "6afb7f6"
-
-Row = tuple[str, ...]
-
-
-@dataclass
-class Run:
-    seconds: float
-    peak_bytes: int
-    cells: int
-    log: str
-    # The seconds of each step and export.
-    parts: dict[str, float]
-
-    def estimate(self) -> float:
-        """The peak that a run with -v expected, against the true one."""
-        found = re.findall(r"expected peak of memory bytes=(\d+)", self.log)
-        return max(map(int, found)) / self.peak_bytes
-
-
-def run(
-    arguments: str, cold: bool = True, binary: str = HEXTERRA, folder: str = "cache"
-) -> Run:
-    """One whole `hexterra run`, from the start of the process to its end."""
-    for old in (folder, "out") if cold else ():
-        shutil.rmtree(old, ignore_errors=True)
-    command = [binary, "run", "--json", "--cache", folder, *arguments.split()]
-    # A child's peak would otherwise start from the size of this process.
-    measured = ["time", "--format", "%M", *command]
-    started = time.perf_counter()
-    done = subprocess.run(measured, capture_output=True, text=True, check=True)
-    seconds, peak = time.perf_counter() - started, int(done.stderr.split()[-1])
-    report = json.loads(done.stdout)
-    parts = {
-        one.get("name", one.get("file")): one["seconds"]
-        for one in report["steps"] + report["exports"]
-    }
-    return Run(seconds, 1024 * peak, report["cells"], done.stderr, parts)
-
-
-def in_turn(*works: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
-    """The median of each. They take turns, so that the machine's drift hits all alike."""
-    results = [[work() for work in works] for _ in range(rounds)]
-    return [median(column) for column in zip(*results, strict=True)]
-
-
-def seconds_of(work: peers.Work) -> float:
-    """It silences standard error meanwhile, where RichDEM draws its progress."""
-    errors = os.dup(2)
-    with open(os.devnull, "w") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        started = time.perf_counter()
-        work()
-        return time.perf_counter() - started
-    finally:
-        os.dup2(errors, 2)
-        os.close(errors)
 
 
 def kernel(name: str, file: str = "surface.f32") -> Any:
@@ -157,104 +93,6 @@ def world() -> Iterator[Row]:
         f"{ours:.2f} s",
         f"{theirs / ours:.1f}",
     )
-
-
-def thousand_strokes() -> str:
-    """A pipeline of every tool, in lines of about 1,000 km that are 100 to 600 km wide."""
-    luck = random.Random(1)
-    tools = [
-        "raise",
-        "lower",
-        "range",
-        "plateau",
-        "land",
-        "sea",
-        "lake",
-        "river",
-        "smooth",
-    ]
-
-    def stroke(number: int) -> str:
-        x, y = luck.uniform(-180, 180), luck.uniform(-70, 70)
-        points = [[x + luck.uniform(-5, 5), y + luck.uniform(-5, 5)] for _ in range(3)]
-        width = luck.uniform(100, 600)
-        return f"{{ tool = '{tools[number % 9]}', points = {points}, width = '{width} km' }}"
-
-    strokes = ",\n".join(map(stroke, range(1000)))
-    Path("strokes.toml").write_text(
-        f"extends = 'earthlike'\n[set]\nedit.strokes = [{strokes}]"
-    )
-    return "strokes.toml"
-
-
-def loop() -> Iterator[Row]:
-    def after_a_run(arguments: str) -> Callable[[], float]:
-        """A virtual machine is slow to hand out memory that has lain idle, for files too.
-        So each starts alike: just after a full cache has been deleted."""
-        return lambda: [run(each).seconds for each in ("", arguments)][1]
-
-    def after_cold(arguments: str) -> Callable[[], float]:
-        return lambda: [run(""), run(arguments, cold=False)][1].seconds
-
-    works = {
-        "The first release, cold": their_run,
-        "Cold": after_a_run(""),
-        "`--threads 1`": after_a_run("--threads 1"),
-        "`--no-cache`": after_a_run("--no-cache"),
-        "Cold, with 1,000 strokes": after_a_run(thousand_strokes()),
-        "`draft`, cold": after_a_run("draft"),
-        "A change to `thermal`": after_cold("--set thermal.passes=10"),
-        "`atlas`, with the planet cached": after_cold("atlas"),
-        "Nothing changed": after_cold(""),
-    }
-    yield from beside_the_first(works, rounds=2 * ROUNDS - 1)
-
-
-def their_run() -> float:
-    first = first_release() + "/release/hexterra"
-    return run("", binary=first, folder="their-cache").seconds
-
-
-def beside_the_first(
-    works: dict[str, Callable[[], float]], rounds: int
-) -> Iterator[Row]:
-    """The first of `works` is the one that the others are measured by."""
-    times = in_turn(*works.values(), rounds=rounds)
-    yield "Work", "Time", "Share of the first"
-    for name, seconds in zip(works, times, strict=True):
-        yield name, f"{seconds:.3g} s", f"{seconds / times[0]:.1%}"
-
-
-def summit() -> tuple[float, float]:
-    """Where `earthlike` is highest."""
-    run("")
-    with rasterio.open("out/elevation.tif") as world:
-        heights = world.read(1)
-        lon, lat = world.xy(*divmod(int(heights.argmax()), heights.shape[1]))
-    return lon, lat
-
-
-def viewer() -> Iterator[Row]:
-    lon, lat = summit()
-    turns = itertools.count(1)
-    with serving(HEXTERRA) as page:
-
-        def stroke() -> float:
-            points = [[lon + next(turns), lat], [lon + 8, lat + 6]]
-            strokes = f"[{{ tool = 'range', points = {points}, width = '300 km' }}]"
-            return page.first_picture("edit.strokes", strokes)
-
-        def value(key: str) -> Callable[[], float]:
-            return lambda: page.first_picture(key, str(20 + next(turns)))
-
-        works = {
-            "The first release, cold": their_run,
-            "First picture after a stroke": stroke,
-            "After a change to `thermal`": value("thermal.passes"),
-            "After a new seed": value("seed"),
-            "20 new tiles at 305 m a pixel": lambda: page.screenful(lon, lat, 8),
-        }
-        yield from beside_the_first(works, rounds=ROUNDS)
 
 
 def profile() -> Iterator[Row]:
@@ -331,74 +169,6 @@ def scale() -> Iterator[Row]:
         )
 
 
-def detail() -> Iterator[Row]:
-    """Windows in the mountains, with the planet cached."""
-    lon, lat = summit()
-
-    def window(side: int) -> Run:
-        # Another variant each time, or the file would come from the cache.
-        table = f"at = [{lon}, {lat}]\npixel = '30 m'\nwidth = {side}"
-        variant = f"[set]\ndetail.variant = {time.time_ns() % 10**9}"
-        text = f"extends = 'earthlike'\n{variant}\n[[export]]\nfile = 'a.tif'\n{table}"
-        Path("window.toml").write_text(text)
-        return run("window.toml -v", cold=False)
-
-    theirs, usual = in_turn(their_run, lambda: window(2048).seconds)
-    yield (
-        "Pixels of 30 m",
-        "Time",
-        "Times the first release's cold run",
-        "Peak",
-        "Estimate over peak",
-    )
-    for side in (2048, 6476, 16384):
-        one = window(side)
-        seconds = usual if side == 2048 else one.seconds
-        yield (
-            f"{side:,} x {side:,}",
-            f"{seconds:.1f} s",
-            f"{seconds / theirs:.2f}",
-            f"{one.peak_bytes / 1e6:.0f} MB",
-            f"{one.estimate():.2f}",
-        )
-
-
-@cache
-def build(name: str) -> float:
-    """The seconds that it takes to build ours, or the first release, into the folder `name`."""
-    source = WORKSPACE
-    if name != "ours":
-        source = Path("first")
-        subprocess.run(["git", "clone", "--quiet", WORKSPACE, source], check=True)
-        subprocess.run(
-            ["git", "-C", source, "checkout", "-q", FIRST_RELEASE], check=True
-        )
-    manifest = f"--manifest-path={source}/Cargo.toml"
-    subprocess.run(["cargo", "fetch", "--quiet", manifest], check=True)
-    command = ["cargo", "build", "-q", "--release", manifest, "--target-dir", name]
-    return seconds_of(lambda: subprocess.run(command, check=True))
-
-
-def first_release() -> str:
-    """The folder that it is built in."""
-    build("theirs")
-    return "theirs"
-
-
-def release() -> Iterator[Row]:
-    """Builds the first release and this one from nothing, and then runs them in turn."""
-    sources = ("theirs", "ours")
-
-    def cold_run(name: str) -> Callable[[], float]:
-        return lambda: run("", binary=f"{name}/release/hexterra").seconds
-
-    builds = [build(name) for name in sources]
-    runs = in_turn(*map(cold_run, sources), rounds=4 * ROUNDS + 1)
-    yield "Work", "The first release", "This one", "Share"
-    for work, (theirs, ours) in {"A cold build": builds, "A cold run": runs}.items():
-        yield work, f"{theirs:.3g} s", f"{ours:.3g} s", f"{ours / theirs:.0%}"
-
-
 def main() -> None:
     parts = {
         part.__name__: part
@@ -412,6 +182,7 @@ def main() -> None:
             scale,
             detail,
             release,
+            tests,
         )
     }
     with tempfile.TemporaryDirectory() as folder, chdir(folder):

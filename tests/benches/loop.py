@@ -1,0 +1,127 @@
+"""How soon a change is seen: on the command line, in the viewer and in a window."""
+
+import itertools
+import random
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import rasterio
+from first_release import beside_the_first, their_run
+from timing import HEXTERRA, ROUNDS, Row, Run, in_turn, run
+from viewer import serving
+
+
+def thousand_strokes() -> str:
+    """A pipeline of every tool, in lines of about 1,000 km that are 100 to 600 km wide."""
+    luck = random.Random(1)
+    tools = [
+        "raise",
+        "lower",
+        "range",
+        "plateau",
+        "land",
+        "sea",
+        "lake",
+        "river",
+        "smooth",
+    ]
+
+    def stroke(number: int) -> str:
+        x, y = luck.uniform(-180, 180), luck.uniform(-70, 70)
+        points = [[x + luck.uniform(-5, 5), y + luck.uniform(-5, 5)] for _ in range(3)]
+        width = luck.uniform(100, 600)
+        return f"{{ tool = '{tools[number % 9]}', points = {points}, width = '{width} km' }}"
+
+    strokes = ",\n".join(map(stroke, range(1000)))
+    Path("strokes.toml").write_text(
+        f"extends = 'earthlike'\n[set]\nedit.strokes = [{strokes}]"
+    )
+    return "strokes.toml"
+
+
+def loop() -> Iterator[Row]:
+    def after_a_run(arguments: str) -> Callable[[], float]:
+        """A virtual machine is slow to hand out memory that has lain idle, for files too.
+        So each starts alike: just after a full cache has been deleted."""
+        return lambda: [run(each).seconds for each in ("", arguments)][1]
+
+    def after_cold(arguments: str) -> Callable[[], float]:
+        return lambda: [run(""), run(arguments, cold=False)][1].seconds
+
+    works = {
+        "The first release, cold": their_run,
+        "Cold": after_a_run(""),
+        "`--threads 1`": after_a_run("--threads 1"),
+        "`--no-cache`": after_a_run("--no-cache"),
+        "Cold, with 1,000 strokes": after_a_run(thousand_strokes()),
+        "`draft`, cold": after_a_run("draft"),
+        "A change to `thermal`": after_cold("--set thermal.passes=10"),
+        "`atlas`, with the planet cached": after_cold("atlas"),
+        "Nothing changed": after_cold(""),
+    }
+    yield from beside_the_first(works, rounds=2 * ROUNDS - 1)
+
+
+def summit() -> tuple[float, float]:
+    """Where `earthlike` is highest."""
+    run("")
+    with rasterio.open("out/elevation.tif") as world:
+        heights = world.read(1)
+        lon, lat = world.xy(*divmod(int(heights.argmax()), heights.shape[1]))
+    return lon, lat
+
+
+def viewer() -> Iterator[Row]:
+    lon, lat = summit()
+    turns = itertools.count(1)
+    with serving(HEXTERRA) as page:
+
+        def stroke() -> float:
+            points = [[lon + next(turns), lat], [lon + 8, lat + 6]]
+            strokes = f"[{{ tool = 'range', points = {points}, width = '300 km' }}]"
+            return page.first_picture("edit.strokes", strokes)
+
+        def value(key: str) -> Callable[[], float]:
+            return lambda: page.first_picture(key, str(20 + next(turns)))
+
+        works = {
+            "The first release, cold": their_run,
+            "First picture after a stroke": stroke,
+            "After a change to `thermal`": value("thermal.passes"),
+            "After a new seed": value("seed"),
+            "20 new tiles at 305 m a pixel": lambda: page.screenful(lon, lat, 8),
+        }
+        yield from beside_the_first(works, rounds=ROUNDS)
+
+
+def detail() -> Iterator[Row]:
+    """Windows in the mountains, with the planet cached."""
+    lon, lat = summit()
+
+    def window(side: int) -> Run:
+        # Another variant each time, or the file would come from the cache.
+        table = f"at = [{lon}, {lat}]\npixel = '30 m'\nwidth = {side}"
+        variant = f"[set]\ndetail.variant = {time.time_ns() % 10**9}"
+        text = f"extends = 'earthlike'\n{variant}\n[[export]]\nfile = 'a.tif'\n{table}"
+        Path("window.toml").write_text(text)
+        return run("window.toml -v", cold=False)
+
+    theirs, usual = in_turn(their_run, lambda: window(2048).seconds)
+    yield (
+        "Pixels of 30 m",
+        "Time",
+        "Times the first release's cold run",
+        "Peak",
+        "Estimate over peak",
+    )
+    for side in (2048, 6476, 16384):
+        one = window(side)
+        seconds = usual if side == 2048 else one.seconds
+        yield (
+            f"{side:,} x {side:,}",
+            f"{seconds:.1f} s",
+            f"{seconds / theirs:.2f}",
+            f"{one.peak_bytes / 1e6:.0f} MB",
+            f"{one.estimate():.2f}",
+        )
