@@ -6,7 +6,7 @@
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
-use hexterra_grid::{Grid, NONE, parallel};
+use hexterra_grid::{Grid, NONE, parallel, stretches};
 use hexterra_kernels::hash;
 use hexterra_kernels::rank::sortable;
 
@@ -65,11 +65,16 @@ pub fn connect(grid: &Grid, heights: &[f32], pits: &[usize], receivers: &mut [u3
 fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
     // Basins are numbered after the cells here, and each leads to itself.
     let cells = receivers.len() as u32;
-    let ahead = parallel::tabulate(receivers.len() + 1 + pits.len(), |at| {
-        receivers.get(at).map_or(at as u32, |&receiver| receiver.min(cells + DRAINED))
+    let mut ahead = vec![0; receivers.len() + 1 + pits.len()];
+    let (of_cells, of_basins) = ahead.split_at_mut(receivers.len());
+    parallel::in_parts(of_cells, PART, |first, ahead| {
+        for (ahead, &receiver) in ahead.iter_mut().zip(&receivers[first..]) {
+            *ahead = receiver.min(cells + DRAINED);
+        }
     });
+    of_basins.iter_mut().zip(cells..).for_each(|(ahead, basin)| *ahead = basin);
+    pits.iter().zip(cells + 1..).for_each(|(&pit, basin)| ahead[pit] = basin);
     let ahead = Vec::from_iter(ahead.into_iter().map(AtomicU32::new));
-    pits.iter().zip(cells + 1..).for_each(|(&pit, basin)| ahead[pit].store(basin, Relaxed));
 
     let look_further = |mut looking: Vec<u32>| {
         let mut kept = 0;
@@ -84,11 +89,11 @@ fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
         looking
     };
     let flowing = |(part, receivers): (usize, &[u32])| {
-        ((part * PART) as u32..)
-            .zip(receivers)
-            .filter(|link| *link.1 != NONE)
-            .map(|link| link.0)
-            .collect()
+        let mut flowing = Vec::with_capacity(PART);
+        for stretch in stretches(receivers, |receiver| receiver != NONE) {
+            flowing.extend(stretch.map(|i| (part * PART + i) as u32));
+        }
+        flowing
     };
     let mut unfinished =
         parallel::map(receivers.chunks(PART).enumerate(), |part| look_further(flowing(part)));
@@ -98,13 +103,19 @@ fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
             look_further,
         );
     }
-    parallel::tabulate(receivers.len(), |cell| ahead[cell].load(Relaxed) - cells)
+    let mut basins = Vec::from_iter(ahead.into_iter().map(AtomicU32::into_inner));
+    basins.truncate(receivers.len());
+    parallel::in_parts(&mut basins, PART, |_, part| {
+        part.iter_mut().for_each(|seen| *seen -= cells)
+    });
+    basins
 }
 
 /// The lowest pass between each two basins that touch, and a few higher ones.
 fn passes(grid: &Grid, heights: &[f32], basin: &[u32]) -> Vec<Pass> {
     let mut sides_to_lower_basins = vec![0_u8; grid.cells()];
-    grid.stencil(
+    grid.stencil_where(
+        (basin, |basin| basin != DRAINED),
         &mut sides_to_lower_basins,
         #[inline(always)]
         |span, out| {
@@ -149,8 +160,10 @@ fn passes(grid: &Grid, heights: &[f32], basin: &[u32]) -> Vec<Pass> {
 
 /// The byte and the bit of each bit that is set, read eight bytes at a time.
 fn set_bits(bytes: &[u8]) -> impl Iterator<Item = (usize, usize)> {
-    bytes.chunks(8).enumerate().flat_map(|(index, eight)| {
-        let mut word = eight.iter().rev().fold(0_u64, |word, &byte| word << 8 | u64::from(byte));
+    let (eights, rest) = bytes.as_chunks();
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+    let words = eights.iter().map(|&eight| u64::from_le_bytes(eight)).chain([last]);
+    words.enumerate().filter(|&(_, word)| word != 0).flat_map(|(index, mut word)| {
         std::iter::from_fn(move || {
             let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
             word &= word - 1;

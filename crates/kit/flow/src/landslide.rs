@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, indices_where};
 use hexterra_kernels::rank::{from_sortable, sortable};
 
 use crate::outlets::{Outlets, ground_or_sea};
@@ -21,7 +21,8 @@ pub fn collapse(grid: &Grid, heights: &mut [f32], outlets: &Outlets, limit: f32)
             .then_some(Reverse((sortable(held), cell)))
     };
     let mut too_steep = vec![false; grid.cells()];
-    grid.stencil(
+    grid.stencil_where(
+        (heights, |height| height > sea_level),
         &mut too_steep,
         #[inline(always)]
         |span, out| {
@@ -39,8 +40,7 @@ pub fn collapse(grid: &Grid, heights: &mut [f32], outlets: &Outlets, limit: f32)
             }
         },
     );
-    let mut lowest_first: BinaryHeap<_> = grid
-        .cells_where(|cell| too_steep[cell])
+    let mut lowest_first: BinaryHeap<_> = indices_where(&too_steep, |is_steep| is_steep)
         .into_iter()
         .filter_map(|cell| stable_height(heights, cell))
         .collect();

@@ -1,6 +1,6 @@
 //! The tree of receivers that leads from every cell to an outlet, through depressions too.
 
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::{Grid, NONE, indices_where};
 use hexterra_kernels::hash;
 
 use crate::basins;
@@ -10,6 +10,9 @@ use crate::outlets::{Outlets, ground_or_sea};
 /// A breached channel loses this share of its height above the sea at each cell, so it falls and
 /// never reaches the sea's level.
 const CHANNEL_FALL: f32 = 2e-5;
+
+/// Stands for the receiver of a cell that has no way down, until it is given one.
+const PIT: u32 = NONE - 1;
 
 /// The bed of a breached channel, one cell downstream of `bed`.
 #[inline(always)]
@@ -52,10 +55,8 @@ impl Network {
     /// [breach](Self::breach).
     pub fn new(grid: &Grid, heights: &[f32], outlets: &Outlets, steering: Steering) -> Self {
         let mut receivers = descend(grid, heights, outlets, steering);
-        let sea_level = outlets.sea_level;
-        let mut pits = grid.cells_where(|cell| {
-            (receivers[cell] == NONE) & (heights[cell] > sea_level) && !outlets.is_fixed(grid, cell)
-        });
+        let mut pits = indices_where(&receivers, |receiver| receiver == PIT);
+        pits.iter().for_each(|&pit| receivers[pit] = NONE);
         let mut sink = None;
         if !(0..grid.cells()).any(|cell| outlets.contains(grid, heights, cell)) {
             sink = pits.iter().copied().min_by(|&a, &b| heights[a].total_cmp(&heights[b]));
@@ -114,29 +115,30 @@ impl Network {
     }
 }
 
-/// Each cell's way down, or [`NONE`] at outlets and pits.
+/// Each cell's way down, [`NONE`] at an outlet, or [`PIT`].
 fn descend(grid: &Grid, heights: &[f32], outlets: &Outlets, steering: Steering) -> Vec<u32> {
     let (key, no_luck) = match steering {
         Steering::Steepest => (0, u32::MAX),
         Steering::Wandering(key) => (key, 0),
     };
-    let mut receivers = vec![0; grid.cells()];
-    grid.stencil(
+    let sea_level = outlets.sea_level;
+    let mut receivers = vec![NONE; grid.cells()];
+    grid.stencil_where(
+        (heights, |height| height > sea_level),
         &mut receivers,
         #[inline(always)]
-        |span, out| {
+        move |span, out| {
             let own = span.own(heights);
             let around = span.around(heights);
             let distances = span.distances();
             let first = span.cells().start as u32;
             let offsets = span.offsets();
             let out = &mut out[..own.len()];
-            let sea_level = outlets.sea_level;
             for i in 0..own.len() {
                 let cell = first + i as u32;
                 let luck = hash::mix_narrow(key, cell) | no_luck;
                 let mut steepest = 0.0;
-                let mut receiver = NONE;
+                let mut receiver = if own[i] > sea_level { PIT } else { NONE };
                 for side in 0..6 {
                     let weight = 2.5 + ((luck >> (5 * side)) & 31) as i32 as f32;
                     let fall = own[i] - ground_or_sea(around[side][i], sea_level);

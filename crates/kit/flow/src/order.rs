@@ -4,7 +4,7 @@
 //! that cross from band to band are left to one thread. Neighbours in the list lie close in memory
 //! and seldom depend on each other, which is what makes a sweep along it quick.
 
-use hexterra_grid::{Grid, NONE, parallel};
+use hexterra_grid::{Grid, NONE, parallel, stretches};
 
 /// A band is about this many rows of a square map.
 const BAND_ROWS: usize = 64;
@@ -41,10 +41,12 @@ pub fn upstream_first(grid: &Grid, receivers: &[u32]) -> (Vec<u32>, Vec<usize>) 
     (order, lists.iter().map(Vec::len).collect())
 }
 
-/// Each cell also waits for the scan to reach it. An outlet counts one more, so that its turn never comes.
+/// Each cell also waits for the scan to reach it. An outlet waits for more than can come.
 fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
-    let mut donors = vec![0; grid.cells()];
-    grid.stencil(
+    const FOR_EVER: u8 = 8;
+    let mut donors = vec![FOR_EVER; grid.cells()];
+    grid.stencil_where(
+        (receivers, |receiver| receiver != NONE),
         &mut donors,
         #[inline(always)]
         |span, out| {
@@ -73,12 +75,14 @@ fn within_band(first: u32, waiting_for: &mut [u8], receivers: &[u32]) -> (Vec<u3
     let mut reached = Vec::new();
     let mut next = 0;
     for start in (0..receivers.len()).step_by(STRETCH) {
-        for (cell, donors) in
-            (first + start as u32..).zip(waiting_for[start..].iter_mut().take(STRETCH))
-        {
-            *donors -= 1;
-            queue[end] = cell;
-            end += usize::from(*donors == 0);
+        let scanned = &receivers[start..receivers.len().min(start + STRETCH)];
+        for flowing in stretches(scanned, |receiver| receiver != NONE) {
+            let cells = first + (start + flowing.start) as u32..;
+            for (cell, donors) in cells.zip(&mut waiting_for[start..][flowing]) {
+                *donors -= 1;
+                queue[end] = cell;
+                end += usize::from(*donors == 0);
+            }
         }
         while next < end {
             let receiver = receivers[(queue[next] - first) as usize];

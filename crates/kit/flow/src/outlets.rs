@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, greater};
 
 /// Where water ends. Rivers cut down to an outlet, and no further. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -52,6 +52,5 @@ impl Outlets {
 /// What a river runs down to: the ground, or the sea's surface, however deep the sea.
 #[inline(always)]
 pub(crate) fn ground_or_sea(height: f32, sea_level: f32) -> f32 {
-    // This is one instruction, where `max` would test for NaN as well.
-    if height > sea_level { height } else { sea_level }
+    greater(height, sea_level)
 }

@@ -24,7 +24,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn new(grid: &Grid, network: &'a Network) -> Self {
         let mut tree = Self { cells: &network.order, below: Vec::new(), bands: &network.bands };
-        let mut reach_of = grid.map(|_| NONE);
+        let mut reach_of = vec![NONE; grid.cells()];
         let size = band_size(grid);
         let mut units = vec![(); tree.cells.len()];
         let (bands, (first, _)) = tree.split(&mut units);

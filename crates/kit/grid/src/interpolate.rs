@@ -31,12 +31,15 @@ impl Slopes {
     /// Of `values`, a layer on `grid`.
     pub fn new(grid: &Grid, values: &[f32]) -> Self {
         let mut controls = vec![[0.0; 6]; grid.cells()];
-        grid.stencil(
+        let range = crate::range(values);
+        // The lowest cells are level, and in a mask they are nearly all.
+        grid.stencil_where(
+            (values, |value| value > range.0),
             &mut controls,
             #[inline(always)]
             |span, out| limited_controls(span, values, out),
         );
-        Self { controls, range: crate::range(values) }
+        Self { controls, range }
     }
 
     /// The layer whose slopes these are.

@@ -142,8 +142,10 @@ impl Globe {
                 faces[i] = face as u32;
             }
             for i in lanes.filter(|_| !are_inside) {
-                let weights;
-                (face, weights) = self.faces.under(point(i));
+                let mut weights = self.faces.to_weights(face) * point(i);
+                if !weights.cmpgt(DVec3::ZERO).all() {
+                    (face, weights) = self.faces.under(point(i));
+                }
                 (a[i], b[i], c[i]) = weights.into();
                 faces[i] = face as u32;
             }

@@ -10,7 +10,7 @@ use glam::DVec3;
 
 use crate::parallel;
 use crate::tables::{Offsets, Tables, six};
-use crate::{Grid, widest};
+use crate::{Grid, stretches, widest};
 
 /// Consecutive cells of one row, whose neighbours across each side are consecutive too.
 #[derive(Clone, Copy, Debug)]
@@ -30,10 +30,11 @@ impl<'grid> Span<'grid> {
         self.first..self.first + self.len
     }
 
-    /// `len` of its cells, from the one at `start`.
+    /// Some of its cells, counted from its first.
     #[inline(always)]
-    pub fn part(&self, start: usize, len: usize) -> Self {
-        assert!(start + len <= self.len);
+    pub fn part(&self, Range { start, end }: Range<usize>) -> Self {
+        assert!(start <= end && end <= self.len);
+        let len = end - start;
         Self { first: self.first + start, first_shape: self.first_shape + start, len, ..*self }
     }
 
@@ -147,6 +148,25 @@ impl Grid {
         });
     }
 
+    /// As [`Self::stencil`], for a kernel that has work only where `layer` passes `test`, as on land.
+    /// It gets some cells beside those too, and the rest of `out` is left alone.
+    pub fn stencil_where<T: Send, V: Copy + Sync>(
+        &self,
+        (layer, test): (&[V], impl Fn(V) -> bool + Sync),
+        out: &mut [T],
+        kernel: impl Fn(Span<'_>, &mut [T]) + Sync,
+    ) {
+        self.stencil(
+            out,
+            #[inline(always)]
+            |span, out| {
+                for stretch in stretches(span.own(layer), &test) {
+                    kernel(span.part(stretch.clone()), &mut out[stretch]);
+                }
+            },
+        );
+    }
+
     fn each_row<A: Send, B: Send>(
         &self,
         first: &mut [A],
@@ -182,12 +202,15 @@ impl Cluster {
 }
 
 impl Grid {
-    /// Fills `out` in parallel. The kernel gets each cluster and its part of `out`.
-    pub fn by_cluster<T: Send>(&self, out: &mut [T], kernel: impl Fn(&Cluster, &mut [T]) + Sync) {
+    /// `N` layers, made in parallel. The kernel gets each cluster, and sets its cells' values.
+    pub fn by_cluster<T: Copy + Default + Send, const N: usize>(
+        &self,
+        kernel: impl Fn(&Cluster, &mut [[T; N]]) + Sync,
+    ) -> [Vec<T>; N] {
         let width = self.tables.width;
         // On a coarse grid, a long cluster would come near to everything.
         let size = (width / 48 * 8).clamp(8, Cluster::MAX_CELLS);
-        parallel::in_parts(out, width, |start, out| {
+        parallel::columns(self.cells(), width, |start, out| {
             for (index, out) in out.chunks_mut(size).enumerate() {
                 let first = start + index * size;
                 let cells = first..first + out.len();
@@ -196,6 +219,6 @@ impl Grid {
                 let radius = reach(first).max(reach(cells.end - 1));
                 kernel(&Cluster { cells, centre, radius }, out);
             }
-        });
+        })
     }
 }

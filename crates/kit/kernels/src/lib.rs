@@ -14,6 +14,7 @@ pub mod rank;
 pub mod regions;
 pub mod sample;
 pub mod shape;
+mod simplex;
 pub mod slope;
 pub mod sort;
 pub mod waves;

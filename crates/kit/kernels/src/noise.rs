@@ -7,12 +7,10 @@ use std::array::from_fn;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
-use hexterra_grid::{DMat3, DQuat, DVec3, Grid, ROUNDER_F32, Vec3, parallel, simd_level};
+use hexterra_grid::{DMat3, DQuat, DVec3, Grid, Vec3, parallel, simd_level};
 
 use crate::hash;
-
-const ABREAST: usize = 8;
-type Lanes<T> = [T; ABREAST];
+use crate::simplex::{ABREAST, Cube, Lanes};
 
 const BATCH: usize = 64;
 
@@ -111,20 +109,27 @@ impl Noise {
         [x, y, z]: &[[f32; COUNT]; 3],
         len: usize,
     ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
-        const { assert!(COUNT.is_multiple_of(ABREAST)) };
+        const { assert!(COUNT.is_multiple_of(ABREAST) && COUNT <= BATCH) };
         let mut plain = [[0.0; COUNT]; N];
         let mut ridged = [0.0; COUNT];
         dispatch!(simd_level(), simd => {
             let load = |axis: &[f32; COUNT], first: usize| f32x8::from_slice(simd, &axis[first..][..ABREAST]);
+            let mut cubes = [Cube::ORIGIN; BATCH / ABREAST];
             for group in &self.groups {
                 for lane in (0..ABREAST).take_while(|&lane| group.amplitude[lane] > 0.0) {
-                    for first in (0..len.min(COUNT)).step_by(ABREAST) {
+                    let firsts = (0..len.min(COUNT)).step_by(ABREAST);
+                    // As one loop, this is too long a chain for the processor to overlap with the next.
+                    for (first, cube) in firsts.clone().zip(&mut cubes) {
                         let mut at = [f32x8::splat(simd, 0.0); 3];
                         for (at, weights) in at.iter_mut().zip(&group.transform) {
                             *at = (load(x, first) * weights[0][lane] + load(y, first) * weights[1][lane])
                                 + (load(z, first) * weights[2][lane] + weights[3][lane]);
                         }
-                        let (waves, amplitude): ([_; N], _) = (simplex(at, u32x8::splat(simd, group.salt[lane])), group.amplitude[lane]);
+                        *cube = Cube::round(at, u32x8::splat(simd, group.salt[lane]));
+                    }
+                    let amplitude = group.amplitude[lane];
+                    for (first, cube) in firsts.zip(&cubes) {
+                        let waves: [_; N] = cube.waves(simd);
                         for (sums, wave) in plain.iter_mut().zip(waves) {
                             (load(sums, first) + wave * amplitude).store_slice(&mut sums[first..][..ABREAST]);
                         }
@@ -248,65 +253,7 @@ impl Octaves {
                 + f32x8::load_array(simd, *y) * point.y)
                 + (f32x8::load_array(simd, *z) * point.z + f32x8::load_array(simd, *shift));
         }
-        simplex(at, u32x8::load_array(simd, self.salt))
-    }
-}
-
-/// `N` unrelated noises at eight places in the lattice.
-#[inline(always)]
-fn simplex<S: Simd, const N: usize>(at: [f32x8<S>; 3], salt: u32x8<S>) -> [f32x8<S>; N] {
-    const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
-    let zero = f32x8::splat(salt.simd, 0.0);
-    let skew = (at[0] + at[1] + at[2]) * (1.0 / 3.0) - 0.5;
-    let mut cube = [zero; 3];
-    let mut base = salt;
-    for axis in 0..3 {
-        let rounded = at[axis] + skew + ROUNDER_F32;
-        cube[axis] = rounded - ROUNDER_F32;
-        base += rounded.to_bits() * STRIDES[axis];
-    }
-    let unskew = (cube[0] + cube[1] + cube[2]) * (1.0 / 6.0);
-    let [u, v, w] = [at[0] - cube[0] + unskew, at[1] - cube[1] + unskew, at[2] - cube[2] + unskew];
-
-    let mut waves = [zero; N];
-    add_ripples(&mut waves, base, [u, v, w]);
-    let far = STRIDES[0].wrapping_add(STRIDES[1]).wrapping_add(STRIDES[2]);
-    add_ripples(&mut waves, base + far, [u - 0.5, v - 0.5, w - 0.5]);
-    // The two corners between those lie along the axes on which the point is farthest out.
-    let (uv, vw, uw) = (u.simd_ge(v), v.simd_ge(w), u.simd_ge(w));
-    let between = [
-        ([uv & uw, !uv & vw, !(uw | vw)], 1.0 / 6.0),
-        ([uv | uw, !uv | vw, !(uw & vw)], 2.0 / 6.0),
-    ];
-    for (steps, inset) in between {
-        let mut lattice = base;
-        let mut offset = [u + inset, v + inset, w + inset];
-        for axis in 0..3 {
-            let stepped = steps[axis].to_vector().cast_unsigned();
-            lattice += stepped & STRIDES[axis];
-            offset[axis] -= f32x8::from_bits(stepped & 1.0_f32.to_bits());
-        }
-        add_ripples(&mut waves, lattice, offset);
-    }
-    waves
-}
-
-/// Adds one lattice point's part to each noise: a random slope that fades with distance.
-#[inline(always)]
-fn add_ripples<S: Simd, const N: usize>(
-    waves: &mut [f32x8<S>; N],
-    lattice: u32x8<S>,
-    [x, y, z]: [f32x8<S>; 3],
-) {
-    const STIRS: [u32; 3] = [0x297a_2d39, 0x85eb_ca6b, 0xc2b2_ae35];
-    let stirred = (lattice ^ (lattice >> 15)) * 0x2c1b_3c6d;
-    let outside = (x * x + y * y + (z * z - 0.5)).min(0.0);
-    let fade = (outside * outside) * (outside * outside) * (1.0 / 2_147_483_648.0);
-    for noise in 0..N {
-        let bits = ((stirred ^ (stirred >> 13)) * STIRS[noise]).cast_signed();
-        let slope: [f32x8<S>; 3] =
-            [bits.to_float(), (bits << 9).to_float(), (bits << 18).to_float()];
-        waves[noise] += fade * (slope[0] * x + slope[1] * y + slope[2] * z);
+        Cube::round(at, u32x8::load_array(simd, self.salt)).waves(simd)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use hexterra_grid::NONE;
+use hexterra_grid::{NONE, parallel};
 
 use crate::{Column, Field, FieldKind, Look, Packed, Record, Table};
 
@@ -50,10 +50,11 @@ impl Value {
 
     /// Whether no cell is infinite or NaN.
     pub fn is_finite(&self) -> bool {
+        const PART: usize = 1 << 16;
         // Without an early exit, this runs on vectors.
         let all_finite =
             |reals: &[f32]| reals.iter().fold(true, |all, real| all & real.is_finite());
-        !matches!(self, Self::Reals(reals) if !all_finite(reals))
+        !matches!(self, Self::Reals(reals) if parallel::map(reals.chunks(PART), all_finite).contains(&false))
     }
 
     /// Whether each of its labels is under `limit`, or is [`NONE`].

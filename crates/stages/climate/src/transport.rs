@@ -27,6 +27,8 @@ pub struct Transport<'a, const N: usize> {
 /// Shares of a cell's contents in a day.
 #[derive(Clone)]
 pub struct Exchange<const N: usize> {
+    /// The cells across its sides, kept here so that a sweep reads nothing else.
+    others: [u32; 6],
     from_sides: [Lanes<N>; 6],
     /// The factor by which a sweep may overshoot.
     overshoot: Lanes<N>,
@@ -37,6 +39,7 @@ pub struct Exchange<const N: usize> {
 impl<const N: usize> Default for Exchange<N> {
     fn default() -> Self {
         Self {
+            others: [0; 6],
             from_sides: Default::default(),
             overshoot: Lanes::default(),
             entering: Lanes::default(),
@@ -56,7 +59,8 @@ impl<'a, const N: usize> Transport<'a, N> {
     ) -> Self {
         let open = globe.grid.map(open);
         let cells = globe.grid.map(|cell| {
-            let mut exchange = Exchange::default();
+            let others = globe.sides[cell].map(|side| side.other);
+            let mut exchange = Exchange { others, ..Exchange::default() };
             for (side, from_side) in globe.sides[cell].iter().zip(&mut exchange.from_sides) {
                 let other = side.other as usize;
                 let share = open[cell].min(open[other]) / globe.area[cell];
@@ -97,8 +101,7 @@ impl<'a, const N: usize> Transport<'a, N> {
                         let cell = if sweep % 2 == 0 { step } else { count - 1 - step };
                         let exchange = &self.cells[cell];
                         let from = |side: usize| {
-                            exchange.from_sides[side]
-                                * values[self.globe.sides[cell][side].other as usize]
+                            exchange.from_sides[side] * values[exchange.others[side] as usize]
                         };
                         let arriving =
                             (from(0) + from(1)) + (from(2) + from(3)) + (from(4) + from(5));

@@ -53,7 +53,7 @@ pub fn survey(grid: &Grid, heights: &[f32], ways: &mut [Way], hillslopes: &mut [
             for (index, out) in
                 ways.chunks_mut(ABREAST).zip(hillslopes.chunks_mut(ABREAST)).enumerate()
             {
-                let span = span.part(index * ABREAST, out.0.len());
+                let span = span.part(index * ABREAST..index * ABREAST + out.0.len());
                 if span.own(heights).iter().fold(false, |any, &height| any | (height > 0.0)) {
                     survey_span(span, heights, grid.spacing() as f32, out);
                 }

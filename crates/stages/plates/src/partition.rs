@@ -16,14 +16,13 @@ const VOTING_REACH: f64 = 1.7;
 
 /// Each cell's nearest site.
 fn voronoi(grid: &Grid, sites: &[DVec3]) -> Vec<u32> {
-    let mut nearest = vec![0; grid.cells()];
-    grid.by_cluster(&mut nearest, |cluster, out| {
+    let [nearest] = grid.by_cluster(|cluster, out| {
         let away = |site: usize| sites[site].distance_squared(cluster.centre);
         let reach =
             (0..sites.len()).map(away).fold(f64::MAX, f64::min).sqrt() + 2.01 * cluster.radius;
         let candidates: Vec<usize> =
             (0..sites.len()).filter(|&site| away(site) <= reach * reach).collect();
-        for (cell, out) in cluster.cells.clone().zip(out) {
+        for (cell, [out]) in cluster.cells.clone().zip(out) {
             let point = grid.position(cell);
             *out = least_by(candidates.iter().copied(), |site| sites[site].distance_squared(point))
                 .unwrap_or(0) as u32;
@@ -39,9 +38,8 @@ pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
     if count == sites.len() {
         return voronoi(grid, sites).iter().map(|&site| plate_of_site[site as usize]).collect();
     }
-    let mut plates = vec![0; grid.cells()];
     let reach = VOTING_REACH * (grid.surface().area() / sites.len() as f64).sqrt();
-    grid.by_cluster(&mut plates, |cluster, out| {
+    let [plates] = grid.by_cluster(|cluster, out| {
         let away = |site: &DVec3| site.distance_squared(cluster.centre);
         // The nearest site votes too, however far away it is.
         let nearest = sites.iter().map(away).fold(f64::MAX, f64::min).sqrt();
@@ -51,9 +49,9 @@ pub fn plates(grid: &Grid, sites: &[DVec3], plate_of_site: &[u32]) -> Vec<u32> {
         let mut voters: Vec<(u32, DVec3)> = near.map(|(&site, &plate)| (plate, site)).collect();
         sort::by(&mut voters, |voter| voter.0 as f64);
         if let Some(plate) = sure_winner(&voters, cluster, reach) {
-            return out.fill(plate);
+            return out.fill([plate]);
         }
-        for (cell, plate) in cluster.cells.clone().zip(out) {
+        for (cell, [plate]) in cluster.cells.clone().zip(out) {
             let point = grid.position(cell);
             let mut most = f64::MIN;
             for party in voters.chunk_by(|a, b| a.0 == b.0) {

@@ -2,8 +2,13 @@
 //!
 //! A cell sheds half of its largest excess, since the mean converges far more slowly, and shares
 //! that among its neighbours by their excess. Each shed is computed once, and then gathered.
+//!
+//! Most ground never moves, so after the first pass only the cells round those that have shed are visited.
 
-use hexterra_grid::Grid;
+use hexterra_grid::{Grid, greater, indices_where, stretches};
+
+/// Once more than one cell in so many sheds, it is quicker to visit them all than to keep track.
+const SPARSE: usize = 16;
 
 pub struct Slopes<'a> {
     grid: &'a Grid,
@@ -16,23 +21,45 @@ pub struct Slopes<'a> {
     /// The volume that each cell sheds for a metre of excess.
     shed: Vec<f32>,
     next: Vec<f32>,
+    /// Whether each cell has shed, or lies beside one that has. No other can change.
+    awake: Vec<bool>,
+    are_all_awake: bool,
 }
 
 impl<'a> Slopes<'a> {
     pub fn new(grid: &'a Grid, heights: Vec<f32>, fixed: &[bool], limit: f32) -> Self {
         let zeros = || vec![0.0; grid.cells()];
         let loose = grid.map(|cell| f32::from(!fixed[cell]));
-        Self { grid, loose, limit, heights, scree: zeros(), shed: zeros(), next: zeros() }
+        Self {
+            grid,
+            loose,
+            limit,
+            next: heights.clone(),
+            heights,
+            scree: zeros(),
+            shed: zeros(),
+            awake: vec![true; grid.cells()],
+            are_all_awake: false,
+        }
     }
 
     /// `done` passes have gone before.
     pub fn slide(&mut self, done: u32) {
         // Halves alone let a washboard ride down a long slope undamped; a quarter cancels it.
         let share = if done % 4 == 3 { 0.25 } else { 0.5 };
-        let Self { grid, loose, limit, heights, scree, shed, next } = self;
+        self.loosen(share);
+        if done == 0 {
+            self.awake.fill(false);
+        }
+        self.wake();
+        self.gather();
+    }
+
+    fn loosen(&mut self, share: f32) {
+        let Self { grid, loose, limit, heights, shed, awake, .. } = self;
         let limit = *limit;
-        let positive = |x: f32| if x > 0.0 { x } else { 0.0 };
-        grid.stencil(
+        grid.stencil_where(
+            (awake, |is_awake| is_awake),
             shed,
             #[inline(always)]
             |span, out| {
@@ -49,41 +76,69 @@ impl<'a> Slopes<'a> {
                         let excess =
                             positive(own[i] - around[side][i] - limit * distances[side][i]);
                         total += excess;
-                        largest = if excess > largest { excess } else { largest };
+                        largest = greater(excess, largest);
                     }
                     out[i] = share * largest / total * loose[i] * areas[i];
                 }
             },
         );
+    }
+
+    fn wake(&mut self) {
+        if self.are_all_awake {
+            return;
+        }
+        let shedding = indices_where(&self.shed, |volume| volume > 0.0);
+        if SPARSE * shedding.len() > self.grid.cells() {
+            self.are_all_awake = true;
+            return self.awake.fill(true);
+        }
+        for cell in shedding {
+            self.awake[cell] = true;
+            self.grid.ring(cell).into_iter().for_each(|other| self.awake[other] = true);
+        }
+    }
+
+    fn gather(&mut self) {
+        let Self { grid, loose, limit, heights, scree, shed, next, awake, .. } = self;
+        let limit = *limit;
         grid.stencil_pair(
             next,
             scree,
             #[inline(always)]
             |span, out, scree| {
-                let own = span.own(heights);
-                let around = span.around(heights);
-                let distances = span.distances();
-                let own_shed = span.own(shed);
-                let shed_around = span.around(shed);
-                let loose = span.own(loose);
-                let areas = span.areas();
-                let out = &mut out[..own.len()];
-                let scree = &mut scree[..own.len()];
-                for i in 0..own.len() {
-                    let mut volume = 0.0;
-                    for side in 0..6 {
-                        let rise = around[side][i] - own[i];
-                        let held = limit * distances[side][i];
-                        volume += shed_around[side][i] * positive(rise - held)
-                            - own_shed[i] * positive(-rise - held);
+                for stretch in stretches(span.own(awake), |is_awake| is_awake) {
+                    let span = span.part(stretch.clone());
+                    let own = span.own(heights);
+                    let around = span.around(heights);
+                    let distances = span.distances();
+                    let own_shed = span.own(shed);
+                    let shed_around = span.around(shed);
+                    let loose = span.own(loose);
+                    let areas = span.areas();
+                    let out = &mut out[stretch.start..][..own.len()];
+                    let scree = &mut scree[stretch.start..][..own.len()];
+                    for i in 0..own.len() {
+                        let mut volume = 0.0;
+                        for side in 0..6 {
+                            let rise = around[side][i] - own[i];
+                            let held = limit * distances[side][i];
+                            volume += shed_around[side][i] * positive(rise - held)
+                                - own_shed[i] * positive(-rise - held);
+                        }
+                        scree[i] += volume / areas[i];
+                        out[i] = own[i] + loose[i] * (volume / areas[i]);
                     }
-                    scree[i] += volume / areas[i];
-                    out[i] = own[i] + loose[i] * (volume / areas[i]);
                 }
             },
         );
         std::mem::swap(heights, next);
     }
+}
+
+#[inline(always)]
+fn positive(x: f32) -> f32 {
+    greater(x, 0.0)
 }
 
 #[cfg(test)]
@@ -117,6 +172,24 @@ mod tests {
             assert!((steepest / LIMIT - 1.0).abs() < 0.001, "{steepest}");
             let volume = |heights: &[f32]| grid.integrate(|cell| heights[cell].into());
             assert!((volume(after) / volume(&before) - 1.0).abs() < 1e-6);
+        }
+    }
+
+    #[test]
+    fn a_few_towers_fall_as_if_every_cell_were_visited() {
+        for spec in [GridSpec::globe(1200.0, 20.0), GridSpec::flat(200, 150, 20.0)] {
+            let grid = Grid::new(spec);
+            let towers = grid.map(|cell| if cell % 4999 == 0 { 3000.0 } else { 1.0 });
+            let fixed = vec![false; grid.cells()];
+            let [mut sparse, mut dense] =
+                [(); 2].map(|()| Slopes::new(&grid, towers.clone(), &fixed, LIMIT));
+            for done in 0..3 {
+                sparse.slide(done);
+                dense.loosen(0.5);
+                dense.gather();
+            }
+            assert!(!sparse.are_all_awake && sparse.heights != towers);
+            assert!(sparse.heights == dense.heights && sparse.scree == dense.scree);
         }
     }
 

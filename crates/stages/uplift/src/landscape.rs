@@ -51,13 +51,11 @@ struct Landforms<'a> {
     seafloor: Seafloor,
 }
 
-/// One cell of a [`Relief`].
-#[derive(Clone, Copy, Default)]
+/// What the landforms make of one cell.
 struct Cell {
     ground: Ground,
     softness: f32,
     age: f32,
-    fault_distance: f32,
 }
 
 pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed: Seed) -> Relief {
@@ -76,52 +74,51 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
     let [bulk] = blur::roughly(grid, [tectonics.crust], BULK * kilometre);
     let ages = inherited_ages(tectonics);
 
-    let mut cells = vec![Cell::default(); grid.cells()];
-    grid.by_cluster(&mut cells, |cluster, out| {
-        let patch = Patch::new(grid, kilometre, cluster);
-        let at_rest = |(place, cell): (Place<'_>, usize)| Forces {
-            inland: landforms.margins.ragged_edge(place, inland_at(tectonics.crust[cell])),
-            age: ages.as_ref().map_or(UNDATED, |ages| ages[cell]),
-            splinter: SPLINTER.at(bulk[cell]),
-            fault_distance: FAULT_REACH.0,
-            ..Forces::default()
-        };
-        let mut forces = Vec::from_iter(patch.places().zip(cluster.cells.clone()).map(at_rest));
-        let reach = patch.radius + BEAD_SLACK * f64::from(FAULT_REACH.0);
-        for fault in faults.iter().filter(|fault| fault.line.comes_within(patch.centre, reach)) {
-            landforms.feel(fault, &patch, &mut forces);
-        }
-        if !matches!(grid.surface(), Surface::Sphere { .. }) {
-            for ((place, cell), forces) in
-                patch.places().zip(cluster.cells.clone()).zip(&mut forces)
-            {
-                let from_edge = grid.surface().distance_to_edge(grid.position(cell)) / kilometre;
-                forces.withhold_land(
-                    at_rest((place, cell)).inland,
-                    WITHIN_THE_MAP.at(from_edge as f32),
-                );
-            }
-        }
-        if forces.iter().any(|forces| continental(forces) > 0.0) {
-            old_ranges.raise(&patch, grain, &mut forces);
-        }
-        let shared = hotspots.shared_by(&patch);
-        for ((place, forces), out) in patch.places().zip(forces).zip(out) {
-            let own = if shared.is_some() {
-                Vec::new()
-            } else {
-                hotspots.near(place.point.as_dvec3(), 0.0)
+    let [uplift, ruggedness, softness, crust_age, fault_distance] =
+        grid.by_cluster(|cluster, out| {
+            let patch = Patch::new(grid, kilometre, cluster);
+            let at_rest = |(place, cell): (Place<'_>, usize)| Forces {
+                inland: landforms.margins.ragged_edge(place, inland_at(tectonics.crust[cell])),
+                age: ages.as_ref().map_or(UNDATED, |ages| ages[cell]),
+                splinter: SPLINTER.at(bulk[cell]),
+                fault_distance: FAULT_REACH.0,
+                ..Forces::default()
             };
-            *out = landforms.settle(place, forces, shared.as_ref().unwrap_or(&own));
-        }
-    });
-    Relief {
-        uplift: grid.map(|cell| cells[cell].ground.height),
-        ruggedness: grid.map(|cell| cells[cell].ground.ruggedness),
-        softness: grid.map(|cell| cells[cell].softness),
-        crust_age: grid.map(|cell| cells[cell].age),
-        fault_distance: grid.map(|cell| cells[cell].fault_distance * kilometre as f32 / 1000.0),
-    }
+            let mut forces = Vec::from_iter(patch.places().zip(cluster.cells.clone()).map(at_rest));
+            let reach = patch.radius + BEAD_SLACK * f64::from(FAULT_REACH.0);
+            for fault in faults.iter().filter(|fault| fault.line.comes_within(patch.centre, reach))
+            {
+                landforms.feel(fault, &patch, &mut forces);
+            }
+            if !matches!(grid.surface(), Surface::Sphere { .. }) {
+                for ((place, cell), forces) in
+                    patch.places().zip(cluster.cells.clone()).zip(&mut forces)
+                {
+                    let from_edge =
+                        grid.surface().distance_to_edge(grid.position(cell)) / kilometre;
+                    forces.withhold_land(
+                        at_rest((place, cell)).inland,
+                        WITHIN_THE_MAP.at(from_edge as f32),
+                    );
+                }
+            }
+            if forces.iter().any(|forces| continental(forces) > 0.0) {
+                old_ranges.raise(&patch, grain, &mut forces);
+            }
+            let shared = hotspots.shared_by(&patch);
+            for ((place, forces), out) in patch.places().zip(forces).zip(out) {
+                let own = if shared.is_some() {
+                    Vec::new()
+                } else {
+                    hotspots.near(place.point.as_dvec3(), 0.0)
+                };
+                let Cell { ground, softness, age } =
+                    landforms.settle(place, forces, shared.as_ref().unwrap_or(&own));
+                let fault_distance = forces.fault_distance * kilometre as f32 / 1000.0;
+                *out = [ground.height, ground.ruggedness, softness, age, fault_distance];
+            }
+        });
+    Relief { uplift, ruggedness, softness, crust_age, fault_distance }
 }
 
 /// The ages that the history gives the cells.
@@ -170,7 +167,6 @@ impl Landforms<'_> {
                 hardness => libm::expf(-hardness),
             } * SHELTER.at(forces.sheltered),
             age: if is_continent { 0.0 } else { forces.age.max(YOUNGEST) },
-            fault_distance: forces.fault_distance,
         }
     }
 }

@@ -17,6 +17,7 @@ use crate::profile::Onset;
 /// Places that are weighed abreast.
 const ABREAST: usize = 8;
 type Lanes = [f32; ABREAST];
+const BEADS_AT_ONCE: usize = 16;
 /// This many kilometres from a line, its bearing hardly bends along a patch of this radius.
 const FAR: f64 = 500.0;
 const SMALL_PATCH: f64 = 480.0;
@@ -204,21 +205,31 @@ impl<const N: usize> Line<N> {
         counting: &[u32],
         [x, y, z]: &[Lanes; 3],
     ) -> Fields<f32x8<S>, N> {
-        let (x, y, z) =
-            (f32x8::load_array(simd, *x), f32x8::load_array(simd, *y), f32x8::load_array(simd, *z));
-        let (zero, mut total) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::MIN_POSITIVE));
+        let x = f32x8::load_array(simd, *x);
+        let y = f32x8::load_array(simd, *y);
+        let z = f32x8::load_array(simd, *z);
+        let zero = f32x8::splat(simd, 0.0);
+        let mut total = f32x8::splat(simd, f32::MIN_POSITIVE);
         let mut sums = Fields { point: [zero; 3], normal: [zero; 3], traits: [zero; N] };
-        for (bead, length) in counting.iter().map(|&index| &self.beads[index as usize]) {
-            let (x, y, z) = (x - bead.point[0], y - bead.point[1], z - bead.point[2]);
-            let near = f32x8::splat(simd, BLEND) / ((x * x + y * y) + (z * z + BLEND));
-            let weight = (near * near) * (near * near) * *length;
-            total += weight;
-            for axis in 0..3 {
-                sums.point[axis] += weight * bead.point[axis];
-                sums.normal[axis] += weight * bead.normal[axis];
+        let mut weights = [zero; BEADS_AT_ONCE];
+        for some in counting.chunks(BEADS_AT_ONCE) {
+            // Weighing and adding are apart, so that many divisions are under way at once.
+            for (weight, &index) in weights.iter_mut().zip(some) {
+                let (bead, length) = &self.beads[index as usize];
+                let (x, y, z) = (x - bead.point[0], y - bead.point[1], z - bead.point[2]);
+                let near = f32x8::splat(simd, BLEND) / ((x * x + y * y) + (z * z + BLEND));
+                *weight = (near * near) * (near * near) * *length;
             }
-            for index in 0..N {
-                sums.traits[index] += weight * bead.traits[index];
+            for (&weight, &index) in weights.iter().zip(some) {
+                let bead = &self.beads[index as usize].0;
+                total += weight;
+                for axis in 0..3 {
+                    sums.point[axis] += weight * bead.point[axis];
+                    sums.normal[axis] += weight * bead.normal[axis];
+                }
+                for index in 0..N {
+                    sums.traits[index] += weight * bead.traits[index];
+                }
             }
         }
         for axis in 0..3 {

@@ -59,7 +59,7 @@ fn mean(four: [f32; 4]) -> f32 {
     }
 }
 
-fn levels<T: Copy + Send + Sync>(
+fn levels<T: Copy + Default + Send + Sync>(
     size: [usize; 2],
     rows: Rows<'_, T>,
     merge: impl Fn([T; 4]) -> T + Sync,
@@ -110,22 +110,31 @@ fn compress<T: Copy + Sync>(
         let mut compressor = Compressor::new(CompressionLvl::new(1).expect("it is a level"));
         let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
         let length = compressor.zlib_compress(&bytes, &mut packed).map_err(io::Error::other)?;
-        packed.truncate(length);
-        Ok(packed)
+        Ok(packed[..length].to_vec())
     };
     parallel::map(0..across * (pixels.len() / width).div_ceil(TILE), compress).into_iter().collect()
 }
 
-fn halve<T: Copy + Send + Sync>(
+fn halve<T: Copy + Default + Send + Sync>(
     pixels: &[T],
     width: usize,
     merge: impl Fn([T; 4]) -> T + Sync,
 ) -> Vec<T> {
-    let halve_pair = |pair: &[T]| -> Vec<T> {
-        let columns = pair[..width].chunks(2).zip(pair[pair.len() - width..].chunks(2));
-        columns.map(|(a, b)| merge([a[0], a[a.len() - 1], b[0], b[b.len() - 1]])).collect()
-    };
-    parallel::map(pixels.chunks(2 * width), halve_pair).concat()
+    let rows = (pixels.len() / width).div_ceil(2);
+    let mut halved = vec![T::default(); rows * width.div_ceil(2)];
+    let pairs = pixels.chunks(2 * width).zip(halved.chunks_mut(width.div_ceil(2)));
+    parallel::for_each(pairs, |(pair, out)| {
+        let (upper, lower) = (&pair[..width], &pair[pair.len() - width..]);
+        let columns = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+        for (pixel, (&[a, b], &[c, d])) in out.iter_mut().zip(columns) {
+            *pixel = merge([a, b, c, d]);
+        }
+        if width % 2 == 1 {
+            let (a, c) = (upper[width - 1], lower[width - 1]);
+            out[width / 2] = merge([a, a, c, c]);
+        }
+    });
+    halved
 }
 
 /// TIFF predictor 3: the bytes in planes, most significant first, each less that of the pixel before.

@@ -145,30 +145,41 @@ pub fn nearest(atlas: &Grid, probes: &[Probe<'_>]) -> Vec<(usize, f32)> {
     };
     try_out(&Vec::from_iter(probes.iter().map(|probe| probe.guess).enumerate()), &mut best);
     for actor in 0..probes.first().map_or(0, |probe| probe.moment.actors.len()) {
-        let may_be_nearer = |&index: &usize| {
+        let may_be_nearer = |index: usize| {
             let Probe { moment, point, guess } = probes[index];
-            actor != guess && moment.actors[actor].placed.may_exceed(point, best[index].1)
+            (actor != guess) & moment.actors[actor].placed.may_exceed(point, best[index].1)
         };
-        let trials = (0..probes.len()).filter(may_be_nearer).map(|index| (index, actor));
+        let trials = passing(probes.len(), may_be_nearer).into_iter().map(|index| (index, actor));
         try_out(&Vec::from_iter(trials), &mut best);
     }
     best
 }
 
+/// The numbers below `count` that pass `test`. Each is written and kept only if it does, so no branch is mispredicted.
+#[inline]
+fn passing(count: usize, test: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut kept = vec![0; count];
+    let mut end = 0;
+    for index in 0..count {
+        kept[end] = index;
+        end += usize::from(test(index));
+    }
+    kept.truncate(end);
+    kept
+}
+
 impl Moment<'_> {
     /// Whether each of `cells` is on a block or on its apron. It is quickest if they lie together.
     pub fn holds(&self, cells: &[usize]) -> Vec<bool> {
-        let point = |index: usize| self.atlas.position(cells[index]);
+        let points = Vec::from_iter(cells.iter().map(|&cell| self.atlas.position(cell)));
         let mut held = vec![false; cells.len()];
         for Actor { placed, apron, .. } in &self.actors {
             let rolled_out = apron.map_or(0.0, |_| aprons::WIDEST - self.furled);
-            let is_near = |&index: &usize| {
-                !held[index] && placed.may_exceed(point(index), -FORE_ARC.max(rolled_out))
-            };
-            let near = Vec::from_iter((0..cells.len()).filter(is_near));
+            let least = -FORE_ARC.max(rolled_out);
+            let near = passing(cells.len(), |i| !held[i] & placed.may_exceed(points[i], least));
             self.atlas.locate_each(
                 &mut vec![(); near.len()],
-                |i| placed.turn.conjugate() * point(near[i]),
+                |i| placed.turn.conjugate() * points[near[i]],
                 |i, around| {
                     held[near[i]] = around.blend(&placed.block.inland) > -FORE_ARC
                         || apron.is_some_and(|apron| around.blend(apron) > self.furled);

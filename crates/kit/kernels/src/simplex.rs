@@ -1,0 +1,91 @@
+//! One octave of simplex noise (Perlin 2001), at eight places abreast.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, u32x8};
+use hexterra_grid::ROUNDER_F32;
+
+pub const ABREAST: usize = 8;
+pub type Lanes<T> = [T; ABREAST];
+
+/// What a step along each axis adds to a lattice point's number.
+const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
+
+/// For each of eight places, the skewed cube of the lattice that holds it.
+pub struct Cube {
+    /// The number of its first corner.
+    base: Lanes<u32>,
+    /// By axis, from that corner to the place.
+    offset: [Lanes<f32>; 3],
+}
+
+impl Cube {
+    pub const ORIGIN: Self = Self { base: [0; ABREAST], offset: [[0.0; ABREAST]; 3] };
+
+    /// Each `salt` gives other waves.
+    #[inline(always)]
+    pub fn round<S: Simd>(at: [f32x8<S>; 3], salt: u32x8<S>) -> Self {
+        let skew = (at[0] + at[1] + at[2]) * (1.0 / 3.0) - 0.5;
+        let mut corner = at;
+        let mut base = salt;
+        for axis in 0..3 {
+            let rounded = at[axis] + skew + ROUNDER_F32;
+            corner[axis] = rounded - ROUNDER_F32;
+            base += rounded.to_bits() * STRIDES[axis];
+        }
+        let unskew = (corner[0] + corner[1] + corner[2]) * (1.0 / 6.0);
+        let mut offset = [[0.0; ABREAST]; 3];
+        for axis in 0..3 {
+            offset[axis] = (at[axis] - corner[axis] + unskew).to_array();
+        }
+        Self { base: base.to_array(), offset }
+    }
+
+    /// `N` unrelated noises at its places.
+    #[inline(always)]
+    pub fn waves<S: Simd, const N: usize>(&self, simd: S) -> [f32x8<S>; N] {
+        let base = u32x8::load_array(simd, self.base);
+        let u = f32x8::load_array(simd, self.offset[0]);
+        let v = f32x8::load_array(simd, self.offset[1]);
+        let w = f32x8::load_array(simd, self.offset[2]);
+        let mut waves = [f32x8::splat(simd, 0.0); N];
+        add_ripples(&mut waves, base, [u, v, w]);
+        let far = STRIDES[0].wrapping_add(STRIDES[1]).wrapping_add(STRIDES[2]);
+        add_ripples(&mut waves, base + far, [u - 0.5, v - 0.5, w - 0.5]);
+        // The two corners between those lie along the axes on which the point is farthest out.
+        let (uv, vw, uw) = (u.simd_ge(v), v.simd_ge(w), u.simd_ge(w));
+        let between = [
+            ([uv & uw, !uv & vw, !(uw | vw)], 1.0 / 6.0),
+            ([uv | uw, !uv | vw, !(uw & vw)], 2.0 / 6.0),
+        ];
+        for (steps, inset) in between {
+            let mut lattice = base;
+            let mut offset = [u + inset, v + inset, w + inset];
+            for axis in 0..3 {
+                let stepped = steps[axis].to_vector().cast_unsigned();
+                lattice += stepped & STRIDES[axis];
+                offset[axis] -= f32x8::from_bits(stepped & 1.0_f32.to_bits());
+            }
+            add_ripples(&mut waves, lattice, offset);
+        }
+        waves
+    }
+}
+
+/// Adds one lattice point's part to each noise: a random slope that fades with distance.
+#[inline(always)]
+fn add_ripples<S: Simd, const N: usize>(
+    waves: &mut [f32x8<S>; N],
+    lattice: u32x8<S>,
+    [x, y, z]: [f32x8<S>; 3],
+) {
+    const STIRS: [u32; 3] = [0x297a_2d39, 0x85eb_ca6b, 0xc2b2_ae35];
+    let stirred = (lattice ^ (lattice >> 15)) * 0x2c1b_3c6d;
+    let outside = (x * x + y * y + (z * z - 0.5)).min(0.0);
+    let fade = (outside * outside) * (outside * outside) * (1.0 / 2_147_483_648.0);
+    for noise in 0..N {
+        let bits = ((stirred ^ (stirred >> 13)) * STIRS[noise]).cast_signed();
+        let slope: [f32x8<S>; 3] =
+            [bits.to_float(), (bits << 9).to_float(), (bits << 18).to_float()];
+        waves[noise] += fade * (slope[0] * x + slope[1] * y + slope[2] * z);
+    }
+}
