@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::sandbox::{Row, Sandbox};
 
 /// With the world's greatest city, as longitude and latitude.
-fn with_world() -> (Sandbox, [f64; 2]) {
+fn with_world(seed: u32) -> (Sandbox, [f64; 2]) {
     let sandbox = Sandbox::new();
-    sandbox.hexterra("export atlas world.hexworld --set grid.spacing=100km");
+    sandbox
+        .hexterra(&format!("export atlas world.hexworld --set grid.spacing=100km --seed {seed}"));
     sandbox.hexterra("export world.hexworld places.csv --layer places");
     let city = ["lon", "lat"].map(|axis| sandbox.rows("places.csv")[0][axis].parse().unwrap());
     (sandbox, city)
@@ -25,7 +26,7 @@ fn window([lon, lat]: [f64; 2], reach: f64) -> String {
 
 #[test]
 fn a_closer_window_has_smaller_things_and_any_two_agree() {
-    let (sandbox, [lon, lat]) = with_world();
+    let (sandbox, [lon, lat]) = with_world(1);
     let listed = |middle: [f64; 2], reach: f64, more: &str| {
         sandbox.hexterra(&format!(
             "export world.hexworld names.csv --layer gazetteer {} {more}",
@@ -60,7 +61,8 @@ fn a_closer_window_has_smaller_things_and_any_two_agree() {
 
 #[test]
 fn its_places_and_roads_are_on_the_dry_ground_of_its_window() {
-    let (sandbox, city) = with_world();
+    // Its coast has inlets that only the window's ground is fine enough to show.
+    let (sandbox, city) = with_world(3);
     let reach = 1.5;
     let [places, roads] = ["places", "roads"].map(|layer| {
         sandbox.hexterra(&format!(

@@ -12,6 +12,8 @@ pub const SAMPLES: usize = 16;
 const VERGE: usize = 2;
 /// In metres. Ground that is any less above the water may be under it when it is looked at more closely.
 const FREEBOARD: f32 = 2.0;
+/// Finer valleys may lower a site by this share of the relief round it, and so let the sea in.
+const SINKING: f32 = 0.25;
 /// What each adds to a site's worth.
 const SHORE: f32 = 0.9;
 const STREAM: f32 = 1.2;
@@ -109,8 +111,10 @@ impl Patch {
                 - around.iter().map(slope).sum::<f32>() / around.len() as f32 / STEEP
                 + LUCK * hash::unit(luck, index as u64)
                 - aloofness * offset(index).length() as f32;
+            let relief = around.iter().map(|other| (other.height - own.height).abs());
+            let stays_dry = own.height > FREEBOARD + SINKING * relief.fold(0.0, f32::max);
             // With water on most sides it would be an islet or a spit.
-            (2 * wet <= around.len()).then_some((own.point, worth))
+            (stays_dry && 2 * wet <= around.len()).then_some((own.point, worth))
         });
         sites.max_by(|a, b| a.1.total_cmp(&b.1))
     }
