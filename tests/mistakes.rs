@@ -106,7 +106,9 @@ fn a_mistake_on_the_command_line_names_its_argument() {
 fn a_map_in_place_of_a_pipeline_is_told_how_to_be_read() {
     let sandbox = Sandbox::new();
     for file in ["map.tif", "map.png"] {
-        sandbox.hexterra(&format!("export timelapse {file} --width 40 --no-cache"));
+        sandbox.hexterra(&format!(
+            "export draft {file} --width 40 --set grid.spacing=900km --no-cache"
+        ));
         refused(&sandbox, &format!("export {file} new.png"), &["not a pipeline", "import.file"]);
     }
 }

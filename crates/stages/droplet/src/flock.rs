@@ -86,19 +86,21 @@ impl Flock {
             [halves[0][i], halves[1][i]] = ways[self.cells[i] as usize].0;
         }
         dispatch!(simd_level(), simd => {
-                    for first in (0..len).step_by(ABREAST) {
-                        let read = |all: &[u32; FLOCK]| u32x8::from_slice(simd, &all[first..][..ABREAST]);
-        let cells = read(&self.cells);
-        let luck = read(&self.luck);
-                        let (flows, sides) = Way::choose([read(&halves[0]), read(&halves[1])], luck);
-                        let went_on = flows.to_bitmask() as u8 & (u8::MAX >> ABREAST.saturating_sub(len - first));
-                        cells.compress(flows).store_slice(&mut self.cells[going..][..ABREAST]);
-                        sides.compress(flows).store_slice(&mut halves[0][going..][..ABREAST]);
-                        (luck * 0x2c92_77b5 + 0xac56_4b05).compress(flows).store_slice(&mut self.luck[going..][..ABREAST]);
-                        self.went_on[first / ABREAST] = went_on;
-                        going += went_on.count_ones() as usize;
-                    }
-                });
+            for first in (0..len).step_by(ABREAST) {
+                let read = |all: &[u32; FLOCK]| u32x8::from_slice(simd, &all[first..][..ABREAST]);
+                let cells = read(&self.cells);
+                let luck = read(&self.luck);
+                let (flows, sides) = Way::choose([read(&halves[0]), read(&halves[1])], luck);
+                let in_use = u8::MAX >> ABREAST.saturating_sub(len - first);
+                let went_on = flows.to_bitmask() as u8 & in_use;
+                let luck = luck * 0x2c92_77b5 + 0xac56_4b05;
+                cells.compress(flows).store_slice(&mut self.cells[going..][..ABREAST]);
+                sides.compress(flows).store_slice(&mut halves[0][going..][..ABREAST]);
+                luck.compress(flows).store_slice(&mut self.luck[going..][..ABREAST]);
+                self.went_on[first / ABREAST] = went_on;
+                going += went_on.count_ones() as usize;
+            }
+        });
         let offsets = grid.rings().as_flattened();
         for (cell, &side) in self.cells[..going].iter_mut().zip(&halves[0]) {
             *cell = cell.wrapping_add_signed(offsets[side as usize]);
