@@ -1,16 +1,20 @@
 //! Describes a pipeline to the page: its steps, their layers, and a control for each parameter.
 
+use std::sync::Arc;
+
 use hexterra_closeup::follows_ground;
 use hexterra_grid::{GridSpec, Surface};
 use hexterra_pipeline::{Content, Key, Node, Step, grid_parameters, idle_grid_keys, value_of};
 use hexterra_render::{has_months, has_picture, is_chart};
 use hexterra_stage::{Definition, Dimension, Kind, Parameter};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::document::Checked;
 use crate::{downloads, implied};
 
-pub fn describe(checked: &Checked) -> Value {
+/// As text, since every state repeats it. Its lists may be long, so they stay out of `json!`, which copies what it is given.
+pub fn describe(checked: &Checked) -> Arc<RawValue> {
     let Checked { pipeline, exports, written, inherited, unsaved, file, is_new, .. } = checked;
     let idle = idle_grid_keys(matches!(pipeline.grid, GridSpec::Globe { .. }));
     let first = &pipeline.steps[0];
@@ -32,7 +36,7 @@ pub fn describe(checked: &Checked) -> Value {
         let needed = stage.parameters.iter().filter(|it| it.default.is_none() && !it.optional);
         json!({ "name": stage.name, "about": stage.about, "needs": Vec::from_iter(needed.map(|it| it.name)) })
     };
-    json!({
+    let mut description = json!({
         "file": file.display().to_string(),
         "isNew": is_new,
         "unsaved": unsaved,
@@ -42,9 +46,10 @@ pub fn describe(checked: &Checked) -> Value {
         "stages": Vec::from_iter(pipeline.catalogue.stages.iter().map(stage)),
         "cells": pipeline.final_grid().cells(),
         "controls": std::iter::once(seed).chain(of_world).collect::<Vec<_>>(),
-        "steps": pipeline.steps.iter().map(|step| describe_step(checked, step)).collect::<Vec<_>>(),
         "downloads": downloads::offered(pipeline, exports).iter().map(|download| &download.name).collect::<Vec<_>>(),
-    })
+    });
+    description["steps"] = pipeline.steps.iter().map(|step| describe_step(checked, step)).collect();
+    to_raw_value(&description).expect("a value can be written").into()
 }
 
 fn describe_step(checked: &Checked, step: &Step) -> Value {
@@ -54,13 +59,12 @@ fn describe_step(checked: &Checked, step: &Step) -> Value {
     let controls = step.stage.parameters.iter().map(|parameter| {
         control(checked, &step.name, parameter, parameter.default, Some(step.grid.spacing()))
     });
-    json!({
+    let mut description = json!({
         "name": step.name,
         "stage": step.stage.name,
         "about": step.stage.about,
         "iterates": step.stage.iterates,
         "layers": step.outputs.iter().filter(|info| has_picture(info)).map(|info| json!({ "name": info.name, "about": info.doc, "close": follows_ground(&info.name), "chart": is_chart(info), "months": has_months(info) })).collect::<Vec<_>>(),
-        "controls": controls.collect::<Vec<_>>(),
         "ground": {
             "bounds": [bounds.west, bounds.south, bounds.east, bounds.north],
             "globe": matches!(surface, Surface::Sphere { .. }),
@@ -68,7 +72,9 @@ fn describe_step(checked: &Checked, step: &Step) -> Value {
             "metres": surface.map_scale(0.0).y,
             "hex": grid.spacing() / surface.map_scale(0.0).y,
         },
-    })
+    });
+    description["controls"] = controls.collect();
+    description
 }
 
 fn control(
@@ -136,5 +142,8 @@ fn item(table: &Node, keys: &[Parameter], hex: Option<f64>) -> Value {
     let amount = |key: &Parameter| {
         Some((key.name, key.read(table.get(key.name)?.text().ok()?, hex).ok()?.amount()?))
     };
-    json!({ "values": written(table), "amounts": Value::from_iter(keys.iter().filter_map(amount)) })
+    Value::from_iter([
+        ("values", written(table)),
+        ("amounts", keys.iter().filter_map(amount).collect()),
+    ])
 }

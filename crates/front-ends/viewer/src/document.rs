@@ -124,7 +124,7 @@ impl Document {
         pipeline: &Pipeline,
         continues: bool,
     ) -> Result<Checked, Mistake> {
-        implied::complete(&mut change, &self.draft(&self.text)?, pipeline)?;
+        implied::complete(&mut change, || self.draft(&self.text), pipeline)?;
         let old = self.text.clone();
         let checked = self.adopt(self.edited(&old, &change)?)?;
         if self.text != old && !(continues && self.history.can_go(Way::Back)) {
@@ -260,14 +260,15 @@ impl Document {
         }
         let pipeline = draft.check()?;
         let exports = Export::all_of(&pipeline)?;
-        let said = Version::of(&draft)?;
+        let written = draft.own_values()?;
+        let said = Version::new(draft.slots()?, written.clone());
         let mut unsaved = Vec::from_iter(said.since(&self.saved.1).parts().map(|part| part.0));
         let text = if unsaved.is_empty() { self.saved.0.clone() } else { text };
         if self.on_its_base(&self.saved.0)? != self.saved.0 {
             unsaved.insert(0, Key::Extends.to_string());
         }
         let checked = Checked {
-            written: draft.own_values()?.into_iter().collect(),
+            written: written.into_iter().collect(),
             inherited: draft.inherited_values()?.into_iter().collect(),
             file: self.path.clone(),
             is_new: self.on_disk.is_none(),

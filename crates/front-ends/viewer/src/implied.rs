@@ -13,22 +13,26 @@ use crate::version::Edit;
 /// The stages that name a world. The first two make the layers of their own names.
 const NAMING: [&str; 3] = ["features", "places", "names"];
 
-/// Adds that to `edit`, which is to be made to `pipeline` and its `draft`.
-pub fn complete(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(), Mistake> {
+/// Adds that to `edit`, which is to be made to `pipeline` and its `draft`, which few edits need.
+pub fn complete(
+    edit: &mut Edit,
+    draft: impl Fn() -> Result<Draft, Mistake>,
+    pipeline: &Pipeline,
+) -> Result<(), Mistake> {
     let is_stroke =
         |change: &Change| matches!(&change.0, Key::Of(owner, _) if owner == CATALOGUE.editor);
     if edit.steps.is_none()
         && edit.values.iter().any(is_stroke)
         && pipeline.steps.step(CATALOGUE.editor).is_err()
     {
-        add_editor(edit, draft, pipeline)?;
+        add_editor(edit, &draft()?, pipeline)?;
     }
     let is_name = |change: &Change| matches!(&change.0, Key::Of(owner, _) if owner == NAMING[2]);
     if edit.steps.is_none()
         && edit.values.iter().any(is_name)
         && pipeline.steps.step(NAMING[2]).is_err()
     {
-        add_names(edit, draft, pipeline)?;
+        add_names(edit, &draft()?, pipeline)?;
     }
     if let [(key, Some(shape))] = &edit.values[..]
         && *key == Key::of(Key::GRID, "shape")
@@ -52,7 +56,7 @@ pub fn complete(edit: &mut Edit, draft: &Draft, pipeline: &Pipeline) -> Result<(
                 (Ok("climate"), "north" | "south") | (Ok("region"), "x" | "y")
             )
         };
-        let keys = draft.own_values()?.into_iter().map(|value| value.0);
+        let keys = draft()?.own_values()?.into_iter().map(|value| value.0);
         edit.values.extend(keys.filter(is_flat_only).map(|key| (key, None)));
     }
     Ok(())

@@ -11,15 +11,14 @@ use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use hexterra_grid::DVec2;
 use hexterra_stage::{Error, Mistake, Result};
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 use tokio_util::io::ReaderStream;
 
 use crate::history::Way;
 use crate::names::Near;
 use crate::queries::{Change, Comparison, Frame, Looking};
-use crate::studio::{Studio, sentence};
+use crate::studio::{Shown, Studio, sentence};
 use crate::world::Grown;
 use crate::{downloads, guard, marks, names, page, worker};
 
@@ -91,7 +90,13 @@ async fn state(State(studio): Shared, Query(Since { after }): Query<Since>) -> R
 
 /// A refusal is an ordinary answer to a user's typing, and so no error of HTTP.
 fn verdict(studio: &Studio, result: Result<()>) -> Result<Response> {
-    Ok(Json(json!({ "refusal": result.err().map(|error| sentence(&error)), "state": studio.describe() })).into_response())
+    #[derive(Serialize)]
+    struct Verdict {
+        refusal: Option<String>,
+        state: Shown,
+    }
+    let refusal = result.err().map(|error| sentence(&error));
+    Ok(Json(Verdict { refusal, state: studio.describe() }).into_response())
 }
 
 async fn change(State(studio): Shared, Json(change): Json<Change>) -> Response {

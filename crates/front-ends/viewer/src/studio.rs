@@ -8,6 +8,7 @@ use hexterra_engine::{CacheSettings, Run, Silent, lock};
 use hexterra_pipeline::{Pipeline, Stamps};
 use hexterra_stage::{Error, Mistake, Result};
 use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -32,7 +33,7 @@ pub struct State {
     /// Counts the pipelines that have been asked for.
     pub revision: u64,
     pub pipeline: Pipeline,
-    description: Value,
+    description: Arc<RawValue>,
     /// Of this revision's full run, by step.
     pub progress: BTreeMap<String, Progress>,
     /// Why that run stopped.
@@ -56,6 +57,14 @@ impl State {
     pub fn latest_full(&self) -> Option<Arc<Grown>> {
         [&self.current, &self.before].into_iter().flatten().find(|world| !world.is_draft()).cloned()
     }
+}
+
+/// All that the page shows.
+#[derive(Serialize)]
+pub struct Shown {
+    pipeline: Arc<RawValue>,
+    #[serde(flatten)]
+    rest: Value,
 }
 
 #[derive(Clone, Serialize)]
@@ -132,19 +141,19 @@ impl Studio {
         (state.revision, state.pipeline.clone())
     }
 
-    /// All that the page shows.
-    pub fn describe(&self) -> Value {
+    pub fn describe(&self) -> Shown {
         let state = self.state();
         let [current, before] = [&state.current, &state.before].map(|world| {
             world
                 .as_ref()
                 .map(|world| json!({ "revision": world.revision, "draft": world.is_draft() }))
         });
-        json!({
-            "version": *self.version.borrow(), "revision": state.revision, "pipeline": state.description,
+        let rest = json!({
+            "version": *self.version.borrow(), "revision": state.revision,
             "progress": state.progress, "failure": state.failure, "fileProblem": state.file_problem, "notes": state.notes,
             "current": current, "before": before, "notice": state.notice, "filmed": state.filmed,
-        })
+        });
+        Shown { pipeline: state.description.clone(), rest }
     }
 
     /// One that `continues` the last, as in the drag of a slider, keeps the same world as "before".

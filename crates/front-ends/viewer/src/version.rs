@@ -25,12 +25,18 @@ pub struct Edit {
 
 impl Version {
     pub fn of(draft: &Draft) -> Result<Self, Mistake> {
-        let mut values = BTreeMap::from_iter(draft.own_values()?);
+        let values = draft.own_values()?;
+        Ok(Self::new(draft.slots()?, values))
+    }
+
+    /// From what [`Draft::own_values`] gives.
+    pub fn new(steps: Vec<Slot>, values: Vec<(Key, String)>) -> Self {
+        let mut values = BTreeMap::from_iter(values);
         values.retain(|key, _| match key {
             Key::Of(_, name) => !PLACING.contains(&&**name),
             other => *other != Key::Extends,
         });
-        Ok(Self { steps: draft.slots()?, values })
+        Self { steps, values }
     }
 
     /// What makes this of `base`.

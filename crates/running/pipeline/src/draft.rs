@@ -1,5 +1,6 @@
 //! A pipeline as it was written, open to changes until it is checked.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use toml_edit::DocumentMut;
 use crate::arrange::{Slot, arrange};
 use crate::node::{Content, Node};
 use crate::origin::{Origin, Text};
+use crate::syntax::Written;
 use crate::{Catalogue, Change, Key, Pipeline, edit, extend, files, print, syntax};
 
 /// Valid TOML and its base, not yet checked as a pipeline.
@@ -30,7 +32,7 @@ pub struct Draft {
 impl Draft {
     pub(crate) fn new(
         catalogue: Catalogue,
-        (text, tree): (Arc<Text>, Node),
+        Written { text, tree }: Written,
         base: Option<Node>,
         files: Vec<PathBuf>,
     ) -> Self {
@@ -71,10 +73,10 @@ impl Draft {
 
     /// Those that would stand if its own file gave none.
     pub fn inherited_values(&self) -> Result<Vec<(Key, String)>, Mistake> {
-        let mut own = self.own()?;
-        for key in ["seed", "set", "grid", "step"] {
-            own.take(key);
-        }
+        let own = self.own()?;
+        let is_a_value = |key: &str| ["seed", "set", "grid", "step"].contains(&key);
+        let rest = own.entries()?.iter().filter(|entry| !is_a_value(&entry.0));
+        let own = Node::new(Content::Table(rest.cloned().collect()), &own.origin);
         Ok(values_in(&extend::flatten(self.base.as_deref(), &own)?))
     }
 
@@ -119,17 +121,17 @@ impl Draft {
         Ok(pipeline)
     }
 
-    fn own(&self) -> Result<Node, Mistake> {
+    fn own(&self) -> Result<Cow<'_, Node>, Mistake> {
         if self.changes.is_empty() {
-            return Ok(Node::clone(&self.tree));
+            return Ok(Cow::Borrowed(&self.tree));
         }
         let mut table = syntax::parse(&self.text)?;
         edit::apply(&mut table, &self.changes)?;
-        syntax::tree(&table, &self.text)
+        syntax::tree(&table, &self.text).map(Cow::Owned)
     }
 
     fn root(&self) -> Result<Node, Mistake> {
-        let mut root = extend::flatten(self.base.as_deref(), &self.own()?)?;
+        let mut root = extend::flatten(self.base.as_deref(), &*self.own()?)?;
         for (key, value) in &self.changes {
             if let (Key::Of(owner, name), Some(value)) = (key, value)
                 && let Some(node) =

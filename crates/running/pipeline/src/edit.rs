@@ -15,7 +15,8 @@ pub type Change = (Key, Option<String>);
 
 /// `text` with `changes`. Whether the result is a valid pipeline is left to whoever reads it.
 pub fn edit(text: &str, changes: &[Change]) -> Result<String, Mistake> {
-    let Ok(mut document) = with_large_seed_quoted(text).parse::<DocumentMut>() else {
+    let parsed = text.parse::<DocumentMut>().or_else(|_| with_large_seed_quoted(text).parse());
+    let Ok(mut document) = parsed else {
         // Whoever reads it says where the mistake is.
         return Ok(text.into());
     };

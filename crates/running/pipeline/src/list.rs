@@ -2,17 +2,13 @@
 
 use toml_edit::{Array, RawString, Value};
 
-use crate::print;
-use crate::syntax::{comment_lines, value_of};
+use crate::syntax::{comment_lines, node_of};
 
 /// A table that stays keeps its text. The comments of one that goes pass to the next.
 pub fn lay_out(new: &mut Array, old: Option<&Array>) {
     let text =
         |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
-    let meaning = |table: &Value| {
-        let bare = table.clone().decorated("", "").to_string();
-        value_of(&bare).map(|node| print::argument(&node)).ok()
-    };
+    let meaning = |table: &Value| node_of(table).ok();
     let olds = Vec::from_iter(old.into_iter().flatten());
     let meanings = Vec::from_iter(olds.iter().map(|table| meaning(table)));
     let comments = |tables: &[&Value]| -> String {

@@ -10,6 +10,7 @@ use hexterra_stage::Mistake;
 
 use crate::node::{Content, Node};
 use crate::origin::{Origin, Text};
+use crate::syntax::Written;
 use crate::{Catalogue, Draft, Source, Stamps, extend, files, syntax};
 
 /// Room for ten thousand strokes that were drawn by hand.
@@ -58,8 +59,8 @@ impl Loader {
         match (Source::of(source), from) {
             (Source::Builtin, from) => self.draft(self.builtin_text(&name)?, from),
             (Source::File, from) => {
-                let text = self.file_text(source)?;
-                self.draft(text, from)
+                let written = self.file_text(source)?;
+                self.draft(written, from)
             }
             (Source::SavedWorld, None) => {
                 let world = Node::text_at(&name, &Origin::Argument(name.to_string()));
@@ -80,8 +81,8 @@ impl Loader {
         self.draft(accept(&path.to_string_lossy(), path.parent(), text)?, None)
     }
 
-    fn draft(&mut self, text: Arc<Text>, from: Option<Node>) -> Result<Draft, Mistake> {
-        let own = syntax::tree(&syntax::parse(&text)?, &text)?;
+    fn draft(&mut self, written: Written, from: Option<Node>) -> Result<Draft, Mistake> {
+        let Written { text, tree: own } = &written;
         if let (Some(from), None, Some(_)) = (&from, own.get("extends"), own.get("grid")) {
             let problem = format!("`{}` extends nothing, and has a grid of its own", text.name);
             return Err(from.mistake(problem, "use a pipeline with `extends`, such as `hexcrawl`"));
@@ -89,12 +90,7 @@ impl Loader {
         // With `from` it has another base than as a base itself, so it may come again.
         let mut chain = Vec::from_iter(from.is_none().then(|| text.clone()));
         let base = from.as_ref().or(own.get("extends")).map(|link| self.base(link, &mut chain));
-        Ok(Draft::new(
-            self.catalogue,
-            (text, own),
-            base.transpose()?,
-            self.stamps.paths().collect(),
-        ))
+        Ok(Draft::new(self.catalogue, written, base.transpose()?, self.stamps.paths().collect()))
     }
 
     /// What `link` names, written out in full. `chain` are the pipelines that build on it.
@@ -105,12 +101,12 @@ impl Loader {
             Some(folder) => Source::within(folder, Path::new(name)),
             None => Source::Builtin,
         };
-        let text = match source {
+        let written = match source {
             Source::SavedWorld => return Ok(self.saved_world(link, &path)),
             Source::File => self.file_text(&path),
             Source::Builtin => self.builtin_text(name),
         };
-        let text = text.map_err(|mistake| mistake.at(&link.origin))?;
+        let Written { text, tree: own } = written.map_err(|mistake| mistake.at(&link.origin))?;
 
         let is_circle = chain.iter().any(|earlier| identity(earlier) == identity(&text));
         chain.push(text.clone());
@@ -123,7 +119,6 @@ impl Loader {
             let problem = format!("`extends` goes through over {MAX_BASES} pipelines");
             return Err(link.mistake(problem, "write one out with `hexterra plan --full`"));
         }
-        let own = syntax::tree(&syntax::parse(&text)?, &text)?;
         let base = own.get("extends").map(|link| self.base(link, chain)).transpose()?;
         extend::flatten(base.as_ref(), &own)
     }
@@ -144,7 +139,7 @@ impl Loader {
         root
     }
 
-    fn file_text(&mut self, path: &Path) -> Result<Arc<Text>, Mistake> {
+    fn file_text(&mut self, path: &Path) -> Result<Written, Mistake> {
         self.stamps.add(path);
         let text = text::decode(&read_bytes(path)?);
         if text.contains('\0') {
@@ -155,13 +150,13 @@ impl Loader {
         accept(&path.to_string_lossy(), path.parent(), &text)
     }
 
-    fn builtin_text(&self, name: &str) -> Result<Arc<Text>, Mistake> {
+    fn builtin_text(&self, name: &str) -> Result<Written, Mistake> {
         let (name, text) = self.catalogue.builtin(name)?;
         accept(name, None, text)
     }
 }
 
-fn accept(name: &str, folder: Option<&Path>, text: &str) -> Result<Arc<Text>, Mistake> {
+fn accept(name: &str, folder: Option<&Path>, text: &str) -> Result<Written, Mistake> {
     let contents = text.trim_start_matches('\u{feff}').into();
     syntax::accept(Text { name: name.into(), folder: folder.map(Into::into), contents })
 }

@@ -18,7 +18,7 @@ pub struct Node {
 }
 
 /// What a [`Node`] holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     /// A single value.
     Text(String),
@@ -26,6 +26,13 @@ pub enum Content {
     List(Vec<Node>),
     /// Keys are in lower case, and in the order written.
     Table(Vec<(String, Node)>),
+}
+
+/// Two are the same if they say the same, wherever and however they were written.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.content == other.content
+    }
 }
 
 impl Node {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The text of one pipeline.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Text {
     /// A path, or a built-in's name.
     pub name: String,

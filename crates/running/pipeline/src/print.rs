@@ -46,6 +46,7 @@ fn assignment(key: &str, node: &Node) -> String {
 
 fn inline(node: &Node) -> String {
     match &node.content {
+        Content::Text(text) if is_plain_number(text) => text.clone(),
         Content::Text(text) => literal(text).to_string(),
         Content::List(items) => {
             format!("[{}]", Vec::from_iter(items.iter().map(inline)).join(", "))
@@ -54,6 +55,31 @@ fn inline(node: &Node) -> String {
             let pair =
                 |(key, node): &(String, Node)| format!("{} = {}", Key::new(key), inline(node));
             format!("{{ {} }}", Vec::from_iter(entries.iter().map(pair)).join(", "))
+        }
+    }
+}
+
+/// Such as strokes have by the thousand. They need no parser to tell that TOML takes them bare.
+fn is_plain_number(text: &str) -> bool {
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, "0"));
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let fits = whole.len() <= i64::MAX.ilog10() as usize;
+    is_digits(whole) && is_digits(fraction) && fits && (whole == "0" || !whole.starts_with('0'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_number_is_written_as_the_parser_would_have_it() {
+        for text in ["0", "-0.50", "12", "-179.25", "999999999999999999"] {
+            assert!(is_plain_number(text));
+            assert_eq!(literal(text).to_string(), text);
+        }
+        for text in ["", "-", "07", "1.", ".5", "1.2.3", "--1", "1 m", "9999999999999999999"] {
+            assert!(!is_plain_number(text) && literal(text).is_str(), "{text}");
         }
     }
 }

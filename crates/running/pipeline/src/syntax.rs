@@ -13,11 +13,22 @@ use crate::origin::{Origin, Text};
 /// The version of the pipeline format that this build reads and writes.
 pub const FORMAT: u64 = 1;
 
+/// A pipeline's own text, and its tree.
+pub struct Written {
+    pub text: Arc<Text>,
+    pub tree: Node,
+}
+
 /// Refuses anything but TOML in a format that this build reads.
-pub fn accept(mut text: Text) -> Result<Arc<Text>, Mistake> {
-    text.contents = with_large_seed_quoted(&text.contents);
-    let text = Arc::new(text);
-    check_format(&tree(&parse(&text)?, &text)?).map(|()| text)
+pub fn accept(text: Text) -> Result<Written, Mistake> {
+    let mut text = Arc::new(text);
+    let root = parse(&text).or_else(|_| {
+        let contents = with_large_seed_quoted(&text.contents);
+        text = Arc::new(Text { contents, ..Text::clone(&text) });
+        parse(&text)
+    })?;
+    let tree = tree(&root, &text)?;
+    check_format(&tree).map(|()| Written { text, tree })
 }
 
 /// TOML's integers are signed, and seeds are not.
@@ -68,8 +79,12 @@ pub fn typed(text: &str) -> Result<Value, Mistake> {
 
 /// The same as a tree.
 pub fn value_of(text: &str) -> Result<Node, Mistake> {
-    let nowhere = Arc::new(Text { name: String::new(), folder: None, contents: String::new() });
-    Reader(&nowhere).value(&typed(text)?, &Origin::Argument(String::new()))
+    node_of(&typed(text)?)
+}
+
+/// The tree of a value that is part of no text.
+pub fn node_of(value: &Value) -> Result<Node, Mistake> {
+    Reader(&Arc::default()).value(value, &Origin::Argument(String::new()))
 }
 
 /// A number or a flag stands bare, and anything else in quotes.
@@ -130,10 +145,10 @@ impl Reader<'_> {
         let content = match value {
             Value::String(text) => Content::Text(text.value().clone()),
             Value::Integer(integer) => Content::Text(integer.value().to_string()),
-            Value::Float(float) => {
-                let written = self.text_of(float.as_repr().map(|repr| repr.as_raw()));
-                Content::Text(written.replace('_', ""))
-            }
+            Value::Float(float) => match self.text_of(float.as_repr().map(|repr| repr.as_raw())) {
+                "" => Content::Text(float.value().to_string()),
+                written => Content::Text(written.replace('_', "")),
+            },
             Value::Boolean(flag) => Content::Text(flag.value().to_string()),
             Value::Datetime(date) => Content::Text(date.value().to_string()),
             Value::Array(items) => {
@@ -156,7 +171,12 @@ impl Reader<'_> {
     }
 
     fn comments(&self, decor: &Decor) -> String {
-        comment_lines([decor.prefix(), decor.suffix()].map(|raw| self.text_of(raw)))
+        let around = [self.text_of(decor.prefix()), self.text_of(decor.suffix())];
+        if around.iter().any(|part| part.contains('#')) {
+            comment_lines(around)
+        } else {
+            String::new()
+        }
     }
 }
 
