@@ -147,10 +147,7 @@ impl Grid {
     fn locate_batch(&self, points: &Points, count: usize, out: &mut Triangles) {
         match &self.layout {
             Layout::Globe(globe) => globe.locate_batch(points, count, out),
-            Layout::Flat(flat) => {
-                let [x, y, z] = points;
-                (0..count).for_each(|i| out.set(i, flat.locate(DVec3::new(x[i], y[i], z[i]))));
-            }
+            Layout::Flat(flat) => flat.locate_batch(points, count, out),
         }
     }
 
@@ -162,7 +159,13 @@ impl Grid {
             (Layout::Globe(globe), Layout::Globe(theirs)) if first < theirs.north_pole() => {
                 globe.locate_cells_of(theirs, first, count, out);
             }
-            _ => (0..count).for_each(|i| out.set(i, self.locate(other.position(first + i)))),
+            _ => {
+                let mut points = [[1.0; BATCH]; 3];
+                for i in 0..count {
+                    (points[0][i], points[1][i], points[2][i]) = other.position(first + i).into();
+                }
+                self.locate_batch(&points, count, out);
+            }
         }
         count
     }

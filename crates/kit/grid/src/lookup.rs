@@ -9,11 +9,8 @@ use glam::DVec3;
 
 use crate::faces::{lattice_weights, sines};
 use crate::globe::Globe;
-use crate::triangle::{BATCH, Points, Triangle, Triangles};
+use crate::triangle::{ABREAST, BATCH, Points, Triangle, Triangles};
 use crate::{ROUNDER_F64, widest};
-
-/// Points that are tried on one face together.
-const ABREAST: usize = 8;
 
 /// Along a smooth curve only every so many points of a batch are located: the first, the last and six between.
 pub const KNOT_GAP: usize = (BATCH - 1) / (KNOTS - 1);

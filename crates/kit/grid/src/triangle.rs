@@ -2,6 +2,8 @@
 
 /// Points that are located together.
 pub(crate) const BATCH: usize = 64;
+/// Those of them that the widest vectors take at once.
+pub(crate) const ABREAST: usize = 8;
 /// By axis.
 pub(crate) type Points = [[f64; BATCH]; 3];
 

@@ -129,6 +129,24 @@ fn another_grids_cells_are_found_where_their_positions_are() {
 }
 
 #[test]
+fn points_together_get_the_triangles_that_each_gets_alone() {
+    for grid in grids() {
+        let surface = grid.surface();
+        // A slanting path that leaves the map on every side.
+        let point = |step: usize| {
+            let shares = DVec2::new((step % 97) as f64 / 96.0, step as f64 / 5000.0);
+            surface.point_at(1.2 * (shares - 0.5) * surface.bounds().size())
+        };
+        let mut found = vec![Triangle::default(); 5001];
+        grid.locate_each(&mut found, point, |_, triangle| *triangle);
+        for (step, together) in found.iter().enumerate() {
+            let alone = grid.locate(point(step));
+            assert_eq!((together.cells, together.weights), (alone.cells, alone.weights));
+        }
+    }
+}
+
+#[test]
 fn a_row_of_pixels_is_found_to_a_thousandth_of_one() {
     let grid = globe(40);
     let surface = grid.surface();
