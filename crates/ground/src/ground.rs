@@ -213,7 +213,7 @@ impl Survey<'_> {
                 reaches.retain(&test);
                 reaches
             },
-            |mosaic| each_once(mosaic.reaches_where(&test)),
+            |mosaic| each_once(mosaic.reaches_where(&test)).into_iter().copied().collect(),
         );
         if let Some(cutting) = self.ground.cutting {
             for end in reaches.iter_mut().flat_map(|reach| [&mut reach.from, &mut reach.to]) {

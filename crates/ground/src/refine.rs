@@ -89,11 +89,13 @@ impl Refiner {
 
         let has_valleys = plot.cell > SMALLEST_VALLEY_CELL;
         let counts = |reach: &Reach| has_valleys || reach.area > SMALLEST_BROOK;
-        let (spots, handed) = match is_first {
-            true => self.of_hexes(plot, counts),
-            false => (of_parents(plot, parents), handed_down(plot, parents, counts)),
+        let (spots, pieces) = if is_first {
+            let (spots, trunks) = self.of_hexes(plot, counts);
+            (spots, self.divided(plot, trunks.iter().collect(), has_valleys))
+        } else {
+            let handed = handed_down(plot, parents, counts);
+            (of_parents(plot, parents), self.divided(plot, handed, has_valleys))
         };
-        let pieces = self.divided(plot, handed, has_valleys);
         let streams = streams::laid(&pieces, plot, characters);
         let mut land = Land::new(
             plot,
@@ -134,14 +136,15 @@ impl Refiner {
         let own = streams
             .iter()
             .filter(|stream| stream.touches(MARGIN as f32, MARGIN as f32 + TILE as f32));
+        reaches.reserve_exact(own.clone().count());
         reaches.extend(own.map(|stream| *stream.reach));
         reaches.shrink_to_fit();
         Tile { spots: land.kept(), reaches }
     }
 
     /// The reaches that are `handed` down, divided to suit `plot`.
-    fn divided(&self, plot: &Plot, handed: Vec<Reach>, has_valleys: bool) -> Vec<Reach> {
-        let mut reaches = Vec::with_capacity(2 * handed.len());
+    fn divided(&self, plot: &Plot, handed: Vec<&Reach>, has_valleys: bool) -> Vec<Reach> {
+        let mut reaches = Vec::with_capacity(3 * handed.len());
         for reach in handed {
             // A steep stream has no room to wander once its valley is made.
             let room = if has_valleys { 1.0 } else { 1.0 / (1.0 + 30.0 * reach.gradient()) };
@@ -230,7 +233,11 @@ fn of_parents(plot: &Plot, parents: &Mosaic) -> Box<[Vec4; NODES]> {
 }
 
 /// The reaches of `parents` that may touch `plot` once they are divided, of those that `count`.
-fn handed_down(plot: &Plot, parents: &Mosaic, counts: impl Fn(&Reach) -> bool) -> Vec<Reach> {
+fn handed_down<'a>(
+    plot: &Plot,
+    parents: &'a Mosaic,
+    counts: impl Fn(&Reach) -> bool,
+) -> Vec<&'a Reach> {
     /// The square of the way to a plot's corner over that to its side, with room for stretched cells.
     const TO_A_CORNER: f32 = 3.6;
     let middle = Vec2::splat(SIDE as f32 / 2.0);

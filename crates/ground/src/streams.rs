@@ -146,16 +146,15 @@ impl<'a> Stream<'a> {
 pub fn laid<'a>(reaches: &'a [Reach], plot: &Plot, characters: &Characters) -> Vec<Stream<'a>> {
     let froms = plot.places(reaches.iter().map(|reach| reach.from.point));
     let tos = plot.places(reaches.iter().map(|reach| reach.to.point));
-    let lay = |(reach, ends): (_, (Vec2, Vec2))| Stream::new(reach, ends.into(), plot, characters);
-    let mut squares = Vec::from_iter((0..SQUARES * SQUARES).map(|_| Vec::new()));
-    for stream in reaches.iter().zip(froms.into_iter().zip(tos)).map(lay) {
-        if stream.touches(-1.0, SIDE as f32) {
-            let [x, y] =
-                stream.from.to_array().map(|cells| (cells as usize / MARGIN).min(SQUARES - 1));
-            squares[y * SQUARES + x].push(stream);
-        }
+    let mut squares = vec![Vec::new(); SQUARES * SQUARES];
+    for (index, from) in froms.iter().enumerate() {
+        let [x, y] = from.to_array().map(|cells| (cells as usize / MARGIN).min(SQUARES - 1));
+        squares[y * SQUARES + x].push(index);
     }
-    squares.into_iter().flatten().collect()
+    let lay = |at: usize| Stream::new(&reaches[at], [froms[at], tos[at]], plot, characters);
+    let mut streams = Vec::from_iter(squares.concat().into_iter().map(lay));
+    streams.retain(|stream| stream.touches(-1.0, SIDE as f32));
+    streams
 }
 
 /// As [`hexterra_kernels::shape::ramp`].

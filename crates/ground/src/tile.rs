@@ -199,11 +199,11 @@ impl Mosaic {
 }
 
 /// In an order that no choice of tiles changes.
-pub fn each_once(reaches: Vec<&Reach>) -> Vec<Reach> {
+pub fn each_once(reaches: Vec<&Reach>) -> Vec<&Reach> {
     let mut by_id = Vec::from_iter(reaches.into_iter().map(|reach| (reach.id, reach)));
     by_id.sort_unstable_by_key(|reach| reach.0);
     by_id.dedup_by_key(|reach| reach.0);
-    by_id.into_iter().map(|reach| *reach.1).collect()
+    by_id.into_iter().map(|reach| reach.1).collect()
 }
 
 #[cfg(test)]

@@ -30,8 +30,8 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
             main_donors[to] = node as u32;
         }
     }
-    let point = |node: usize| plot.point(nodes.place(node));
     let is_deep = |node: usize| heights[node] < land.water[node] - DEEPEST * plot.cell;
+    let point = |node: usize| plot.point(nodes.place(node));
     // Where a new stream ends, and the reach that it joins there.
     let mouth = |node: usize, to: usize| {
         if let Some(trunk) = nodes.reach(site, to) {
@@ -39,24 +39,29 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
                 [trunk.from, trunk.to].map(|end| end.point.distance_squared(point(to)));
             let end =
                 if upper < lower && trunk.from.bed < heights[node] { trunk.from } else { trunk.to };
-            return Some((end, Some(*trunk)));
+            return Some((end, [trunk.area, trunk.discharge]));
         }
         let is_last = heights[to] < land.water[to] && (is_deep(to) || tree.receivers[to] == NONE);
-        is_last.then(|| (End { point: point(to), heading: Vec3::ZERO, bed: heights[to] }, None))
+        let end = || End { point: point(to), heading: Vec3::ZERO, bed: heights[to] };
+        is_last.then(|| (end(), [f32::MAX; 2]))
     };
 
-    let mut reaches: Vec<Reach> = Vec::new();
+    let mut reaches: Vec<Reach> = Vec::with_capacity(channels.len());
     // For each node, the reach that leaves it.
     let mut leaving = vec![NONE; NODES];
     for &(node, to) in channels.iter().rev() {
-        let below = reaches.get(leaving[to] as usize).map(|below| (below.from, Some(*below)));
+        let below = reaches.get(leaving[to] as usize);
+        let is_main = below.is_some() && main_donors[to] == node as u32;
         let is_own =
             || (!is_deep(node) || land.water[node] >= UNREACHED) && plot.owns(nodes.place(to));
-        let Some((mut end, joined)) = below.or_else(|| is_own().then(|| mouth(node, to))?) else {
+        let joined = below.map(|below| (below.from, [below.area, below.discharge]));
+        let Some((mut end, [most_area, most_discharge])) =
+            joined.or_else(|| is_own().then(|| mouth(node, to))?)
+        else {
             continue;
         };
         let own = point(node);
-        if below.is_none() || main_donors[to] != node as u32 {
+        if !is_main {
             end.heading = heading(own, end.point);
         }
         let source =
@@ -71,8 +76,8 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
                 bed: heights[node].max(end.bed),
             },
             to: end,
-            area: (area * 1e-6).min(joined.map_or(f32::MAX, |joined| joined.area)),
-            discharge: discharge.min(joined.map_or(f32::MAX, |joined| joined.discharge)),
+            area: (area * 1e-6).min(most_area),
+            discharge: discharge.min(most_discharge),
             id: plot.id(node) ^ hash::mix(plot.address.column as u64, plot.address.row as u64),
         });
     }
