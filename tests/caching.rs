@@ -150,10 +150,56 @@ fn the_cache_goes_where_it_is_told_and_keeps_under_its_cap() {
         sandbox.computed(&format!("plan {COARSE} --seed 1 --cache far")).contains(&"plates".into())
     );
 
+    // A run that writes nothing heeds a lower cap too.
+    let mut unchanged = sandbox.command(&format!("run {COARSE} --seed 4 --cache far"));
+    assert!(unchanged.env("HEXTERRA_CACHE_MAX_SIZE", "3 MB").status().unwrap().success());
+    assert!(size("far") <= 3_000_000);
+
     run("--cache near");
     sandbox.write("near/mine.txt", "mine");
     sandbox.hexterra("cache prune --max-size 300kB --cache near");
     assert!((1..=300_000).contains(&size("near")));
     sandbox.hexterra("cache clear --cache near");
     assert_eq!(sandbox.files_in("near"), [sandbox.path("near/mine.txt")]);
+}
+
+#[test]
+fn one_more_stroke_is_drawn_alone_and_gives_the_bytes_of_a_cold_run() {
+    let sandbox = Sandbox::new();
+    let tools = ["land", "range", "lake", "river", "raise", "lake", "smooth", "plateau"];
+    // They cross, so each depends on those before it. A lake far out at sea has a note.
+    let stroke = |number: usize, width: u32| {
+        let [x, y] = [number * 7 % 20, number * 5 % 16];
+        let tool = tools[number % tools.len()];
+        format!("{{ tool = '{tool}', points = [[{x}, {y}], [{y}, 20]], width = '{width} km' }}")
+    };
+    let all = Vec::from_iter((0..20).map(|number| stroke(number, 900)));
+    let with = |index: usize, count: usize| {
+        let mut strokes = all[..count].to_vec();
+        strokes[index] = stroke(index, 700);
+        strokes
+    };
+    // With how many of them are not drawn again.
+    let drawings = [
+        (all[..16].to_vec(), None),
+        (all[..17].to_vec(), Some(15)),
+        (with(16, 17), Some(16)),
+        (all.clone(), Some(16)),
+        (with(15, 20), Some(15)),
+        (with(3, 20), None),
+    ];
+    for (strokes, kept) in drawings {
+        let text = format!("extends = 'earthlike'\n[set]\nedit.strokes = [{}]", strokes.join(", "));
+        sandbox.write("drawn.toml", text);
+        let [resumed, cold] = ["resumed.csv -v", "cold.csv --no-cache"].map(|target| {
+            let log = sandbox.hexterra(&format!("export drawn.toml {target} {COARSE}")).stderr;
+            let notes = log.lines().filter_map(|line| line.split_once("edit: stroke"));
+            (Vec::from_iter(notes.map(|note| note.1.to_owned())), log.clone())
+        });
+        let turns = resumed.1.split_once("checkpoint turns=").map(|found| &found.1[..2]);
+        assert_eq!(turns.map(|turns| turns.parse().unwrap()), kept);
+        assert!(sandbox.read("resumed.csv") == sandbox.read("cold.csv"));
+        assert!(!cold.0.is_empty());
+        assert_eq!(resumed.0, cold.0);
+    }
 }

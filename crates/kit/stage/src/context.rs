@@ -2,7 +2,7 @@
 
 use hexterra_grid::Grid;
 
-use crate::{Error, Result, Seed};
+use crate::{Checkpoints, Error, Result, Seed};
 
 /// Whoever runs a stage.
 pub trait Monitor: Sync {
@@ -54,13 +54,15 @@ pub struct Context<'a> {
     pub grid: &'a Grid,
     /// The same in every world, unless the stage declares itself [seeded](crate::Stage::SEEDED).
     pub seed: Seed,
+    /// If the run has a cache.
+    pub checkpoints: Option<&'a dyn Checkpoints>,
     monitor: Option<&'a dyn Monitor>,
 }
 
 impl<'a> Context<'a> {
     /// A context that nobody watches.
     pub fn new(grid: &'a Grid, seed: Seed) -> Self {
-        Self { grid, seed, monitor: None }
+        Self { grid, seed, checkpoints: None, monitor: None }
     }
 
     /// The same, reporting to `monitor`.

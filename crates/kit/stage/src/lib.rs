@@ -4,6 +4,7 @@
 //!
 //! An edit here reruns every stage, so it declares no layer and knows no model.
 
+mod checkpoint;
 mod context;
 mod error;
 mod file;
@@ -19,6 +20,7 @@ mod stage;
 mod table;
 mod units;
 
+pub use checkpoint::{Checkpoint, Checkpoints, Turn};
 pub use context::{Context, Cover, Monitor, Scene};
 pub use error::{Error, Mistake, Result, did_you_mean};
 pub use file::{Deferred, File};

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::time::SystemTime;
 
 use crate::store::{Shelf, discard};
-use crate::{Blob, Hash, Miss, Partial, Store};
+use crate::{Blob, Hash, KeyBuilder, Miss, Partial, Store};
 
 const SHELVES: [Shelf; 3] = [Shelf::Entries, Shelf::Blobs, Shelf::Notes];
 
@@ -23,6 +23,11 @@ struct Stored {
     name: Hash,
     size: u64,
     used: SystemTime,
+}
+
+/// Of the note that says what the store was last pruned to.
+fn bound_key() -> Hash {
+    KeyBuilder::new("bound").finish()
 }
 
 impl Store {
@@ -55,6 +60,10 @@ impl Store {
     /// Deletes the least recently used files until at most `max_bytes` are left.
     pub fn prune(&self, max_bytes: u64) -> io::Result<()> {
         Partial::sweep(self.root());
+        if max_bytes > 0 && self.root().exists() {
+            // First, so that the note is counted too.
+            self.put_note(&bound_key(), &max_bytes).ok();
+        }
         let mut files = self.list()?;
         let mut bytes: u64 = files.iter().map(|file| file.size).sum();
         if bytes <= max_bytes && max_bytes > 0 {
@@ -71,6 +80,16 @@ impl Store {
         let useless =
             |file: &&Stored| file.shelf == Shelf::Entries && self.entry(&file.name).is_err();
         files.iter().filter(useless).try_for_each(|file| self.remove(file))
+    }
+
+    /// Whether it was pruned to `max_bytes` or less, and has not grown since. A full store is slow to measure.
+    pub fn is_known_within(&self, max_bytes: u64) -> bool {
+        self.note(&bound_key()).is_ok_and(|bound: u64| bound <= max_bytes)
+    }
+
+    /// Call it before the first write, in case the process ends before it can prune.
+    pub fn may_grow(&self) {
+        fs::remove_file(self.path(Shelf::Notes, &bound_key())).ok();
     }
 
     /// Deletes all that the store wrote, and those of its folders that this leaves empty.

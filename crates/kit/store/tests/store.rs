@@ -67,6 +67,18 @@ fn prune_drops_the_least_recently_used() {
 }
 
 #[test]
+fn a_pruned_store_is_known_to_be_within_its_cap_until_it_may_grow() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(folder.path());
+    keep(&store, 1);
+    assert!(!store.is_known_within(u64::MAX));
+    store.prune(5000).unwrap();
+    assert!(store.is_known_within(5000) && !store.is_known_within(4999));
+    store.may_grow();
+    assert!(!store.is_known_within(u64::MAX));
+}
+
+#[test]
 fn clear_leaves_foreign_files_and_files_being_written() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::new(folder.path());

@@ -73,6 +73,7 @@ struct Writer {
     has_failed: AtomicBool,
     /// Whether this run has used the cache, and so must leave it within its cap.
     used: AtomicBool,
+    has_written: AtomicBool,
     observer: Arc<dyn Observer>,
 }
 
@@ -80,6 +81,9 @@ impl Writer {
     fn write<T>(&self, write: impl FnOnce(&Store) -> io::Result<T>) -> Option<T> {
         let store = self.store.as_ref().filter(|_| !self.has_failed.load(Relaxed))?;
         self.used.store(true, Relaxed);
+        if !self.has_written.swap(true, Relaxed) {
+            store.may_grow();
+        }
         let warn_once = |error: &io::Error| {
             if !self.has_failed.swap(true, Relaxed) {
                 let place = store.root().display();
@@ -96,7 +100,13 @@ impl Cache {
     pub(crate) fn new(settings: Option<CacheSettings>, observer: Arc<dyn Observer>) -> Self {
         let max_bytes = settings.as_ref().map_or(0, |settings| settings.max_bytes);
         let store = settings.map(|settings| Store::new(&settings.folder));
-        let writer = Writer { store, has_failed: false.into(), used: false.into(), observer };
+        let writer = Writer {
+            store,
+            has_failed: false.into(),
+            used: false.into(),
+            has_written: false.into(),
+            observer,
+        };
         Self {
             writer: writer.into(),
             max_bytes,
@@ -108,6 +118,10 @@ impl Cache {
     /// It reads none of the contents.
     pub fn lookup(&self, key: &Hash) -> Lookup {
         self.read(|store| store.entry(key)).map_or_else(|miss| miss, Lookup::Hit)
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.writer.store.is_some()
     }
 
     /// Whether anything is filed under `key`, sound or not.
@@ -134,10 +148,10 @@ impl Cache {
         })
     }
 
-    /// A step's notes, from the blobs that follow its outputs.
-    pub(crate) fn notes(&self, blobs: &[Blob]) -> Vec<String> {
-        let notes = blobs.first().and_then(|blob| self.read(|store| decoded(store, blob)).ok());
-        notes.unwrap_or_default()
+    /// A step's notes, from the blobs that follow its outputs. `None` if they are lost.
+    pub(crate) fn notes(&self, blobs: &[Blob]) -> Option<Vec<String>> {
+        let [blob, ..] = blobs else { return Some(Vec::new()) };
+        self.read(|store| decoded(store, blob)).ok()
     }
 
     /// Checks a stored file, and opens it.
@@ -231,8 +245,9 @@ impl Cache {
 impl Drop for Cache {
     fn drop(&mut self) {
         finish(&mut lock(&self.behind));
-        let Writer { store, has_failed, used, observer } = &*self.writer;
+        let Writer { store, has_failed, used, has_written, observer } = &*self.writer;
         if let Some(store) = store.as_ref().filter(|_| used.load(Relaxed))
+            && (has_written.load(Relaxed) || !store.is_known_within(self.max_bytes))
             && let Err(error) = store.prune(self.max_bytes)
             && !has_failed.load(Relaxed)
         {

@@ -4,6 +4,7 @@
 
 mod ahead;
 mod cache;
+mod checkpoints;
 pub mod memory;
 mod observer;
 mod outputs;

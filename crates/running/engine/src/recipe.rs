@@ -70,6 +70,11 @@ impl Recipe {
             .finish()
     }
 
+    /// What stays of its key when the parameters change.
+    pub fn key_of_checkpoints(self) -> Hash {
+        Self { parameters: Vec::new(), ..self }.key()
+    }
+
     /// What differs from `before`. Inputs are named only if nothing else does.
     pub fn change_from(&self, before: &Self) -> Option<String> {
         let inputs: Vec<&str> =

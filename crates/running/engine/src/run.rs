@@ -12,6 +12,7 @@ use hexterra_store::{Blob, Hash};
 
 use crate::ahead::Ahead;
 use crate::cache::{Cache, CacheSettings, Lookup};
+use crate::checkpoints::Cached;
 use crate::observer::{Audience, Camera, Observer, Outcome};
 use crate::outputs::{blame, declared_values};
 use crate::recipe::Recipe;
@@ -279,7 +280,7 @@ impl Run {
                 Lookup::Hit(blobs) if camera.is_none() => {
                     tracing::info!(step = step.name, "cached");
                     self.cache.touch(&key, &blobs);
-                    let notes = self.cache.notes(&blobs[step.outputs.len()..]);
+                    let notes = self.cache.notes(&blobs[step.outputs.len()..]).unwrap_or_default();
                     self.mark_settled(
                         index,
                         Outcome::of_step(step, None, started.elapsed()),
@@ -351,12 +352,16 @@ impl Run {
             true => Seed::new(self.pipeline.seed, &step.name),
             false => Seed::default(),
         };
-        let context = Context::new(&grid, seed).watched_by(&audience);
+        let recipe = self.recipe(index).expect("its inputs were just read");
+        let key = recipe.key();
+        let cached =
+            Cached { cache: &self.cache, key: recipe.key_of_checkpoints(), cells: grid.cells() };
+        let mut context = Context::new(&grid, seed).watched_by(&audience);
+        context.checkpoints = self.cache.is_on().then_some(&cached);
         let (values, notes) = (step.stage.run)(&step.settings, &inputs, &context)
             .and_then(|outputs| Ok((declared_values(step, &outputs)?, outputs.notes)))
             .map_err(|error| blame(step, error))?;
 
-        let key = self.key(index).expect("its inputs were just read");
         let blobs = self.cache.keep_outputs(&key, &values, &notes);
         let read = inputs.0.iter().filter_map(|input| input.1.as_ref());
         let cells: usize = read.chain(&values).filter_map(Value::cells).sum();

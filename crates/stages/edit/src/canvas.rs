@@ -1,7 +1,7 @@
 //! The whole world, between one stroke and the next.
 
 use hexterra_grid::Grid;
-use hexterra_stage::{Inputs, Outputs, Result};
+use hexterra_stage::{Checkpoint, Inputs, Outputs, Result};
 use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
 use hexterra_terrain::ELEVATION;
 use hexterra_water::LAKE_DEPTH;
@@ -16,6 +16,7 @@ pub struct Canvas<'a> {
     lakes: Vec<f32>,
     ruggedness: Option<Vec<f32>>,
     fault_distance: Option<Vec<f32>>,
+    notes: Vec<String>,
 }
 
 impl<'a> Canvas<'a> {
@@ -32,6 +33,7 @@ impl<'a> Canvas<'a> {
             lakes: grid.map(lake),
             ruggedness: inputs.optional(&RUGGEDNESS)?.cloned(),
             fault_distance: inputs.optional(&FAULT_DISTANCE)?.cloned(),
+            notes: Vec::new(),
         })
     }
 
@@ -61,8 +63,9 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Takes in what a stroke has made of its site.
-    pub fn take(&mut self, site: &Site<'_>) {
+    /// Takes in what a stroke has made of its site, and what the user should hear of it.
+    pub fn take(&mut self, site: &Site<'_>, note: Option<String>) {
+        self.notes.extend(note);
         let layers = [
             (Some(&mut self.heights), &site.heights),
             (Some(&mut self.lakes), &site.lakes),
@@ -75,8 +78,24 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Those that strokes change.
+    pub fn layers(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+        let Self { heights, lakes, ruggedness, fault_distance, .. } = self;
+        [heights, lakes].into_iter().chain(ruggedness).chain(fault_distance)
+    }
+
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        let layers = self.layers().map(|layer| layer.clone()).collect();
+        Checkpoint { layers, notes: self.notes.clone() }
+    }
+
+    pub fn restore(&mut self, Checkpoint { layers, notes }: Checkpoint) {
+        self.layers().zip(layers).for_each(|(own, kept)| *own = kept);
+        self.notes = notes;
+    }
+
     pub fn outputs(self) -> Outputs {
-        let mut outputs = Outputs::of(&ELEVATION, self.heights);
+        let mut outputs = Outputs { notes: self.notes, ..Outputs::of(&ELEVATION, self.heights) };
         for (port, layer) in
             [(&RUGGEDNESS, self.ruggedness), (&FAULT_DISTANCE, self.fault_distance)]
         {

@@ -34,6 +34,8 @@ use crate::zone::Zone;
 
 /// The zones of so many strokes are found at once.
 const STROKES_AT_ONCE: usize = 16;
+/// Fewer strokes are drawn as quickly as their work is stored and read back.
+const FEWEST_WORTH_KEEPING: usize = 12;
 
 parameters! {
     /// See [`Edit`].
@@ -54,7 +56,7 @@ impl Stage for Edit {
     const ABOUT: &str = "Makes ranges, land, seas, lakes and rivers where you draw them. \
         Ground further from a stroke than its width and 300 km stays as it was. \
         Put it after the last step that changes the heights, and before `climate` and a `drainage` that keeps them.";
-    const BYTES_PER_CELL: u32 = 32;
+    const BYTES_PER_CELL: u32 = 48;
     type Params = Params;
 
     fn ports(_: &Params) -> Ports {
@@ -94,22 +96,43 @@ impl Stage for Edit {
         let usual = Placement::usual(grid.surface());
         let strokes = laid(params, &grid.spec(), inputs.optional(&PLACEMENT)?.unwrap_or(&usual))?;
         let mut canvas = Canvas::new(grid, inputs)?;
-        let mut notes = Vec::new();
-        for (batch, some) in strokes.chunks(STROKES_AT_ONCE).enumerate() {
-            cx.progress((batch * STROKES_AT_ONCE) as u32, strokes.len() as u32)?;
-            let zones = parallel::map(some, |stroke| (stroke, zone(stroke, cx)));
-            for apart in zone::in_turns(&zones, |drawn| &drawn.1, grid.cells()) {
-                let sites = parallel::map(apart, |(stroke, zone)| {
-                    let mut site = canvas.site(zone);
-                    (draw(stroke, &mut site).map(|note| format!("{}: {note}", stroke.name)), site)
-                });
-                for (note, site) in sites {
-                    canvas.take(&site);
-                    notes.extend(note);
-                }
-            }
+        // One more stroke, or a change to the last, need not draw the others again.
+        let (earlier, last) = strokes.split_at(strokes.len().saturating_sub(1));
+        let checkpoints = cx.checkpoints.filter(|_| earlier.len() >= FEWEST_WORTH_KEEPING);
+        let turns = Vec::from_iter(earlier.iter().map(Laid::turn));
+        let mut done = 0;
+        if let Some(found) =
+            checkpoints.and_then(|kept| kept.latest(&turns, canvas.layers().count()))
+        {
+            done = found.0;
+            canvas.restore(found.1);
         }
-        Ok(Outputs { notes, ..canvas.outputs() })
+        draw_all(&earlier[done..], &mut canvas, cx)?;
+        if let Some(kept) = checkpoints.filter(|_| done < earlier.len()) {
+            kept.keep(&turns, canvas.checkpoint());
+        }
+        draw_some(last, &mut canvas, cx);
+        Ok(canvas.outputs())
+    }
+}
+
+fn draw_all(strokes: &[Laid], canvas: &mut Canvas<'_>, cx: &Context<'_>) -> Result<()> {
+    for (batch, some) in strokes.chunks(STROKES_AT_ONCE).enumerate() {
+        cx.progress((batch * STROKES_AT_ONCE) as u32, strokes.len() as u32)?;
+        draw_some(some, canvas, cx);
+    }
+    Ok(())
+}
+
+/// As if in order, but side by side where they lie apart.
+fn draw_some(strokes: &[Laid], canvas: &mut Canvas<'_>, cx: &Context<'_>) {
+    let zones = parallel::map(strokes, |stroke| (stroke, zone(stroke, cx)));
+    for apart in zone::in_turns(&zones, |drawn| &drawn.1, cx.grid.cells()) {
+        let sites = parallel::map(apart, |(stroke, zone)| {
+            let mut site = canvas.site(zone);
+            (draw(stroke, &mut site).map(|note| format!("{}: {note}", stroke.name)), site)
+        });
+        sites.into_iter().for_each(|(note, site)| canvas.take(&site, note));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use hexterra_geo::Placement;
 use hexterra_grid::{Bounds, DVec2, DVec3, GridSpec};
-use hexterra_stage::{Length, Mistake, Points, choice, parameters};
+use hexterra_stage::{Length, Mistake, Points, Turn, choice, parameters};
 
 const MOST_STROKES: usize = 20_000;
 /// All strokes together may cover the map this many times.
@@ -42,6 +42,16 @@ pub struct Laid {
     pub points: Vec<DVec3>,
     pub width: f64,
     pub height: f32,
+}
+
+impl Laid {
+    /// All that it is, for a checkpoint's key.
+    pub fn turn(&self) -> Turn {
+        let Self { name, tool, points, width, height } = self;
+        let head = format!("{name:?} {tool} {width} {height} ");
+        let coordinates = points.iter().flat_map(DVec3::to_array).flat_map(f64::to_le_bytes);
+        head.bytes().chain(coordinates).collect()
+    }
 }
 
 impl Tool {
