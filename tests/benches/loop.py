@@ -12,8 +12,8 @@ from timing import HEXTERRA, ROUNDS, Row, Run, in_turn, run
 from viewer import serving
 
 
-def thousand_strokes() -> str:
-    """A pipeline of every tool, in lines of about 1,000 km that are 100 to 600 km wide."""
+def strokes(count: int) -> list[str]:
+    """Of every tool, in lines of about 1,000 km that are 100 to 600 km wide."""
     luck = random.Random(1)
     tools = [
         "raise",
@@ -33,9 +33,13 @@ def thousand_strokes() -> str:
         width = luck.uniform(100, 600)
         return f"{{ tool = '{tools[number % 9]}', points = {points}, width = '{width} km' }}"
 
-    strokes = ",\n".join(map(stroke, range(1000)))
+    return [stroke(number) for number in range(count)]
+
+
+def thousand_strokes() -> str:
+    lines = ",\n".join(strokes(1000))
     Path("strokes.toml").write_text(
-        f"extends = 'earthlike'\n[set]\nedit.strokes = [{strokes}]"
+        f"extends = 'earthlike'\n[set]\nedit.strokes = [{lines}]"
     )
     return "strokes.toml"
 
@@ -77,20 +81,37 @@ def viewer() -> Iterator[Row]:
     turns = itertools.count(1)
     with serving(HEXTERRA) as page:
 
-        def stroke() -> float:
-            points = [[lon + next(turns), lat], [lon + 8, lat + 6]]
-            strokes = f"[{{ tool = 'range', points = {points}, width = '300 km' }}]"
-            return page.first_picture("edit.strokes", strokes)
+        def draw(drawing: list[str]) -> float:
+            return page.first_picture("edit.strokes", f"[{', '.join(drawing)}]")
+
+        def stroke_after(count: int) -> Callable[[], float]:
+            def work() -> float:
+                points = [[lon + next(turns), lat], [lon + 8, lat + 6]]
+                new = f"{{ tool = 'range', points = {points}, width = '300 km' }}"
+                draw(strokes(count))
+                seconds = draw([*strokes(count), new])
+                draw([])
+                return seconds
+
+            return work
+
+        def mountains() -> float:
+            """Those of the first seed, with no tile made yet."""
+            page.first_picture("seed", "1")
+            page.first_picture("detail.variant", str(next(turns)))
+            return page.screenful(lon, lat, 8)
 
         def value(key: str) -> Callable[[], float]:
             return lambda: page.first_picture(key, str(20 + next(turns)))
 
         works = {
             "The first release, cold": their_run,
-            "First picture after a stroke": stroke,
+            "First picture after a stroke": stroke_after(0),
+            "After the 101st stroke": stroke_after(100),
+            "After the 1,001st": stroke_after(1000),
             "After a change to `thermal`": value("thermal.passes"),
             "After a new seed": value("seed"),
-            "20 new tiles at 305 m a pixel": lambda: page.screenful(lon, lat, 8),
+            "20 new tiles at 305 m a pixel": mountains,
         }
         yield from beside_the_first(works, rounds=ROUNDS)
 
