@@ -19,13 +19,16 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 
 pub fn grow_worlds(studio: &Arc<Studio>) {
     let mut done = 0;
+    // It has what the next run needs in memory, and is slow to drop, since that prunes the cache.
+    let mut cancelled = None;
     loop {
         let pipeline;
         (done, pipeline) = studio.next_revision(done);
         if let Some((draft, last)) = preview(studio, &pipeline) {
-            grow(studio, done, draft, Some(last));
+            Growth::new(studio, done, draft, Some(last), cancelled.as_ref()).complete(studio);
         }
-        grow(studio, done, pipeline, None);
+        let full = Growth::new(studio, done, pipeline, None, cancelled.take().as_ref());
+        cancelled = full.complete(studio);
     }
 }
 
@@ -43,45 +46,64 @@ fn preview(studio: &Studio, pipeline: &Pipeline) -> Option<(Pipeline, usize)> {
     }
 }
 
-/// A draft is shown as soon as its `last` step has run.
-fn grow(studio: &Arc<Studio>, revision: u64, pipeline: Pipeline, last: Option<usize>) {
-    let is_draft = last.is_some();
-    let began = Instant::now();
-    let reporter = Arc::new(Reporter {
-        studio: Arc::downgrade(studio),
-        revision,
-        is_draft,
-        began,
-        step: Mutex::new((String::new(), began)),
-        is_over: AtomicBool::new(false),
-    });
-    let run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
-    let earlier = studio.state().latest_full();
-    let run = earlier.into_iter().fold(run, |run, earlier| run.after(&earlier.run));
-    // The next stroke starts from these.
-    let editors = run
-        .pipeline()
-        .steps
-        .iter()
-        .filter(|step| step.stage.name == run.pipeline().catalogue.editor);
-    let kept = run.keep(editors.flat_map(|step| step.wired()).map(|input| input.1));
-    match kept.and_then(|()| run.settle(0..=last.unwrap_or(run.pipeline().steps.len() - 1))) {
-        Ok(()) => {
-            let mut world = Some(Arc::new(Grown::new(revision, last, run)));
-            // The old one is dropped outside the lock, since that prunes the cache.
-            studio.update(|state| std::mem::swap(&mut state.current, &mut world));
-        }
-        Err(Error::Cancelled) => {}
-        Err(error) => reporter.report(|state| {
-            state
-                .progress
-                .values_mut()
-                .filter(|step| matches!(step, Progress::Running { .. }))
-                .for_each(|step| *step = Progress::Failed);
-            state.failure = Some(sentence(&error));
-        }),
+/// One world in the making.
+struct Growth {
+    run: Run,
+    reporter: Arc<Reporter>,
+    /// A draft is shown as soon as this step has run.
+    last: Option<usize>,
+}
+
+impl Growth {
+    /// It takes over what the `cancelled` run has in memory, or else the last full world.
+    fn new(
+        studio: &Arc<Studio>,
+        revision: u64,
+        pipeline: Pipeline,
+        last: Option<usize>,
+        cancelled: Option<&Run>,
+    ) -> Self {
+        let began = Instant::now();
+        let reporter = Arc::new(Reporter {
+            studio: Arc::downgrade(studio),
+            revision,
+            is_draft: last.is_some(),
+            began,
+            step: Mutex::new((String::new(), began)),
+            is_over: AtomicBool::new(false),
+        });
+        let run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
+        let full = studio.state().latest_full();
+        let earlier = cancelled.or(full.as_ref().map(|world| &world.run));
+        Self { run: earlier.into_iter().fold(run, Run::after), reporter, last }
     }
-    reporter.is_over.store(true, Relaxed);
+
+    /// Shows the world, or why it failed. If it is outdated meanwhile, it gives back its run.
+    fn complete(self, studio: &Studio) -> Option<Run> {
+        let Self { run, reporter, last } = self;
+        let Pipeline { steps, catalogue, .. } = run.pipeline();
+        // The next stroke starts from these.
+        let editors = steps.iter().filter(|step| step.stage.name == catalogue.editor);
+        let kept = run.keep(editors.flat_map(|step| step.wired()).map(|input| input.1));
+        match kept.and_then(|()| run.settle(0..=last.unwrap_or(steps.len() - 1))) {
+            Ok(()) => {
+                let mut world = Some(Arc::new(Grown::new(reporter.revision, last, run)));
+                // The old one is dropped outside the lock, since that prunes the cache.
+                studio.update(|state| std::mem::swap(&mut state.current, &mut world));
+            }
+            Err(Error::Cancelled) => return Some(run),
+            Err(error) => reporter.report(|state| {
+                state
+                    .progress
+                    .values_mut()
+                    .filter(|step| matches!(step, Progress::Running { .. }))
+                    .for_each(|step| *step = Progress::Failed);
+                state.failure = Some(sentence(&error));
+            }),
+        }
+        reporter.is_over.store(true, Relaxed);
+        None
+    }
 }
 
 /// A run of the newest pipeline that tells the page how far its time-lapse has got.

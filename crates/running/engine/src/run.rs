@@ -77,11 +77,15 @@ impl Run {
             self.pipeline.steps.iter().any(|step| step.output_grid == grid.spec())
         };
         let grids = Vec::from_iter(lock(&earlier.grids).iter().filter(is_used).cloned());
-        let State { settled, held, .. } = &*lock(&earlier.state);
+        let State { settled, held, inherited, .. } = &*lock(&earlier.state);
         let own = held
             .iter()
             .filter_map(|(id, value)| Some((settled.get(&id.step)?.1[id.output], value.clone())));
-        let inherited = own.collect();
+        let is_unread = |one: &&(Blob, Value)| {
+            settled.values().any(|step| step.1.contains(&one.0))
+                && own.clone().all(|held| held.0 != one.0)
+        };
+        let inherited = own.clone().chain(inherited.iter().filter(is_unread).cloned()).collect();
         Self { grids: grids.into(), state: State { inherited, ..State::default() }.into(), ..self }
     }
 

@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use hexterra_climate_model::{Climate, Current, Currents, Pressure, Weather, cooling, evaporation};
-use hexterra_grid::{Grid, parallel};
+use hexterra_grid::parallel;
+use hexterra_stage::{Context, Result};
 use hexterra_water::given_back;
 
 use crate::Params;
@@ -25,13 +26,13 @@ pub struct Coarse {
 impl Coarse {
     /// `placed` are the latitudes of a flat map's edges, if its file gave them.
     pub fn solved(
-        world: &Grid,
+        cx: &Context<'_>,
         elevation: &[f32],
         placed: Option<[f64; 2]>,
         params: &Params,
-    ) -> Self {
-        let (setting, globe) = Setting::new(world, elevation, placed, params);
-        let solution = solve(&globe, params);
+    ) -> Result<Self> {
+        let (setting, globe) = Setting::new(cx.grid, elevation, placed, params);
+        let solution = solve(&globe, params, &|percent| cx.progress(percent, 100))?;
         let Solution { circulation, ocean, water } = &solution;
         let wetness = params.wetness as f32;
         let made_up = made_up_by_the_sea(&globe, &solution, wetness);
@@ -51,7 +52,7 @@ impl Coarse {
         let pressure = |cell: usize| {
             from_fn(|month| usual + setting.read(cell, |at| circulation.pressure[at][month]))
         };
-        Self {
+        Ok(Self {
             climate: Climate {
                 grid,
                 years: parallel::tabulate(cells, |cell| from_fn(|month| weather(cell, month))),
@@ -64,7 +65,7 @@ impl Coarse {
                 }),
                 parallel::tabulate(cells, |cell| setting.read(cell, sea)),
             ],
-        }
+        })
     }
 
     /// A region has only its parent's months. Its air is still, its sea has no currents, and that evaporates all that it could.

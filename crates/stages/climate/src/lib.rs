@@ -102,10 +102,10 @@ impl Stage for Climate {
             Some(inherited) => Coarse::inherited(inherited),
             None => {
                 let placed = inputs.optional(&PLACEMENT)?.and_then(|placement| placement.latitudes);
-                Coarse::solved(cx.grid, elevation, placed, params)
+                Coarse::solved(cx, elevation, placed, params)?
             }
         };
-        cx.progress(1, 2)?;
+        cx.progress(60, 100)?;
         let fine = refine::yearly(
             cx.grid,
             elevation,

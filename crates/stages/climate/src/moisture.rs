@@ -3,6 +3,7 @@
 
 use hexterra_climate_model::{MONTHS, SEA_FREEZES, cooling, evaporation};
 use hexterra_kernels::shape::Between;
+use hexterra_stage::Result;
 use hexterra_water::given_back;
 
 use crate::globe::Globe;
@@ -70,7 +71,7 @@ struct Column {
 }
 
 /// `air` and `sea` are their temperatures, and `readiness` is that of [`crate::lift`]. `with_rain` gives
-/// the air's temperature under some rain.
+/// the air's temperature under some rain. Each round asks whether to `go_on`.
 pub fn cycle(
     globe: &Globe,
     circulation: &Circulation,
@@ -78,7 +79,8 @@ pub fn cycle(
     sea: &[Months],
     readiness: &[Months],
     with_rain: impl Fn(&[Months]) -> Vec<Months>,
-) -> Water {
+    go_on: impl Fn() -> Result<()>,
+) -> Result<Water> {
     let grid = &globe.grid;
     let full = |degrees: f32| {
         FULL_IN_THE_TROPICS * libm::expf(GROWTH * (degrees.clamp(BOUNDS[0], BOUNDS[1]) - TROPICS))
@@ -115,6 +117,7 @@ pub fn cycle(
     let mut from_land = vec![Months::default(); grid.cells()];
     let mut warmed = Vec::new();
     for round in 0..MOST_ROUNDS {
+        go_on()?;
         if round > 0 {
             // Sweeps are slow to change the planet's whole store of water, so that takes a step of its own.
             let filled = |cell: usize, water: Months| {
@@ -154,13 +157,13 @@ pub fn cycle(
         });
     }
     let yearly = |monthly: Months| monthly.mean() * MONTHS as f32;
-    Water {
+    Ok(Water {
         from_sea: grid.map(|cell| {
             yearly((columns[cell].saturated - water[cell]) * columns[cell].filling * DAYS_PER_MONTH)
         }),
         rain: grid.map(|cell| rain(&water, cell)),
         air: warmed,
-    }
+    })
 }
 
 /// What land evaporates of its `rain`, in the months that are both `warm` and wet.

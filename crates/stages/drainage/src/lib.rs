@@ -153,7 +153,7 @@ impl Stage for Drainage {
         let outlets = &Outlets::SEA_AND_EDGES;
         let route = |heights: &[f32]| Network::new(grid, heights, outlets, Steering::Steepest);
         let mut network = route(&heights);
-        cx.progress(1, 3)?;
+        cx.progress(1, 4)?;
         match params.depressions {
             Depressions::Keep => {}
             // The rivers keep to the valleys that the fill buries.
@@ -179,7 +179,7 @@ impl Stage for Drainage {
         if !matches!(params.depressions, Depressions::Keep | Depressions::Fill) {
             network = route(&heights);
         }
-        cx.progress(2, 3)?;
+        cx.progress(2, 4)?;
 
         let inflow = inputs.optional(&INFLOW)?;
         let thirst = inputs.optional(&EVAPORATION)?;
@@ -197,6 +197,7 @@ impl Stage for Drainage {
                 }
             }
         };
+        cx.progress(3, 4)?;
         let lake_depths = grid.map(|cell| surface[cell] - heights[cell]);
         let is_lake = |cell: usize| lake_depths[cell] > 0.0;
         let on_land = |gain: &(dyn Fn(usize) -> f64 + Sync)| {
