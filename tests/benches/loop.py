@@ -73,7 +73,7 @@ def summit() -> tuple[float, float]:
     with rasterio.open("out/elevation.tif") as world:
         heights = world.read(1)
         lon, lat = world.xy(*divmod(int(heights.argmax()), heights.shape[1]))
-    return lon, lat
+    return float(lon), float(lat)
 
 
 def viewer() -> Iterator[Row]:

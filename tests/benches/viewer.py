@@ -46,6 +46,7 @@ class Viewer:
         """The seconds from a change to a picture of it."""
         started = time.perf_counter()
         answer = json.loads(self.ask("change", {"values": {key: value}}))
+        assert not answer["refusal"], answer["refusal"]
         self.world(answer["state"], may_be_draft=True)
         self.ask(PICTURE)
         seconds = time.perf_counter() - started
