@@ -6,7 +6,7 @@ use crate::Grid;
 use crate::grid::Layout;
 use crate::lookup::KNOT_GAP;
 use crate::parallel;
-use crate::triangle::{BATCH, Points, Triangle, Triangles};
+use crate::triangle::{BATCH, Triangle, Triangles};
 
 /// The points that one task takes.
 const TASK: usize = 32 * BATCH;
@@ -106,7 +106,6 @@ impl Grid {
         point: impl Fn(usize) -> DVec3,
         mut visit: impl FnMut(usize, &Triangles, &mut [T]),
     ) {
-        let mut points = [[1.0; BATCH]; 3];
         let mut triangles = Triangles::EMPTY;
         for (first, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
             let knots = || std::array::from_fn(|knot| point(first + knot * KNOT_GAP));
@@ -117,10 +116,7 @@ impl Grid {
                 _ => false,
             };
             if !is_done {
-                for i in 0..out.len().min(BATCH) {
-                    (points[0][i], points[1][i], points[2][i]) = point(first + i).into();
-                }
-                self.locate_batch(&points, out.len(), &mut triangles);
+                self.locate_batch(out.len(), |i| point(first + i), &mut triangles);
             }
             visit(first, &triangles, out);
         }
@@ -144,10 +140,15 @@ impl Grid {
         }
     }
 
-    fn locate_batch(&self, points: &Points, count: usize, out: &mut Triangles) {
+    #[inline]
+    fn locate_batch(&self, count: usize, point: impl Fn(usize) -> DVec3, out: &mut Triangles) {
+        let mut points = [[1.0; BATCH]; 3];
+        for i in 0..count.min(BATCH) {
+            (points[0][i], points[1][i], points[2][i]) = point(i).into();
+        }
         match &self.layout {
-            Layout::Globe(globe) => globe.locate_batch(points, count, out),
-            Layout::Flat(flat) => flat.locate_batch(points, count, out),
+            Layout::Globe(globe) => globe.locate_batch(&points, count, out),
+            Layout::Flat(flat) => flat.locate_batch(&points, count, out),
         }
     }
 
@@ -159,13 +160,7 @@ impl Grid {
             (Layout::Globe(globe), Layout::Globe(theirs)) if first < theirs.north_pole() => {
                 globe.locate_cells_of(theirs, first, count, out);
             }
-            _ => {
-                let mut points = [[1.0; BATCH]; 3];
-                for i in 0..count {
-                    (points[0][i], points[1][i], points[2][i]) = other.position(first + i).into();
-                }
-                self.locate_batch(&points, count, out);
-            }
+            _ => self.locate_batch(count, |i| other.position(first + i), out),
         }
         count
     }

@@ -53,6 +53,10 @@ struct State {
     begun: BTreeSet<usize>,
 }
 
+fn is_output(settled: &BTreeMap<usize, (Outcome, Vec<Blob>)>, blob: &Blob) -> bool {
+    settled.values().any(|step| step.1.contains(blob))
+}
+
 impl Run {
     /// Passes on the pipeline's warnings, and does no work yet.
     pub fn new(
@@ -82,8 +86,7 @@ impl Run {
             .iter()
             .filter_map(|(id, value)| Some((settled.get(&id.step)?.1[id.output], value.clone())));
         let is_unread = |one: &&(Blob, Value)| {
-            settled.values().any(|step| step.1.contains(&one.0))
-                && own.clone().all(|held| held.0 != one.0)
+            is_output(settled, &one.0) && own.clone().all(|held| held.0 != one.0)
         };
         let inherited = own.clone().chain(inherited.iter().filter(is_unread).cloned()).collect();
         Self { grids: grids.into(), state: State { inherited, ..State::default() }.into(), ..self }
@@ -310,10 +313,8 @@ impl Run {
     /// Drops the layers that are not kept, and that no step has yet to read.
     fn release(&self) {
         let State { settled, held, kept, inherited, .. } = &mut *lock(&self.state);
-        inherited.retain(|one| {
-            settled.len() < self.pipeline.steps.len()
-                || settled.values().any(|step| step.1.contains(&one.0))
-        });
+        inherited
+            .retain(|one| settled.len() < self.pipeline.steps.len() || is_output(settled, &one.0));
         let waiting = self.pipeline.steps.iter().enumerate();
         let waiting = waiting.filter(|(index, _)| !settled.contains_key(index));
         let unread: BTreeSet<_> =

@@ -19,6 +19,8 @@ mod stroke;
 mod wear;
 mod zone;
 
+use std::ops::Range;
+
 use hexterra_geo::{PLACEMENT, Placement};
 use hexterra_grid::{GridSpec, parallel};
 use hexterra_stage::{Context, File, Inputs, Mistake, Outputs, Ports, Result, Stage, parameters};
@@ -97,9 +99,9 @@ impl Stage for Edit {
         let strokes = laid(params, &grid.spec(), inputs.optional(&PLACEMENT)?.unwrap_or(&usual))?;
         let mut canvas = Canvas::new(grid, inputs)?;
         // One more stroke, or a change to the last, need not draw the others again.
-        let (earlier, last) = strokes.split_at(strokes.len().saturating_sub(1));
-        let checkpoints = cx.checkpoints.filter(|_| earlier.len() >= FEWEST_WORTH_KEEPING);
-        let turns = Vec::from_iter(earlier.iter().map(Laid::turn));
+        let earlier = strokes.len().saturating_sub(1);
+        let checkpoints = cx.checkpoints.filter(|_| earlier >= FEWEST_WORTH_KEEPING);
+        let turns = Vec::from_iter(strokes[..earlier].iter().map(Laid::turn));
         let mut done = 0;
         if let Some(found) =
             checkpoints.and_then(|kept| kept.latest(&turns, canvas.layers().count()))
@@ -107,33 +109,34 @@ impl Stage for Edit {
             done = found.0;
             canvas.restore(found.1);
         }
-        draw_all(&earlier[done..], &mut canvas, cx)?;
-        if let Some(kept) = checkpoints.filter(|_| done < earlier.len()) {
+        draw_all(&strokes, done..earlier, &mut canvas, cx)?;
+        if let Some(kept) = checkpoints.filter(|_| done < earlier) {
             kept.keep(&turns, canvas.checkpoint());
         }
-        draw_some(last, &mut canvas, cx);
+        draw_all(&strokes, earlier..strokes.len(), &mut canvas, cx)?;
         Ok(canvas.outputs())
     }
 }
 
-fn draw_all(strokes: &[Laid], canvas: &mut Canvas<'_>, cx: &Context<'_>) -> Result<()> {
-    for (batch, some) in strokes.chunks(STROKES_AT_ONCE).enumerate() {
-        cx.progress((batch * STROKES_AT_ONCE) as u32, strokes.len() as u32)?;
-        draw_some(some, canvas, cx);
+/// Those of `strokes` that are `due`, as if in order, but side by side where they lie apart.
+fn draw_all(
+    strokes: &[Laid],
+    due: Range<usize>,
+    canvas: &mut Canvas<'_>,
+    cx: &Context<'_>,
+) -> Result<()> {
+    for (batch, some) in strokes[due.clone()].chunks(STROKES_AT_ONCE).enumerate() {
+        cx.progress((due.start + batch * STROKES_AT_ONCE) as u32, strokes.len() as u32)?;
+        let zones = parallel::map(some, |stroke| (stroke, zone(stroke, cx)));
+        for apart in zone::in_turns(&zones, |drawn| &drawn.1, cx.grid.cells()) {
+            let sites = parallel::map(apart, |(stroke, zone)| {
+                let mut site = canvas.site(zone);
+                (draw(stroke, &mut site).map(|note| format!("{}: {note}", stroke.name)), site)
+            });
+            sites.into_iter().for_each(|(note, site)| canvas.take(&site, note));
+        }
     }
     Ok(())
-}
-
-/// As if in order, but side by side where they lie apart.
-fn draw_some(strokes: &[Laid], canvas: &mut Canvas<'_>, cx: &Context<'_>) {
-    let zones = parallel::map(strokes, |stroke| (stroke, zone(stroke, cx)));
-    for apart in zone::in_turns(&zones, |drawn| &drawn.1, cx.grid.cells()) {
-        let sites = parallel::map(apart, |(stroke, zone)| {
-            let mut site = canvas.site(zone);
-            (draw(stroke, &mut site).map(|note| format!("{}: {note}", stroke.name)), site)
-        });
-        sites.into_iter().for_each(|(note, site)| canvas.take(&site, note));
-    }
 }
 
 /// Those of the file and then those of the list, on the ground of `grid`.
