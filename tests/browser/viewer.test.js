@@ -195,8 +195,7 @@ test("fifty rapid changes end on the last, and memory does not grow", async (t) 
   const megabytes = () =>
     existsSync(status) ? readFileSync(status, "utf8").match(/VmRSS:\s*(\d+)/)[1] / 1000 : 0;
   const used = [];
-  // The first round only warms the allocator up.
-  for (const round of [0, 1, 2, 3]) {
+  for (let round = 0; round < 10; round++) {
     await page
       .getByRole("slider", { name: "repose" })
       .last()
@@ -215,11 +214,15 @@ test("fifty rapid changes end on the last, and memory does not grow", async (t) 
     used.push(megabytes());
   }
   t.diagnostic(`the server held ${used.map(Math.round).join(", ")} MB after each fifty`);
-  assert.ok(used[3] <= 1.25 * used[1], String(used));
+  // Single readings swing by a third as the allocator hands pages back, so four are taken together.
+  const [early, late] = [used.slice(0, 4), used.slice(-4)].map((four) =>
+    four.reduce((sum, one) => sum + one),
+  );
+  assert.ok(late <= 1.25 * early, String(used));
 
   const direct = await open(t, {
     ...PLANET,
-    edit: (text) => PLANET.edit(text).replace('"27 deg"', '"5 deg"'),
+    edit: (text) => PLANET.edit(text).replace('"27 deg"', '"11 deg"'),
   });
   assert.equal(await pixels(page), await pixels(direct.page));
 });
