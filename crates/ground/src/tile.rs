@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles};
+use hexterra_grid::widest;
 use hexterra_kernels::shape::ramp;
 
 use crate::faces::{Address, Faces, TILE};
@@ -59,14 +60,26 @@ impl Tile {
         size_of_val(&self.spots[..]) + size_of_val(&self.reaches[..])
     }
 
+    /// Adds to `spots` the ground at `places` of the face, on which its first cell is at `corner`.
+    fn read(&self, places: &[DVec2], corner: DVec2, softness: f32, spots: &mut Vec<Vec4>) {
+        widest(
+            #[inline(always)]
+            || {
+                for &place in places {
+                    spots.push(self.at(place - corner, softness));
+                }
+            },
+        );
+    }
+
     /// `place` counts from its first cell.
     #[inline(always)]
     fn at(&self, place: DVec2, softness: f32) -> Vec4 {
         let place = place + APRON as f64;
-        let [column, row] = [place.x as u32, place.y as u32];
-        let across = cubic((place.x - f64::from(column)) as f32, softness);
-        let down = cubic((place.y - f64::from(row)) as f32, softness);
-        let spots = &self.spots[(row as usize - 1) * KEPT + column as usize - 1..][..3 * KEPT + 4];
+        let node = place.as_ivec2();
+        let [across, down] = cubics((place - node.as_dvec2()).as_vec2(), softness);
+        let first = (node.y as usize - 1) * KEPT + node.x as usize - 1;
+        let spots = &self.spots[first..][..3 * KEPT + 4];
         let mut sum = Vec4::ZERO;
         for row in 0..4 {
             let four = &spots[row * KEPT..][..4];
@@ -78,17 +91,16 @@ impl Tile {
     }
 }
 
-/// The weights of four nodes, by the cubics of Mitchell and Netravali (1988): from that of Catmull and
-/// Rom, which passes through them, to the B-spline at a `softness` of 1.
+/// Along each axis, the weights of four nodes, by the cubics of Mitchell and Netravali (1988): from
+/// that of Catmull and Rom, which passes through them, to the B-spline at a `softness` of 1.
 #[inline(always)]
-fn cubic(t: f32, softness: f32) -> [f32; 4] {
-    let rest = 1.0 - t;
-    let outer = |near: f32, far: f32| {
-        far * far * (softness * (1.0 / 6.0) * far - (1.0 - softness) * 0.5 * near)
-    };
-    let [before, after] = [outer(t, rest), outer(rest, t)];
-    let next = t + before - 2.0 * after;
-    [before, 1.0 - before - next - after, next, after]
+fn cubics(t: Vec2, softness: f32) -> [[f32; 4]; 2] {
+    let near = Vec4::from((t, 1.0 - t));
+    let far = near.zwxy();
+    let outer = far * far * (softness * (1.0 / 6.0) * far - (1.0 - softness) * 0.5 * near);
+    let next = near + outer - 2.0 * outer.zwxy();
+    let own = 1.0 - outer - next - outer.zwxy();
+    [[outer.x, own.x, next.x, outer.z], [outer.y, own.y, next.y, outer.w]]
 }
 
 /// How much a tile counts, so many cells from its first along one axis.
@@ -128,24 +140,29 @@ impl Mosaic {
         };
         for points in points.chunks(POINTS_AT_ONCE) {
             let face = self.faces.under(points[0]);
-            for (&point, place) in points.iter().zip(self.faces.places(face, points)) {
-                // Beyond a face's edge, the next one's cells may be shorter than its own.
-                if self.faces.inset(place) <= 2.0 * FADE {
-                    spots.push(self.read_anywhere(point, softness));
-                    continue;
-                }
+            let places = self.faces.places(face, points);
+            let mut done = 0;
+            while let Some(&place) = places.get(done) {
                 let address = self.faces.tile_at(face, place);
-                let within = place - address.corner();
-                spots.push(match within.min(f64::from(TILE) - within).min_element() >= FADE {
-                    true => tile(address).at(within, softness),
-                    false => {
-                        let tiles = self.faces.tiles(face, place - FADE, place + FADE);
-                        blend(
-                            tiles.map(|address| (tile(address), place - address.corner())),
-                            softness,
-                        )
-                    }
-                });
+                let corner = address.corner();
+                // Beyond a face's edge, the next one's cells may be shorter than its own.
+                let is_inland = |place: DVec2| self.faces.inset(place) > 2.0 * FADE;
+                let is_alone = |place: &&DVec2| {
+                    let within = **place - corner;
+                    let is_inside = |cells: f64| (FADE..=f64::from(TILE) - FADE).contains(&cells);
+                    is_inside(within.x) && is_inside(within.y) && is_inland(**place)
+                };
+                let run = &places[done..][..places[done..].iter().take_while(is_alone).count()];
+                if !run.is_empty() {
+                    tile(address).read(run, corner, softness, &mut spots);
+                } else if is_inland(place) {
+                    let tiles = self.faces.tiles(face, place - FADE, place + FADE);
+                    let tiles = tiles.map(|address| (tile(address), place - address.corner()));
+                    spots.push(blend(tiles, softness));
+                } else {
+                    spots.push(self.read_anywhere(points[done], softness));
+                }
+                done += run.len().max(1);
             }
         }
         spots
