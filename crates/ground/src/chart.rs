@@ -56,8 +56,10 @@ impl Chart {
     }
 
     /// The same for a row of places, on vectors.
-    pub fn points(&self, eastings: &[f64], northing: f64, out: &mut [DVec3]) {
-        let row = out.iter_mut().zip(eastings.iter().map(|&easting| DVec2::new(easting, northing)));
+    pub fn points(&self, eastings: &[f64], northing: f64) -> Vec<DVec3> {
+        let mut points = vec![DVec3::ZERO; eastings.len()];
+        let row =
+            points.iter_mut().zip(eastings.iter().map(|&easting| DVec2::new(easting, northing)));
         let chart = *self;
         match (self.surface, self.centre) {
             (Surface::Sphere { radius, .. }, Some(_)) => widest(
@@ -70,6 +72,7 @@ impl Chart {
             ),
             _ => row.for_each(|(out, place)| *out = self.point(place)),
         }
+        points
     }
 
     #[inline(always)]

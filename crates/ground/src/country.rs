@@ -134,9 +134,13 @@ impl Country {
             room * glaciation[cell] * ramp(CHANNELLED[0], CHANNELLED[1], relief[cell] / scale)
         });
         let sharpened = sharpened(&grid, heights);
+        let (beds, runoff) = parallel::join(
+            || beds(&grid, heights, [&depths, &mouths, &troughs], &lake_levels, &drainage),
+            || runoff(&grid, &drainage),
+        );
         Self {
-            beds: beds(&grid, heights, [&depths, &mouths, &troughs], &lake_levels, &drainage),
-            runoff: runoff(&grid, &drainage),
+            beds,
+            runoff,
             across_grain: hexes.fault_distance.map(|km| grid.map(|cell| 1e3 * km[cell])),
             slopes: Slopes::new(&grid, &sharpened),
             heights: heights.to_vec(),

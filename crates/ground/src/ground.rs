@@ -159,24 +159,18 @@ impl Survey<'_> {
     /// The ground at each point.
     pub fn spots(&self) -> Vec<Spot> {
         let country = self.ground.country();
-        let mosaic = self.mosaic(FADE);
-        let mut spots = vec![Spot::default(); self.points.len()];
-        parallel::in_parts(&mut spots, POINTS_PER_TASK, |first, spots| {
-            let points = &self.points[first..];
-            let Some(mosaic) = &mosaic else {
-                return spots
-                    .iter_mut()
-                    .zip(points)
-                    .for_each(|(spot, &point)| *spot = country.spot(point));
-            };
-            let found = mosaic.read(&points[..spots.len()], self.pixel / mosaic.faces.cell());
-            for (spot, found) in spots.iter_mut().zip(found.into_iter().map(Spot::of)) {
-                let (height, sediment) =
-                    (found.height.min(country.ceiling), found.sediment.clamp(0.0, 1.0));
-                *spot = Spot { height, sediment, ..found };
-            }
-        });
-        spots
+        let Some(mosaic) = self.mosaic(FADE) else {
+            return parallel::tabulate(self.points.len(), |i| country.spot(self.points[i]));
+        };
+        let bounded = |found: Spot| Spot {
+            height: found.height.min(country.ceiling),
+            sediment: found.sediment.clamp(0.0, 1.0),
+            ..found
+        };
+        parallel::from_parts(self.points.len(), POINTS_PER_TASK, |indices| {
+            let found = mosaic.read(&self.points[indices], self.pixel / mosaic.faces.cell());
+            found.into_iter().map(Spot::of).map(bounded)
+        })
     }
 
     /// For each point, the level of the lake that covers it if the ground there is lower.

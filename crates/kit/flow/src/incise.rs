@@ -98,15 +98,15 @@ impl Law {
         let tree = Tree::new(grid, network);
         let reaches = self.reaches(grid, network, &tree, heights, (rise, softness));
         let floor = f64::from(network.outlets.sea_level) + LOWEST_LAND;
-        let mut solved: Vec<f64> =
-            parallel::tabulate(reaches.len(), |at| reaches[at].raised.into());
-        if self.deposition == 0.0 {
+        let solved = if self.deposition == 0.0 {
+            let mut solved = vec![0.0; reaches.len()];
             tree.climb(&mut solved, |at, height, below| {
                 *height = self.settle(&reaches[at], below, Linear::default(), floor).0
             });
+            solved
         } else {
-            self.solve_with_deposition(&tree, &reaches, floor, &mut solved);
-        }
+            self.solve_with_deposition(&tree, &reaches, floor)
+        };
         tree.cells
             .iter()
             .zip(solved)
@@ -150,17 +150,14 @@ impl Law {
         reaches
     }
 
-    fn solve_with_deposition(
-        &self,
-        tree: &Tree<'_>,
-        reaches: &[Reach],
-        floor: f64,
-        solved: &mut [f64],
-    ) {
+    fn solve_with_deposition(&self, tree: &Tree<'_>, reaches: &[Reach], floor: f64) -> Vec<f64> {
         let mut states = parallel::tabulate(reaches.len(), |at| State {
-            height: solved[at],
+            height: reaches[at].raised.into(),
             moved: 0.0,
-            response: self.response(&reaches[at], solved[at] - f64::from(reaches[at].base)),
+            response: self.response(
+                &reaches[at],
+                f64::from(reaches[at].raised) - f64::from(reaches[at].base),
+            ),
         });
         for _ in 0..MAX_SWEEPS {
             let supplies = supplies(tree, reaches, &states);
@@ -182,7 +179,7 @@ impl Law {
                 break;
             }
         }
-        solved.iter_mut().zip(states).for_each(|(height, state)| *height = state.height);
+        parallel::tabulate(states.len(), |at| states[at].height)
     }
 
     /// A reach's height and its response, given the height below it and its `supply`. It is not
@@ -244,7 +241,7 @@ impl Law {
 /// Each reach's height with its uplift and its deposit, as a function of the height below it.
 fn supplies(tree: &Tree<'_>, reaches: &[Reach], states: &[State]) -> Vec<Linear> {
     // Until a reach's turn comes, this is the sediment that arrives, as a function of its height.
-    let mut terms = vec![Linear::default(); reaches.len()];
+    let mut terms = parallel::tabulate(reaches.len(), |_| Linear::default());
     tree.descend(&mut terms, |at, term| {
         let reach = &reaches[at];
         let response = states[at].response;

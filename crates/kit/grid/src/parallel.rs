@@ -5,15 +5,19 @@
 
 use std::array::from_fn;
 use std::iter::repeat_with;
+use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use rayon::prelude::*;
+use sharded_vec_writer::{Shard, VecWriter};
 
 /// Fewer cheap values than this are not worth a task.
 const VALUES_PER_TASK: usize = 2048;
+/// In bytes. Smaller values are quicker to clear and then set on vectors than to add one by one.
+const LARGEST_CLEARED: usize = 8;
 /// How often a thread that has run out of tasks makes way for others, before it sleeps until the last is done.
 const LAST_TASK_YIELDS: usize = 200;
 
@@ -52,13 +56,44 @@ pub fn tabulate<T: Clone + Default + Send>(
     count: usize,
     value: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
-    // Zeros come untouched from the system, so that all threads share the faults of new pages.
+    if const { size_of::<T>() > LARGEST_CLEARED } {
+        return from_parts(count, VALUES_PER_TASK, |indices| indices.map(&value));
+    }
     let mut values = vec![T::default(); count];
     each_part(&mut values, VALUES_PER_TASK, &|first, part| {
         for (offset, slot) in part.iter_mut().enumerate() {
             *slot = value(first + offset);
         }
     });
+    values
+}
+
+/// `count` values, of which `part` gives those of each run of `length` indices. No one thread has to
+/// clear the memory first, and wait for its pages.
+pub fn from_parts<T: Send, I: IntoIterator<Item = T>>(
+    count: usize,
+    length: usize,
+    part: impl Fn(Range<usize>) -> I + Sync,
+) -> Vec<T> {
+    from_shards(count, length, &|mut shard| {
+        let first = shard.output_offset();
+        for value in part(first..first + shard.len()) {
+            shard.push(value);
+        }
+        shard
+    })
+}
+
+fn from_shards<T: Send>(
+    count: usize,
+    length: usize,
+    fill: &(dyn Fn(Shard<'_, T>) -> Shard<'_, T> + Sync),
+) -> Vec<T> {
+    let mut values = Vec::with_capacity(count);
+    let mut writer = VecWriter::new(&mut values);
+    let shards =
+        writer.take_shards((0..count).step_by(length).map(|first| length.min(count - first)));
+    writer.return_shards(map(shards, fill));
     values
 }
 
@@ -158,6 +193,9 @@ mod tests {
                 || tabulate(count, |index| index * index),
             );
             assert_eq!(found, (squares.clone(), squares.clone()));
+            let pairs = from_parts(count, 5, |indices| indices.map(|index| [index; 2]));
+            assert!(pairs.iter().map(|pair| pair[0]).eq(0..count));
+            assert_eq!(tabulate(count, |index| [index; 2]), pairs);
             let fill = |first: usize, rows: &mut [[usize; 2]]| {
                 (first..).zip(rows).for_each(|(index, row)| *row = [index, index * index]);
             };

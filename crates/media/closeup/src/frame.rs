@@ -71,17 +71,13 @@ impl Frame {
         let eastings = Vec::from_iter((0..width).map(|x| place(x, 0).x));
         let surface = self.chart.surface();
         let meridians = Vec::from_iter(eastings.iter().map(|&x| surface.meridian(x)));
-        let mut points = vec![DVec3::ZERO; width * height];
-        parallel::in_parts(&mut points, width, |first, row| {
-            let northing = place(0, first / width).y;
+        parallel::from_parts(width * height, width, |indices| {
+            let northing = place(0, indices.start / width).y;
             if self.chart.centre().is_some() {
-                return self.chart.points(&eastings, northing, row);
+                return self.chart.points(&eastings, northing);
             }
             let parallel = surface.parallel(northing);
-            for (point, &meridian) in row.iter_mut().zip(&meridians) {
-                *point = surface.join(meridian, parallel);
-            }
-        });
-        points
+            meridians.iter().map(|&meridian| surface.join(meridian, parallel)).collect()
+        })
     }
 }

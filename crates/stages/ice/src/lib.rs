@@ -8,6 +8,7 @@ mod glaciers;
 mod sheets;
 mod snow;
 
+use hexterra_grid::parallel;
 use hexterra_grid::{GridSpec, Surface};
 use hexterra_stage::{
     Angle, Context, Inputs, Length, Mistake, Outputs, Ports, Result, Stage, parameters,
@@ -72,9 +73,12 @@ impl Stage for Ice {
         let snow_line = snow::line(grid, params, cx.seed);
         let sheets = Sheets::new(grid, before, &snow_line);
         cx.progress(1, 3)?;
-        let glaciers = glaciers::flow(grid, before, &snow_line, &sheets, params, cx.seed);
+        let seed = cx.seed;
+        let (glaciers, scoured) = parallel::join(
+            || glaciers::flow(grid, before, &snow_line, &sheets, params, seed),
+            || sheets.scour(grid, before, params, seed),
+        );
         cx.progress(2, 3)?;
-        let scoured = sheets.scour(grid, before, params, cx.seed);
         let heights = grid.map(|cell| {
             let cut = glaciers.troughs[cell].max(scoured[cell]) + sheets.sag(cell, params);
             before[cell] - sheets.above_the_sea_inland(cell, before[cell], cut)

@@ -1,6 +1,6 @@
 //! Puts the landforms together, cell by cell.
 
-use hexterra_grid::{Grid, Surface, lesser};
+use hexterra_grid::{Grid, Surface, lesser, parallel};
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::lerp;
 use hexterra_stage::Seed;
@@ -70,9 +70,10 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
         seafloor: Seafloor::new(noises),
     };
     let old_ranges = OldRanges::new(tectonics, noises, params.old_ranges);
-    let hotspots = Hotspots::new(tectonics, seed, params.hotspots);
-    let [bulk] = blur::roughly(grid, [tectonics.crust], BULK * kilometre);
-    let ages = inherited_ages(tectonics);
+    let ((hotspots, ages), [bulk]) = parallel::join(
+        || (Hotspots::new(tectonics, seed, params.hotspots), inherited_ages(tectonics)),
+        || blur::roughly(grid, [tectonics.crust], BULK * kilometre),
+    );
 
     let [uplift, ruggedness, softness, crust_age, fault_distance] =
         grid.by_cluster(|cluster, out| {
