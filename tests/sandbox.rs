@@ -32,7 +32,11 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         "--tests",
         "--message-format=json",
     ]);
-    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    // This program is in TARGET/PROFILE/deps.
+    let tests = std::env::current_exe().unwrap();
+    let profile = tests.ancestors().nth(2).unwrap();
+    cargo.arg("--target-dir").arg(profile.parent().unwrap());
+    cargo.args(profile.ends_with("release").then_some("--release"));
     let output = cargo.output().unwrap();
     let messages = output
         .stdout
