@@ -156,3 +156,28 @@ fn a_window_that_cannot_be_is_refused_with_its_cause() {
     }
     assert!(!sandbox.path("a.tif").exists());
 }
+
+#[test]
+fn the_windows_of_one_run_share_their_ground() {
+    let sandbox = with_planet();
+    let export = |(file, layer): (&str, &str)| {
+        format!(
+            "[[export]]\nfile = '{file}'\nlayer = '{layer}'\nat = [20, 10]\npixel = '2 km'\nwidth = 64\n"
+        )
+    };
+    let files = [("heights.tif", "elevation"), ("slope.tif", "slope"), ("relief.png", "elevation")];
+    let run = |exports: String, options: &str| {
+        sandbox.write("windows.toml", format!("extends = 'planet.hexworld'\n{exports}"));
+        sandbox.hexterra(&format!("run windows.toml --no-cache -v {options}")).stderr
+    };
+    files.into_iter().for_each(|file| drop(run(export(file), "--out alone")));
+    for threads in [1, 2] {
+        let said = run(files.map(export).concat(), &format!("--out shared --threads {threads}"));
+        assert_eq!(said.matches("growing the ground").count(), 1, "{said}");
+        for (file, _) in files {
+            let [alone, shared] =
+                ["alone", "shared"].map(|to| sandbox.read(&format!("{to}/{file}")));
+            assert!(alone == shared, "{file}");
+        }
+    }
+}

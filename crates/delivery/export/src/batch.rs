@@ -15,7 +15,7 @@ use hexterra_stage::Result;
 
 use crate::delivery::Delivery;
 use crate::window::Extent;
-use crate::{Export, film, memory, place};
+use crate::{Export, LastLandscape, film, memory, place};
 
 /// Exports that need more than this together keep all cores busy alone.
 const SIDE_BY_SIDE_BYTES: f64 = 4e8;
@@ -80,8 +80,14 @@ fn deliver_all(
     } else {
         run.settle(steps)?;
         let has_run = OnceLock::from(true);
-        let deliver =
-            |(export, frames)| Delivery::new(run, export, folder, &has_run).complete(frames);
+        let mut landscape = LastLandscape::default();
+        let deliver = |(export, frames): (&Export, _)| {
+            // Its estimate of memory leaves no room for the ground.
+            if !export.selection.is_close {
+                landscape = LastLandscape::default();
+            }
+            Delivery::new(run, export, folder, &has_run, &landscape).complete(frames)
+        };
         orders.into_iter().map(deliver).collect::<Result<_>>()?
     };
     for (outcome, files) in delivered {
@@ -100,6 +106,7 @@ fn deliver_early(
     folder: &Path,
 ) -> Result<Vec<(Outcome, Vec<PathBuf>)>> {
     let has_run = &OnceLock::new();
+    let landscape = &LastLandscape::default();
     // Not on the pool, since they may wait for one another's layers.
     thread::scope(|scope| {
         let mut waiting = Vec::from_iter(orders.into_iter().enumerate());
@@ -111,7 +118,7 @@ fn deliver_early(
                 threads.insert(
                     index,
                     scope.spawn(move || {
-                        Delivery::new(run, export, folder, has_run).complete(frames)
+                        Delivery::new(run, export, folder, has_run, landscape).complete(frames)
                     }),
                 );
             }

@@ -48,7 +48,12 @@ impl LastLandscape {
         let landscape = match &*last {
             Some(kept) if kept.layers == ids && kept.month == month => kept.landscape.clone(),
             Some(kept) if kept.ground == ground => Arc::new(kept.landscape.with(layers.clone())),
-            _ => Arc::new(Landscape::new(grid.clone(), layers.clone())?),
+            _ => {
+                // The old one's tiles go first.
+                *last = None;
+                tracing::info!("growing the ground");
+                Arc::new(Landscape::new(grid.clone(), layers.clone())?)
+            }
         };
         *last = Some(Kept { layers: ids.into(), month, ground, landscape: landscape.clone() });
         Some(landscape)

@@ -13,7 +13,7 @@ use hexterra_store::{Blob, Hash};
 
 use crate::format::Files;
 use crate::window::Extent;
-use crate::{Export, Job, companions, place};
+use crate::{Export, Job, LastLandscape, companions, place};
 
 pub struct Delivery<'a> {
     run: &'a Run,
@@ -22,6 +22,8 @@ pub struct Delivery<'a> {
     key: Hash,
     /// Whether the run has gone well, once that is known. No file is replaced before.
     has_run: &'a OnceLock<bool>,
+    /// Shared with the run's other exports.
+    landscape: &'a LastLandscape,
 }
 
 impl<'a> Delivery<'a> {
@@ -31,8 +33,16 @@ impl<'a> Delivery<'a> {
         export: &'a Export,
         folder: &'a Path,
         has_run: &'a OnceLock<bool>,
+        landscape: &'a LastLandscape,
     ) -> Self {
-        Self { run, export, folder, has_run, key: export.key(run).expect("its steps are settled") }
+        Self {
+            run,
+            export,
+            folder,
+            has_run,
+            landscape,
+            key: export.key(run).expect("its steps are settled"),
+        }
     }
 
     /// Returns how it went, and the files. A time-lapse may have its `frames` already.
@@ -96,7 +106,7 @@ impl<'a> Delivery<'a> {
             frames => frames.unwrap_or_default(),
         };
         run.begin(&export.file().display().to_string())?;
-        let whole = Job { frames, ..export.job(run)? };
+        let whole = Job { frames, ..export.job_on(run, self.landscape)? };
         let close = whole.close.clone();
         let is_cancelled = || close.as_ref().is_some_and(|close| close.is_cancelled());
         let mut blobs = Vec::new();
