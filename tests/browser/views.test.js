@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PHONE, SMALL_PLANET, button, open, pixels, settled, shoot, showLayer } from "./harness.js";
+import {
+  PHONE,
+  SMALL_PLANET,
+  button,
+  open,
+  pixels,
+  settled,
+  shoot,
+  showLayer,
+  type,
+} from "./harness.js";
 
 /** For each pixel, the sum of its channels. */
 const lights = (page, picture) =>
@@ -66,16 +76,20 @@ test("legends have their words, climate has coasts, and a chart is no map", asyn
 
 test("a time-lapse shows its progress", async (t) => {
   const { page } = await open(t, SMALL_PLANET);
+  // Progress is told only now and then, and a film of the usual few steps may be over before that.
+  await type(page, "stream-power.steps", "2000");
+  await settled(page);
   await page.locator("#filmed").evaluate((bar) => {
     window.shares = [];
     new MutationObserver(() => bar.hidden || window.shares.push(bar.value)).observe(bar, {
       attributes: true,
     });
   });
-  await page.locator("#step-stream-power summary").click();
   await page.locator("#step-stream-power").getByText("time-lapse").click();
   await page.locator("#frame").waitFor();
-  assert.ok((await page.evaluate(() => window.shares)).some((share) => share > 0));
+  const shares = await page.evaluate(() => window.shares);
+  t.diagnostic(`${new Set(shares).size} shares were shown`);
+  assert.ok(shares.some((share) => share > 0));
 });
 
 test("the globe outlines its hexes, and outlives a lost context", async (t) => {
