@@ -157,6 +157,12 @@ impl Running {
         lines.find(|line| line.contains(text)).unwrap_or_else(|| panic!("it never said `{text}`"))
     }
 
+    /// Ends it, and returns the lines that have not been read.
+    pub fn last_words(mut self) -> Vec<String> {
+        self.child.kill().unwrap();
+        self.lines.iter().collect()
+    }
+
     /// Presses Ctrl-C, and returns the exit status.
     #[cfg(unix)]
     pub fn interrupt(self) -> Option<i32> {

@@ -167,3 +167,32 @@ fn a_stroke_on_a_saved_world_brings_the_steps_that_follow_it() {
     let plan = sandbox.hexterra("plan world.toml --json").json();
     assert_eq!(step_names(&plan), ["import", "edit", "climate", "drainage", "biomes"]);
 }
+
+#[test]
+fn the_ground_is_grown_again_only_if_the_hexes_under_it_change() {
+    let sandbox = Sandbox::new();
+    let later = "[[step]]\nstage = 'climate'\n[[step]]\nstage = 'detail'\n";
+    sandbox.write("world.toml", format!("{WORLD}{later}"));
+    let tile = |server: &Server, layer: &str| {
+        server.settled();
+        let frame = "detail=true&width=64&height=64&bounds=0,0,40,40";
+        let answer = server.get(&format!("picture?layer={layer}&{frame}"));
+        assert_eq!(answer.status, 200);
+        answer.body
+    };
+    let changes = [
+        ("climate.tilt", "60deg", "precipitation", 1),
+        ("hypsometry.land", "0.6", "elevation", 2),
+        ("detail.variant", "1", "elevation", 2),
+    ];
+    for (key, value, layer, grounds) in changes {
+        let server = Server::start(&sandbox, "world.toml -v");
+        let before = tile(&server, layer);
+        assert_eq!(server.set(key, value), None);
+        let after = tile(&server, layer);
+        let fresh = Server::start(&sandbox, &format!("world.toml --set {key}={value}"));
+        assert!(after != before && after == tile(&fresh, layer), "{key}");
+        let said = server.process.last_words().concat();
+        assert_eq!(said.matches("growing the ground").count(), grounds, "{key}");
+    }
+}

@@ -101,6 +101,15 @@ def viewer() -> Iterator[Row]:
             page.first_picture("detail.variant", str(next(turns)))
             return page.screenful(lon, lat, 8)
 
+        def named_mountains() -> float:
+            """After a change that leaves their ground alone."""
+            mountains()
+            page.first_picture("names.renames", "[]")
+            seconds = page.screenful(lon, lat, 8)
+            page.ask("undo", {})
+            page.settle()
+            return seconds
+
         def value(key: str) -> Callable[[], float]:
             return lambda: page.first_picture(key, str(20 + next(turns)))
 
@@ -112,6 +121,7 @@ def viewer() -> Iterator[Row]:
             "After a change to `thermal`": value("thermal.passes"),
             "After a new seed": value("seed"),
             "20 new tiles at 305 m a pixel": mountains,
+            "The same again, after a change to the names": named_mountains,
         }
         yield from beside_the_first(works, rounds=ROUNDS)
 

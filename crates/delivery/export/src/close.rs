@@ -8,9 +8,8 @@ use std::sync::{Arc, Mutex};
 use hexterra_closeup::{Fine, Frame, Landscape, Patch, Pixels};
 use hexterra_engine::{Observer, lock};
 use hexterra_grid::Grid;
-use hexterra_pipeline::LayerId;
 use hexterra_render::{Canvas, Closeup, Legend, Span};
-use hexterra_stage::{LayerInfo, Layers};
+use hexterra_stage::LayerInfo;
 
 /// The most pixels that are read ahead.
 const BAND_PIXELS: usize = 1 << 26;
@@ -20,44 +19,6 @@ const POINTS_AT_ONCE: usize = 1 << 16;
 /// The rows that are read ahead in a window of this `width`.
 pub fn band_rows(width: usize) -> usize {
     (BAND_PIXELS / width).min(Frame::BAND)
-}
-
-/// Keeps the ground of one run from job to job, with the tiles that it has made.
-#[derive(Default)]
-pub struct LastLandscape(Mutex<Option<Kept>>);
-
-struct Kept {
-    layers: Vec<LayerId>,
-    month: Option<usize>,
-    /// Those of them that the ground grows from.
-    ground: Vec<LayerId>,
-    landscape: Arc<Landscape>,
-}
-
-impl LastLandscape {
-    /// That of `layers`, which have these `ids` and may be of one `month`. `None` unless they have heights.
-    pub(crate) fn of(
-        &self,
-        grid: &Arc<Grid>,
-        (ids, month): (&[LayerId], Option<usize>),
-        layers: &Layers,
-    ) -> Option<Arc<Landscape>> {
-        let id = |name| Some(ids[layers.0.iter().position(|layer| layer.info.name == name)?]);
-        let ground = Vec::from_iter(Landscape::ground_layers().filter_map(id));
-        let mut last = lock(&self.0);
-        let landscape = match &*last {
-            Some(kept) if kept.layers == ids && kept.month == month => kept.landscape.clone(),
-            Some(kept) if kept.ground == ground => Arc::new(kept.landscape.with(layers.clone())),
-            _ => {
-                // The old one's tiles go first.
-                *last = None;
-                tracing::info!("growing the ground");
-                Arc::new(Landscape::new(grid.clone(), layers.clone())?)
-            }
-        };
-        *last = Some(Kept { layers: ids.into(), month, ground, landscape: landscape.clone() });
-        Some(landscape)
-    }
 }
 
 /// What the tiles of one export share.

@@ -12,9 +12,10 @@ use hexterra_render::{Canvas, View};
 use hexterra_stage::{Error, Look, Mistake, Provenance, Result};
 use hexterra_store::{Hash, KeyBuilder};
 
-use crate::close::{Close, LastLandscape};
+use crate::close::Close;
 use crate::format::{Files, Format};
 use crate::job::TileSet;
+use crate::last_landscape::LastLandscape;
 use crate::month::{self, Month};
 use crate::request::{NUMBER_MARK, Request};
 use crate::selection::Selection;
@@ -110,8 +111,7 @@ impl Export {
         }
         let close = || -> Result<_> {
             let unusual = || Error::Failure("its `elevation` holds no heights".into());
-            let landscape =
-                last.of(&grid, (&self.selection.layers, month), &layers).ok_or_else(unusual)?;
+            let landscape = last.of(run, &self.selection, &layers, month).ok_or_else(unusual)?;
             let View { size: [width, height], .. } =
                 window.projection.map_or(window.view, |it| it.source(&window.view));
             // Heightmaps that share a scale are read once to find it.

@@ -13,6 +13,7 @@ mod format;
 mod formats;
 mod idle;
 mod job;
+mod last_landscape;
 mod maps;
 mod memory;
 mod meshes;
@@ -29,8 +30,8 @@ mod tiles;
 mod window;
 
 pub use batch::{Report, plan, run_all, write};
-pub use close::LastLandscape;
 pub use export::Export;
 pub use job::Job;
+pub use last_landscape::LastLandscape;
 pub use place::{cannot_write, replace_file, spare};
 pub use request::{export_parameters, export_schema};

@@ -87,7 +87,10 @@ impl Growth {
         let kept = run.keep(editors.flat_map(|step| step.wired()).map(|input| input.1));
         match kept.and_then(|()| run.settle(0..=last.unwrap_or(steps.len() - 1))) {
             Ok(()) => {
-                let mut world = Some(Arc::new(Grown::new(reporter.revision, last, run)));
+                let earlier = studio.state().latest_full().filter(|_| last.is_none());
+                let world = Grown::new(reporter.revision, last, run);
+                let mut world =
+                    Some(Arc::new(earlier.as_deref().into_iter().fold(world, Grown::after)));
                 // The old one is dropped outside the lock, since that prunes the cache.
                 studio.update(|state| std::mem::swap(&mut state.current, &mut world));
             }

@@ -77,6 +77,11 @@ impl Grown {
         Self { revision, run, ready, landscape: LastLandscape::default() }
     }
 
+    /// The same, with the tiles of an `earlier` world if its ground is the same.
+    pub fn after(self, earlier: &Self) -> Self {
+        Self { landscape: earlier.landscape.handed_on(), ..self }
+    }
+
     pub fn is_draft(&self) -> bool {
         self.ready.is_some()
     }
