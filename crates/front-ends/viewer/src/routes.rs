@@ -155,7 +155,7 @@ async fn picture(
 ) -> Response {
     studio.state().watched.clone_from(&looking.layer);
     let (comparison, other) = (looking.compare, looking.other(&studio));
-    look(studio, looking, move |world, layer| {
+    look(studio.clone(), looking, move |world, layer| {
         let (png, legend) = match (comparison, other.as_deref()) {
             (Some(Comparison::Difference), None) => {
                 return Ok(StatusCode::NO_CONTENT.into_response());
@@ -165,6 +165,7 @@ async fn picture(
             }
             (_, other) => world.picture(layer, &frame.shot()?, other)?,
         };
+        studio.note_picture(world);
         let ascii = |unit: u16| {
             if unit < 0x7f { char::from(unit as u8).into() } else { format!("\\u{unit:04x}") }
         };

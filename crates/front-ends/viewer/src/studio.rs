@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
+use std::time::Duration;
 
 use hexterra_engine::{CacheSettings, Run, Silent, lock};
 use hexterra_pipeline::{Pipeline, Stamps};
@@ -50,6 +51,8 @@ pub struct State {
     pub before: Option<Arc<Grown>>,
     /// The layer of which a picture was last asked for.
     pub watched: String,
+    /// The latest revision of which one has been drawn.
+    pictured: u64,
 }
 
 impl State {
@@ -90,6 +93,7 @@ impl Studio {
     pub fn new(document: Document, checked: Checked, cache: CacheSettings) -> Self {
         let state = State {
             watched: checked.pipeline.catalogue.heights.into(),
+            pictured: 0,
             revision: 1,
             description: controls::describe(&checked),
             pipeline: checked.pipeline,
@@ -139,6 +143,19 @@ impl Studio {
             .wait_while(self.state(), |state| state.revision == done)
             .unwrap_or_else(PoisonError::into_inner);
         (state.revision, state.pipeline.clone())
+    }
+
+    /// Notes that a picture of `world` has been drawn. That is no news to the page.
+    pub fn note_picture(&self, world: &Grown) {
+        let mut state = self.state();
+        state.pictured = state.pictured.max(world.revision);
+        self.changed.notify_all();
+    }
+
+    /// Waits for one of `revision` for `at_most` so long, unless that is outdated first.
+    pub fn wait_for_a_picture(&self, revision: u64, at_most: Duration) {
+        let is_due = |state: &mut State| state.revision == revision && state.pictured < revision;
+        drop(self.changed.wait_timeout_while(self.state(), at_most, is_due));
     }
 
     pub fn describe(&self) -> Shown {

@@ -15,6 +15,8 @@ use crate::world::Grown;
 const DRAFT_CELLS: u64 = 36_000;
 /// A draft is let finish within this time even if it is outdated, so that a drag shows something.
 const DRAFT_GRACE: Duration = Duration::from_millis(400);
+/// A draft's picture has the cores to itself, if it is asked for and drawn within this time.
+const PICTURE_FIRST: Duration = Duration::from_millis(100);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 
 pub fn grow_worlds(studio: &Arc<Studio>) {
@@ -26,6 +28,7 @@ pub fn grow_worlds(studio: &Arc<Studio>) {
         (done, pipeline) = studio.next_revision(done);
         if let Some((draft, last)) = preview(studio, &pipeline) {
             Growth::new(studio, done, draft, Some(last), cancelled.as_ref()).complete(studio);
+            studio.wait_for_a_picture(done, PICTURE_FIRST);
         }
         let full = Growth::new(studio, done, pipeline, None, cancelled.take().as_ref());
         cancelled = full.complete(studio);
