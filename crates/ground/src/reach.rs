@@ -18,6 +18,8 @@ const MEANDERING: [f32; 2] = [0.001, 0.006];
 const WANDER: f32 = 0.15;
 /// The most that a meander's ends turn from its valley, in radians.
 const SWING: f32 = 1.25;
+/// How far they do turn changes wholly within about so many metres.
+const WHIM: f64 = 150.0;
 
 /// One end of a reach.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +92,7 @@ impl Reach {
         if (0.7..1.45).contains(&bends) && freedom > 0.0 {
             let side = if self.id & 1 == 0 { 1.0 } else { -1.0 };
             for (end, side) in [(&mut self.from, side), (&mut self.to, -side)] {
-                let luck = 0.3 + 0.9 * hash::unit(end.point.x.to_bits(), end.point.y.to_bits());
+                let luck = 0.3 + 0.9 * whim(end.point);
                 let (sin, cos) = libm::sincosf(side * (SWING * luck * freedom * winding).min(1.5));
                 end.heading = end.heading * cos + up.cross(end.heading) * sin;
             }
@@ -108,5 +110,43 @@ impl Reach {
         };
         let id = hash::mix(self.id, 2);
         [Self { to: middle, id: id & !1, ..self }, Self { from: middle, id: id | 1, ..self }]
+    }
+}
+
+/// From 0 to 1, about evenly. It is no hash, since a stroke anywhere changes every river's water a
+/// little, and so moves these points a little.
+fn whim(point: DVec3) -> f32 {
+    let zigzag = |along: f64| (along - 2.0 * (0.5 * along).round()).abs();
+    zigzag((point / WHIM).to_array().map(zigzag).iter().sum()) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_grid::GridSpec;
+
+    use super::*;
+
+    #[test]
+    fn a_little_more_water_leaves_the_meanders_where_they_are() {
+        let surface = GridSpec::flat(100, 100, 1e3).surface();
+        let course = |id: u64, discharge: f32| {
+            let end = |x: f64, bed: f32| End { point: DVec3::X * x, heading: Vec3::X, bed };
+            let (from, to) = (end(0.0, 11.0), end(8e3, 10.0));
+            let river = Reach { from, to, area: 1e4, discharge, id: hash::mix(id, 0) };
+            let mut pieces = Vec::new();
+            river.divide(&surface, 40.0, 1.0, &mut pieces);
+            (river.width(), Vec::from_iter(pieces.iter().map(|piece| piece.to.point)))
+        };
+        let mut moved = 0;
+        let mut all = 0;
+        for id in 0..20 {
+            let [(width, before), (_, after)] = [100.0, 101.0].map(|water| course(id, water));
+            let is_astray = |point: &&DVec3| {
+                before.iter().all(|old| old.distance(**point) > f64::from(width) / 4.0)
+            };
+            moved += after.iter().filter(is_astray).count();
+            all += after.len();
+        }
+        assert!(50 * moved < all, "{moved} of {all}");
     }
 }
