@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use hexterra_engine::{Lookup, Outcome, Run};
+use hexterra_grid::parallel;
 use hexterra_render::Canvas;
 use hexterra_stage::{Error, Result};
 use hexterra_store::{Blob, Hash};
@@ -113,7 +114,7 @@ impl<'a> Delivery<'a> {
         let mut put = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
             let written = self.replace(blobs.len(), |file| {
                 let mut out = BufWriter::with_capacity(1 << 16, file);
-                write(&mut out)?;
+                parallel::busy(|| write(&mut out))?;
                 if is_cancelled() {
                     return Err(io::ErrorKind::Interrupted.into());
                 }

@@ -5,6 +5,7 @@
 //! A layer is one flat array indexed by cell id. Ids run row by row, so that away from a rim the
 //! six neighbours lie at fixed offsets; see [`Span`].
 
+mod crew;
 mod faces;
 mod flat;
 mod globe;

@@ -4,27 +4,18 @@
 //! the time of a build. Here it only ever sees two, and the work reaches it by reference.
 
 use std::array::from_fn;
-use std::iter::repeat_with;
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
-use std::thread;
 
-use rayon::prelude::*;
 use sharded_vec_writer::{Shard, VecWriter};
+
+use crate::crew::run_tasks;
+pub use crate::crew::{busy, threads};
 
 /// Fewer cheap values than this are not worth a task.
 const VALUES_PER_TASK: usize = 2048;
 /// In bytes. Smaller values are quicker to clear and then set on vectors than to add one by one.
 const LARGEST_CLEARED: usize = 8;
-/// How often a thread that has run out of tasks makes way for others, before it sleeps until the last is done.
-const LAST_TASK_YIELDS: usize = 200;
-
-/// How many threads share the work.
-pub fn threads() -> usize {
-    rayon::current_num_threads()
-}
 
 /// Each item is a task, so it should be a row or more.
 pub fn for_each<T: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
@@ -140,40 +131,6 @@ pub fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
 
 fn each_part<T: Send>(values: &mut [T], length: usize, work: &(dyn Fn(usize, &mut [T]) + Sync)) {
     for_each(values.chunks_mut(length).enumerate(), |(index, part)| work(index * length, part));
-}
-
-fn run_tasks(count: usize, task: &(dyn Fn(usize) + Sync)) {
-    let workers = threads().min(count);
-    if workers < 2 {
-        return (0..count).for_each(task);
-    }
-    if rayon::current_thread_index().is_some() {
-        // Few tasks are long ones, and any thread that is free should get the next.
-        let most_at_once = count.div_ceil(8 * threads());
-        return (0..count).into_par_iter().with_max_len(most_at_once).for_each(task);
-    }
-    // A thread outside the pool would sleep until the pool had finished, and waking takes longer
-    // than many tasks do. So it is one of the workers. Each has a share, and then helps with the others'.
-    let start = |share: usize| count * share / workers;
-    let next = Vec::from_iter((0..workers).map(|share| AtomicUsize::new(start(share))));
-    let work = &|worker: usize| {
-        for share in (worker..workers).chain(0..worker) {
-            let taken = repeat_with(|| next[share].fetch_add(1, Relaxed));
-            taken.take_while(|&index| index < start(share + 1)).for_each(task);
-        }
-    };
-    let helping = &AtomicUsize::new(workers - 1);
-    rayon::in_place_scope(|scope| {
-        for worker in 1..workers {
-            scope.spawn(move |_| {
-                work(worker);
-                helping.fetch_sub(1, Relaxed);
-            });
-        }
-        work(0);
-        let patience = (0..LAST_TASK_YIELDS).take_while(|_| helping.load(Relaxed) > 0);
-        patience.for_each(|_| thread::yield_now());
-    });
 }
 
 fn run_both(both: [&mut (dyn FnMut() + Send); 2]) {

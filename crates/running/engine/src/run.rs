@@ -363,9 +363,10 @@ impl Run {
             Cached { cache: &self.cache, key: recipe.key_of_checkpoints(), cells: grid.cells() };
         let mut context = Context::new(&grid, seed).watched_by(&audience);
         context.checkpoints = self.cache.is_on().then_some(&cached);
-        let (values, notes) = (step.stage.run)(&step.settings, &inputs, &context)
-            .and_then(|outputs| Ok((declared_values(step, &outputs)?, outputs.notes)))
-            .map_err(|error| blame(step, error))?;
+        let (values, notes) =
+            parallel::busy(|| (step.stage.run)(&step.settings, &inputs, &context))
+                .and_then(|outputs| Ok((declared_values(step, &outputs)?, outputs.notes)))
+                .map_err(|error| blame(step, error))?;
 
         let blobs = self.cache.keep_outputs(&key, &values, &notes);
         let read = inputs.0.iter().filter_map(|input| input.1.as_ref());
