@@ -128,6 +128,23 @@ test("on a phone the card leaves its hex in sight, and has every value", async (
   assert.ok(last.y + last.height <= Math.min(card.y + card.height, PHONE.height));
 });
 
+test("in a small window the card lies over the legend", async (t) => {
+  const { page } = await open(t, { ...SMALL_PLANET, viewport: { width: 900, height: 400 } });
+  await page.locator("#map").hover({ position: { x: 150, y: 130 } });
+  await page.locator("#inspector dl").waitFor();
+  await shoot(page, "small-window");
+  const stack = await page.locator("#legend").evaluate((legend) => {
+    // Neither takes the pointer, and so neither would be found.
+    for (const card of document.querySelectorAll(".card")) card.style.pointerEvents = "auto";
+    const { right, top } = legend.getBoundingClientRect();
+    return document
+      .elementsFromPoint(right - 12, top + 12)
+      .filter((it) => it.matches(".card"))
+      .map((it) => it.id);
+  });
+  assert.deepEqual(stack, ["inspector", "legend"]);
+});
+
 test("a slider shows each month, and a hex has a chart of its year", async (t) => {
   const { page } = await open(t, SMALL_PLANET);
   await showLayer(page, "climate", "precipitation");
