@@ -1,7 +1,7 @@
 //! Work on all threads. Results come in the order of their items, on any number of threads.
 //!
 //! Rayon compiles its whole scheduler anew for each closure that it is given, which is a third of
-//! the time of a build. Here it only ever sees two, and the work reaches it by reference.
+//! the time of a build. So it only ever sees the few in `crew`, and the work reaches it by reference.
 
 use std::array::from_fn;
 use std::ops::Range;
