@@ -3,13 +3,13 @@
 //! It changes slowly, so it is worked out only at posts some nodes apart.
 
 use glam::Vec2;
-use hexterra_grid::Triangle;
+use hexterra_grid::{Triangle, widest};
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::country::Country;
 use crate::hexes::USUAL_RUNOFF;
-use crate::plot::{Field, NODES, Plot, SIDE};
+use crate::plot::{Field, Plot, SIDE, filled};
 
 /// The nodes from post to post: the first of these that is at most so many metres, or else the last.
 const STRIDES: [usize; 3] = [16, 8, 4];
@@ -155,28 +155,44 @@ impl Characters {
     }
 
     /// One trait, for every node.
-    pub fn spread(&self, of: fn(&Character) -> f32) -> Field {
-        let stride = self.stride;
-        let shares = Vec::from_iter((0..stride).map(|node| node as f32 / stride as f32));
-        let along = |posts: &[Character]| {
-            let mut row = [0.0; SIDE];
-            for (out, ends) in row.chunks_mut(stride).zip(posts.windows(2)) {
-                let [from, to] = [of(&ends[0]), of(&ends[1])];
-                out.iter_mut().zip(&shares).for_each(|(out, &share)| *out = lerp(from, to, share));
-            }
-            row
-        };
-        let rows = Vec::from_iter(self.posts.chunks(self.count).map(along));
-        let mut values = Vec::with_capacity(NODES);
-        for pair in rows.windows(2) {
-            for &share in &shares {
-                values.extend(
-                    pair[0].iter().zip(&pair[1]).map(|(&above, &below)| lerp(above, below, share)),
-                );
-            }
+    pub fn spread(&self, of: impl Fn(&Character) -> f32) -> Field {
+        let posts = Vec::from_iter(self.posts.iter().map(of));
+        match self.stride {
+            4 => between_posts::<4>(&posts),
+            8 => between_posts::<8>(&posts),
+            _ => between_posts::<16>(&posts),
         }
-        values.try_into().expect("there is one for each node")
     }
+}
+
+/// With the stride known, its loops are unrolled onto vectors.
+fn between_posts<const STRIDE: usize>(posts: &[f32]) -> Field {
+    let shares: [f32; STRIDE] = std::array::from_fn(|node| node as f32 / STRIDE as f32);
+    let mut values = filled(0.0);
+    let mut rows = values.as_chunks_mut::<SIDE>().0.iter_mut();
+    widest(
+        #[inline(always)]
+        || {
+            let mut above = [0.0; SIDE];
+            for (row, posts) in posts.chunks(SIDE / STRIDE + 1).enumerate() {
+                let mut below = [0.0; SIDE];
+                for (out, ends) in
+                    below.as_chunks_mut::<STRIDE>().0.iter_mut().zip(posts.windows(2))
+                {
+                    for node in 0..STRIDE {
+                        out[node] = lerp(ends[0], ends[1], shares[node]);
+                    }
+                }
+                for (&share, out) in shares.iter().filter(|_| row > 0).zip(&mut rows) {
+                    for x in 0..SIDE {
+                        out[x] = lerp(above[x], below[x], share);
+                    }
+                }
+                above = below;
+            }
+        },
+    );
+    values
 }
 
 impl Character {

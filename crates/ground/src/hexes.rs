@@ -1,5 +1,7 @@
 //! The layers from which the ground grows.
 
+use std::hint::select_unpredictable;
+
 use hexterra_grid::{Grid, NONE};
 use hexterra_stage::{LayerInfo, Layers};
 use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
@@ -116,13 +118,14 @@ impl<'a> Hexes<'a> {
 
 /// Those that have a receiver, each before it (Kahn 1962). Any that flow in a circle are left out.
 pub fn upstream_first(receivers: &[u32]) -> Vec<u32> {
+    // Nothing here branches on a value, since that would be guessed wrong half the time.
     let mut waiting_for = vec![0_u8; receivers.len()];
-    for &to in receivers.iter().filter(|&&to| to != NONE) {
-        waiting_for[to as usize] += 1;
+    for (index, &to) in receivers.iter().enumerate() {
+        let flows = to != NONE;
+        waiting_for[select_unpredictable(flows, to as usize, index)] += u8::from(flows);
     }
     let mut order = vec![0; receivers.len() + 1];
     let mut listed = 0;
-    // Written whether or not it counts, since a branch here would be guessed wrong half the time.
     for (index, (&donors, &to)) in waiting_for.iter().zip(receivers).enumerate() {
         order[listed] = index as u32;
         listed += usize::from((donors == 0) & (to != NONE));

@@ -1,7 +1,7 @@
 //! The patch of lattice on which a tile is made: the tile, and a margin that is thrown away.
 
-use fearless_simd::f32x8;
-use fearless_simd::prelude::*;
+use std::fmt::Debug;
+
 use glam::{DVec2, DVec3, Vec2};
 use hexterra_grid::widest;
 use hexterra_kernels::hash;
@@ -13,8 +13,6 @@ pub const MARGIN: usize = 16;
 /// Nodes along a side, and in all.
 pub const SIDE: usize = TILE as usize + 2 * MARGIN;
 pub const NODES: usize = SIDE * SIDE;
-/// Nodes of a row that a vector holds.
-pub const ABREAST: usize = 8;
 
 /// The [`blur`] within which a level keeps the mean of the last: a deviation of 1.6 cells.
 pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
@@ -22,7 +20,8 @@ pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
 /// A value for each node, row by row.
 pub type Field = Box<[f32; NODES]>;
 
-/// A field made from each node's index, with the widest vectors.
+/// A field made from each node's index, with the widest vectors. A branch that reads another field
+/// stops them, so choose with [`either`].
 #[inline(always)]
 pub fn field(value: impl Fn(usize) -> f32) -> Field {
     let mut values = filled(0.0);
@@ -47,7 +46,13 @@ pub fn update(values: &mut Field, value: impl Fn(usize, f32) -> f32) {
     );
 }
 
-pub fn filled(value: f32) -> Field {
+/// As `if`, with both values worked out first.
+#[inline(always)]
+pub fn either(condition: bool, then: f32, otherwise: f32) -> f32 {
+    if condition { then } else { otherwise }
+}
+
+pub fn filled<T: Clone + Debug>(value: T) -> Box<[T; NODES]> {
     vec![value; NODES].try_into().expect("it is that long")
 }
 
@@ -158,12 +163,6 @@ impl Plot {
 #[inline(always)]
 pub fn row(values: &Field, first: usize) -> &[f32; SIDE] {
     values[first..].first_chunk().expect("the rim's rows are left out")
-}
-
-/// The [`ABREAST`] values from `first` on.
-#[inline(always)]
-pub fn lanes<S: Simd>(simd: S, values: &[f32], first: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &values[first..][..ABREAST])
 }
 
 /// For each node, the value of the one `offset` further on.

@@ -4,12 +4,12 @@
 //! A node lies between its receiver and a `top` that it would have without erosion, the nearer to
 //! the receiver the more land it drains. It is always above its receiver, so there are no pits.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f32x8, u32x8};
 use hexterra_grid::{NONE, greater, lesser, simd_level};
 
 use crate::hexes::upstream_first;
-use crate::plot::{ABREAST, Field, NODES, SIDE, field, filled, is_rim, lanes, row};
+use crate::plot::{Field, NODES, SIDE, either, field, filled, is_rim, row};
 
 /// The height of a node that water has not yet found a way from.
 pub const UNREACHED: f32 = 1e6;
@@ -43,7 +43,7 @@ pub struct Erosion {
 
 /// Who drains into whom.
 pub struct Tree {
-    pub receivers: Vec<u32>,
+    pub receivers: Box<[u32; NODES]>,
     /// The way to its receiver, in cells.
     pub lengths: Field,
     /// The nodes that have a receiver, each before it.
@@ -76,7 +76,7 @@ impl<'a> Offers<'a> {
     /// For the nodes from the column `x` and each neighbour: the way to it, its length, and the
     /// height that draining there would give, as [`above`] has it.
     #[inline(always)]
-    fn each<S: Simd>(&self, simd: S, x: usize, mut take: impl FnMut(isize, f32x8<S>, f32x8<S>)) {
+    fn each<S: Simd>(&self, simd: S, x: usize, mut take: impl FnMut(isize, S::f32s, S::f32s)) {
         let Self { slopes, erosion, heights, first } = *self;
         let top = lanes(simd, row(&erosion.top, first), x);
         let power = lanes(simd, row(&erosion.power, first), x);
@@ -91,6 +91,60 @@ impl<'a> Offers<'a> {
             }
         }
     }
+
+    /// The row's heights, if each node takes the best.
+    #[inline(always)]
+    fn lowest<S: Simd>(&self, simd: S) -> [f32; SIDE] {
+        let mut lowered = [0.0; SIDE];
+        for x in (0..SIDE).step_by(S::f32s::LEN) {
+            let mut best = lanes(simd, row(self.heights, self.first), x);
+            self.each(
+                simd,
+                x,
+                #[inline(always)]
+                |_, _, offer| best = best.min(offer),
+            );
+            let least = lanes(simd, row(&self.slopes.least, self.first), x);
+            best.max(least).store_slice(&mut lowered[x..][..S::f32s::LEN]);
+        }
+        lowered
+    }
+
+    /// Sets the row's `receivers`, and the `lengths` of the ways to them.
+    #[inline(always)]
+    fn choose<S: Simd>(&self, simd: S, receivers: &mut [u32], lengths: &mut [f32]) {
+        let Self { slopes, heights, first, .. } = *self;
+        let columns = S::u32s::from_fn(simd, |lane| lane as u32);
+        for x in (0..SIDE).step_by(S::f32s::LEN) {
+            let mut best = S::f32s::splat(simd, UNREACHED);
+            let mut ways = S::u32s::splat(simd, 0);
+            let mut shortest = S::f32s::splat(simd, 1.0);
+            self.each(
+                simd,
+                x,
+                #[inline(always)]
+                |way, length, offer| {
+                    let is_better = offer.simd_lt(best);
+                    ways = is_better.select(S::u32s::splat(simd, way as u32), ways);
+                    shortest = is_better.select(length, shortest);
+                    best = best.min(offer);
+                },
+            );
+            let own = lanes(simd, row(heights, first), x);
+            let is_no_bed = lanes(simd, row(&slopes.beds, first), x).simd_ge(UNREACHED);
+            let drains = best.simd_le(own) & own.simd_lt(UNREACHED) & is_no_bed;
+            let found =
+                drains.select(columns + ways + (first + x) as u32, S::u32s::splat(simd, NONE));
+            found.store_slice(&mut receivers[x..][..S::f32s::LEN]);
+            shortest.store_slice(&mut lengths[x..][..S::f32s::LEN]);
+        }
+    }
+}
+
+/// As many values as the widest vectors hold, from the column `x` on.
+#[inline(always)]
+fn lanes<S: Simd>(simd: S, row: &[f32; SIDE], x: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &row[x..][..S::f32s::LEN])
 }
 
 impl Slopes {
@@ -128,7 +182,7 @@ impl Slopes {
         // A node that was under water may have come out of it.
         let mut heights = field(|node| {
             let is_root = (tree.receivers[node] == NONE) & (bases[node] >= UNREACHED);
-            if is_root { greater(erosion.top[node], self.least[node]) } else { bases[node] }
+            either(is_root, greater(erosion.top[node], self.least[node]), bases[node])
         });
         for (node, to) in tree.links().rev() {
             let (top, power) = (erosion.top[node], erosion.power[node]);
@@ -146,13 +200,7 @@ impl Slopes {
         dispatch!(simd_level(), simd => {
             for step in 2..SIDE - 2 {
                 let first = SIDE * if is_upward { SIDE - 1 - step } else { step };
-                let offers = Offers::new(self, erosion, heights, first);
-                let mut lowered = [0.0; SIDE];
-                for x in (0..SIDE).step_by(ABREAST) {
-                    let mut best = lanes(simd, row(heights, first), x);
-                    offers.each(simd, x, #[inline(always)] |_, _, offer| best = best.min(offer));
-                    best.max(lanes(simd, row(&self.least, first), x)).store_slice(&mut lowered[x..][..ABREAST]);
-                }
+                let lowered = Offers::new(self, erosion, heights, first).lowest(simd);
                 heights[first..][..SIDE].copy_from_slice(&lowered);
             }
         });
@@ -160,32 +208,15 @@ impl Slopes {
 
     /// The drainage of `heights`.
     pub fn tree(&self, erosion: &Erosion, heights: &Field) -> Tree {
-        let mut receivers = vec![NONE; NODES];
+        let mut receivers = filled(NONE);
         let mut lengths = filled(1.0);
         dispatch!(simd_level(), simd => {
-            let columns = u32x8::from_fn(simd, |lane| lane as u32);
             for first in (2..SIDE - 2).map(|row| row * SIDE) {
                 let offers = Offers::new(self, erosion, heights, first);
-                for x in (0..SIDE).step_by(ABREAST) {
-                    let mut best = f32x8::splat(simd, UNREACHED);
-                    let mut ways = u32x8::splat(simd, 0);
-                    let mut shortest = f32x8::splat(simd, 1.0);
-                    offers.each(simd, x, #[inline(always)] |way, length, offer| {
-                        let is_better = offer.simd_lt(best);
-                        ways = is_better.select(u32x8::splat(simd, way as u32), ways);
-                        shortest = is_better.select(length, shortest);
-                        best = best.min(offer);
-                    });
-                    let own = lanes(simd, row(heights, first), x);
-                    let is_no_bed = lanes(simd, row(&self.beds, first), x).simd_ge(UNREACHED);
-                    let drains = best.simd_le(own) & own.simd_lt(UNREACHED) & is_no_bed;
-                    let found = drains.select(columns + ways + (first + x) as u32, u32x8::splat(simd, NONE));
-                    found.store_slice(&mut receivers[first + x..][..ABREAST]);
-                    shortest.store_slice(&mut lengths[first + x..][..ABREAST]);
-                }
+                offers.choose(simd, &mut receivers[first..][..SIDE], &mut lengths[first..][..SIDE]);
             }
         });
-        let upstream_first = upstream_first(&receivers);
+        let upstream_first = upstream_first(&receivers[..]);
         let mut areas = filled(1.0);
         for &node in &upstream_first {
             areas[receivers[node as usize] as usize] += areas[node as usize];
@@ -197,9 +228,8 @@ impl Slopes {
     /// rise by `hardness`.
     pub fn response(&self, erosion: &Erosion, tree: &Tree, hardness: &Field) -> [Field; 2] {
         let is_bed = |node: usize| self.beds[node] < UNREACHED;
-        let mut heights =
-            field(|node| if is_bed(node) { self.beds[node] } else { erosion.top[node] });
-        let mut gains = field(|node| if is_bed(node) { 0.0 } else { hardness[node] });
+        let mut heights = field(|node| either(is_bed(node), self.beds[node], erosion.top[node]));
+        let mut gains = field(|node| either(is_bed(node), 0.0, hardness[node]));
         let shares = field(|node| tree.lengths[node] / (tree.lengths[node] + erosion.power[node]));
         for (node, to) in tree.links().rev() {
             heights[node] = heights[to] + (heights[node] - heights[to]) * shares[node];

@@ -7,7 +7,7 @@ use hexterra_grid::{lesser, simd_level};
 use hexterra_kernels::shape::lerp;
 
 use crate::character::Characters;
-use crate::plot::{ABREAST, Field, MARGIN, Plot, SIDE, filled, lanes, update};
+use crate::plot::{Field, MARGIN, Plot, SIDE, filled, update};
 use crate::reach::Reach;
 
 /// A floor wider than this many cells on each side was laid by a coarser level.
@@ -24,6 +24,8 @@ const FAN_SIDES: f32 = 1.5;
 const STEEPEST_BANK: f32 = 1.2;
 /// As rise over run: about seven degrees.
 const STEEPEST_FAN: f32 = 0.12;
+/// Nodes of a row that are visited together.
+const ABREAST: usize = 8;
 /// Along a plot's side.
 const SQUARES: usize = SIDE / MARGIN;
 
@@ -58,7 +60,7 @@ impl<S: Simd> Beside<S> {
     /// Their values in `field`.
     #[inline(always)]
     pub fn read(&self, field: &Field) -> f32x8<S> {
-        lanes(self.bed.simd, &field[..], self.node)
+        f32x8::from_slice(self.bed.simd, &field[self.node..][..ABREAST])
     }
 
     /// Sets those of them that are near enough, and `chosen`.

@@ -35,8 +35,9 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
     // Where a new stream ends, and the reach that it joins there.
     let mouth = |node: usize, to: usize| {
         if let Some(trunk) = nodes.reach(site, to) {
+            let at = point(to);
             let [upper, lower] =
-                [trunk.from, trunk.to].map(|end| end.point.distance_squared(point(to)));
+                [trunk.from.point, trunk.to.point].map(|end| end.distance_squared(at));
             let end =
                 if upper < lower && trunk.from.bed < heights[node] { trunk.from } else { trunk.to };
             return Some((end, [trunk.area, trunk.discharge]));

@@ -30,7 +30,9 @@ pub fn simd_level() -> Level {
 #[inline(always)]
 pub fn widest<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd_level().as_avx2() {
+    if let Some(avx512) = simd_level().as_avx512() {
+        return fearless_simd::Simd::vectorize(avx512, work);
+    } else if let Some(avx2) = simd_level().as_avx2() {
         return fearless_simd::Simd::vectorize(avx2, work);
     }
     work()

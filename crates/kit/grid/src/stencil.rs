@@ -198,7 +198,7 @@ pub struct Cluster {
 
 impl Cluster {
     /// The most that one has.
-    pub const MAX_CELLS: usize = 24;
+    pub const MAX_CELLS: usize = 32;
 }
 
 impl Grid {

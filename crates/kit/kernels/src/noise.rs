@@ -1,18 +1,24 @@
 //! Fractal gradient noise as a function of position, so that any grid samples the same pattern.
 //!
 //! Each octave is simplex noise (Perlin 2001) on a lattice turned its own way, so no direction is
-//! favoured. Eight octaves are computed abreast.
+//! favoured.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
 use hexterra_grid::{DMat3, DQuat, DVec3, Grid, Vec3, parallel, simd_level};
 
 use crate::hash;
-use crate::simplex::{ABREAST, Cube, Lanes};
+use crate::simplex::{Cube, Reals};
 
+/// The octaves of one point that are computed together.
+const ABREAST: usize = 8;
+type Lanes<T> = [T; ABREAST];
+/// The points that are computed together, and those that the widest vectors hold.
 const BATCH: usize = 64;
+const WIDEST: usize = 16;
 
 /// Not 2, so that the octaves' wavelengths share no multiple.
 const LACUNARITY: f64 = 2.07;
@@ -106,38 +112,53 @@ impl Noise {
     /// As [`Self::sums`], for [`Self::at_each`].
     fn sums_at_each<const N: usize, const COUNT: usize>(
         &self,
+        points: &[[f32; COUNT]; 3],
+        len: usize,
+    ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
+        const { assert!(COUNT.is_multiple_of(WIDEST)) };
+        dispatch!(simd_level(), simd => self.sums_abreast(simd, points, len.min(COUNT)))
+    }
+
+    #[inline(always)]
+    fn sums_abreast<S: Simd, const N: usize, const COUNT: usize>(
+        &self,
+        simd: S,
         [x, y, z]: &[[f32; COUNT]; 3],
         len: usize,
     ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
-        const { assert!(COUNT.is_multiple_of(ABREAST) && COUNT <= BATCH) };
         let mut plain = [[0.0; COUNT]; N];
         let mut ridged = [0.0; COUNT];
-        dispatch!(simd_level(), simd => {
-            let load = |axis: &[f32; COUNT], first: usize| f32x8::from_slice(simd, &axis[first..][..ABREAST]);
-            let mut cubes = [Cube::ORIGIN; BATCH / ABREAST];
-            for group in &self.groups {
-                for lane in (0..ABREAST).take_while(|&lane| group.amplitude[lane] > 0.0) {
-                    let firsts = (0..len.min(COUNT)).step_by(ABREAST);
-                    // As one loop, this is too long a chain for the processor to overlap with the next.
-                    for (first, cube) in firsts.clone().zip(&mut cubes) {
-                        let mut at = [f32x8::splat(simd, 0.0); 3];
-                        for (at, weights) in at.iter_mut().zip(&group.transform) {
-                            *at = (load(x, first) * weights[0][lane] + load(y, first) * weights[1][lane])
-                                + (load(z, first) * weights[2][lane] + weights[3][lane]);
-                        }
-                        *cube = Cube::round(at, u32x8::splat(simd, group.salt[lane]));
+        let mut bases = [0; COUNT];
+        let mut offsets = [[0.0; COUNT]; 3];
+        let runs = || (0..len).step_by(S::f32s::LEN).map(|first| first..first + S::f32s::LEN);
+        for group in &self.groups {
+            for lane in (0..ABREAST).take_while(|&lane| group.amplitude[lane] > 0.0) {
+                // As one loop, this is too long a chain for the processor to overlap with the next.
+                for run in runs() {
+                    let [x, y, z] = load(simd, [x, y, z], &run);
+                    let mut at = [x; 3];
+                    for (at, weights) in at.iter_mut().zip(&group.transform) {
+                        *at = (x * weights[0][lane] + y * weights[1][lane])
+                            + (z * weights[2][lane] + weights[3][lane]);
                     }
-                    let amplitude = group.amplitude[lane];
-                    for (first, cube) in firsts.zip(&cubes) {
-                        let waves: [_; N] = cube.waves(simd);
-                        for (sums, wave) in plain.iter_mut().zip(waves) {
-                            (load(sums, first) + wave * amplitude).store_slice(&mut sums[first..][..ABREAST]);
-                        }
-                        (load(&ridged, first) + fold(waves[0]) * amplitude).store_slice(&mut ridged[first..][..ABREAST]);
+                    let cube = Cube::<S, _>::round(at, S::u32s::splat(simd, group.salt[lane]));
+                    cube.base.store_slice(&mut bases[run.clone()]);
+                    for axis in 0..3 {
+                        cube.offset[axis].store_slice(&mut offsets[axis][run.clone()]);
                     }
                 }
+                let amplitude = group.amplitude[lane];
+                for run in runs() {
+                    let base = S::u32s::from_slice(simd, &bases[run.clone()]);
+                    let offset = load(simd, offsets.each_ref(), &run);
+                    let waves: [_; N] = Cube { base, offset }.waves(simd);
+                    for (sums, wave) in plain.iter_mut().zip(waves) {
+                        add(simd, &mut sums[run.clone()], wave * amplitude);
+                    }
+                    add(simd, &mut ridged[run], fold(waves[0]) * amplitude);
+                }
             }
-        });
+        }
         (plain, ridged)
     }
 
@@ -228,9 +249,27 @@ fn by_axis(len: usize, point: impl Fn(usize) -> DVec3) -> [[f32; BATCH]; 3] {
     axes
 }
 
+#[inline(always)]
+fn load<S: Simd, const COUNT: usize>(
+    simd: S,
+    [x, y, z]: [&[f32; COUNT]; 3],
+    run: &Range<usize>,
+) -> [S::f32s; 3] {
+    [
+        S::f32s::from_slice(simd, &x[run.clone()]),
+        S::f32s::from_slice(simd, &y[run.clone()]),
+        S::f32s::from_slice(simd, &z[run.clone()]),
+    ]
+}
+
+#[inline(always)]
+fn add<S: Simd>(simd: S, sums: &mut [f32], more: S::f32s) {
+    (S::f32s::from_slice(simd, sums) + more).store_slice(sums);
+}
+
 /// Turns a wave into crests, and keeps its mean and its deviation.
 #[inline(always)]
-fn fold<S: Simd>(wave: f32x8<S>) -> f32x8<S> {
+fn fold<S: Simd, R: Reals<S>>(wave: R) -> R {
     (wave.abs() - 0.773 / UNIT_DEVIATION) * -1.57
 }
 
@@ -253,7 +292,7 @@ impl Octaves {
                 + f32x8::load_array(simd, *y) * point.y)
                 + (f32x8::load_array(simd, *z) * point.z + f32x8::load_array(simd, *shift));
         }
-        Cube::round(at, u32x8::load_array(simd, self.salt)).waves(simd)
+        Cube::<S, _>::round(at, u32x8::load_array(simd, self.salt)).waves(simd)
     }
 }
 

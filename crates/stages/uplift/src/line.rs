@@ -20,7 +20,7 @@ type Lanes = [f32; ABREAST];
 const BEADS_AT_ONCE: usize = 16;
 /// This many kilometres from a line, its bearing hardly bends along a patch of this radius.
 const FAR: f64 = 500.0;
-const SMALL_PATCH: f64 = 480.0;
+const SMALL_PATCH: f64 = 640.0;
 /// Beads are about this many kilometres apart, and blend over as much.
 pub const BEAD_GAP: f64 = 130.0;
 const BLEND: f32 = (BEAD_GAP * BEAD_GAP) as f32;
