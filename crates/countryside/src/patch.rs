@@ -40,7 +40,7 @@ pub type Searched = (&'static Tier, Vec<(Square, Patch)>);
 impl Countryside<'_> {
     /// The ground at `points`, as fine as `pixel` metres. Nothing off the map is dry.
     pub(crate) fn read(&self, pixel: f64, points: &[DVec3]) -> Vec<Sample> {
-        let survey = self.ground.survey(pixel, points);
+        let survey = self.ground.survey(pixel, points.to_vec());
         let found = points.iter().zip(survey.spots()).zip(survey.lake_levels());
         let samples = found.map(|((&point, spot), lake)| Sample {
             point,

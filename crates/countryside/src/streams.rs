@@ -49,7 +49,7 @@ impl Countryside<'_> {
         let lattice = Lattice::new(self.grid.surface(), STRIDE * pixel);
         let points =
             Vec::from_iter(lattice.within(sight).into_iter().map(|square| lattice.middle(square)));
-        self.ground.survey(pixel, &points).reaches(|reach| reach.area >= least)
+        self.ground.survey(pixel, points).reaches(|reach| reach.area >= least)
     }
 
     /// In square kilometres.
@@ -154,7 +154,7 @@ impl Countryside<'_> {
             self.reaches(sight.widened(2.0 * margin), tier.pixel(), HEADWATERS * tier.basins[0]);
         // Valleys go on under the sea and the lakes.
         let sources = Vec::from_iter(reaches.iter().map(|reach| reach.from.point));
-        let mut levels = self.ground.survey(tier.pixel(), &sources).lake_levels().into_iter();
+        let mut levels = self.ground.survey(tier.pixel(), sources).lake_levels().into_iter();
         reaches.retain(|reach| reach.from.bed > levels.next().flatten().unwrap_or(0.0));
         let mut main_donors: BTreeMap<Junction, &Reach> = BTreeMap::new();
         let rank = |reach: &Reach| (reach.area, junction(reach.from.point));

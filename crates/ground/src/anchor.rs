@@ -6,7 +6,7 @@ use hexterra_kernels::hash;
 use hexterra_kernels::shape::ramp;
 
 use crate::country::Country;
-use crate::plot::{Field, MARGIN, NODES, Plot, field, home, is_rim};
+use crate::plot::{Field, MARGIN, NODES, Plot, SIDE, field, is_rim};
 
 /// Between hexes deeper than this many metres, even an islet counts as floor.
 const OFFSHORE: f32 = -20.0;
@@ -35,9 +35,10 @@ impl Anchor {
         let mut numbers = BTreeMap::new();
         let mut recent = [(usize::MAX, 0); RECENT];
         let mut hexes = vec![[(0, 0.0); 3]; NODES];
+        let points = plot.lattice(1, SIDE);
         grid.locate_each(
             &mut hexes,
-            |node| plot.point(home(node)),
+            |node| points[node],
             |_, triangle| {
                 let own =
                     triangle.cells.iter().position(|&hex| hex == triangle.nearest()).unwrap_or(0);

@@ -122,15 +122,11 @@ impl Characters {
         let is_short = |&stride: &usize| stride as f32 * plot.cell <= LONGEST_STRIDE;
         let stride = STRIDES.into_iter().find(is_short).unwrap_or(STRIDES[2]);
         let count = SIDE / stride + 1;
-        let points_of = |row: usize| {
-            let place = |column: usize| Vec2::new(column as f32, row as f32) * stride as f32;
-            Vec::from_iter((0..=count).map(|column| plot.point(place(column))))
-        };
+        let lattice = plot.lattice(stride, count + 1);
+        let rows = lattice.chunks(count + 1);
         let smooth = country.smooth();
         let mut posts = Vec::with_capacity(count * count);
-        let mut below = points_of(0);
-        for row in 0..count {
-            let points = std::mem::replace(&mut below, points_of(row + 1));
+        for (points, below) in rows.clone().zip(rows.skip(1)) {
             let axes: [[f32; MOST_POSTS]; 3] = [0, 1, 2]
                 .map(|axis| std::array::from_fn(|column| points[column.min(count)][axis] as f32));
             let noises = [&geology.hardness, &geology.age, &geology.folds, &geology.beds]

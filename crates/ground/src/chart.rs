@@ -55,11 +55,10 @@ impl Chart {
         self.on_globe(radius, place)
     }
 
-    /// The same for a row of places, on vectors.
-    pub fn points(&self, eastings: &[f64], northing: f64) -> Vec<DVec3> {
-        let mut points = vec![DVec3::ZERO; eastings.len()];
-        let row =
-            points.iter_mut().zip(eastings.iter().map(|&easting| DVec2::new(easting, northing)));
+    /// The same for the `place` of each of `items`, on vectors.
+    pub fn points<T: Copy>(&self, items: &[T], place: impl Fn(T) -> DVec2) -> Vec<DVec3> {
+        let mut points = vec![DVec3::ZERO; items.len()];
+        let row = points.iter_mut().zip(items.iter().map(move |&item| place(item)));
         let chart = *self;
         match (self.surface, self.centre) {
             (Surface::Sphere { radius, .. }, Some(_)) => widest(

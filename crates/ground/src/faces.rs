@@ -48,6 +48,12 @@ fn tile_of(cells: f64) -> i32 {
     (tiles as i32).saturating_sub((f64::from(tiles as i32) > tiles).into())
 }
 
+#[inline(always)]
+fn on_sphere([out, along, across]: &[DVec3; 3], radius: f64, on_cube: DVec2) -> DVec3 {
+    let point = *out + *along * on_cube.x + *across * on_cube.y;
+    point * (1.0 / point.length_squared().sqrt()) * radius
+}
+
 /// The lattices of one level. A place on one is counted in cells.
 #[derive(Clone, Copy, Debug)]
 pub struct Faces {
@@ -83,11 +89,7 @@ impl Faces {
     pub fn point(&self, face: u8, place: DVec2) -> DVec3 {
         match self.surface {
             Surface::Sphere { radius, .. } => {
-                let [out, along, across] = CUBE[usize::from(face)];
-                let even = place * (2.0 / self.side) - 1.0;
-                let flat = even / (1.0 + BULGE - BULGE * even * even).map(f64::sqrt);
-                let point = out + along * flat.x + across * flat.y;
-                point * (1.0 / point.length_squared().sqrt()) * radius
+                on_sphere(&CUBE[usize::from(face)], radius, place.map(|cells| self.on_cube(cells)))
             }
             Surface::Cylinder { width, .. } => {
                 let start = DVec2::X * width * (0.5 * f64::from(face) - 0.25);
@@ -95,6 +97,38 @@ impl Faces {
             }
             Surface::Plane { .. } => (place * self.cell()).extend(0.0),
         }
+    }
+
+    /// The same for a square of `count` places each way, `stride` cells apart, row by row and on vectors.
+    pub fn lattice(&self, face: u8, corner: DVec2, stride: usize, count: usize) -> Vec<DVec3> {
+        let line = |first: f64| (0..count).map(move |index| first + (index * stride) as f64);
+        let Surface::Sphere { radius, .. } = self.surface else {
+            let row = |y| line(corner.x).map(move |x| self.point(face, DVec2::new(x, y)));
+            return line(corner.y).flat_map(row).collect();
+        };
+        let axes = CUBE[usize::from(face)];
+        let [columns, rows] = corner
+            .to_array()
+            .map(|first| Vec::from_iter(line(first).map(|cells| self.on_cube(cells))));
+        let mut points = vec![DVec3::ZERO; count * count];
+        widest(
+            #[inline(always)]
+            || {
+                for (points, &y) in points.chunks_mut(count).zip(&rows) {
+                    for (point, &x) in points.iter_mut().zip(&columns) {
+                        *point = on_sphere(&axes, radius, DVec2::new(x, y));
+                    }
+                }
+            },
+        );
+        points
+    }
+
+    /// From cells along one axis to the cube's face, which runs from -1 to 1.
+    #[inline(always)]
+    fn on_cube(&self, cells: f64) -> f64 {
+        let even = cells * (2.0 / self.side) - 1.0;
+        even / (1.0 + BULGE - BULGE * even * even).sqrt()
     }
 
     /// The inverse of [`Self::point`]. A point on the far side of a globe is far off the face.

@@ -1,7 +1,7 @@
 //! The ground of one world, as its users read it.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::DVec3;
@@ -46,7 +46,7 @@ pub struct Survey<'a> {
     ground: &'a Ground,
     pixel: f64,
     /// On the pyramid's world.
-    points: Cow<'a, [DVec3]>,
+    points: Arc<Vec<DVec3>>,
 }
 
 impl Ground {
@@ -108,13 +108,12 @@ impl Ground {
     }
 
     /// For `points`, which should lie together in rows, about `pixel` metres apart.
-    pub fn survey<'a>(&'a self, pixel: f64, points: &'a [DVec3]) -> Survey<'a> {
-        let points = match self.cutting {
-            Some(cutting) => {
-                parallel::tabulate(points.len(), |i| cutting.to_parent(points[i])).into()
-            }
-            None => Cow::Borrowed(points),
-        };
+    pub fn survey(&self, pixel: f64, points: impl Into<Arc<Vec<DVec3>>>) -> Survey<'_> {
+        let mut points = points.into();
+        if let Some(cutting) = self.cutting {
+            let carried = |indices: Range<usize>| cutting.to_parent(&points[indices]);
+            points = parallel::from_parts(points.len(), POINTS_PER_TASK, carried).into();
+        }
         Survey { ground: self, pixel, points }
     }
 

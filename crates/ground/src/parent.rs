@@ -73,8 +73,8 @@ pub struct Cutting {
 }
 
 impl Cutting {
-    pub fn to_parent(self, point: DVec3) -> DVec3 {
-        self.chart.point(self.middle + point.truncate())
+    pub fn to_parent(self, points: &[DVec3]) -> Vec<DVec3> {
+        self.chart.points(points, |point| self.middle + point.truncate())
     }
 
     pub fn to_region(self, point: DVec3) -> DVec3 {

@@ -110,6 +110,11 @@ impl Plot {
         self.faces.point(self.address.face, self.corner + place.as_dvec2())
     }
 
+    /// Those of every `stride`th node, `count` each way and row by row.
+    pub fn lattice(&self, stride: usize, count: usize) -> Vec<DVec3> {
+        self.faces.lattice(self.address.face, self.corner, stride, count)
+    }
+
     pub fn places(&self, points: impl Iterator<Item = DVec3>) -> Vec<Vec2> {
         let places = self.faces.places(self.address.face, &Vec::from_iter(points));
         places.into_iter().map(|place| (place - self.corner).as_vec2()).collect()

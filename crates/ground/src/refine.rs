@@ -159,7 +159,7 @@ impl Refiner {
         plot: &Plot,
         counts: impl Fn(&Reach) -> bool,
     ) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
-        let points = Vec::from_iter((0..NODES).map(|node| plot.point(home(node))));
+        let points = plot.lattice(1, SIDE);
         let mut heights = filled(0.0);
         self.country.smooth().fill(&mut heights[..], |node| points[node]);
         let grid = &self.country.grid;

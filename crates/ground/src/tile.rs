@@ -184,10 +184,7 @@ impl Mosaic {
     pub fn square(&self, face: u8, corner: DVec2, side: usize) -> Vec<Vec4> {
         let far = corner + (side - 1) as f64;
         if self.faces.inset(corner).min(self.faces.inset(far)) <= 2.0 * FADE {
-            let place =
-                |node: usize| corner + DVec2::new((node % side) as f64, (node / side) as f64);
-            let points = (0..side * side).map(|node| self.faces.point(face, place(node)));
-            return self.read(&Vec::from_iter(points), 1.0);
+            return self.read(&self.faces.lattice(face, corner, 1, side), 1.0);
         }
         // Away from other faces there is nothing to interpolate, and two tiles' presences add up to 1.
         let mut sums = vec![Vec4::ZERO; side * side];

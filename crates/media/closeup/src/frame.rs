@@ -74,7 +74,7 @@ impl Frame {
         parallel::from_parts(width * height, width, |indices| {
             let northing = place(0, indices.start / width).y;
             if self.chart.centre().is_some() {
-                return self.chart.points(&eastings, northing);
+                return self.chart.points(&eastings, |easting| DVec2::new(easting, northing));
             }
             let parallel = surface.parallel(northing);
             meridians.iter().map(|&meridian| surface.join(meridian, parallel)).collect()

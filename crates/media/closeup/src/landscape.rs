@@ -65,7 +65,12 @@ impl Landscape {
 
     /// The heights at `points`, which lie in rows about `spacing` metres apart.
     pub fn heights_at(&self, spacing: f64, points: &[DVec3]) -> Vec<f32> {
-        self.ground.survey(spacing, points).spots().into_iter().map(|spot| spot.height).collect()
+        self.ground
+            .survey(spacing, points.to_vec())
+            .spots()
+            .into_iter()
+            .map(|spot| spot.height)
+            .collect()
     }
 
     pub(crate) fn smooth(&self, name: &str) -> Option<Smooth<'_>> {

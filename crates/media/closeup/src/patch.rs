@@ -1,9 +1,9 @@
 //! The ground and the water under one block of pixels.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use hexterra_grid::{DVec2, DVec3, Triangle, parallel};
-use hexterra_ground::{Reach, Spot, USUAL_RUNOFF};
+use hexterra_ground::{Reach, Spot, Survey, USUAL_RUNOFF};
 
 use crate::frame::Frame;
 use crate::landscape::Landscape;
@@ -22,9 +22,8 @@ pub struct Patch<'a> {
     pub frame: Frame,
     /// With the margin.
     pub spots: Vec<Spot>,
-    pub(crate) points: Vec<DVec3>,
-    /// The metres at which the ground is read.
-    fineness: f64,
+    pub(crate) points: Arc<Vec<DVec3>>,
+    survey: Survey<'a>,
     lakes: OnceLock<Vec<Option<f32>>>,
 }
 
@@ -48,9 +47,16 @@ impl<'a> Patch<'a> {
     }
 
     fn as_fine_as(fineness: f64, landscape: &'a Landscape, frame: &Frame) -> Self {
-        let points = frame.points_with_margin();
-        let spots = landscape.ground.survey(fineness, &points).spots();
-        Self { landscape, frame: *frame, spots, points, fineness, lakes: OnceLock::new() }
+        let points = Arc::new(frame.points_with_margin());
+        let survey = landscape.ground.survey(fineness, points.clone());
+        Self {
+            landscape,
+            frame: *frame,
+            spots: survey.spots(),
+            points,
+            survey,
+            lakes: OnceLock::new(),
+        }
     }
 
     /// The index of a pixel among those with the margin.
@@ -105,8 +111,7 @@ impl<'a> Patch<'a> {
 
     /// With the margin: the level of the lake that covers each pixel if the ground there is lower.
     pub fn lakes(&self) -> &[Option<f32>] {
-        let levels = || self.landscape.ground.survey(self.fineness, &self.points).lake_levels();
-        parallel::once(&self.lakes, levels).as_slice()
+        parallel::once(&self.lakes, || self.survey.lake_levels()).as_slice()
     }
 
     /// The metres of lake over the pixel at `index`.
@@ -124,10 +129,9 @@ impl<'a> Patch<'a> {
     /// Those that carry at least `discharge`, and come near it. Where the map wraps, one may come twice.
     pub fn rivers(&self, discharge: f32) -> Vec<River> {
         let frame = &self.frame;
-        let survey = self.landscape.ground.survey(self.fineness, &self.points);
         let size = DVec2::new(frame.size[0] as f64, frame.size[1] as f64);
         let mut rivers = Vec::new();
-        for reach in survey.reaches(|reach| reach.discharge >= discharge) {
+        for reach in self.survey.reaches(|reach| reach.discharge >= discharge) {
             let starts = [0.0, size.x].map(|near| frame.pixel_of(reach.from.point, near));
             let count = if (starts[0].x - starts[1].x).abs() > 1.0 { 2 } else { 1 };
             for from in starts.into_iter().take(count) {

@@ -41,7 +41,7 @@ pub fn hexes(
         let points = Vec::from_iter(
             (first..grid.cells().min(first + BATCH)).map(|cell| grid.position(cell)),
         );
-        let survey = ground.survey(pixel, &points);
+        let survey = ground.survey(pixel, points);
         heights.extend(survey.spots().iter().map(|spot| spot.height));
         lakes.extend(survey.lake_levels());
         survey.reaches(|_| true).iter().for_each(|reach| follow(grid, reach, &mut exits));
