@@ -164,6 +164,30 @@ fn the_cache_goes_where_it_is_told_and_keeps_under_its_cap() {
 }
 
 #[test]
+fn after_a_stroke_a_geotiff_compresses_only_the_tiles_that_it_touches() {
+    /// Eight by four, and the overviews'.
+    const TILES: usize = 32 + 8 + 2 + 1;
+    let sandbox = Sandbox::new();
+    let reused = |width_km: u32| {
+        let stroke =
+            format!("{{tool='raise',points=[[20,20]],width='{width_km}km',height='900m'}}");
+        let options = format!("{COARSE} --width 2048 --set edit.strokes=[{stroke}]");
+        let log = sandbox.hexterra(&format!("export earthlike map.tif {options} -v")).stderr;
+        sandbox.hexterra(&format!("export earthlike cold.tif {options} --no-cache"));
+        assert!(sandbox.read("map.tif") == sandbox.read("cold.tif"));
+        log.matches("reusing a piece").count()
+    };
+    assert_eq!(reused(900), 0);
+    assert_eq!(reused(1000), TILES - 4);
+
+    let last = blake3::hash(&sandbox.read("map.tif"));
+    let mut damaged = sandbox.read("map.tif");
+    *damaged.last_mut().unwrap() ^= 1;
+    sandbox.write(&format!("cache/hexterra-v1/blobs/{last}"), damaged);
+    assert_eq!(reused(1100), 0);
+}
+
+#[test]
 fn one_more_stroke_is_drawn_alone_and_gives_the_bytes_of_a_cold_run() {
     let sandbox = Sandbox::new();
     let tools = ["land", "range", "lake", "river", "raise", "lake", "smooth", "plateau"];

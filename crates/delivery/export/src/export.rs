@@ -294,7 +294,7 @@ impl Export {
     pub(crate) fn parts(&self) -> impl Iterator<Item = PathBuf> {
         let tiles = self.tiles.map_or(1, Tiles::count) as u32;
         let count = match self.format.files {
-            Files::One(_) => tiles,
+            Files::One(_) | Files::Pieced(_) => tiles,
             Files::WithSidecar(_) => 2 * tiles,
             Files::Numbered(_) => self.request.options.frames,
         };
@@ -314,7 +314,7 @@ impl Export {
                 let digits = rest.len() - after.len();
                 file.with_file_name(format!("{before}{index:0digits$}{after}"))
             }
-            Files::One(_) => tile(index),
+            Files::One(_) | Files::Pieced(_) => tile(index),
             Files::WithSidecar(_) if index.is_multiple_of(2) => tile(index / 2),
             Files::WithSidecar(_) => tile(index / 2).with_added_extension("json"),
         }

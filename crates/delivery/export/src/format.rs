@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use hexterra_formats::geotiff::{Earlier, Index};
 use hexterra_pipeline::Step;
 use hexterra_stage::Mistake;
 
@@ -55,6 +56,8 @@ pub type Writer = fn(&Job, &mut dyn Write) -> io::Result<()>;
 #[derive(Debug)]
 pub enum Files {
     One(Writer),
+    /// It may copy pieces that were made before, and says where its own lie.
+    Pieced(fn(&Job, Earlier<'_>, &mut dyn Write) -> io::Result<Index>),
     /// It returns the text of a second file, whose name has `.json` added.
     WithSidecar(fn(&Job, &mut dyn Write) -> io::Result<Vec<u8>>),
     /// One for each frame, given its number.

@@ -7,7 +7,7 @@ use hexterra_pipeline::{Step, Steps};
 use hexterra_stage::{Form, Mistake};
 use hexterra_vectors::{GAZETTEER, THEMES};
 
-use crate::format::Files::{Numbered, One, WithSidecar};
+use crate::format::Files::{Numbered, One, Pieced, WithSidecar};
 use crate::format::{Format, Writer};
 use crate::request::{Kind, NUMBER_MARK, ProjectionName, Request};
 use crate::window::Extent::{Frames, Picture, Strips, Values, Vertices};
@@ -20,11 +20,11 @@ const SHEET_OPTIONS: &[&str] = &["title", "tops", "players"];
 static FORMATS: &[Format] = &[
     Format {
         has_provenance: true,
-        ..Format::new("GeoTIFF picture", &["tif", "tiff"], select::picture, One(rasters::picture)).over(Picture).georeferenced().when(is_picture)
+        ..Format::new("GeoTIFF picture", &["tif", "tiff"], select::picture, Pieced(rasters::picture)).over(Picture).georeferenced().when(is_picture)
     },
     Format {
         has_provenance: true,
-        ..Format::new("GeoTIFF", &["tif", "tiff"], select::cells, One(rasters::geotiff)).over(Strips).georeferenced()
+        ..Format::new("GeoTIFF", &["tif", "tiff"], select::cells, Pieced(rasters::geotiff)).over(Strips).georeferenced()
     },
     atlas("atlas picture", &["png"], maps::png).when(is_atlas),
     atlas("atlas drawing", &["svg"], maps::svg).when(is_atlas),

@@ -19,6 +19,7 @@ mod memory;
 mod meshes;
 mod month;
 mod pictures;
+mod pieces;
 mod place;
 mod rasters;
 mod reading;

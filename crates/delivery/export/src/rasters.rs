@@ -6,7 +6,8 @@ use std::ops::Range;
 use hexterra_climate_model::{CLIMATE, MONTH_NAMES, Seasonal};
 use hexterra_closeup::Pixels as Values;
 use hexterra_formats::geotiff::{
-    Header, PIXEL_ITEM, PIXEL_ON_GROUND_ITEM, Pixels, RADIUS_ITEM, VERSION_ITEM,
+    self, Earlier, Header, Index, PIXEL_ITEM, PIXEL_ON_GROUND_ITEM, Pixels, RADIUS_ITEM,
+    VERSION_ITEM,
 };
 use hexterra_formats::heightmap::Heightmap;
 use hexterra_geo::Placement;
@@ -76,7 +77,7 @@ fn radius(surface: &Surface) -> Option<f64> {
     if let Surface::Sphere { radius, .. } = surface { Some(*radius) } else { None }
 }
 
-pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+pub fn geotiff(job: &Job, earlier: Earlier<'_>, out: &mut dyn Write) -> io::Result<Index> {
     let Window { view, placement, .. } = &job.window;
     let info = job.info();
     let grid = &*job.grid;
@@ -104,13 +105,13 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
             blank(job, rows.start, pixels, NONE)
         };
         let header = Header { nodata: Some(NONE.into()), ..header };
-        return hexterra_formats::geotiff::write(out, &header, Pixels::Labels(&rows));
+        return geotiff::write(out, &header, Pixels::Labels(&rows), earlier);
     }
     let mark = header.nodata.map_or(f32::NAN, |mark| mark as f32);
     let yearly = reals(job);
     let seasons = Seasonal::named(&info.name).zip(CLIMATE.among(&job.layers)).zip(job.month);
     let Some(((seasonal, climate), month)) = seasons else {
-        return hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&yearly, mark));
+        return geotiff::write(out, &header, Pixels::Reals(&yearly, mark), earlier);
     };
     let coarse = climate.grid();
     let shapes = seasonal.shapes(climate);
@@ -121,14 +122,15 @@ pub fn geotiff(job: &Job, out: &mut dyn Write) -> io::Result<()> {
         coarse.locate_all(yearly.len(), point, |pixel, cells| shapes.months(cells, yearly[pixel]))
     };
     match month {
-        Month::All => hexterra_formats::geotiff::write(
+        Month::All => geotiff::write(
             out,
             &Header { bands: &MONTH_NAMES, ..header },
             Pixels::Twelve(&years, mark),
+            earlier,
         ),
         Month::One(month) => {
             let rows = |rows: Range<usize>| years(rows).iter().map(|year| year[month]).collect();
-            hexterra_formats::geotiff::write(out, &header, Pixels::Reals(&rows, mark))
+            geotiff::write(out, &header, Pixels::Reals(&rows, mark), earlier)
         }
     }
 }
@@ -156,14 +158,14 @@ fn reals(job: &Job) -> impl Fn(Range<usize>) -> Vec<f32> + '_ {
 }
 
 /// Without the legend, which would lie on the ground.
-pub fn picture(job: &Job, out: &mut dyn Write) -> io::Result<()> {
+pub fn picture(job: &Job, earlier: Earlier<'_>, out: &mut dyn Write) -> io::Result<Index> {
     let canvas = job.draw(&job.window.view).0;
     let pixels = canvas.rgb.as_chunks().0;
     let rows = |rows: Range<usize>| {
         pixels[rows.start * canvas.size[0]..rows.end * canvas.size[0]].to_vec()
     };
     let items = metadata(job);
-    hexterra_formats::geotiff::write(out, &header(job, &items), Pixels::Colours(&rows))
+    geotiff::write(out, &header(job, &items), Pixels::Colours(&rows), earlier)
 }
 
 fn header<'a>(job: &'a Job, items: &'a [(&'a str, String)]) -> Header<'a> {

@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-pub use hexterra_encoders::cog::Pixels;
 use hexterra_encoders::cog::{self, Field};
+pub use hexterra_encoders::cog::{Earlier, Index, Pixels};
 use hexterra_geo::{Crs, GeoKeys};
 use hexterra_grid::Bounds;
 
@@ -39,8 +39,13 @@ pub struct Header<'a> {
 }
 
 /// Writes one image with its overviews.
-pub fn write(out: &mut dyn Write, header: &Header<'_>, pixels: Pixels<'_>) -> io::Result<()> {
-    cog::write(out, header.size, pixels, &|level| {
+pub fn write(
+    out: &mut dyn Write,
+    header: &Header<'_>,
+    pixels: Pixels<'_>,
+    earlier: Earlier<'_>,
+) -> io::Result<Index> {
+    cog::write(out, header.size, pixels, earlier, &|level| {
         let nodata = header.nodata.map(|mark| match pixels {
             Pixels::Reals(..) | Pixels::Twelve(..) => {
                 format!("{:?}", f64::from(mark as f32)).to_lowercase()

@@ -14,6 +14,8 @@ use hexterra_grid::parallel;
 use hexterra_pipeline::{Pipeline, Step};
 use hexterra_stage::{Form, Value};
 use hexterra_store::{Blob, Hash, KeyBuilder, Miss, Store, codec, repeats};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::recipe::Recipe;
 use crate::{Observer, lock};
@@ -199,6 +201,16 @@ impl Cache {
         self.writer.write(|store| store.put_entry(key, blobs));
     }
 
+    /// Replaces the note under `key`.
+    pub fn keep_note(&self, key: &Hash, note: &impl Serialize) {
+        self.writer.write(|store| store.put_note(key, note));
+    }
+
+    /// What [`Self::keep_note`] last kept under `key`.
+    pub fn note<T: DeserializeOwned>(&self, key: &Hash) -> Option<T> {
+        self.read(|store| store.note(key)).ok()
+    }
+
     /// Why `step` is not cached: how it differs from the last time that this pipeline ran.
     pub(crate) fn explain(
         &self,
@@ -222,12 +234,12 @@ impl Cache {
     /// Keeps `recipe` for the next [`Self::explain`].
     pub(crate) fn remember(&self, pipeline: &Pipeline, step: &Step, recipe: &Recipe) {
         if self.last_recipe(pipeline, step).as_ref() != Some(recipe) {
-            self.writer.write(|store| store.put_note(&note_key(pipeline, step), recipe));
+            self.keep_note(&note_key(pipeline, step), recipe);
         }
     }
 
     fn last_recipe(&self, pipeline: &Pipeline, step: &Step) -> Option<Recipe> {
-        self.read(|store| store.note(&note_key(pipeline, step))).ok()
+        self.note(&note_key(pipeline, step))
     }
 
     fn read<T>(&self, read: impl FnOnce(&Store) -> Result<T, Miss>) -> Result<T, Lookup> {
@@ -307,7 +319,7 @@ fn array<T: Pod>(store: &Store, blob: &Blob) -> Result<Vec<T>, Miss> {
     store.read(blob, bytemuck::cast_slice_mut(&mut values)).map(|()| values)
 }
 
-fn decoded<T: serde::de::DeserializeOwned>(store: &Store, blob: &Blob) -> Result<T, Miss> {
+fn decoded<T: DeserializeOwned>(store: &Store, blob: &Blob) -> Result<T, Miss> {
     codec::decode(&array(store, blob)?).ok_or(Miss::Missing)
 }
 

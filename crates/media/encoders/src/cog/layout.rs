@@ -2,6 +2,9 @@
 //! tiles, smallest overview first.
 
 use std::io::{self, BufReader, Seek, Write};
+use std::ops::Range;
+
+use blake3::Hash;
 
 use super::Field;
 use super::tiles::Level;
@@ -9,22 +12,31 @@ use super::tiles::Level;
 const TILE_OFFSETS: u16 = 324;
 const TILE_LENGTHS: u16 = 325;
 
+/// For each tile of a file: the hash of what was compressed, and where it lies.
+pub type Index = Vec<(Hash, Range<u64>)>;
+
 /// Writes `levels`, the full image first. `describe` gives the tags of each.
 pub fn write(
     out: &mut dyn Write,
     levels: &mut [Level],
     big: bool,
     describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
-) -> io::Result<()> {
+) -> io::Result<Index> {
     // No size depends on an offset, so a first draft shows where everything will lie.
     let draft = head(levels, big, &describe, Starts::default());
     let starts = Starts { values: draft[0].len(), tiles: draft[0].len() + draft[1].len() };
     out.write_all(&head(levels, big, &describe, starts).concat())?;
+    let mut index = Vec::new();
+    let mut end = starts.tiles as u64;
     for level in levels.iter_mut().rev() {
+        for (&hash, &length) in level.hashes.iter().zip(&level.lengths) {
+            index.push((hash, end..end + length as u64));
+            end += length as u64;
+        }
         level.tiles.rewind()?;
         io::copy(&mut BufReader::with_capacity(1 << 18, &mut level.tiles), out)?;
     }
-    out.flush()
+    out.flush().map(|()| index)
 }
 
 #[derive(Clone, Copy, Default)]

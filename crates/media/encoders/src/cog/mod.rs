@@ -8,7 +8,9 @@ mod tiles;
 use std::io::{self, Write};
 
 pub use self::field::Field;
+pub use self::layout::Index;
 pub use self::pixels::{Pixels, Rows};
+pub use self::tiles::Earlier;
 
 /// Writes a classic TIFF, or a BigTIFF if it would not fit 4 GB. `describe` gives further tags for
 /// each level, of which the full image is 0.
@@ -16,9 +18,10 @@ pub fn write(
     out: &mut dyn Write,
     size: [usize; 2],
     pixels: Pixels<'_>,
+    earlier: Earlier<'_>,
     describe: &dyn Fn(usize) -> Vec<Field>,
-) -> io::Result<()> {
-    let mut levels = tiles::pyramid(size, pixels)?;
+) -> io::Result<Index> {
+    let mut levels = tiles::pyramid(size, pixels, earlier)?;
     let bytes: usize = levels.iter().flat_map(|level| &level.lengths).sum();
     let room_for_directories = 1 << 26;
     let big = bytes + room_for_directories > u32::MAX as usize;
@@ -42,7 +45,7 @@ mod tests {
         let heights: Vec<f32> = (0..700 * 300).map(|i| (i % 977) as f32 * 1.5 - 400.0).collect();
         let rows = |rows: Range<usize>| heights[rows.start * 700..rows.end * 700].to_vec();
         let pixels = Pixels::Reals(&rows, f32::NAN);
-        let mut levels = tiles::pyramid(size, pixels).unwrap();
+        let mut levels = tiles::pyramid(size, pixels, &|_| None).unwrap();
         for big in [false, true] {
             let mut file = Vec::new();
             let describe = |index, size| pixels.fields(size, index > 0);

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use blake3::Hash;
 use hexterra_grid::parallel;
 use libdeflater::{CompressionLvl, Compressor};
 use tempfile::SpooledTempFile;
@@ -13,25 +14,34 @@ const STRIP_PIXELS: usize = 1 << 21;
 /// The full image comes last in the file, so tiles must wait: on disk, beyond this many bytes.
 const HELD_IN_MEMORY: usize = 1 << 26;
 
+/// Gives a compressed tile that was made before, if there is one, from the hash of what was compressed.
+pub type Earlier<'a> = &'a (dyn Fn(&Hash) -> Option<Vec<u8>> + Sync);
+
 /// The image at one resolution.
 pub struct Level {
     pub size: [usize; 2],
     /// Of each compressed tile.
     pub lengths: Vec<usize>,
+    /// Of each before it was compressed.
+    pub hashes: Vec<Hash>,
     pub tiles: SpooledTempFile,
 }
 
 /// The full image, and halvings of it down to one tile.
-pub fn pyramid(size: [usize; 2], pixels: Pixels<'_>) -> io::Result<Vec<Level>> {
+pub fn pyramid(
+    size: [usize; 2],
+    pixels: Pixels<'_>,
+    earlier: Earlier<'_>,
+) -> io::Result<Vec<Level>> {
     match pixels {
         Pixels::Reals(rows, nodata) => {
-            levels(size, rows, mean, |row, out| predict_floats(row, nodata, out))
+            levels(size, rows, earlier, mean, |row, out| predict_floats(row, nodata, out))
         }
         Pixels::Twelve(rows, nodata) => {
             let means = |four: [[f32; 12]; 4]| {
                 std::array::from_fn(|band| mean(four.map(|pixel| pixel[band])))
             };
-            levels(size, rows, means, |row, out| {
+            levels(size, rows, earlier, means, |row, out| {
                 predict_floats(row.as_flattened_mut(), nodata, out)
             })
         }
@@ -40,36 +50,37 @@ pub fn pyramid(size: [usize; 2], pixels: Pixels<'_>) -> io::Result<Vec<Level>> {
                 let sum = |channel| four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>();
                 [0, 1, 2].map(|channel| ((sum(channel) + 2) / 4) as u8)
             };
-            levels(size, rows, mean, |row, out| predict_colours(row, out))
+            levels(size, rows, earlier, mean, |row, out| predict_colours(row, out))
         }
         Pixels::Labels(rows) => {
-            levels(size, rows, |four| four[0], |row, out| predict_integers(row, out))
+            levels(size, rows, earlier, |four| four[0], |row, out| predict_integers(row, out))
         }
     }
 }
 
 /// Of those that are numbers.
+#[inline(always)]
 fn mean(four: [f32; 4]) -> f32 {
-    match four.iter().sum::<f32>() {
-        sum if sum.is_nan() => {
-            let known = four.into_iter().filter(|value| !value.is_nan());
-            known.clone().sum::<f32>() / known.count() as f32
-        }
-        sum => sum / 4.0,
-    }
+    let sum: f32 = four.iter().map(|&value| if value.is_nan() { 0.0 } else { value }).sum();
+    sum / four.iter().map(|value| f32::from(!value.is_nan())).sum::<f32>()
 }
 
 fn levels<T: Copy + Default + Send + Sync>(
     size: [usize; 2],
     rows: Rows<'_, T>,
+    earlier: Earlier<'_>,
     merge: impl Fn([T; 4]) -> T + Sync,
     predict: impl Fn(&mut [T; TILE], &mut [u8]) + Sync,
 ) -> io::Result<Vec<Level>> {
     let halved = |size: &[usize; 2]| {
         (size[0].max(size[1]) > TILE).then(|| size.map(|side| side.div_ceil(2)))
     };
-    let level =
-        |size| Level { size, lengths: Vec::new(), tiles: SpooledTempFile::new(HELD_IN_MEMORY) };
+    let level = |size| Level {
+        size,
+        lengths: Vec::new(),
+        hashes: Vec::new(),
+        tiles: SpooledTempFile::new(HELD_IN_MEMORY),
+    };
     let mut levels: Vec<Level> = std::iter::successors(Some(size), halved).map(level).collect();
     // For each level, the rows that do not yet fill a row of tiles.
     let mut waiting = vec![Vec::new(); levels.len()];
@@ -82,9 +93,10 @@ fn levels<T: Copy + Default + Send + Sync>(
                 if waiting.is_empty() { arriving } else { [&waiting[..], &arriving].concat() };
             *waiting = pixels
                 .split_off(pixels.len() - if is_last { 0 } else { pixels.len() % (width * TILE) });
-            for tile in compress(&pixels, width, &predict)? {
+            for (hash, tile) in compress(&pixels, width, earlier, &predict)? {
                 level.tiles.write_all(&tile)?;
                 level.lengths.push(tile.len());
+                level.hashes.push(hash);
             }
             arriving = halve(&pixels, width, &merge);
         }
@@ -95,8 +107,9 @@ fn levels<T: Copy + Default + Send + Sync>(
 fn compress<T: Copy + Sync>(
     pixels: &[T],
     width: usize,
+    earlier: Earlier<'_>,
     predict: impl Fn(&mut [T; TILE], &mut [u8]) + Sync,
-) -> io::Result<Vec<Vec<u8>>> {
+) -> io::Result<Vec<(Hash, Vec<u8>)>> {
     let across = width.div_ceil(TILE);
     let compress = |tile: usize| {
         let (left, mut bytes) = (tile % across * TILE, vec![0; TILE * TILE * size_of::<T>()]);
@@ -106,13 +119,18 @@ fn compress<T: Copy + Sync>(
             padded[..part.len()].copy_from_slice(part);
             predict(&mut padded, out);
         }
-        // The low bytes of heights do not compress, so more effort gains little.
-        let mut compressor = Compressor::new(CompressionLvl::new(1).expect("it is a level"));
-        let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
-        let length = compressor.zlib_compress(&bytes, &mut packed).map_err(io::Error::other)?;
-        Ok(packed[..length].to_vec())
+        let hash = blake3::hash(&bytes);
+        Ok((hash, earlier(&hash).map_or_else(|| deflate(&bytes), Ok)?))
     };
     parallel::map(0..across * (pixels.len() / width).div_ceil(TILE), compress).into_iter().collect()
+}
+
+fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    // The low bytes of heights do not compress, so more effort gains little.
+    let mut compressor = Compressor::new(CompressionLvl::new(1).expect("it is a level"));
+    let mut packed = vec![0; compressor.zlib_compress_bound(bytes.len())];
+    let length = compressor.zlib_compress(bytes, &mut packed).map_err(io::Error::other)?;
+    Ok(packed[..length].to_vec())
 }
 
 fn halve<T: Copy + Default + Send + Sync>(
