@@ -159,22 +159,22 @@ fn a_change_of_climate_reruns_no_terrain() {
 
 #[test]
 fn the_hex_map_and_its_key_have_the_same_numbers() {
-    let sandbox = Sandbox::new();
-    sandbox.hexterra("run hexcrawl --set grid.spacing=100km");
-    let [map, key] = ["svg", "csv"]
-        .map(|kind| String::from_utf8(sandbox.read(&format!("out/hexcrawl.{kind}"))).unwrap());
+    let sandbox = crate::sheets::with_region();
+    sandbox.hexterra("export region.hexworld map.svg");
+    sandbox.hexterra("export region.hexworld key.csv --layer key");
+    let [map, key] = ["map.svg", "key.csv"].map(|file| sandbox.text(file));
     let rows: Vec<Vec<&str>> = key.lines().skip(1).map(|row| row.split(',').collect()).collect();
     assert!(rows.len() == 980 && rows.windows(2).all(|pair| pair[0][0] < pair[1][0]));
-    assert!(rows.iter().all(|row| {
-        [row[0], row[1]].iter().all(|text| map.matches(&format!(">{text}</text>")).count() == 1)
-    }));
+    let texts = Vec::from_iter(map.split("</text>").filter_map(|part| part.rsplit('>').next()));
+    let is_there_once = |wanted: &str| texts.iter().filter(|text| **text == wanted).count() == 1;
+    assert!(rows.iter().all(|row| is_there_once(row[0]) && is_there_once(row[1])));
     assert!(map.contains("1 hex = 6 miles"));
     let rivers = map.split("<g id=").find(|group| group.starts_with("\"rivers\"")).unwrap();
     let widths = rivers.split("stroke-width=").skip(1).map(|rest| &rest[..6]);
     assert!(std::collections::BTreeSet::from_iter(widths).len() > 3, "rivers widen downstream");
 
     sandbox.hexterra(
-        "export hexcrawl key.csv --layer key --set grid.spacing=100km --set region.lattice=own",
+        "export hexcrawl key.csv --layer key --set grid.spacing=600km --set region.lattice=own",
     );
     let key = sandbox.text("key.csv");
     let numbers = Vec::from_iter(key.lines().skip(1).map(|row| &row[..4]));

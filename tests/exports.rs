@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::Cursor;
 
 use hexterra::internal::CATALOGUE;
-use hexterra_pipeline::Loader;
+use hexterra_pipeline::{Loader, Step};
 use hexterra_stage::Form;
 use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
@@ -89,24 +89,33 @@ fn every_layer_of_every_step_has_a_picture_with_a_legend_and_a_raster() {
     let pipeline = Loader::new(CATALOGUE).builtin("earthlike").unwrap().check().unwrap();
     // `detail` makes only controls.
     let steps = pipeline.steps.iter().filter(|step| step.name != "detail");
-    for (step, info) in steps.flat_map(|step| step.outputs.iter().map(move |info| (step, info))) {
-        let export = |file: &str| {
-            sandbox.hexterra(&format!(
-                "export earthlike {file} {COARSE} --layer {}.{} --width 640",
-                step.name, info.name
-            ))
-        };
-        export("with.png");
-        export("without.png --no-legend");
-        let (with, without) = (png(&sandbox, "with.png"), png(&sandbox, "without.png"));
+    let of_step = |step: &Step| {
+        Vec::from_iter(
+            step.outputs.iter().map(|info| (format!("{}.{}", step.name, info.name), info.form)),
+        )
+    };
+    let layers = Vec::from_iter(steps.flat_map(of_step));
+    let mut text = String::from("extends = 'earthlike'\n");
+    for (layer, form) in &layers {
+        let files = [("with.png", ""), ("without.png", "legend = false"), ("tif", "")];
+        for (file, more) in &files[..if *form == Form::Record { 2 } else { 3 }] {
+            text += &format!(
+                "[[export]]\nlayer = '{layer}'\nfile = '{layer}.{file}'\nwidth = 640\n{more}\n"
+            );
+        }
+    }
+    sandbox.write("all.toml", text);
+    sandbox.hexterra(&format!("run all.toml {COARSE} --no-cache --out ."));
+    for (layer, form) in layers {
+        let [with, without] =
+            ["with", "without"].map(|legend| png(&sandbox, &format!("{layer}.{legend}.png")));
         assert_eq!(with.0, (640, 320));
-        assert!(without.1[0].chunks(3).collect::<HashSet<_>>().len() > 1, "{} is blank", info.name);
-        assert_eq!(with == without, info.name == "target", "{}", info.name);
-        if info.form != Form::Record {
-            export("layer.tif");
-            let labels =
-                matches!(tiff(&sandbox, "layer.tif").read_image().unwrap(), DecodingResult::U32(_));
-            assert_eq!(labels, info.form == Form::Labels);
+        let rgb = &without.1[0];
+        assert!(rgb[3..] != rgb[..rgb.len() - 3], "{layer} is blank");
+        assert_eq!(with == without, layer.ends_with(".target"), "{layer}");
+        if form != Form::Record {
+            let pixels = tiff(&sandbox, &format!("{layer}.tif")).read_image().unwrap();
+            assert_eq!(matches!(pixels, DecodingResult::U32(_)), form == Form::Labels);
         }
     }
 }

@@ -137,8 +137,8 @@ fn a_saved_world_gets_the_sheet_that_its_pipeline_would_have() {
         ran[..11].join(" "),
         "import features places names region region-drainage region-climate region-rivers countryside region-biomes hexcrawl.svg"
     );
-    sandbox.hexterra(&format!("run hexcrawl --seed 5 {COARSE} --out direct"));
-    assert!(sandbox.read("out/hexcrawl.svg") == sandbox.read("direct/hexcrawl.svg"));
+    sandbox.hexterra(&format!("export hexcrawl direct.svg --seed 5 {COARSE}"));
+    assert!(sandbox.read("out/hexcrawl.svg") == sandbox.read("direct.svg"));
 
     sandbox.hexterra("init --from campaign.hexworld");
     assert_eq!(steps(&sandbox, "world.toml"), "import");

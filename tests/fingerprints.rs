@@ -21,12 +21,15 @@ fn prints(root: &Path, compiler: &str) -> BTreeMap<String, blake3::Hash> {
     fingerprint::of_members(root, compiler.as_bytes(), &|_| {}).unwrap()
 }
 
-fn copy(from: &Path, to: &Path) {
+/// Of the Rust files, only those that are `wanted` get their text, since reading it is slow.
+fn copy(from: &Path, to: &Path, wanted: fn(&Path) -> bool) {
     if from.is_dir() {
         fs::create_dir_all(to).unwrap();
         for entry in fs::read_dir(from).unwrap().flatten() {
-            copy(&entry.path(), &to.join(entry.file_name()));
+            copy(&entry.path(), &to.join(entry.file_name()), wanted);
         }
+    } else if from.extension().is_some_and(|extension| extension == "rs") && !wanted(from) {
+        fs::write(to, "").unwrap();
     } else {
         fs::copy(from, to).unwrap();
     }
@@ -37,9 +40,13 @@ struct Edited(TempDir, BTreeMap<String, blake3::Hash>);
 
 impl Edited {
     fn new() -> Self {
+        Self::with(|file| file.starts_with(workspace().join(BLUR)))
+    }
+
+    fn with(sources: fn(&Path) -> bool) -> Self {
         let root = tempfile::tempdir().unwrap();
         for part in ["Cargo.toml", "Cargo.lock", "crates"] {
-            copy(&workspace().join(part), &root.path().join(part));
+            copy(&workspace().join(part), &root.path().join(part), sources);
         }
         let prints = prints(root.path(), "rustc");
         Self(root, prints)
@@ -69,8 +76,8 @@ fn stages_among(mut crates: Vec<String>) -> Vec<String> {
 #[test]
 fn an_edit_reaches_what_is_built_on_it_and_no_further() {
     let mut copy = Edited::new();
-    assert_eq!(copy.1, prints(workspace(), "rustc"));
-    assert_ne!(copy.1["hexterra-blur"], prints(workspace(), "another")["hexterra-blur"]);
+    assert_eq!(Edited::with(|_| true).1, prints(workspace(), "rustc"));
+    assert_ne!(copy.1["hexterra-blur"], prints(copy.0.path(), "another")["hexterra-blur"]);
 
     let mut touch = |file: &str| copy.append(&format!("crates/{file}"), "// edited\n");
     assert_eq!(touch("stages/thermal/src/slide.rs"), ["thermal"]);

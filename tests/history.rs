@@ -1,6 +1,6 @@
 //! Continents with a past: their coasts fit, their sea floor has an age, and their collisions have a size.
 
-use hexterra_grid::{DQuat, DVec3, GridSpec};
+use hexterra_grid::{DMat3, DQuat, DVec3, GridSpec};
 use hexterra_kernels::distance;
 use hexterra_kernels::regions::connected;
 use hexterra_tectonics::{CRUST, CRUST_AGE, HISTORY, PLATE, PLATE_TABLE};
@@ -20,8 +20,8 @@ fn tectonics(seed: u64, changes: &[(&str, &str)]) -> Alone {
 /// the best fit on the way, how far the coasts have closed and the length that lies within 100 km, in kilometres.
 fn run_back(world: &Alone, [a, b]: [u32; 2]) -> [f64; 2] {
     let grid = &world.grid;
-    let on =
-        |plate: u32, cell: usize| world.get(&PLATE)[cell] == plate && world.get(&CRUST)[cell] > 0.5;
+    let (plates, crust) = (world.get(&PLATE), world.get(&CRUST));
+    let on = |plate: u32, cell: usize| plates[cell] == plate && crust[cell] > 0.5;
     let inside_a = distance::signed(grid, &grid.map(|cell| on(a, cell)), 1e7);
     let land = grid.cells_where(|cell| on(b, cell));
     let coast = Vec::from_iter(
@@ -32,12 +32,16 @@ fn run_back(world: &Alone, [a, b]: [u32; 2]) -> [f64; 2] {
         axis.cross(world.get(&PLATE_TABLE).relative_velocity(grid.surface(), b, a, axis * 6.371e6))
     };
     let rate = (about(DVec3::X) + about(DVec3::Y) + about(DVec3::Z)) / (2.0 * 6.371e6);
+    let turn = |myr: u32| DMat3::from_quat(DQuat::from_scaled_axis(rate * -1e6 * f64::from(myr)));
+    let turns = Vec::from_iter((0..250).map(turn));
     let gap = |cell: usize, myr: u32| {
-        let then = DQuat::from_scaled_axis(rate * -1e6 * f64::from(myr)) * grid.position(cell);
+        let then = turns[myr as usize] * grid.position(cell);
         -f64::from(inside_a[grid.locate(then).nearest()]) / 1000.0
     };
-    let overlaps =
-        |&myr: &u32| 30 * land.iter().filter(|&&cell| gap(cell, myr) < 0.0).count() > land.len();
+    let sample = Vec::from_iter(land.iter().step_by(7));
+    let overlaps = |&myr: &u32| {
+        30 * sample.iter().filter(|&&&cell| gap(cell, myr) < 0.0).count() > sample.len()
+    };
     let joined_at = |myr: u32| {
         Vec::from_iter(coast.iter().copied().filter(|&cell| gap(cell, myr).abs() < 100.0))
     };
@@ -53,14 +57,13 @@ fn run_back(world: &Alone, [a, b]: [u32; 2]) -> [f64; 2] {
 fn running_two_continents_back_closes_the_ocean_between_them() {
     let longest_fit = |seed: u64, history: &str| {
         let world = tectonics(seed, &[("history", history), ("fragments", "0%")]);
-        let area = |plate: u32| {
-            world.grid.area_where(|cell| {
-                world.get(&PLATE)[cell] == plate && world.get(&CRUST)[cell] > 0.5
-            })
-        };
-        let large = Vec::from_iter(
-            (0..world.get(&PLATE_TABLE).0.len() as u32).filter(|&plate| area(plate) > 1e13),
-        );
+        let (plates, crust) = (world.get(&PLATE), world.get(&CRUST));
+        let mut areas = vec![0.0; world.get(&PLATE_TABLE).0.len()];
+        for cell in (0..plates.len()).filter(|&cell| crust[cell] > 0.5) {
+            areas[plates[cell] as usize] += world.grid.area(cell);
+        }
+        let area = |plate: u32| areas[plate as usize];
+        let large = Vec::from_iter((0..areas.len() as u32).filter(|&plate| area(plate) > 1e13));
         let pairs = large.iter().flat_map(|&a| large.iter().map(move |&b| [a, b]));
         let fits = pairs.filter(|&[a, b]| area(a) > area(b)).map(|pair| run_back(&world, pair));
         fits.filter(|fit| fit[0] > 1500.0).map(|fit| fit[1]).fold(0.0, f64::max)

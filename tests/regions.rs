@@ -7,7 +7,7 @@ use hexterra_grid::range;
 
 use crate::ground::{at_most, layer, with_planet};
 use crate::raster::root_mean_square;
-use crate::sandbox::{Row, Sandbox, greatest, grow, share};
+use crate::sandbox::{Row, Sandbox, greatest, grow};
 
 const PARENT: &str =
     "grid.spacing=100km;region.spacing=12km;region.width=1600km;region.height=1300km";
@@ -120,9 +120,12 @@ fn moving_the_window_reruns_nothing_of_the_parent() {
 
 #[test]
 fn without_a_place_a_window_finds_a_coast() {
+    let sandbox = Sandbox::new();
     for seed in 1..7 {
-        let heights = grow("hexcrawl", seed, "grid.spacing=120km").layer("elevation").unwrap();
-        let land = share(&heights, |cell| heights.amounts().unwrap()[cell] > 0.0);
+        let options = "--layer region.elevation --no-detail --set grid.spacing=120km";
+        let heights = sandbox.window("hexcrawl", &format!("{options} --seed {seed}")).values;
+        let land =
+            heights.iter().filter(|&&height| height > 0.0).count() as f64 / heights.len() as f64;
         assert!((0.5..0.95).contains(&land), "{seed}: {land}");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use hexterra::internal::CATALOGUE;
 use hexterra_engine::{Run, Silent};
@@ -25,24 +25,32 @@ fn is_water(row: &Row) -> bool {
     ["sea", "lake"].contains(&&*row["terrain"])
 }
 
-fn with_region() -> Sandbox {
+static SAVED: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     sandbox.hexterra(&format!("export hexcrawl region.hexworld {COARSE}"));
+    sandbox.read("region.hexworld")
+});
+
+/// It holds `region.hexworld`: the usual sheet of the first seed.
+pub fn with_region() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("region.hexworld", &*SAVED);
     sandbox
 }
 
 #[test]
 fn the_usual_sheet_has_varied_terrain_and_somewhere_to_go() {
-    let sandbox = Sandbox::new();
-    for seed in 1..5 {
-        let key = key(&sandbox, &format!("hexcrawl --seed {seed} {COARSE}"));
+    let sandbox = with_region();
+    let others = (2..5).map(|seed| format!("hexcrawl --seed {seed} {COARSE}"));
+    for source in others.chain(["region.hexworld".into()]) {
+        let key = key(&sandbox, &source);
         let land = Vec::from_iter(key.values().filter(|row| !is_water(row)));
         let share = |terrain: &str| {
             land.iter().filter(|row| row["terrain"] == terrain).count() as f64 / land.len() as f64
         };
         assert!(
             land.iter().all(|row| share(&row["terrain"]) <= 0.6) && share("farmland") > 0.0,
-            "{seed}"
+            "{source}"
         );
         assert!(land.iter().filter(|row| !row["place"].is_empty()).count() >= 5);
         for row in key.values().filter(|row| is_water(row)) {
