@@ -149,15 +149,18 @@ test("the map and the globe zoom at the pointer down to a valley", async (t) => 
     assert.ok(Math.hypot(now[0] - hex[0], now[1] - hex[1]) < 1, `${hex} and ${now}`);
   };
 
-  const asked = [];
-  page.on(
-    "response",
-    (response) => response.url().includes("detail=true") && asked.push(response.url()),
-  );
+  await page.locator("#map").evaluate((map) => {
+    performance.clearResourceTimings();
+    const isTile = ({ name }) => name.includes("detail=true");
+    const count = () =>
+      (map.waitedFor = performance.getEntriesByType("resource").filter(isTile).length);
+    new MutationObserver(count).observe(map, { attributeFilter: ["data-sharp"] });
+  });
   await dive("#map", x + (peak[lon] * box.width) / 360, y - (peak[lat] * box.width) / 360);
   await shoot(page, "valley");
   // Of the ten levels on the way, few tiles are waited for.
-  assert.ok(asked.length > 4 && asked.length < 40, String(asked.length));
+  const waitedFor = await page.locator("#map").evaluate((map) => map.waitedFor);
+  assert.ok(waitedFor > 4 && waitedFor < 40, String(waitedFor));
 
   await button(page, "Download").click();
   const [download] = await Promise.all([

@@ -162,3 +162,33 @@ test("a slider shows each month, and a hex has a chart of its year", async (t) =
   await page.locator("#showing").click();
   assert.ok(await page.locator("#months").isHidden());
 });
+
+test("while the map rests, the tiles of the next move are fetched", async (t) => {
+  const { page } = await open(t, SMALL_PLANET);
+  const map = page.locator("#map");
+  const isTile = (url) => String(url).includes("detail=true");
+  const underWay = new Set();
+  let asked = 0;
+  page.on("request", (request) => isTile(request.url()) && (underWay.add(request), asked++));
+  for (const end of ["requestfinished", "requestfailed"])
+    page.on(end, (request) => underWay.delete(request));
+  const press = async (key, times) => {
+    for (let time = 0; time < times; time++) await map.press(key);
+  };
+  await press("+", 8);
+  await page.locator("#map[data-sharp]").waitFor();
+  for (let before = -1; asked > before || underWay.size > 0; await page.waitForTimeout(2000))
+    before = asked;
+
+  // From here on, no tile arrives.
+  await page.route(isTile, () => {});
+  for (const [key, times] of [
+    ["ArrowRight", 3],
+    ["ArrowLeft", 6],
+    ["ArrowRight", 3],
+    ["+", 3],
+  ]) {
+    await press(key, times);
+    assert.equal(await map.getAttribute("data-sharp"), "", key);
+  }
+});

@@ -212,6 +212,8 @@ function show() {
     map.show({
       ...subject,
       isChart,
+      // With a tool in hand, a stroke is about to need the cores.
+      isIdle: current?.revision === state.revision && toolbar.tool === "move" && !player.step,
       compare,
       other,
       before: compare === "scale" ? nameOf(before) : null,

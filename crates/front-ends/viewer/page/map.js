@@ -14,7 +14,8 @@ import { Tiles } from "./tiles.js";
  * `current` and `before` name their worlds; the pictures are fetched again when they change.
  * `other` names the one that `compare` refers to.
  * `isClose` is whether the layer is to be shown on the ground between the hexes.
- * @typedef {{ground: api.Ground, layer: string, current: string, before: string | null, compare?: api.Frame["compare"], other?: string, isClose: boolean, isChart: boolean}} Subject
+ * `isIdle` is whether the server has nothing better to do than look ahead.
+ * @typedef {{ground: api.Ground, layer: string, current: string, before: string | null, compare?: api.Frame["compare"], other?: string, isClose: boolean, isChart: boolean, isIdle: boolean}} Subject
  */
 
 /** Between these zooms, a globe's map narrows until shapes in the middle of the view are true. */
@@ -296,7 +297,14 @@ export class MapView {
         if (legend) this.draw();
       }
     }
+    this.#lookAhead();
   });
+
+  #lookAhead() {
+    if (!this.#subject?.isIdle) return;
+    const zoomedOn = this.toPlace(this.toScreen(this.#anchor));
+    this.#tiles.current.expect(this.#extent, zoomedOn ?? this.#centre);
+  }
 
   draw() {
     const { canvas } = this;

@@ -1,5 +1,6 @@
 // Pictures of the ground between the hexes, in squares that are kept as the map moves.
 // Coarse ones are asked for first, and any that has left the view is dropped.
+// Once the view is sharp, those that the next move is likely to show are fetched one by one.
 
 import * as api from "./api.js";
 import { showProblem } from "./dom.js";
@@ -24,6 +25,8 @@ export class Tiles {
   #asked = new Map();
   /** @type {Square[]} */
   #wanted = [];
+  /** @type {Square[]} */
+  #likely = [];
   #level = 0;
   #arrived;
 
@@ -48,6 +51,7 @@ export class Tiles {
   want(extent, scale) {
     const north = this.#source?.ground.bounds[3];
     this.#wanted = [];
+    this.#likely = [];
     if (extent && north) {
       this.#level = Math.max(0, Math.round(Math.log2((2 * north * scale) / SIDE)));
       const sharp = this.#squares(extent, this.#level);
@@ -61,10 +65,27 @@ export class Tiles {
       request.abort();
       this.#asked.delete(key);
     }
-    for (const key of keys) {
-      const square = this.#kept.get(key);
-      if (square && this.#kept.delete(key)) this.#kept.set(key, square);
-    }
+    this.#renew(this.#wanted);
+    this.#ask();
+  }
+
+  /**
+   * Looks ahead until the next `want`: a level closer, and then a square further each way.
+   * @param {api.Bounds} extent What is in view.
+   * @param {api.Point} focus What a zoom is likely to close in on.
+   */
+  expect([west, south, east, north], [x, y]) {
+    const sharp = this.#wanted.at(-1);
+    if (!sharp) return;
+    const [across, down] = [sharp.bounds[2] - sharp.bounds[0], sharp.bounds[3] - sharp.bounds[1]];
+    this.#likely = [
+      ...this.#squares(
+        [(west + x) / 2, (south + y) / 2, (east + x) / 2, (north + y) / 2],
+        this.#level + 1,
+      ),
+      ...this.#squares([west - across, south - down, east + across, north + down], this.#level),
+    ];
+    this.#renew(this.#likely);
     this.#ask();
   }
 
@@ -127,12 +148,22 @@ export class Tiles {
     return squares.sort((a, b) => a.off - b.off);
   }
 
+  /** @param {Square[]} squares Those of them that are kept will be dropped last. */
+  #renew(squares) {
+    for (const { key } of squares) {
+      const square = this.#kept.get(key);
+      if (square && this.#kept.delete(key)) this.#kept.set(key, square);
+    }
+  }
+
   #ask() {
     for (const square of this.#wanted) {
       if (this.#asked.size >= MOST_AT_ONCE) return;
       if (!this.#kept.has(square.key) && !this.#asked.has(square.key))
         this.#load(square).catch(showProblem);
     }
+    const next = this.#likely.find(({ key }) => !this.#kept.has(key));
+    if (next && this.#asked.size === 0) this.#load(next).catch(showProblem);
   }
 
   /** @param {Square} square */
@@ -155,11 +186,11 @@ export class Tiles {
     this.#asked.delete(square.key);
     this.#kept.set(square.key, { ...square, image: picture.image });
     for (const [key, { image }] of this.#kept) {
-      if (this.#kept.size <= MOST_KEPT + this.#wanted.length) break;
+      if (this.#kept.size <= MOST_KEPT + this.#wanted.length + this.#likely.length) break;
       image.close();
       this.#kept.delete(key);
     }
     this.#ask();
-    this.#arrived(picture.legend);
+    if (this.#wanted.some(({ key }) => key === square.key)) this.#arrived(picture.legend);
   }
 }
