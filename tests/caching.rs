@@ -87,12 +87,12 @@ fn exports_are_the_same_on_any_number_of_threads_cached_or_not() {
 }
 
 #[test]
-fn the_baseline_instructions_give_the_same_bytes() {
+fn every_instruction_set_gives_the_same_bytes() {
     let sandbox = Sandbox::new();
     for world in
         ["earthlike --set grid.spacing=120km", "island --set grid.columns=120 --set grid.rows=100"]
     {
-        let [widest, baseline] = ["", "baseline"].map(|level| {
+        let [widest, avx2, baseline] = ["", "avx2", "baseline"].map(|level| {
             let run = |command: String| {
                 let finished: Finished =
                     sandbox.command(&command).env("HEXTERRA_SIMD", level).output().unwrap().into();
@@ -109,7 +109,9 @@ fn the_baseline_instructions_give_the_same_bytes() {
                 (sandbox.outputs("out"), blake3::hash(&sandbox.read("world.hexworld"))),
             )
         });
-        assert_eq!(widest.1, baseline.1, "{world}");
+        assert_eq!([widest.1, avx2.1], [baseline.1; 2], "{world}");
+        #[cfg(target_arch = "x86_64")]
+        assert_eq!(avx2.0.starts_with("Avx2"), is_x86_feature_detected!("avx2"), "{}", avx2.0);
         #[cfg(all(target_arch = "x86_64", not(target_feature = "avx2")))]
         assert_eq!(widest.0 != baseline.0, is_x86_feature_detected!("sse4.2"), "{}", widest.0);
     }

@@ -1,6 +1,6 @@
 //! Vector instructions, chosen when the program runs.
 //!
-//! Most kernels are plain loops, compiled once for the baseline and once for AVX2; a few use the
+//! Most kernels are plain loops, compiled for the baseline, AVX2 and AVX-512; a few use the
 //! vector types of `fearless_simd`. Float arithmetic is neither reordered nor fused, so all give
 //! the same bytes. Arm's baseline has NEON already.
 
@@ -14,11 +14,15 @@ pub const ROUNDER_F32: f32 = 12_582_912.0;
 /// As [`ROUNDER_F32`], for a number within 2^51 of 0.
 pub const ROUNDER_F64: f64 = 6_755_399_441_055_744.0;
 
-/// The best instruction set that the processor has, unless `HEXTERRA_SIMD` is `baseline`.
+/// The best instruction set that the processor has, unless `HEXTERRA_SIMD` holds it to `baseline` or `avx2`.
 #[inline(always)]
 pub fn simd_level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var_os("HEXTERRA_SIMD") {
         Some(choice) if choice == "baseline" => Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        Some(choice) if choice == "avx2" => {
+            Level::new().as_avx2().map_or(Level::new(), Level::Avx2)
+        }
         _ => Level::new(),
     });
     *LEVEL
