@@ -36,12 +36,12 @@ def strokes(count: int) -> list[str]:
     return [stroke(number) for number in range(count)]
 
 
-def thousand_strokes() -> str:
-    lines = ",\n".join(strokes(1000))
-    Path("strokes.toml").write_text(
-        f"extends = 'earthlike'\n[set]\nedit.strokes = [{lines}]"
-    )
-    return "strokes.toml"
+def drawn(count: int) -> str:
+    """The file of `earthlike` with so many strokes."""
+    lines = ",\n".join(strokes(count))
+    file = Path(f"strokes-{count}.toml")
+    file.write_text(f"extends = 'earthlike'\n[set]\nedit.strokes = [{lines}]")
+    return file.name
 
 
 def loop() -> Iterator[Row]:
@@ -58,9 +58,11 @@ def loop() -> Iterator[Row]:
         "Cold": after_a_run(""),
         "`--threads 1`": after_a_run("--threads 1"),
         "`--no-cache`": after_a_run("--no-cache"),
-        "Cold, with 1,000 strokes": after_a_run(thousand_strokes()),
+        "Cold, with 1,000 strokes": after_a_run(drawn(1000)),
         "`draft`, cold": after_a_run("draft"),
         "A change to `thermal`": after_cold("--set thermal.passes=10"),
+        "A change to `climate`": after_cold("--set climate.wetness=1.1"),
+        "One stroke": after_cold(drawn(1)),
         "`atlas`, with the planet cached": after_cold("atlas"),
         "Nothing changed": after_cold(""),
     }
