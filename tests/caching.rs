@@ -177,7 +177,8 @@ fn after_a_stroke_a_geotiff_compresses_only_the_tiles_that_it_touches() {
         let log = sandbox.hexterra(&format!("export earthlike map.tif {options} -v")).stderr;
         sandbox.hexterra(&format!("export earthlike cold.tif {options} --no-cache"));
         assert!(sandbox.read("map.tif") == sandbox.read("cold.tif"));
-        log.matches("reusing a piece").count()
+        let counts = log.lines().find_map(|line| line.split_once("pieces reused=")).unwrap().1;
+        counts.strip_suffix(&format!(" of={TILES}")).unwrap().parse::<usize>().unwrap()
     };
     assert_eq!(reused(900), 0);
     assert_eq!(reused(1000), TILES - 4);

@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use hexterra_engine::{Cache, Run, lock};
@@ -19,6 +21,7 @@ pub struct LastFile<'a> {
     places: HashMap<Hash, Range<u64>>,
     /// Opening checks all of it, so that waits until a piece is wanted.
     file: OnceLock<Option<Mutex<File>>>,
+    reused: AtomicUsize,
 }
 
 impl<'a> LastFile<'a> {
@@ -31,7 +34,7 @@ impl<'a> LastFile<'a> {
         let cache = run.cache();
         let (contents, index): (Option<Blob>, Option<Index>) = cache.note(&key).unzip();
         let places = index.into_iter().flatten().collect();
-        Self { cache, key, contents, places, file: OnceLock::new() }
+        Self { cache, key, contents, places, file: OnceLock::new(), reused: 0.into() }
     }
 
     /// The one that was made from what has this `hash`.
@@ -41,12 +44,13 @@ impl<'a> LastFile<'a> {
         let mut file = lock(parallel::once(&self.file, open).as_ref()?);
         let mut piece = vec![0; (place.end - place.start) as usize];
         file.seek(SeekFrom::Start(place.start)).and_then(|_| file.read_exact(&mut piece)).ok()?;
-        tracing::info!("reusing a piece");
+        self.reused.fetch_add(1, Relaxed);
         Some(piece)
     }
 
     /// From now on it is the file with these `contents`, which are in the cache.
     pub fn replace(self, contents: Blob, index: Index) {
+        tracing::info!(reused = self.reused.into_inner(), of = index.len(), "pieces");
         self.cache.keep_note(&self.key, &(contents, index));
     }
 }
