@@ -112,7 +112,7 @@ impl<'a> Delivery<'a> {
         let close = whole.close.clone();
         let is_cancelled = || close.as_ref().is_some_and(|close| close.is_cancelled());
         let mut blobs = Vec::new();
-        // It gives the file's name in the cache, if it is kept there.
+        // It gives the file's blob, if the cache has kept one.
         let mut put = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
             let written = self.replace(blobs.len(), |file| {
                 let mut out = BufWriter::with_capacity(1 << 16, file);
