@@ -109,13 +109,6 @@ impl Bench {
         Some((stage.run)(&settings, &inputs, &monitor.map_or(cx, |monitor| cx.watched_by(monitor))))
     }
 
-    /// `climate` lays a flat map on a globe of its own, which is slow. So of single changes, a flat bench tries only the latitudes.
-    fn adds_nothing(&self, stage: &Definition, changes: &[(&str, &str)]) -> bool {
-        let is_flat = matches!(self.grid.spec(), GridSpec::Flat { .. });
-        let is_weather = |key: &str| !["north", "south"].contains(&key);
-        stage.name == "climate" && is_flat && matches!(changes, [(key, _)] if is_weather(key))
-    }
-
     fn values(
         &self,
         stage: &Definition,
@@ -227,7 +220,7 @@ fn every_parameter_stays_finite_at_its_ends() {
                     })
                     .collect()
             });
-            for changes in singly.filter(|one| !bench.adds_nothing(stage, one)).chain(mixed) {
+            for changes in singly.chain(mixed) {
                 if let Some(result) = bench.run(stage, &changes, 1, None) {
                     assert_sound(stage, result, &format!("{changes:?}"));
                 }
@@ -252,8 +245,6 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                     .filter(|p| matches!(p.kind, Kind::Choice(_) | Kind::Flag));
                 let cases =
                     choices.flat_map(|p| extremes(p).into_iter().map(|word| (p.name, word)));
-                let cases =
-                    cases.filter(|(name, word)| !bench.adds_nothing(stage, &[(name, word)]));
                 for (name, word) in cases.chain([("", String::new())]) {
                     if let Some(result) = bench.run(stage, &[(name, &word)], 1, None) {
                         assert_sound(stage, result, &format!("{name} = {word} at {level}"));

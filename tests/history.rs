@@ -38,10 +38,8 @@ fn run_back(world: &Alone, [a, b]: [u32; 2]) -> [f64; 2] {
         let then = turns[myr as usize] * grid.position(cell);
         -f64::from(inside_a[grid.locate(then).nearest()]) / 1000.0
     };
-    let sample = Vec::from_iter(land.iter().step_by(7));
-    let overlaps = |&myr: &u32| {
-        30 * sample.iter().filter(|&&&cell| gap(cell, myr) < 0.0).count() > sample.len()
-    };
+    let overlaps =
+        |&myr: &u32| 30 * land.iter().filter(|&&cell| gap(cell, myr) < 0.0).count() > land.len();
     let joined_at = |myr: u32| {
         Vec::from_iter(coast.iter().copied().filter(|&cell| gap(cell, myr).abs() < 100.0))
     };
