@@ -21,7 +21,7 @@ pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
 pub type Field = Box<[f32; NODES]>;
 
 /// A field made from each node's index, with the widest vectors. A branch that reads another field
-/// stops them, so choose with [`either`].
+/// stops them, so choose with [`std::hint::select_unpredictable`].
 #[inline(always)]
 pub fn field(value: impl Fn(usize) -> f32) -> Field {
     let mut values = filled(0.0);
@@ -44,12 +44,6 @@ pub fn update(values: &mut Field, value: impl Fn(usize, f32) -> f32) {
             }
         },
     );
-}
-
-/// As `if`, with both values worked out first.
-#[inline(always)]
-pub fn either(condition: bool, then: f32, otherwise: f32) -> f32 {
-    if condition { then } else { otherwise }
 }
 
 pub fn filled<T: Clone + Debug>(value: T) -> Box<[T; NODES]> {

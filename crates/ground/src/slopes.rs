@@ -4,12 +4,14 @@
 //! A node lies between its receiver and a `top` that it would have without erosion, the nearer to
 //! the receiver the more land it drains. It is always above its receiver, so there are no pits.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use hexterra_grid::{NONE, greater, lesser, simd_level};
 
 use crate::hexes::upstream_first;
-use crate::plot::{Field, NODES, SIDE, either, field, filled, is_rim, row};
+use crate::plot::{Field, NODES, SIDE, field, filled, is_rim, row};
 
 /// The height of a node that water has not yet found a way from.
 pub const UNREACHED: f32 = 1e6;
@@ -182,7 +184,7 @@ impl Slopes {
         // A node that was under water may have come out of it.
         let mut heights = field(|node| {
             let is_root = (tree.receivers[node] == NONE) & (bases[node] >= UNREACHED);
-            either(is_root, greater(erosion.top[node], self.least[node]), bases[node])
+            select_unpredictable(is_root, greater(erosion.top[node], self.least[node]), bases[node])
         });
         for (node, to) in tree.links().rev() {
             let (top, power) = (erosion.top[node], erosion.power[node]);
@@ -228,8 +230,9 @@ impl Slopes {
     /// rise by `hardness`.
     pub fn response(&self, erosion: &Erosion, tree: &Tree, hardness: &Field) -> [Field; 2] {
         let is_bed = |node: usize| self.beds[node] < UNREACHED;
-        let mut heights = field(|node| either(is_bed(node), self.beds[node], erosion.top[node]));
-        let mut gains = field(|node| either(is_bed(node), 0.0, hardness[node]));
+        let mut heights =
+            field(|node| select_unpredictable(is_bed(node), self.beds[node], erosion.top[node]));
+        let mut gains = field(|node| select_unpredictable(is_bed(node), 0.0, hardness[node]));
         let shares = field(|node| tree.lengths[node] / (tree.lengths[node] + erosion.power[node]));
         for (node, to) in tree.links().rev() {
             heights[node] = heights[to] + (heights[node] - heights[to]) * shares[node];

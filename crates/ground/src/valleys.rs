@@ -1,10 +1,12 @@
 //! One level's new valleys. They are cut into the coarser ground, and the spurs between them rise by
 //! as much, so that the mean stays.
 
+use std::hint::select_unpredictable;
+
 use hexterra_kernels::shape::lerp;
 
 use crate::nodes::Nodes;
-use crate::plot::{Field, NEIGHBOURHOOD, blur, either, field, filled, home, is_rim, rises};
+use crate::plot::{Field, NEIGHBOURHOOD, blur, field, filled, home, is_rim, rises};
 use crate::reach::Reach;
 use crate::site::{Land, Site};
 use crate::slopes::{Erosion, Slopes, Tree, UNREACHED};
@@ -99,8 +101,10 @@ impl Beginning {
     fn planed(&self, heights: &Field, tree: &Tree, slopes: &Slopes) -> Field {
         let mut bases = heights.clone();
         tree.links().rev().for_each(|(node, to)| bases[node] = bases[to]);
-        let around =
-            blur(field(|node| either(is_rim(node), self.coarse[node], bases[node])), NEIGHBOURHOOD);
+        let around = blur(
+            field(|node| select_unpredictable(is_rim(node), self.coarse[node], bases[node])),
+            NEIGHBOURHOOD,
+        );
         field(|node| {
             let streams = bases[node].max(around[node]) + 2.0 * self.rise[node];
             let level = self.table[node].max(streams).max(slopes.least[node]);
@@ -129,7 +133,11 @@ pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
         steepest: field(|node| CLIFFS * plot.cell * repose[node]),
         least: field(|node| {
             let bank = land.banks[node].max(nodes.banks[node].min(coarse[node]));
-            either((nodes.beds[node] < UNREACHED) | is_rim(node), nodes.beds[node], bank)
+            select_unpredictable(
+                (nodes.beds[node] < UNREACHED) | is_rim(node),
+                nodes.beds[node],
+                bank,
+            )
         }),
         beds: nodes.beds.clone(),
         water: land.water.clone(),
@@ -155,7 +163,11 @@ pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
         // Heights are linear in the tops, so one division gives the lift that restores the mean.
         let [low, gains] = slopes.response(&erosion, &tree, &hardness);
         let short = field(|node| {
-            either(is_rim(node), 0.0, (wanted[node] - low[node]) * (1.0 - land.sediment[node]))
+            select_unpredictable(
+                is_rim(node),
+                0.0,
+                (wanted[node] - low[node]) * (1.0 - land.sediment[node]),
+            )
         });
         let gains = field(|node| lerp(gains[node], 0.15, land.sediment[node]) + 0.01);
         let [short, gains] = [short, gains].map(|values| blur(values, NEIGHBOURHOOD));
@@ -166,8 +178,9 @@ pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
 
     let heights = beginning.planed(&heights, &tree, &slopes);
     let heights = field(|node| under(site.ceiling, heights[node]));
-    let change =
-        nodes.gather(&field(|node| either(is_rim(node), 0.0, heights[node] - coarse[node])));
+    let change = nodes.gather(&field(|node| {
+        select_unpredictable(is_rim(node), 0.0, heights[node] - coarse[node])
+    }));
     land.heights = field(|node| {
         let lowest = nodes.banks[node].min(land.heights[node]).min(LOWEST_BANK);
         (land.heights[node] + change[node]).max(lowest)
