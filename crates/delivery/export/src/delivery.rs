@@ -112,8 +112,7 @@ impl<'a> Delivery<'a> {
         let close = whole.close.clone();
         let is_cancelled = || close.as_ref().is_some_and(|close| close.is_cancelled());
         let mut blobs = Vec::new();
-        // It gives the file's blob, if the cache has kept one.
-        let mut put = |write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
+        let put = |blobs: &mut Vec<_>, write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>| {
             let written = self.replace(blobs.len(), |file| {
                 let mut out = BufWriter::with_capacity(1 << 16, file);
                 parallel::busy(|| write(&mut out))?;
@@ -123,31 +122,27 @@ impl<'a> Delivery<'a> {
                 blobs.push(run.cache().keep_file(out.into_inner()?));
                 Ok(())
             });
-            if is_cancelled() {
-                Err(Error::Cancelled)
-            } else {
-                written.map(|()| blobs[blobs.len() - 1])
-            }
+            if is_cancelled() { Err(Error::Cancelled) } else { written }
         };
         for (part, job) in export.tiled(whole).enumerate() {
             match export.format.files {
-                Files::One(write) => put(&mut |out| write(&job, out)).map(drop)?,
+                Files::One(write) => put(&mut blobs, &mut |out| write(&job, out))?,
                 Files::Pieced(write) => {
                     let last = LastFile::named(self.path(part).file_name(), run);
                     let earlier = |hash: &Hash| last.piece(hash);
                     let mut index = Vec::new();
-                    let stored = put(&mut |out| write(&job, &earlier, out).map(|own| index = own))?;
-                    if let Some(contents) = stored {
+                    put(&mut blobs, &mut |out| write(&job, &earlier, out).map(|own| index = own))?;
+                    if let Some(contents) = blobs[part] {
                         last.replace(contents, index);
                     }
                 }
                 Files::WithSidecar(write) => {
                     let mut sidecar = Vec::new();
-                    put(&mut |out| write(&job, out).map(|text| sidecar = text))?;
-                    put(&mut |out| out.write_all(&sidecar))?;
+                    put(&mut blobs, &mut |out| write(&job, out).map(|text| sidecar = text))?;
+                    put(&mut blobs, &mut |out| out.write_all(&sidecar))?;
                 }
                 Files::Numbered(write) => (0..job.frames.len())
-                    .try_for_each(|frame| put(&mut |out| write(&job, frame, out)).map(drop))?,
+                    .try_for_each(|frame| put(&mut blobs, &mut |out| write(&job, frame, out)))?,
             }
         }
         if let Some(stored) = blobs.iter().copied().collect::<Option<Vec<Blob>>>() {
