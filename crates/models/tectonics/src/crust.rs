@@ -19,6 +19,7 @@ pub fn crust_at(inland: f32) -> f32 {
 }
 
 /// The inverse of [`crust_at`], for any value.
+#[inline]
 pub fn inland_at(crust: f32) -> f32 {
     let x = (2.0 * crust - 1.0).clamp(-0.95, 0.95);
     CRUST_HALF_WAY * x / (1.0 - x.abs())

@@ -14,6 +14,7 @@ const SETTLING_TIME: f32 = 100.0;
 pub const USUAL_FLOOR_AGE: f32 = 63.0;
 
 /// The height of sea floor that has cooled for `age` million years (after Stein and Stein 1992).
+#[inline(always)]
 pub fn depth_at_age(age: f32) -> f32 {
     let time = age.max(0.0) / SETTLING_TIME;
     CREST - SUBSIDENCE * (time / (1.0 + time * time * time * time).sqrt().sqrt()).sqrt()

@@ -9,13 +9,15 @@ use hexterra_kernels::shape::bump;
 use hexterra_stage::Seed;
 use hexterra_tectonics::{History, PlateTable, inland_at, landform_scale};
 
-use crate::line::{self, BEAD_GAP, Bearing, Line, smoothed};
+use crate::bearing::{Bearing, Bearings};
+use crate::line::{self, BEAD_GAP, Line, smoothed};
 use crate::profile::{Between, Onset, Waves};
 
 /// The numbers in a [`Contact`].
 const TRAITS: usize = 9;
 type Bead = line::Bead<TRAITS>;
 pub type FaultBearing = Bearing<TRAITS>;
+pub type FaultBearings = Bearings<TRAITS>;
 
 pub const BOUNDARY_KINDS: &[(&str, u32)] = &[
     ("opening", 0x123f9e),
@@ -98,6 +100,7 @@ pub struct Contact {
 }
 
 impl From<&FaultBearing> for Contact {
+    #[inline(always)]
     fn from(bearing: &FaultBearing) -> Self {
         let [closing, first, second, polarity, vigour, breadth, rollback, deeps, shortening] =
             bearing.traits;

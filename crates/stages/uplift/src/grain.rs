@@ -2,10 +2,9 @@
 
 use std::cell::OnceCell;
 
-use hexterra_grid::Vec3;
 use hexterra_kernels::noise::Noise;
 
-use crate::place::{Field, Noises, Patch, Place, Values};
+use crate::place::{Field, Noises, Patch, Place, Values, vector};
 use crate::profile::Waves;
 
 /// From crest to crest: the three cordilleras of Colombia, and finer ones like those of the Zagros.
@@ -30,8 +29,9 @@ pub struct Grain {
 pub struct Belt<'a> {
     grain: &'a Grain,
     patch: &'a Patch,
-    /// A place's foot on the line, and the kilometres that it lies across from that.
-    lie: &'a dyn Fn(Place<'_>) -> (Vec3, f32),
+    /// Each place's foot on the line, and the kilometres that it lies across from that.
+    feet: &'a [Values; 3],
+    across: &'a Values,
     ridges: OnceCell<Values>,
 }
 
@@ -43,9 +43,10 @@ impl Grain {
     pub fn belt<'a>(
         &'a self,
         patch: &'a Patch,
-        lie: &'a dyn Fn(Place<'_>) -> (Vec3, f32),
+        feet: &'a [Values; 3],
+        across: &'a Values,
     ) -> Belt<'a> {
-        Belt { grain: self, patch, lie, ridges: OnceCell::new() }
+        Belt { grain: self, patch, feet, across, ridges: OnceCell::new() }
     }
 }
 
@@ -62,11 +63,16 @@ impl Belt<'_> {
     }
 
     fn points(&self, elongation: f32) -> [Values; 3] {
-        self.patch.points_of(|place| {
-            let (foot, across) = (self.lie)(place);
-            let along = foot.lerp(place.point, OWN_POSITION);
-            along / elongation + place.up * (across + STRAYING * self.grain.strays.at(place))
-        })
+        let Self { patch, feet, across, .. } = *self;
+        let strays = self.grain.strays.over(patch);
+        patch.each(
+            #[inline(always)]
+            |i| {
+                let along = vector(feet, i).lerp(vector(&patch.points, i), OWN_POSITION);
+                let aside = vector(&patch.ups, i) * (across[i] + STRAYING * strays[i]);
+                (along / elongation + aside).into()
+            },
+        )
     }
 }
 

@@ -1,6 +1,7 @@
 //! Chains of volcanoes, which a plate carries away from a fixed plume while they sink.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use hexterra_grid::{DVec3, Vec3};
@@ -9,8 +10,8 @@ use hexterra_kernels::sort;
 use hexterra_stage::Seed;
 
 use crate::faults::Tectonics;
-use crate::place::Patch;
-use crate::profile::{Between, Onset};
+use crate::place::{Patch, Values, vector};
+use crate::profile::{Between, Onset, steps};
 
 /// The years that a chain records, from the Marquesas' to the Hawaiian.
 const RECORD: Range<f64> = 1.5e7..6e7;
@@ -44,12 +45,12 @@ const CUBE: f64 = 2.0 * SWELL_REACH as f64;
 pub struct Hotspots {
     volcanoes: Vec<Volcano>,
     /// The indices of those whose middle lies in each cube.
-    cubes: HashMap<[i32; 3], Vec<usize>>,
+    cubes: BTreeMap<[i32; 3], Vec<usize>>,
 }
 
 /// A cone, or the swell beneath a few. Lengths are in kilometres and heights in metres.
 #[derive(Clone, Copy)]
-pub struct Volcano {
+struct Volcano {
     point: DVec3,
     reach: f32,
     height: f32,
@@ -92,7 +93,7 @@ impl Hotspots {
                 age += 1000.0 * step / velocity.length().max(SLOWEST);
             }
         }
-        let mut cubes: HashMap<_, Vec<_>> = HashMap::new();
+        let mut cubes: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (index, volcano) in volcanoes.iter().enumerate() {
             cubes.entry(cube_of(volcano.point)).or_default().push(index);
         }
@@ -100,14 +101,13 @@ impl Hotspots {
     }
 
     /// Those that may reach a point within `radius` of `centre`, oldest plume first.
-    pub fn near(&self, centre: DVec3, radius: f64) -> Vec<Volcano> {
+    fn near(&self, centre: DVec3, radius: f64) -> Vec<Volcano> {
         let [least, most] = [-1.0, 1.0].map(|way| cube_of(centre + way * (radius + CUBE / 2.0)));
         let mut found: Vec<usize> = Vec::new();
         for x in least[0]..=most[0] {
             for y in least[1]..=most[1] {
-                found.extend(
-                    (least[2]..=most[2]).filter_map(|z| self.cubes.get(&[x, y, z])).flatten(),
-                );
+                let cubes = self.cubes.range([x, y, least[2]]..=[x, y, most[2]]);
+                found.extend(cubes.flat_map(|cube| cube.1));
             }
         }
         found.retain(|&index| {
@@ -118,9 +118,16 @@ impl Hotspots {
         found.into_iter().map(|index| self.volcanoes[index]).collect()
     }
 
-    /// The same for all of `patch`, unless it is so wide that its cells have few of them in common.
-    pub fn shared_by(&self, patch: &Patch) -> Option<Vec<Volcano>> {
-        (patch.radius < CUBE).then(|| self.near(patch.centre, patch.radius))
+    /// Raises the `heights` of the places of `patch`.
+    pub fn build_on(&self, patch: &Patch, heights: &mut Values) {
+        // The cells of a wider patch have few of them in common.
+        let shared = (patch.radius < CUBE).then(|| self.near(patch.centre, patch.radius));
+        for (i, height) in heights[..patch.len].iter_mut().enumerate() {
+            let point = vector(&patch.points, i);
+            let own =
+                shared.as_ref().map_or_else(|| self.near(point.as_dvec3(), 0.0).into(), Cow::from);
+            *height = own.iter().fold(*height, |ground, volcano| volcano.build_on(ground, point));
+        }
     }
 }
 
@@ -130,13 +137,12 @@ fn cube_of(point: DVec3) -> [i32; 3] {
 
 impl Volcano {
     /// The new height of `ground` at `point`.
-    pub fn build_on(&self, ground: f32, point: Vec3) -> f32 {
+    fn build_on(&self, ground: f32, point: Vec3) -> f32 {
         let square = self.point.as_vec3().distance_squared(point);
         if square >= self.reach * self.reach {
             return ground;
         }
         let hill = bump(0.0, self.reach, square.sqrt());
-        let lift: f32 = LIFT.iter().map(|(onset, share)| share * onset.at(ground)).sum();
-        ground + self.height * lift * hill * FLANKS.at(hill)
+        ground + self.height * steps(LIFT, ground) * hill * FLANKS.at(hill)
     }
 }

@@ -4,10 +4,10 @@
 use hexterra_kernels::shape::{lerp, soft_max};
 
 use crate::Params;
-use crate::forces::{Forces, Ground};
-use crate::margin::Margin;
-use crate::place::{Field, Noises, Place};
-use crate::profile::{Between, Onset, Waves};
+use crate::forces::{Ground, PatchForces};
+use crate::margin::Margins;
+use crate::place::{Field, Noises, Patch};
+use crate::profile::{Between, Onset, Waves, steps};
 
 /// The depth of a shelf's outer edge.
 const SHELF_BREAK: f32 = -190.0;
@@ -82,39 +82,52 @@ impl Interior {
         }
     }
 
-    pub fn ground(&self, place: Place<'_>, margin: &Margin, forces: &Forces) -> Ground {
-        let steps = |steps: [(Onset, f32); 2], x: f32| {
-            steps.iter().map(|(onset, height)| height * onset.at(x)).sum::<f32>()
-        };
-        let ashore = forces.inland - margin.shelf_width;
-        let shelf = lerp(SHELF_BREAK, 0.0, (forces.inland / margin.shelf_width).clamp(0.0, 1.0));
-        let bare = 1.0 - BURIED.at(forces.buried);
+    pub fn ground(&self, patch: &Patch, margins: &Margins, forces: &PatchForces) -> Ground {
+        let margin = margins.over(patch);
+        let [swells, tablelands, escarpments, hills] =
+            [&self.swells, &self.tablelands, &self.escarpments, &self.hills]
+                .map(|field| field.over(patch));
+        let [heights, ruggedness] = patch.each(
+            #[inline(always)]
+            |i| {
+                let forces = forces.get(i);
+                let margin = margin(i, &forces);
+                let ashore = forces.inland - margin.shelf_width;
+                let shelf =
+                    lerp(SHELF_BREAK, 0.0, (forces.inland / margin.shelf_width).clamp(0.0, 1.0));
+                let bare = 1.0 - BURIED.at(forces.buried);
 
-        let swell = self.swells.at(place);
-        let tableland = steps(TABLES, self.tablelands.at(place));
-        let has_rim = HAS_A_RIM.at(self.escarpments.at(place) + margin.young + forces.splinter);
-        let rim = has_rim * (1.0 - forces.active) * (1.0 - margin.wide) * RIM.at(ashore);
-        let highlands = SWELL_HEIGHT * soft_max(swell - BASIN_FLOOR, 0.0, BASIN_EDGE)
-            + tableland
-            + RIM_HEIGHT * rim;
-        let onshore =
-            Onset(-HIGHLANDS_OFFSHORE * margin.shelf_width, HIGHLANDS_INLAND.at(margin.wide))
+                let swell = swells[i];
+                let tableland = steps(TABLES, tablelands[i]);
+                let has_rim = HAS_A_RIM.at(escarpments[i] + margin.young + forces.splinter);
+                let rim = has_rim * (1.0 - forces.active) * (1.0 - margin.wide) * RIM.at(ashore);
+                let highlands = SWELL_HEIGHT * soft_max(swell - BASIN_FLOOR, 0.0, BASIN_EDGE)
+                    + tableland
+                    + RIM_HEIGHT * rim;
+                let onshore = Onset(
+                    -HIGHLANDS_OFFSHORE * margin.shelf_width,
+                    HIGHLANDS_INLAND.at(margin.wide),
+                )
                 .at(ashore);
 
-        let dissected = DISSECTED.at(SHIELD.at(self.escarpments.at(place)).max(rim));
-        let coastal = COASTAL.at(ashore) * self.ragged * COASTAL_HILLS.at(margin.shattered);
-        let hills = (coastal + onshore * (PLAIN_HILLS + HIGHLAND_HILLS * dissected * highlands))
-            * self.hills.at(place);
-        let height = shelf
-            + steps(PLATFORM, ashore)
-            + onshore * lerp(BASIN_FILL + BASIN_HEIGHT * highlands, highlands, bare)
-            + ON_THE_SHELF.at(forces.inland)
-                * (bare * (hills + forces.old_ranges.height()) + forces.warping)
-            + ARC_SHARE * (forces.arcs.height() - ARC_ASHORE).max(0.0);
-        let rugged = onshore
-            * (BY_SHIELD * SHIELD.at(swell) + BY_RIM * rim + BY_TABLELAND * tableland)
-            + forces.folded
-            + BY_COASTAL_HILLS * coastal;
-        Ground { height, ruggedness: PLAIN_RUGGEDNESS + bare * rugged }
+                let dissected = DISSECTED.at(SHIELD.at(escarpments[i]).max(rim));
+                let coastal = COASTAL.at(ashore) * self.ragged * COASTAL_HILLS.at(margin.shattered);
+                let hills = (coastal
+                    + onshore * (PLAIN_HILLS + HIGHLAND_HILLS * dissected * highlands))
+                    * hills[i];
+                let height = shelf
+                    + steps(PLATFORM, ashore)
+                    + onshore * lerp(BASIN_FILL + BASIN_HEIGHT * highlands, highlands, bare)
+                    + ON_THE_SHELF.at(forces.inland)
+                        * (bare * (hills + forces.old_ranges.height()) + forces.warping)
+                    + ARC_SHARE * (forces.arcs.height() - ARC_ASHORE).max(0.0);
+                let rugged = onshore
+                    * (BY_SHIELD * SHIELD.at(swell) + BY_RIM * rim + BY_TABLELAND * tableland)
+                    + forces.folded
+                    + BY_COASTAL_HILLS * coastal;
+                [height, PLAIN_RUGGEDNESS + bare * rugged]
+            },
+        );
+        Ground { heights, ruggedness }
     }
 }

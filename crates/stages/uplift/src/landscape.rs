@@ -1,6 +1,6 @@
 //! Puts the landforms together, cell by cell.
 
-use hexterra_grid::{Grid, Surface, lesser, parallel};
+use hexterra_grid::{Cluster, Grid, Surface, lesser, parallel};
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::lerp;
 use hexterra_stage::Seed;
@@ -8,13 +8,13 @@ use hexterra_tectonics::inland_at;
 
 use crate::closing::Closing;
 use crate::faults::{Contact, Fault, Tectonics};
-use crate::forces::{Forces, Ground};
+use crate::forces::{Forces, Ground, PatchForces};
 use crate::grain::Grain;
-use crate::hotspots::{Hotspots, Volcano};
+use crate::hotspots::Hotspots;
 use crate::interior::Interior;
 use crate::margin::{Margins, continental};
 use crate::old_ranges::OldRanges;
-use crate::place::{Noises, Patch, Place};
+use crate::place::{Noises, Patch, Values, length, vector};
 use crate::profile::{Between, Onset};
 use crate::ridge::Opening;
 use crate::seafloor::Seafloor;
@@ -51,13 +51,6 @@ struct Landforms<'a> {
     seafloor: Seafloor,
 }
 
-/// What the landforms make of one cell.
-struct Cell {
-    ground: Ground,
-    softness: f32,
-    age: f32,
-}
-
 pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed: Seed) -> Relief {
     let Tectonics { grid, kilometre, .. } = *tectonics;
     let noises = &Noises::new(seed, 2.0 * grid.spacing() / kilometre);
@@ -77,46 +70,45 @@ pub fn raise(tectonics: &Tectonics<'_>, faults: &[Fault], params: &Params, seed:
 
     let [uplift, ruggedness, softness, crust_age, fault_distance] =
         grid.by_cluster(|cluster, out| {
-            let patch = Patch::new(grid, kilometre, cluster);
-            let at_rest = |(place, cell): (Place<'_>, usize)| Forces {
-                inland: landforms.margins.ragged_edge(place, inland_at(tectonics.crust[cell])),
-                age: ages.as_ref().map_or(UNDATED, |ages| ages[cell]),
-                splinter: SPLINTER.at(bulk[cell]),
-                fault_distance: FAULT_REACH.0,
-                ..Forces::default()
+            let patch = &Patch::new(grid, kilometre, cluster);
+            let of_cells = |layer: &[f32]| {
+                let mut values = Values::default();
+                values[..patch.len].copy_from_slice(&layer[cluster.cells.clone()]);
+                values
             };
-            let mut forces = Vec::from_iter(patch.places().zip(cluster.cells.clone()).map(at_rest));
-            let reach = patch.radius + BEAD_SLACK * f64::from(FAULT_REACH.0);
-            for fault in faults.iter().filter(|fault| fault.line.comes_within(patch.centre, reach))
-            {
-                landforms.feel(fault, &patch, &mut forces);
+            let inland =
+                landforms.margins.ragged_edge(patch, of_cells(tectonics.crust).map(inland_at));
+            let mut forces = PatchForces {
+                inland,
+                age: ages.as_deref().map_or([UNDATED; Cluster::MAX_CELLS], of_cells),
+                splinter: of_cells(&bulk).map(|bulk| SPLINTER.at(bulk)),
+                fault_distance: [FAULT_REACH.0; Cluster::MAX_CELLS],
+                ..PatchForces::default()
+            };
+            for fault in faults {
+                landforms.feel(fault, patch, &mut forces);
             }
             if !matches!(grid.surface(), Surface::Sphere { .. }) {
-                for ((place, cell), forces) in
-                    patch.places().zip(cluster.cells.clone()).zip(&mut forces)
-                {
+                for (i, cell) in cluster.cells.clone().enumerate() {
                     let from_edge =
                         grid.surface().distance_to_edge(grid.position(cell)) / kilometre;
-                    forces.withhold_land(
-                        at_rest((place, cell)).inland,
-                        WITHIN_THE_MAP.at(from_edge as f32),
-                    );
+                    let share = WITHIN_THE_MAP.at(from_edge as f32);
+                    forces.change(i, |forces| forces.withhold_land(inland[i], share));
                 }
             }
-            if forces.iter().any(|forces| continental(forces) > 0.0) {
-                old_ranges.raise(&patch, grain, &mut forces);
+            let [continental] = patch.each(
+                #[inline(always)]
+                |i| [continental(&forces.get(i))],
+            );
+            if patch.any(&continental, |share| share > 0.0) {
+                old_ranges.raise(patch, grain, &mut forces);
             }
-            let shared = hotspots.shared_by(&patch);
-            for ((place, forces), out) in patch.places().zip(forces).zip(out) {
-                let own = if shared.is_some() {
-                    Vec::new()
-                } else {
-                    hotspots.near(place.point.as_dvec3(), 0.0)
-                };
-                let Cell { ground, softness, age } =
-                    landforms.settle(place, forces, shared.as_ref().unwrap_or(&own));
-                let fault_distance = forces.fault_distance * kilometre as f32 / 1000.0;
-                *out = [ground.height, ground.ruggedness, softness, age, fault_distance];
+            let [mut heights, ruggedness, ages] = landforms.settle(patch, &continental, &forces);
+            hotspots.build_on(patch, &mut heights);
+            for (i, out) in out.iter_mut().enumerate() {
+                let fault_distance = forces.fault_distance[i] * kilometre as f32 / 1000.0;
+                *out =
+                    [heights[i], ruggedness[i], softness(&forces.get(i)), ages[i], fault_distance];
             }
         });
     Relief { uplift, ruggedness, softness, crust_age, fault_distance }
@@ -131,43 +123,57 @@ fn inherited_ages(tectonics: &Tectonics<'_>) -> Option<Vec<f32>> {
 
 impl Landforms<'_> {
     /// Adds what `fault` does to the forces on each place of `patch`.
-    fn feel(&self, fault: &Fault, patch: &Patch, forces: &mut [Forces]) {
-        let bearings = &mut fault.line.bearings(patch)[..patch.len];
-        for ((place, forces), bearing) in patch.places().zip(&mut *forces).zip(&mut *bearings) {
-            bearing.beside *= FAULT_REACH.at(place.point.distance_squared(bearing.foot).sqrt());
-            let counts =
-                COUNTS[0].at(bearing.beside) * COUNTS[1].at(Contact::from(&*bearing).closing);
-            forces.fault_distance =
-                lesser(forces.fault_distance, lerp(FAULT_REACH.0, bearing.across.abs(), counts));
-        }
-        if bearings.iter().any(|bearing| bearing.beside > 0.0) {
+    fn feel(&self, fault: &Fault, patch: &Patch, forces: &mut PatchForces) {
+        let reach = BEAD_SLACK * f64::from(FAULT_REACH.0);
+        let Some(bearings) = &mut fault.line.bearings(patch, reach) else { return };
+        [bearings.beside, forces.fault_distance] = patch.each(
+            #[inline(always)]
+            |i| {
+                let bearing = bearings.get(i);
+                let away = length(vector(&patch.points, i) - bearing.foot);
+                let beside = bearing.beside * FAULT_REACH.at(away);
+                let counts = COUNTS[0].at(beside) * COUNTS[1].at(Contact::from(&bearing).closing);
+                let distance = lerp(FAULT_REACH.0, bearing.across.abs(), counts);
+                [beside, lesser(forces.fault_distance[i], distance)]
+            },
+        );
+        if patch.any(&bearings.beside, |beside| beside > 0.0) {
             self.closing.act(patch, bearings, forces);
             self.opening.act(patch, bearings, fault, forces);
         }
     }
 
-    fn settle(&self, place: Place<'_>, mut forces: Forces, volcanoes: &[Volcano]) -> Cell {
-        let continental = continental(&forces);
-        let land = (continental > 0.0)
-            .then(|| self.interior.ground(place, &self.margins.at(place, &forces), &forces));
-        let sea = (continental < 1.0).then(|| self.seafloor.ground(place, &forces));
-        let [land, sea] = [land, sea].map(Option::unwrap_or_default);
-        let height = lerp(sea.height, land.height, continental) + forces.ranges.height()
-            - forces.trenches.height();
-        forces.ruggedness.add(lerp(sea.ruggedness, land.ruggedness, continental));
-        let is_continent = continental > 0.5 || forces.arcs.height() > CONTINENTAL_ARC;
-        Cell {
-            ground: Ground {
-                height: volcanoes
-                    .iter()
-                    .fold(height, |ground, volcano| volcano.build_on(ground, place.point)),
-                ruggedness: forces.ruggedness.height().min(1.0),
+    /// Each place's height, its ruggedness, and the age of its floor.
+    fn settle(&self, patch: &Patch, continental: &Values, forces: &PatchForces) -> [Values; 3] {
+        let land = patch
+            .any(continental, |share| share > 0.0)
+            .then(|| self.interior.ground(patch, &self.margins, forces));
+        let sea = patch
+            .any(continental, |share| share < 1.0)
+            .then(|| self.seafloor.ground(patch, forces));
+        let [land, sea]: [Ground; 2] = [land, sea].map(Option::unwrap_or_default);
+        patch.each(
+            #[inline(always)]
+            |i| {
+                let mut forces = forces.get(i);
+                // Unlike `lerp`, it owes nothing at either end to ground that may not have been made.
+                let mixed =
+                    |sea: f32, land: f32| sea * (1.0 - continental[i]) + land * continental[i];
+                forces.ruggedness.add(mixed(sea.ruggedness[i], land.ruggedness[i]));
+                let is_continent =
+                    (continental[i] > 0.5) | (forces.arcs.height() > CONTINENTAL_ARC);
+                [
+                    mixed(sea.heights[i], land.heights[i]) + forces.ranges.height()
+                        - forces.trenches.height(),
+                    forces.ruggedness.height().min(1.0),
+                    if is_continent { 0.0 } else { forces.age.max(YOUNGEST) },
+                ]
             },
-            softness: match forces.hardness {
-                0.0 => 1.0,
-                hardness => libm::expf(-hardness),
-            } * SHELTER.at(forces.sheltered),
-            age: if is_continent { 0.0 } else { forces.age.max(YOUNGEST) },
-        }
+        )
     }
+}
+
+fn softness(forces: &Forces) -> f32 {
+    let of_rock = if forces.hardness == 0.0 { 1.0 } else { libm::expf(-forces.hardness) };
+    of_rock * SHELTER.at(forces.sheltered)
 }

@@ -5,6 +5,7 @@
 //! Landforms are drawn in kilometres at Earth's scale, and their heights in metres. Only the order
 //! of the heights reaches the final map, since `hypsometry` remaps them by rank.
 
+mod bearing;
 mod closing;
 mod drawn;
 mod faults;

@@ -8,14 +8,13 @@ use std::array::from_fn;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, u32x8};
-use hexterra_grid::{Cluster, DVec3, Vec3, greater, simd_level};
-use hexterra_kernels::shape::{bump, lerp, ramp};
+use hexterra_grid::{DVec3, Vec3, greater, simd_level};
+use hexterra_kernels::shape::{bump, ramp};
 
-use crate::place::Patch;
+use crate::bearing::{Bearing, Bearings};
+use crate::place::{ABREAST, Patch, length, vector};
 use crate::profile::Onset;
 
-/// Places that are weighed abreast.
-const ABREAST: usize = 8;
 type Lanes = [f32; ABREAST];
 const BEADS_AT_ONCE: usize = 16;
 /// This many kilometres from a line, its bearing hardly bends along a patch of this radius.
@@ -62,29 +61,7 @@ struct Fields<T, const N: usize> {
     traits: [T; N],
 }
 
-/// Where a point stands from a line.
-#[derive(Clone, Copy, Debug)]
-pub struct Bearing<const N: usize> {
-    /// Kilometres from the line, negative on one side.
-    pub across: f32,
-    /// The part of the line that the point is beside.
-    pub foot: Vec3,
-    /// The line's unit normal there.
-    pub normal: Vec3,
-    /// 1 beside the line, fading to 0 beyond its ends.
-    pub beside: f32,
-    pub traits: [f32; N],
-}
-
 impl<const N: usize> Line<N> {
-    const NOWHERE: Bearing<N> = Bearing {
-        across: 0.0,
-        foot: Vec3::ZERO,
-        normal: Vec3::ZERO,
-        beside: 0.0,
-        traits: [0.0; N],
-    };
-
     pub fn new(beads: &[Bead<N>]) -> Self {
         let centre = beads.iter().map(|bead| bead.point).sum::<DVec3>() / beads.len() as f64;
         let radius = beads.iter().map(|bead| bead.point.distance(centre)).fold(0.0, f64::max);
@@ -100,74 +77,54 @@ impl<const N: usize> Line<N> {
         Self { beads: beads.iter().map(narrow).collect(), points, centre, radius }
     }
 
-    /// Whether any bead is within `reach` kilometres of `point`.
-    pub fn comes_within(&self, point: DVec3, reach: f64) -> bool {
-        let (near, square) = (point.as_vec3(), (reach * reach) as f32);
-        point.distance_squared(self.centre) < (reach + self.radius) * (reach + self.radius)
-            && self.points.iter().any(|[x, y, z]| {
-                let is_near =
-                    |i: usize| Vec3::new(x[i], y[i], z[i]).distance_squared(near) < square;
-                (0..ABREAST).fold(false, |any, i| any | is_near(i))
-            })
-    }
-
     /// `up` is the ground's normal at `point`.
     pub fn bearing(&self, point: DVec3, up: DVec3) -> Bearing<N> {
         let [points, ups] =
             [point, up].map(|vector| vector.as_vec3().to_array().map(|axis| [axis; ABREAST]));
-        let mut bearing = [Self::NOWHERE];
-        self.abreast(&points, &ups, &mut bearing);
-        bearing[0]
+        self.abreast(&points, &ups).get(0)
     }
 
-    /// The same for each place of `patch`, and far quicker than one by one.
-    pub fn bearings(&self, patch: &Patch) -> [Bearing<N>; Cluster::MAX_CELLS] {
-        let mut bearings = [Self::NOWHERE; Cluster::MAX_CELLS];
-        if patch.len > ABREAST
-            && patch.radius < SMALL_PATCH
-            && !self.comes_within(patch.centre, patch.radius + FAR)
-        {
-            self.between_samples(patch, &mut bearings[..patch.len]);
-            return bearings;
-        }
-        for (part, out) in bearings[..patch.len].chunks_mut(ABREAST).enumerate() {
-            let [points, ups] = patch.lanes(|lane| ABREAST * part + lane.min(out.len() - 1));
-            self.abreast(&points, &ups, out);
-        }
-        bearings
-    }
-
-    /// Finds the bearings of eight places along `patch`, and interpolates the rest.
-    fn between_samples(&self, patch: &Patch, out: &mut [Bearing<N>]) {
-        let sampled: [usize; ABREAST] = from_fn(|sample| sample * (patch.len - 1) / (ABREAST - 1));
-        let [points, ups] = patch.lanes(|lane| sampled[lane]);
-        let mut samples = [Self::NOWHERE; ABREAST];
-        self.abreast(&points, &ups, &mut samples);
-        out[patch.len - 1] = samples[ABREAST - 1];
-        for (ends, pair) in sampled
-            .windows(2)
-            .zip(samples.windows(2))
-            .filter(|(_, pair)| pair[0].beside + pair[1].beside > 0.0)
-        {
-            let (a, b, step) = (&pair[0], &pair[1], 1.0 / (ends[1] - ends[0]) as f32);
-            for (i, out) in out[ends[0]..ends[1]].iter_mut().enumerate() {
-                let share = i as f32 * step;
-                *out = Bearing {
-                    across: lerp(a.across, b.across, share),
-                    foot: a.foot.lerp(b.foot, share),
-                    normal: a.normal.lerp(b.normal, share),
-                    beside: lerp(a.beside, b.beside, share),
-                    traits: from_fn(|index| lerp(a.traits[index], b.traits[index], share)),
-                };
+    /// The same for each place of `patch`, and far quicker than one by one. There are none unless
+    /// the line comes within `reach` kilometres of the patch.
+    pub fn bearings(&self, patch: &Patch, reach: f64) -> Option<Bearings<N>> {
+        let gap = self.distance_within(patch.centre, patch.radius + reach)? - patch.radius;
+        let mut bearings = Bearings::NOWHERE;
+        if patch.len > ABREAST && patch.radius < SMALL_PATCH && gap >= FAR {
+            let [points, ups] = patch.samples();
+            let samples = self.abreast(&points, &ups);
+            dispatch!(simd_level(), simd => bearings.interpolate(simd, patch.len, &samples));
+        } else {
+            for first in (0..patch.len).step_by(ABREAST) {
+                let [points, ups] = patch.lanes(first);
+                bearings.set_abreast(first, &self.abreast(&points, &ups), |lanes| *lanes);
             }
         }
+        Some(bearings)
     }
 
-    fn abreast(&self, points: &[Lanes; 3], ups: &[Lanes; 3], out: &mut [Bearing<N>]) {
+    /// From `point` to the nearest bead, if that is less than `reach`.
+    fn distance_within(&self, point: DVec3, reach: f64) -> Option<f64> {
+        if point.distance_squared(self.centre) >= (reach + self.radius) * (reach + self.radius) {
+            return None;
+        }
+        let distance = dispatch!(simd_level(), simd => self.distance(simd, point.as_vec3()));
+        Some(distance.into()).filter(|&distance| distance < reach)
+    }
+
+    #[inline(always)]
+    fn distance<S: Simd>(&self, simd: S, point: Vec3) -> f32 {
+        let mut nearest = f32x8::splat(simd, f32::MAX);
+        for points in &self.points {
+            nearest = nearest.min(squared_distances(simd, points, point));
+        }
+        nearest.reduce_min().sqrt()
+    }
+
+    fn abreast(&self, points: &[Lanes; 3], ups: &[Lanes; 3]) -> Bearings<N, ABREAST> {
         dispatch!(simd_level(), simd => {
             let counting = self.counting(simd, points);
-            resolve(&self.averages(simd, &counting, points), points, ups, out);
-        });
+            resolve(&self.averages(simd, &counting, points), points, ups)
+        })
     }
 
     /// The indices of the beads that have any weight to speak of at some of `points`.
@@ -177,11 +134,7 @@ impl<const N: usize> Line<N> {
         let middle = point(0).midpoint(point(ABREAST - 1));
         let spread =
             (0..ABREAST).map(|i| point(i).distance_squared(middle)).fold(0.0, greater).sqrt();
-        let mut nearest = f32x8::splat(simd, f32::MAX);
-        for points in &self.points {
-            nearest = nearest.min(squared_distances(simd, points, middle));
-        }
-        let nearest = nearest.reduce_min().sqrt() + spread;
+        let nearest = self.distance(simd, middle) + spread;
         let reach = FARTHEST_COUNTING * (nearest * nearest + BLEND).sqrt() + spread;
         let mut counting = vec![0; ABREAST * self.points.len()];
         let mut count = 0;
@@ -286,34 +239,26 @@ fn resolve<S: Simd, const N: usize>(
     means: &Fields<f32x8<S>, N>,
     points: &[Lanes; 3],
     ups: &[Lanes; 3],
-    out: &mut [Bearing<N>],
-) {
-    let vector = |[x, y, z]: &[Lanes; 3], i: usize| Vec3::new(x[i], y[i], z[i]);
-    let mean = |[x, y, z]: &[f32x8<S>; 3], i: usize| Vec3::new(x[i], y[i], z[i]);
-    let (mut normals, mut acrosses, mut besides) =
-        ([[0.0; ABREAST]; 3], [0.0; ABREAST], [0.0; ABREAST]);
+) -> Bearings<N, ABREAST> {
+    let mut out = Bearings::NOWHERE;
+    let mut normals = [[0.0; ABREAST]; 3];
+    for axis in 0..3 {
+        out.foot[axis] = means.point[axis].to_array();
+        normals[axis] = means.normal[axis].to_array();
+    }
+    for index in 0..N {
+        out.traits[index] = means.traits[index].to_array();
+    }
     for i in 0..ABREAST {
         let up = vector(ups, i);
-        let facing = mean(&means.normal, i).reject_from_normalized(up);
-        let offset = (vector(points, i) - mean(&means.point, i)).reject_from_normalized(up);
+        let facing = vector(&normals, i).reject_from_normalized(up);
+        let offset = (vector(points, i) - vector(&out.foot, i)).reject_from_normalized(up);
         let agreed = length(facing);
         let normal = facing / agreed.max(1e-9);
         let (across, past_the_end) = (offset.dot(normal), length(offset.cross(normal)));
-        besides[i] = AGREED.at(agreed) * ramp(OVERRUN + SPLAY * across.abs(), 0.0, past_the_end);
-        (acrosses[i], normals[0][i], normals[1][i], normals[2][i]) =
-            (across, normal.x, normal.y, normal.z);
+        out.beside[i] = AGREED.at(agreed) * ramp(OVERRUN + SPLAY * across.abs(), 0.0, past_the_end);
+        out.across[i] = across;
+        (out.normal[0][i], out.normal[1][i], out.normal[2][i]) = normal.into();
     }
-    for (i, out) in out.iter_mut().enumerate().take(ABREAST) {
-        (out.foot, out.normal) = (mean(&means.point, i), vector(&normals, i));
-        (out.across, out.beside) = (acrosses[i], besides[i]);
-        for index in 0..N {
-            out.traits[index] = means.traits[index][i];
-        }
-    }
-}
-
-/// `glam` takes its roots from `libm`, whose call does not vectorise.
-#[inline(always)]
-fn length(vector: Vec3) -> f32 {
-    vector.length_squared().sqrt()
+    out
 }

@@ -2,7 +2,7 @@
 
 use crate::Params;
 use crate::forces::Forces;
-use crate::place::{Field, Noises, Place};
+use crate::place::{Field, Noises, Patch, Values};
 use crate::profile::{Between, Onset, Waves};
 
 /// Which coasts are smooth, like Africa's, and which are drowned and shattered, like Europe's.
@@ -54,35 +54,45 @@ impl Margins {
         }
     }
 
-    fn shattered(&self, place: Place<'_>) -> f32 {
-        SHATTERED.at(self.styles.at(place) + SHATTERED_BY_RAGGED * (self.ragged - 1.0))
+    #[inline(always)]
+    fn shattered(&self, style: f32) -> f32 {
+        SHATTERED.at(style + SHATTERED_BY_RAGGED * (self.ragged - 1.0))
     }
 
     /// `inland`, with the blocks and embayments that rifting leaves along a continent's edge.
-    pub fn ragged_edge(&self, place: Place<'_>, inland: f32) -> f32 {
-        let near = NEAR_THE_EDGE.at(inland.abs());
-        if near == 0.0 {
+    pub fn ragged_edge(&self, patch: &Patch, inland: Values) -> Values {
+        if !patch.any(&inland, |inland| inland.abs() < NEAR_THE_EDGE.0) {
             return inland;
         }
-        inland + near * self.ragged * BLOCK_DEPTH.at(self.shattered(place)) * self.blocks.at(place)
+        let [styles, blocks] = [&self.styles, &self.blocks].map(|field| field.over(patch));
+        let [ragged] = patch.each(
+            #[inline(always)]
+            |i| {
+                let near = NEAR_THE_EDGE.at(inland[i].abs());
+                let depth = BLOCK_DEPTH.at(self.shattered(styles[i]));
+                [inland[i] + near * self.ragged * depth * blocks[i]]
+            },
+        );
+        ragged
     }
 
-    pub fn at(&self, place: Place<'_>, forces: &Forces) -> Margin {
-        let shattered = self.shattered(place);
-        let young = YOUNG.at(forces.age);
-        let narrow = SPLINTER_NARROWING * forces.splinter;
-        let wide =
-            WIDE.at(self.shelves.at(place) + WIDER_IF_SHATTERED * shattered - young - narrow);
-        Margin {
-            shattered,
-            young,
-            wide,
-            shelf_width: SHELF_WIDTH.at((1.0 - forces.active) * wide * wide),
+    /// Gives that of a place of `patch`, from its index and the forces on it.
+    pub fn over(&self, patch: &Patch) -> impl Fn(usize, &Forces) -> Margin {
+        let [styles, shelves] = [&self.styles, &self.shelves].map(|field| field.over(patch));
+        #[inline(always)]
+        move |i, forces| {
+            let shattered = self.shattered(styles[i]);
+            let young = YOUNG.at(forces.age);
+            let narrow = SPLINTER_NARROWING * forces.splinter;
+            let wide = WIDE.at(shelves[i] + WIDER_IF_SHATTERED * shattered - young - narrow);
+            let shelf_width = SHELF_WIDTH.at((1.0 - forces.active) * wide * wide);
+            Margin { shattered, young, wide, shelf_width }
         }
     }
 }
 
 /// From 0 at the foot of the continental slope to 1 at the shelf's edge.
+#[inline(always)]
 pub fn continental(forces: &Forces) -> f32 {
     Onset(SLOPE_FOOT.at(forces.active), SLOPE_TOP).at(forces.inland)
 }

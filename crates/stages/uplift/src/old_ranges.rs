@@ -11,11 +11,12 @@ use hexterra_kernels::sort;
 use hexterra_stage::Random;
 use hexterra_tectonics::Suture;
 
+use crate::bearing::Bearing;
 use crate::faults::Tectonics;
-use crate::forces::Forces;
+use crate::forces::{Forces, PatchForces};
 use crate::grain::{self, Grain};
 use crate::line::{BEAD_GAP, Bead, Line, smoothed};
-use crate::place::{Noises, Patch, Place};
+use crate::place::{Noises, Patch};
 use crate::profile::{Between, Onset, Waves};
 
 /// No old range shapes the ground farther off than this.
@@ -78,33 +79,34 @@ impl OldRanges {
     }
 
     /// Adds them to the forces on each place of `patch`.
-    pub fn raise(&self, patch: &Patch, grain: &Grain, forces: &mut [Forces]) {
-        for line in
-            self.0.iter().filter(|line| line.comes_within(patch.centre, patch.radius + REACH))
-        {
-            let bearings = line.bearings(patch);
-            let lie = |place: Place<'_>| (bearings[place.index].foot, bearings[place.index].across);
-            let belt = grain.belt(patch, &lie);
-            for ((place, forces), bearing) in patch.places().zip(&mut *forces).zip(&bearings) {
-                let [height, half_width] = bearing.traits;
-                let across = bearing.across / half_width.max(1.0);
-                let load = bearing.beside * (height / HEIGHT.0).min(1.0);
-                forces.bury(
-                    FORELAND_BURIAL
-                        * load
-                        * bump(FORELAND[0], FORELAND[1], across)
-                        * Onset(0.5, 1.0).at(across),
-                );
-                let swell = bump(0.0, 1.0, across);
-                let body = bearing.beside * lerp(swell, swell.sqrt(), SHOULDERS);
-                if body > 0.0 {
-                    let ridges = belt.ridges(place);
-                    forces.old_ranges.add(height * body * (1.0 + RIDGES * ridges));
-                    forces.folded = forces.folded.max(body * height / WHOLLY_RUGGED);
-                    forces.hardness += body * grain::hardness(ridges + 1.0);
-                }
+    pub fn raise(&self, patch: &Patch, grain: &Grain, forces: &mut PatchForces) {
+        for bearings in self.0.iter().filter_map(|line| line.bearings(patch, REACH)) {
+            let belt = grain.belt(patch, &bearings.foot, &bearings.across);
+            for place in patch.places() {
+                let bearing = bearings.get(place.index);
+                forces.change(place.index, |forces| raise(&bearing, || belt.ridges(place), forces));
             }
         }
+    }
+}
+
+fn raise(bearing: &Bearing<2>, ridges: impl Fn() -> f32, forces: &mut Forces) {
+    let [height, half_width] = bearing.traits;
+    let across = bearing.across / half_width.max(1.0);
+    let load = bearing.beside * (height / HEIGHT.0).min(1.0);
+    forces.bury(
+        FORELAND_BURIAL
+            * load
+            * bump(FORELAND[0], FORELAND[1], across)
+            * Onset(0.5, 1.0).at(across),
+    );
+    let swell = bump(0.0, 1.0, across);
+    let body = bearing.beside * lerp(swell, swell.sqrt(), SHOULDERS);
+    if body > 0.0 {
+        let ridges = ridges();
+        forces.old_ranges.add(height * body * (1.0 + RIDGES * ridges));
+        forces.folded = forces.folded.max(body * height / WHOLLY_RUGGED);
+        forces.hardness += body * grain::hardness(ridges + 1.0);
     }
 }
 

@@ -1,15 +1,19 @@
 //! Cells as the landforms see them, and the noise that is read at them.
 
+use std::array::from_fn;
 use std::cell::{Cell, OnceCell};
 
-use hexterra_grid::{Cluster, DVec3, Grid, Vec3};
+use hexterra_grid::{Cluster, DVec3, Grid, Vec3, widest};
 use hexterra_kernels::noise::Noise;
+use hexterra_kernels::shape::lerp;
 use hexterra_stage::Seed;
 
 use crate::profile::Waves;
 
 /// A number for each cell of a [`Patch`].
 pub type Values = [f32; Cluster::MAX_CELLS];
+/// Places that are worked on together.
+pub const ABREAST: usize = 8;
 const MAX_FIELDS: usize = 18;
 
 /// A cluster of cells. Noise is quicker to read for many at once, so the first cell to need a
@@ -18,17 +22,16 @@ pub struct Patch {
     pub centre: DVec3,
     pub radius: f64,
     pub len: usize,
-    /// By axis: the cells' positions, and the ground's normals.
+    /// By axis: the cells' positions, and the ground's normals. The last fills the spare room.
     pub points: [Values; 3],
-    ups: [Values; 3],
+    pub ups: [Values; 3],
+    samples: OnceCell<[[[f32; ABREAST]; 3]; 2]>,
     fields: [OnceCell<Values>; MAX_FIELDS],
 }
 
 /// One cell of a patch.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
-    pub point: Vec3,
-    pub up: Vec3,
     patch: &'a Patch,
     pub index: usize,
 }
@@ -52,47 +55,101 @@ impl Patch {
     pub fn new(grid: &Grid, kilometre: f64, cluster: &Cluster) -> Self {
         let mut points = [[0.0; Cluster::MAX_CELLS]; 3];
         let mut ups = points;
-        for (i, cell) in cluster.cells.clone().enumerate() {
-            let point = grid.position(cell) * (1.0 / kilometre);
+        let len = cluster.cells.len();
+        for i in 0..len.next_multiple_of(ABREAST) {
+            let point = grid.position(cluster.cells.start + i.min(len - 1)) * (1.0 / kilometre);
             (points[0][i], points[1][i], points[2][i]) = point.as_vec3().into();
             (ups[0][i], ups[1][i], ups[2][i]) = grid.surface().up(point).as_vec3().into();
         }
         let centre = cluster.centre / kilometre;
         let radius = cluster.radius / kilometre;
-        Self { centre, radius, len: cluster.cells.len(), points, ups, fields: Default::default() }
+        Self {
+            centre,
+            radius,
+            len,
+            points,
+            ups,
+            samples: OnceCell::new(),
+            fields: Default::default(),
+        }
     }
 
     pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        let vector = |[x, y, z]: &[Values; 3], i: usize| Vec3::new(x[i], y[i], z[i]);
-        (0..self.len).map(move |index| Place {
-            point: vector(&self.points, index),
-            up: vector(&self.ups, index),
-            patch: self,
-            index,
+        (0..self.len).map(move |index| Place { patch: self, index })
+    }
+
+    /// `N` numbers for each place, from its index. They are worked out on vectors if that takes no
+    /// branch, and so for a few spare places too.
+    #[inline(always)]
+    pub fn each<const N: usize>(&self, numbers: impl Fn(usize) -> [f32; N]) -> [Values; N] {
+        let groups = self.len.div_ceil(ABREAST);
+        widest(
+            #[inline(always)]
+            move || {
+                let mut all = [[0.0; Cluster::MAX_CELLS]; N];
+                for group in 0..groups.min(Cluster::MAX_CELLS / ABREAST) {
+                    for lane in 0..ABREAST {
+                        let i = group * ABREAST + lane;
+                        let numbers = numbers(i);
+                        for index in 0..N {
+                            all[index][i] = numbers[index];
+                        }
+                    }
+                }
+                all
+            },
+        )
+    }
+
+    /// Whether any place's value passes `test`.
+    #[inline(always)]
+    pub fn any(&self, values: &Values, test: impl Fn(f32) -> bool) -> bool {
+        values[..self.len].iter().fold(false, |any, &value| any | test(value))
+    }
+
+    /// By axis, the points and the normals of the places from `first` on.
+    #[inline]
+    pub fn lanes(&self, first: usize) -> [[[f32; ABREAST]; 3]; 2] {
+        let lanes = |values: &Values| values.as_chunks().0[first / ABREAST];
+        [&self.points, &self.ups].map(|axes| axes.each_ref().map(lanes))
+    }
+
+    /// The same at even steps from the first place to the last, of two or more.
+    #[inline]
+    pub fn samples(&self) -> [[[f32; ABREAST]; 3]; 2] {
+        *self.samples.get_or_init(|| {
+            let sample = |values: &Values, sample: usize| {
+                let along = (sample * (self.len - 1)) as f32 / (ABREAST - 1) as f32;
+                let before = (along as usize).min(self.len - 2);
+                lerp(values[before], values[before + 1], along - before as f32)
+            };
+            let samples = |values: &Values| from_fn(|index| sample(values, index));
+            [&self.points, &self.ups].map(|axes| axes.each_ref().map(samples))
         })
     }
+}
 
-    /// By axis, the points and the normals of the places that have these indices.
-    #[inline]
-    pub fn lanes<const N: usize>(&self, index: impl Fn(usize) -> usize) -> [[[f32; N]; 3]; 2] {
-        let indices: [usize; N] = std::array::from_fn(index);
-        [&self.points, &self.ups].map(|axes| axes.each_ref().map(|axis| indices.map(|i| axis[i])))
-    }
+/// One of some vectors that are given by axis.
+#[inline(always)]
+pub fn vector<const COUNT: usize>([x, y, z]: &[[f32; COUNT]; 3], i: usize) -> Vec3 {
+    Vec3::new(x[i], y[i], z[i])
+}
 
-    /// By axis, a `point` for each place.
-    pub fn points_of(&self, point: impl Fn(Place<'_>) -> Vec3) -> [Values; 3] {
-        let [mut x, mut y, mut z] = [[0.0; Cluster::MAX_CELLS]; 3];
-        for place in self.places() {
-            (x[place.index], y[place.index], z[place.index]) = point(place).into();
-        }
-        [x, y, z]
-    }
+/// `glam` takes its roots from `libm`, whose call does not vectorise.
+#[inline(always)]
+pub fn length(vector: Vec3) -> f32 {
+    vector.length_squared().sqrt()
 }
 
 impl Field {
     #[inline]
-    pub fn at(&self, Place { patch, index, .. }: Place<'_>) -> f32 {
-        patch.fields[self.slot].get_or_init(|| self.noise.at_each(&patch.points, patch.len))[index]
+    pub fn over<'a>(&self, patch: &'a Patch) -> &'a Values {
+        patch.fields[self.slot].get_or_init(|| self.noise.at_each(&patch.points, patch.len))
+    }
+
+    #[inline]
+    pub fn at(&self, place: Place<'_>) -> f32 {
+        self.over(place.patch)[place.index]
     }
 }
 

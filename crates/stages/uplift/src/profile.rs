@@ -23,6 +23,12 @@ impl Swell {
     }
 }
 
+/// Two onsets, each with its height, one on top of the other.
+#[inline(always)]
+pub fn steps([lower, upper]: [(Onset, f32); 2], x: f32) -> f32 {
+    lower.1 * lower.0.at(x) + upper.1 * upper.0.at(x)
+}
+
 /// Noise whose waves are each `gain` times as high as those of twice their length.
 #[derive(Clone, Copy)]
 pub struct Waves {

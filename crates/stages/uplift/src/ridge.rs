@@ -3,15 +3,14 @@
 //!
 //! Lengths are in kilometres, heights in metres and ages in millions of years.
 
-use hexterra_grid::Cluster;
 use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{lerp, ramp};
 
-use crate::faults::{Contact, Fault, FaultBearing};
-use crate::forces::Forces;
-use crate::place::{Field, Noises, Patch, Place};
+use crate::faults::{Contact, Fault, FaultBearing, FaultBearings};
+use crate::forces::PatchForces;
+use crate::place::{Field, Noises, Patch, Values, vector};
 use crate::profile::{Between, Onset, Swell, Waves};
-use crate::rift;
+use crate::rift::Rift;
 use crate::stair::{Stair, Tread};
 
 /// In cm a year of closing: where the plates part.
@@ -53,11 +52,13 @@ pub struct Opening {
     hills: Noise,
 }
 
-/// Those at one place.
-#[derive(Clone, Copy, Default)]
-struct Hills {
-    height: f32,
-    /// From the axis that they run beside.
+/// What a ridge makes of one place.
+struct Floor {
+    age: f32,
+    scars: f32,
+    /// The height of its hills, whose noise is read for the whole patch.
+    hills: f32,
+    /// From the axis that those run beside.
     across: f32,
 }
 
@@ -75,59 +76,79 @@ impl Opening {
     pub fn act(
         &self,
         patch: &Patch,
-        bearings: &[FaultBearing],
+        bearings: &FaultBearings,
         fault: &Fault,
-        forces: &mut [Forces],
+        forces: &mut PatchForces,
     ) {
-        let mut stair = Stair::new(self.key, fault);
-        let mut hills = [Hills::default(); Cluster::MAX_CELLS];
-        for ((place, bearing), forces) in patch.places().zip(bearings).zip(&mut *forces) {
-            hills[place.index] = self.shape(place, bearing, &mut stair, forces);
+        let [presence] = patch.each(
+            #[inline(always)]
+            |i| {
+                let bearing = bearings.get(i);
+                let presence = bearing.beside * PARTS.at(Contact::from(&bearing).closing);
+                [if bearing.across.abs() > DATES[0].0 { 0.0 } else { presence }]
+            },
+        );
+        if !patch.any(&presence, |presence| presence > 0.0) {
+            return;
         }
-        if hills.iter().any(|hills| hills.height > 0.0) {
-            let points = patch.points_of(|place| {
-                bearings[place.index].foot / HILL_ELONGATION + place.up * hills[place.index].across
-            });
-            let noise = self.hills.at_each(&points, patch.len);
-            for ((forces, hills), noise) in forces.iter_mut().zip(hills).zip(noise) {
-                forces.scars += hills.height * noise;
-            }
+        let wander = self.wander.over(patch);
+        let stair = Stair::new(self.key, fault, patch, bearings, wander);
+        let [ages, scars, warping, rifted, hills, points @ ..] = patch.each(
+            #[inline(always)]
+            |i| {
+                let bearing = &bearings.get(i);
+                let tread = stair.tread(i, bearing.across);
+                let floor = self.floor(bearing, presence[i], tread, forces.age[i]);
+                let rift = Rift::at(bearing, presence[i], wander[i]);
+                let hill = bearing.foot / HILL_ELONGATION + vector(&patch.ups, i) * floor.across;
+                [
+                    floor.age,
+                    floor.scars,
+                    rift.warping,
+                    rift.ruggedness,
+                    floor.hills,
+                    hill.x,
+                    hill.y,
+                    hill.z,
+                ]
+            },
+        );
+        let has_hills = patch.any(&hills, |height| height > 0.0);
+        let noise =
+            if has_hills { self.hills.at_each(&points, patch.len) } else { Values::default() };
+        forces.age = ages;
+        for i in 0..noise.len() {
+            forces.scars[i] += scars[i] + hills[i] * noise[i];
+            forces.warping[i] += warping[i];
+            forces.ruggedness[i].add(rifted[i]);
         }
     }
 
-    /// All but the hills, whose noise is read for the whole patch.
-    fn shape(
-        &self,
-        place: Place<'_>,
-        bearing: &FaultBearing,
-        stair: &mut Stair,
-        forces: &mut Forces,
-    ) -> Hills {
-        let contact = &Contact::from(bearing);
-        let presence = bearing.beside * PARTS.at(contact.closing);
+    /// `age` is what it was taken to be so far.
+    #[inline(always)]
+    fn floor(&self, bearing: &FaultBearing, presence: f32, tread: Tread, age: f32) -> Floor {
+        let contact = Contact::from(bearing);
         let distance = bearing.across.abs();
-        if presence <= 0.0 || distance > DATES[0].0 {
-            return Hills::default();
-        }
-        let wander = self.wander.at(place);
-        rift::raise(bearing, contact, presence, wander, forces);
-
-        let Tread { from_axes: [before, after], past_transform } =
-            stair.tread(place, bearing, wander);
+        let Tread { from_axes: [before, after], past_transform } = tread;
         let blend = ramp(-STEP, STEP, past_transform);
         let from_axis = lerp(before.abs(), after.abs(), blend);
         let half_rate = (-HALF_RATE * contact.closing).clamp(HALF_RATES[0], HALF_RATES[1]);
         let scarred = presence * SCARRED.at(distance);
-        let offset = forces.age + scarred * (from_axis - distance) / half_rate;
-        forces.age =
-            lerp(offset, offset.min(from_axis / half_rate), presence * self.dates.at(distance));
-
+        let offset = age + scarred * (from_axis - distance) / half_rate;
         let slow = SLOW.at(half_rate);
         let across = lerp(before, after, blend);
         let fracture = ((before - after).abs() / USUAL_OFFSET).min(DEEPEST_FRACTURE)
             * FRACTURE.at(past_transform);
-        forces.scars += scarred * (fracture + slow * AXIAL_VALLEY.at(across))
-            + presence * contact.vigour * HOT_CREST.at(distance);
-        Hills { height: scarred * HILL_HEIGHT.at(slow) * SQUARELY.at(bearing.beside), across }
+        Floor {
+            age: lerp(
+                offset,
+                offset.min(from_axis / half_rate),
+                presence * self.dates.at(distance),
+            ),
+            scars: scarred * (fracture + slow * AXIAL_VALLEY.at(across))
+                + presence * contact.vigour * HOT_CREST.at(distance),
+            hills: scarred * HILL_HEIGHT.at(slow) * SQUARELY.at(bearing.beside),
+            across,
+        }
     }
 }

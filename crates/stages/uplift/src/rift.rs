@@ -1,7 +1,6 @@
 //! Where plates part on land: a valley between raised shoulders, on a dome, as in East Africa.
 
 use crate::faults::{Contact, FaultBearing};
-use crate::forces::Forces;
 use crate::profile::{Band, Between, Swell};
 
 /// The dome's usual height in metres, and that over mantle as hot as Ethiopia's.
@@ -17,20 +16,24 @@ const WANDER: f32 = 45.0;
 const SCARPS: Band = Band { middle: 110.0, reach: 260.0 };
 const RUGGEDNESS: f32 = 0.4;
 
-/// `wander` is noise, and `presence` how fully the plates part.
-pub fn raise(
-    bearing: &FaultBearing,
-    contact: &Contact,
-    presence: f32,
-    wander: f32,
-    forces: &mut Forces,
-) {
-    let on_land = presence * contact.continental[0].min(contact.continental[1]);
-    if on_land > 0.0 {
+/// What it adds to the [forces](crate::forces::Forces) on one place.
+pub struct Rift {
+    pub warping: f32,
+    pub ruggedness: f32,
+}
+
+impl Rift {
+    /// `wander` is noise, and `presence` how fully the plates part.
+    #[inline(always)]
+    pub fn at(bearing: &FaultBearing, presence: f32, wander: f32) -> Self {
+        let contact = Contact::from(bearing);
+        let on_land = presence * contact.continental[0].min(contact.continental[1]);
         let away = (bearing.across + WANDER * wander).abs();
         let dome = DOME_HEIGHT.at(contact.vigour).max(0.0);
         let shape = DOME.at(away) + SHOULDERS.at(away) + VALLEY.at(away);
-        forces.warping += on_land * (dome * shape + GRABEN * VALLEY.shape(away));
-        forces.ruggedness.add(on_land * RUGGEDNESS * SCARPS.at(away));
+        Self {
+            warping: on_land * (dome * shape + GRABEN * VALLEY.shape(away)),
+            ruggedness: on_land * RUGGEDNESS * SCARPS.at(away),
+        }
     }
 }

@@ -4,9 +4,9 @@
 use hexterra_kernels::shape::{lerp, soft_max};
 use hexterra_tectonics::depth_at_age;
 
-use crate::forces::{Forces, Ground};
-use crate::place::{Field, Noises, Place};
-use crate::profile::{Between, Onset, Waves};
+use crate::forces::{Ground, PatchForces};
+use crate::place::{Field, Noises, Patch};
+use crate::profile::{Between, Onset, Waves, steps};
 
 /// What trenches are cut into, and what arcs are built on.
 const ABYSS: f32 = -5500.0;
@@ -55,23 +55,34 @@ impl Seafloor {
         }
     }
 
-    pub fn ground(&self, place: Place<'_>, forces: &Forces) -> Ground {
-        let buried = BURIED.at(forces.inland) * (1.0 - forces.active);
-        let plateau = self.plateaus.at(place);
-        let basalt: f32 =
-            FLOOD_BASALTS.iter().map(|(onset, height)| height * onset.at(plateau)).sum();
-        let field = WITHIN_A_FIELD.at(self.seamount_fields.at(place));
-        let cone = (self.seamounts.at(place) - SEAMOUNT_THRESHOLD.at(field)).max(0.0);
+    pub fn ground(&self, patch: &Patch, forces: &PatchForces) -> Ground {
+        let [swells, plateaus, seamount_fields, seamounts] =
+            [&self.swells, &self.plateaus, &self.seamount_fields, &self.seamounts]
+                .map(|field| field.over(patch));
+        let [heights, ruggedness] = patch.each(
+            #[inline(always)]
+            |i| {
+                let forces = forces.get(i);
+                let buried = BURIED.at(forces.inland) * (1.0 - forces.active);
+                let basalt = steps(FLOOD_BASALTS, plateaus[i]);
+                let field = WITHIN_A_FIELD.at(seamount_fields[i]);
+                let cone = (seamounts[i] - SEAMOUNT_THRESHOLD.at(field)).max(0.0);
 
-        let mut floor = depth_at_age(forces.age) + SWELL_HEIGHT * self.swells.at(place);
-        floor += basalt * (HIGHEST_PLATEAU - floor) / (HIGHEST_PLATEAU - ARC_FOOTING);
-        floor += (forces.scars + SEAMOUNT_HEIGHT * cone) * (1.0 - buried);
-        floor = lerp(floor, floor.max(CONTINENTAL_RISE), buried * buried);
-        floor = lerp(floor, ABYSS, TRENCH_PREVAILS.at(forces.trenches.height()));
-        // An arc builds to its own height, whatever floor it stands on.
-        let arcs = forces.arcs.height();
-        let height =
-            lerp(floor, soft_max(floor, ARC_FOOTING + arcs, ARC_FOOT), (arcs / ARC_FOOT).min(1.0));
-        Ground { height, ruggedness: RUGGEDNESS.at(buried) }
+                let mut floor = depth_at_age(forces.age) + SWELL_HEIGHT * swells[i];
+                floor += basalt * (HIGHEST_PLATEAU - floor) / (HIGHEST_PLATEAU - ARC_FOOTING);
+                floor += (forces.scars + SEAMOUNT_HEIGHT * cone) * (1.0 - buried);
+                floor = lerp(floor, floor.max(CONTINENTAL_RISE), buried * buried);
+                floor = lerp(floor, ABYSS, TRENCH_PREVAILS.at(forces.trenches.height()));
+                // An arc builds to its own height, whatever floor it stands on.
+                let arcs = forces.arcs.height();
+                let height = lerp(
+                    floor,
+                    soft_max(floor, ARC_FOOTING + arcs, ARC_FOOT),
+                    (arcs / ARC_FOOT).min(1.0),
+                );
+                [height, RUGGEDNESS.at(buried)]
+            },
+        );
+        Ground { heights, ruggedness }
     }
 }

@@ -7,13 +7,14 @@ mod arc;
 mod collision;
 mod cordillera;
 
+use std::array::from_fn;
 use std::cell::OnceCell;
 
 use hexterra_kernels::noise::Noise;
 
 use crate::Params;
-use crate::faults::{Contact, FaultBearing};
-use crate::forces::Forces;
+use crate::faults::{Contact, FaultBearings};
+use crate::forces::{Forces, PatchForces};
 use crate::grain::{Belt, Grain};
 use crate::place::{Field, Noises, Patch, Place, Values};
 use crate::profile::{Onset, Waves};
@@ -87,49 +88,50 @@ impl<'a> Closing<'a> {
     }
 
     /// Adds what one fault does to the forces on each place of `patch`.
-    pub fn act(&self, patch: &Patch, bearings: &[FaultBearing], forces: &mut [Forces]) {
+    pub fn act(&self, patch: &Patch, bearings: &FaultBearings, forces: &mut PatchForces) {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
-            let lie = |place: Place<'_>| {
-                let FaultBearing { foot, across, .. } = bearings[place.index];
-                (foot, self.bent(place, sign * across))
-            };
-            let belt = &self.grain.belt(patch, &lie);
+            let [presence] = patch.each(
+                #[inline(always)]
+                |i| {
+                    let bearing = bearings.get(i);
+                    let Contact { closing, polarity, .. } = Contact::from(&bearing);
+                    let presence =
+                        bearing.beside * CLOSES.at(closing) * OVERRIDES.at(sign * polarity);
+                    [if sign * bearing.across < FARTHEST_AHEAD { 0.0 } else { presence }]
+                },
+            );
+            if !patch.any(&presence, |presence| presence > 0.0) {
+                continue;
+            }
+            let salients = self.salients.over(patch);
+            let bent: Values = from_fn(|i| bent(sign * bearings.across[i], salients[i]));
+            let belt = &self.grain.belt(patch, &bearings.foot, &bent);
             let blocks = &OnceCell::new();
-            for ((place, bearing), forces) in patch.places().zip(bearings).zip(&mut *forces) {
-                let contact = &Contact::from(bearing);
-                let behind = sign * bearing.across;
-                let overriding = sign * contact.polarity;
-                if behind < FARTHEST_AHEAD
-                    || overriding <= OVERRIDES.0
-                    || contact.closing <= CLOSES.0
-                    || bearing.beside <= 0.0
-                {
-                    continue;
-                }
+            for place in patch.places().filter(|place| presence[place.index] > 0.0) {
+                let i = place.index;
+                let contact = &Contact::from(&bearings.get(i));
                 let section = Section {
                     noises: self,
                     place,
                     contact,
-                    behind,
-                    within: self.bent(place, behind) / self.width,
+                    behind: sign * bearings.across[i],
+                    within: bent[i] / self.width,
                     belt,
                     blocks,
-                    presence: bearing.beside
-                        * CLOSES.at(contact.closing)
-                        * OVERRIDES.at(overriding),
+                    presence: presence[i],
                     drive: (DRIVE.at(contact.closing) * (1.0 + VIGOUR * contact.vigour)).max(0.0),
                     breadth: BREADTH.at(contact.breadth),
                 };
-                section.raise(contact.continental[side], contact.continental[1 - side], forces);
+                let [over, under] = [side, 1 - side].map(|side| contact.continental[side]);
+                forces.change(i, |forces| section.raise(over, under, forces));
             }
         }
     }
+}
 
-    /// The kilometres `behind` a fault, with salients and recesses.
-    #[inline]
-    fn bent(&self, place: Place<'_>, behind: f32) -> f32 {
-        behind + self.salients.at(place) * (SALIENT_DEPTH[0] + SALIENT_DEPTH[1] * behind.abs())
-    }
+/// The kilometres `behind` a fault, with salients and recesses.
+fn bent(behind: f32, salients: f32) -> f32 {
+    behind + salients * (SALIENT_DEPTH[0] + SALIENT_DEPTH[1] * behind.abs())
 }
 
 impl Section<'_> {
