@@ -118,6 +118,26 @@ fn every_instruction_set_gives_the_same_bytes() {
 }
 
 #[test]
+fn a_large_export_is_left_alone_until_it_is_altered_however_quietly() {
+    let sandbox = Sandbox::new();
+    let export = format!("export earthlike map.tif {COARSE} --width 1024 -v");
+    let path = sandbox.path("map.tif");
+    let modified = || path.metadata().unwrap().modified().unwrap();
+    sandbox.hexterra(&export);
+    let (good, written) = (sandbox.read("map.tif"), modified());
+    let is_unread = || sandbox.hexterra(&export).stderr.contains("untouched since it was written");
+    assert_eq!(is_unread(), cfg!(unix));
+    assert_eq!(modified(), written);
+
+    let mut altered = good.clone();
+    altered[good.len() / 2] ^= 1;
+    sandbox.write("map.tif", altered);
+    std::fs::File::options().write(true).open(&path).unwrap().set_modified(written).unwrap();
+    assert!(!is_unread());
+    assert!(sandbox.read("map.tif") == good);
+}
+
+#[test]
 fn plan_and_no_cache_write_no_cache() {
     let sandbox = Sandbox::new();
     sandbox.hexterra("plan");

@@ -14,6 +14,7 @@ use hexterra_store::{Blob, Hash};
 
 use crate::format::Files;
 use crate::pieces::LastFile;
+use crate::receipt::{self, Receipt};
 use crate::window::Extent;
 use crate::{Export, Job, LastLandscape, companions, place};
 
@@ -88,12 +89,15 @@ impl<'a> Delivery<'a> {
         let Lookup::Hit(blobs) = &lookup else { return Ok(lookup) };
         for (part, blob) in blobs.iter().enumerate() {
             // Leaving an equal file alone spares whatever has it open a reload.
-            if !place::holds(&self.path(part), blob) {
+            let path = &self.path(part);
+            if !receipt::vouches_for(path, blob, cache) && !place::holds(path, blob) {
                 let mut cached = match cache.open(blob) {
                     Ok(cached) => cached,
                     Err(miss) => return Ok(miss),
                 };
-                self.replace(part, |mut file| io::copy(&mut cached, &mut file).map(drop))?;
+                self.replace(part, |mut file| {
+                    io::copy(&mut cached, &mut file).map(|_| Some(*blob))
+                })?;
             }
         }
         cache.touch(&self.key, blobs);
@@ -119,8 +123,9 @@ impl<'a> Delivery<'a> {
                 if is_cancelled() {
                     return Err(io::ErrorKind::Interrupted.into());
                 }
-                blobs.push(run.cache().keep_file(out.into_inner()?));
-                Ok(())
+                let contents = run.cache().keep_file(out.into_inner()?);
+                blobs.push(contents);
+                Ok(contents)
             });
             if is_cancelled() { Err(Error::Cancelled) } else { written }
         };
@@ -151,15 +156,23 @@ impl<'a> Delivery<'a> {
         Ok(blobs.len())
     }
 
-    /// Has `fill` write one of its files, and deals with whatever had that name.
-    fn replace(&self, part: usize, fill: impl FnOnce(&File) -> io::Result<()>) -> Result<()> {
+    /// Has `fill` write one of its files and name the contents, and deals with whatever had its name.
+    fn replace(
+        &self,
+        part: usize,
+        fill: impl FnOnce(&File) -> io::Result<Option<Blob>>,
+    ) -> Result<()> {
         let format = self.export.format;
         let path = &self.path(part);
+        let mut receipt = None;
         let kept = place::put_in_place(path, format.is_irreplaceable, |file| {
-            fill(file)?;
+            receipt = fill(file)?.and_then(|contents| Receipt::begin(file, contents));
             self.has_run.wait().then_some(()).ok_or(io::ErrorKind::Interrupted)?;
             if format.is_irreplaceable { place::keep_the_old(path, file) } else { Ok(None) }
         })?;
+        if let Some(receipt) = receipt {
+            receipt.keep(path, self.run.cache());
+        }
         if let Some(kept) = kept {
             let [path, kept] = [path, &kept].map(|path| path.display());
             self.run

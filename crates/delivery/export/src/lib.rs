@@ -23,6 +23,7 @@ mod pieces;
 mod place;
 mod rasters;
 mod reading;
+mod receipt;
 mod request;
 mod selection;
 mod shapes;

@@ -1,0 +1,65 @@
+//! Tells without reading a large export that it is still as a run left it.
+
+use std::fs::{self, File, Metadata};
+use std::path::Path;
+use std::time::SystemTime;
+
+use hexterra_engine::Cache;
+use hexterra_store::{Blob, Hash, KeyBuilder};
+
+/// A smaller file is as quick to read.
+const LEAST_BYTES: u64 = 1 << 20;
+
+/// For a file that is written, and about to be put in its place.
+pub struct Receipt {
+    file: File,
+    contents: Blob,
+    written: SystemTime,
+}
+
+impl Receipt {
+    /// Dates `file` to the nanosecond. The system's own clock is coarser, and might give the next change the same time.
+    pub fn begin(file: &File, contents: Blob) -> Option<Self> {
+        let written = SystemTime::now();
+        let is_dated = contents.size >= LEAST_BYTES && file.set_modified(written).is_ok();
+        Some(Self { file: is_dated.then(|| file.try_clone())?.ok()?, contents, written })
+    }
+
+    /// The file is now at `path`. A disk that has rounded its time gets no receipt.
+    pub fn keep(self, path: &Path, cache: &Cache) {
+        if let Ok(facts) = self.file.metadata()
+            && facts.modified().is_ok_and(|modified| modified == self.written)
+            && let Some(state) = state(&facts, &self.contents)
+        {
+            cache.keep_note(&key(path), &state);
+        }
+    }
+}
+
+/// Whether the file at `path` was given these `contents`, and nothing has touched it since.
+pub fn vouches_for(path: &Path, contents: &Blob, cache: &Cache) -> bool {
+    let now = || state(&fs::metadata(path).ok()?, contents);
+    let receipt = cache.note::<Hash>(&key(path)).filter(|&then| now() == Some(then));
+    receipt.inspect(|_| tracing::debug!(?path, "untouched since it was written")).is_some()
+}
+
+fn key(path: &Path) -> Hash {
+    let path = std::path::absolute(path).unwrap_or_default();
+    KeyBuilder::new("receipt").part(&path.as_os_str().as_encoded_bytes()).finish()
+}
+
+/// No program can set the time of a file's last change of status. That of booting is here since a
+/// power cut may lose the contents and keep the rest.
+#[cfg(unix)]
+fn state(facts: &Metadata, contents: &Blob) -> Option<Hash> {
+    use std::os::unix::fs::MetadataExt;
+    let times = [facts.mtime(), facts.mtime_nsec(), facts.ctime(), facts.ctime_nsec()];
+    let place = [facts.dev(), facts.ino(), facts.len(), sysinfo::System::boot_time()];
+    Some(KeyBuilder::new("state of a file").part(&(times, place, contents)).finish())
+}
+
+/// Elsewhere a program can put back all that shows of a change.
+#[cfg(not(unix))]
+fn state(_: &Metadata, _: &Blob) -> Option<Hash> {
+    None
+}
