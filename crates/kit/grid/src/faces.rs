@@ -25,7 +25,7 @@ impl Faces {
     /// The face that `point` lies over, and the linear weights of its corners.
     #[inline]
     pub fn under(&self, point: DVec3) -> (usize, DVec3) {
-        let point = if point.length_recip().is_normal() { point } else { DVec3::Z };
+        let point = if point.length_squared().is_normal() { point } else { DVec3::Z };
         // The northern rhombus of the point's sector holds it, or a southern one on either side.
         let sector = sector(point.truncate());
         let north = 2 * sector;

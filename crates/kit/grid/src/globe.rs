@@ -85,20 +85,10 @@ impl Globe {
 
     pub fn tables(&self) -> Tables {
         let n = self.n;
-        let fans = self.rim_fans();
         let steps = |width: usize| {
             Hex::NEIGHBORS_COORDS.map(|step| (step.y * width as i32 + step.x + step.y) as isize)
         };
-        let neighbours = |cell: usize| {
-            if !self.on_rim(cell) {
-                return steps(n).map(|step| cell.wrapping_add_signed(step));
-            }
-            let fan = &fans[fans.partition_point(|triangle| triangle[0] < cell)..];
-            self.walk_round(
-                cell,
-                &fan[..fan.iter().take_while(|triangle| triangle[0] == cell).count()],
-            )
-        };
+        let neighbours = |cell: usize| self.ring(cell);
         let mut tables = Tables::new(10 * n * n + 2, n);
         for row in (0..10 * n).map(|row| row % n) {
             tables.push_row(row == 0 || row == n - 1, row * n, neighbours);
@@ -128,43 +118,48 @@ impl Globe {
             .any(|&index| index == 0 || index == self.n - 1)
     }
 
-    /// For each cell on a rim, its triangles: the cell, and two neighbours in clockwise order.
-    fn rim_fans(&self) -> Vec<[usize; 3]> {
+    /// Clockwise from the next column, so that every rhombus lists its sides alike. A pentagon is its own sixth.
+    fn ring(&self, cell: usize) -> [usize; 6] {
         let n = self.n;
-        let near_rim = |index: usize| index == 0 || index >= n - 2;
-        let mut fans = Vec::new();
-        for (rhombus, row) in (0..10 * n).map(|row| (row / n, row % n)) {
-            let between = if near_rim(row) { 1..n - 2 } else { 0..0 };
-            for column in [0, n - 2, n - 1].into_iter().chain(between) {
-                let [a, b, c, d] = [(0, 0), (0, 1), (1, 1), (1, 0)]
-                    .map(|(down, along)| self.cell(rhombus, (row + down, column + along)));
-                for [cell, from, to] in
-                    [[a, b, c], [b, c, a], [c, a, b], [a, c, d], [c, d, a], [d, a, c]]
-                {
-                    if self.on_rim(cell) {
-                        fans.push([cell, from, to]);
-                    }
-                }
-            }
+        let (rhombus, row, column) = (cell / (n * n), cell / n % n, cell % n);
+        let mut ring = [cell; 6];
+        let pentagon = &mut ring[..5];
+        if cell == self.north_pole() {
+            pentagon.copy_from_slice(&[0, 4, 3, 2, 1].map(|round| self.cell(round, (0, n - 1))));
+            return ring;
+        } else if cell > self.north_pole() {
+            pentagon.copy_from_slice(&[5, 6, 7, 8, 9].map(|round| self.cell(round, (n - 1, 0))));
+            return ring;
         }
-        fans.sort_unstable();
-        fans
+        let steps = [(1, 2), (2, 2), (2, 1), (1, 0), (0, 0), (0, 1)];
+        let around = steps.into_iter().filter_map(|(down, along)| {
+            self.cell_in_margin(
+                rhombus,
+                (row + down).checked_sub(1),
+                (column + along).checked_sub(1),
+            )
+        });
+        ring.iter_mut().zip(around).for_each(|(slot, other)| *slot = other);
+        ring
     }
 
-    /// Orders a fan from the next column on, so that every rhombus lists its sides alike.
-    fn walk_round(&self, cell: usize, fan: &[[usize; 3]]) -> [usize; 6] {
-        let n = self.n;
-        let mut next = if cell < self.north_pole() {
-            self.cell(cell / (n * n), (cell / n % n, cell % n + 1))
-        } else {
-            fan[0][1]
-        };
-        let mut ring = [cell; 6];
-        for slot in &mut ring[..fan.len()] {
-            *slot = next;
-            next = fan.iter().find(|triangle| triangle[1] == next).expect("a fan is closed")[2];
-        }
-        ring
+    /// As [`Self::cell`], where `None` is the row or column before the first. No cell lies before both.
+    fn cell_in_margin(
+        &self,
+        rhombus: usize,
+        row: Option<usize>,
+        column: Option<usize>,
+    ) -> Option<usize> {
+        let last = self.n - 1;
+        let before = (rhombus + 4) % 5;
+        Some(match (rhombus < 5, row, column) {
+            (_, Some(row), Some(column)) => self.cell(rhombus, (row, column)),
+            (true, None, Some(column)) => self.cell(before, (last - column, last)),
+            (true, Some(row), None) => self.cell(before + 5, (row, last)),
+            (false, None, Some(column)) => self.cell(rhombus - 5, (last, column)),
+            (false, Some(row), None) => self.cell(before + 5, (last, last - row)),
+            (_, None, None) => return None,
+        })
     }
 }
 
@@ -179,13 +174,26 @@ fn measure(centre: DVec3, ring: &[DVec3], radius: f64) -> Shape {
         let next_side = if side + 1 == ring.len() { 0 } else { side + 1 };
         let [a, b, c] = [centre * shrink, here * shrink, ring[next_side] * shrink];
         let normal = (b - a).cross(c - a);
-        let excess = 2.0 * libm::atan(a.dot(normal).abs() / (1.0 + a.dot(b) + b.dot(c) + c.dot(a)));
+        let excess = 2.0 * arctangent(a.dot(normal).abs() / (1.0 + a.dot(b) + b.dot(c) + c.dot(a)));
         area += excess * radius * radius / 3.0;
-        shape.distances[side] = (2.0 * radius * libm::asin(a.distance(b) / 2.0)) as f32;
+        shape.distances[side] = (2.0 * radius * arcsine(a.distance(b) / 2.0)) as f32;
         let half_per_sine = 0.5 / normal.length();
         couplings[side] += (a - c).dot(b - c) * half_per_sine;
         couplings[next_side] += (a - b).dot(c - b) * half_per_sine;
         shape.steps[side] = DVec2::new((b - a).dot(x), (b - a).dot(y)).as_vec2();
     }
     Shape { area: area as f32, couplings: couplings.map(|coupling| coupling as f32), ..shape }
+}
+
+/// Below this, three terms of a series are right to 1e-9, and far quicker.
+const SMALL_ANGLE: f64 = 0.04;
+
+fn arctangent(x: f64) -> f64 {
+    let square = x * x;
+    if x < SMALL_ANGLE { x + x * square * (0.2 * square - 1.0 / 3.0) } else { libm::atan(x) }
+}
+
+fn arcsine(x: f64) -> f64 {
+    let square = x * x;
+    if x < SMALL_ANGLE { x + x * square * (0.075 * square + 1.0 / 6.0) } else { libm::asin(x) }
 }
