@@ -97,8 +97,9 @@ pub fn group(atlas: &Grid, sites: &[DVec3], count: usize, seed: Seed) -> Vec<u32
     let mut touching = vec![BTreeSet::new(); sites.len()];
     for (cell, &site) in site_of_cell.iter().enumerate() {
         areas[site as usize] += f64::from(atlas.area(cell));
+        let around = atlas.neighbours(cell).map(|other| site_of_cell[other]);
         touching[site as usize]
-            .extend(atlas.neighbours(cell).map(|other| site_of_cell[other] as usize));
+            .extend(around.filter(|&other| other != site).map(|other| other as usize));
     }
     let charted: Vec<usize> = (0..sites.len()).filter(|&site| areas[site] > 0.0).collect();
 

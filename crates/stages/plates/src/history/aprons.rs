@@ -25,17 +25,26 @@ const ARC_RADIUS: Range<f64> = 750.0..1900.0;
 const BULGE: Range<f64> = 550.0..1350.0;
 /// Above this noise a second arc may bud from the first, as the Marianas have.
 const HAS_BUDS: f32 = 0.9;
+/// Over the side of a cell, so that a bound on the cells holds between them too.
+const SLACK: f32 = 200.0;
 /// No apron reaches farther from its block.
 pub const WIDEST: f32 = 2.0 * BULGE.end as f32;
 
-/// The kilometres by which each cell lies inside the apron of `block`, in the block's frame.
-/// `is_outer` tells the cells of its outline that face the old ocean.
+/// In the frame of its block, and in kilometres.
+pub struct Apron {
+    /// How far each cell lies inside it.
+    pub inside: Vec<f32>,
+    /// How far it reaches beyond the block's own reach. Furling takes as much off this as off `inside`.
+    pub width: f32,
+}
+
+/// That of `block`. `is_outer` tells the cells of its outline that face the old ocean.
 pub fn apron(
     atlas: &Grid,
     block: &Block,
     is_outer: impl Fn(usize) -> bool,
     random: &mut Random,
-) -> Vec<f32> {
+) -> Apron {
     let [straightened] = blur::roughly(atlas, [&block.inland], STRAIGHTENING);
     let habit = Noise::new(random.word(), HABIT_LENGTH, HABIT_LENGTH / 3.0, 0.5);
     let mut margin = Vec::from_iter(block.outline.iter().copied().filter(|&cell| is_outer(cell)));
@@ -57,10 +66,15 @@ pub fn apron(
         }
         margin.retain(|&other| atlas.position(other).distance(shore) > 1.15 * radius);
     }
-    atlas.map(|cell| {
+    let inside = atlas.map(|cell| {
         let within = |&(middle, radius): &(DVec3, f64)| {
             (radius - middle.distance(atlas.position(cell))) as f32
         };
         discs.iter().map(within).fold(straightened[cell] + OFFSHORE, f32::max)
-    })
+    });
+    let beyond = |cell: usize| {
+        inside[cell] + (atlas.position(cell).distance(block.centre) - block.reach) as f32
+    };
+    let on_it = (0..atlas.cells()).filter(|&cell| inside[cell] > 0.0);
+    Apron { width: (on_it.map(beyond).fold(0.0, f32::max) + SLACK).min(WIDEST), inside }
 }

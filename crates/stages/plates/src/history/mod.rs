@@ -23,11 +23,11 @@ mod wanderers;
 
 use std::ops::RangeInclusive;
 
-use hexterra_grid::{DVec3, Grid, GridSpec, Rotation};
+use hexterra_grid::{DVec3, Grid, GridSpec, Rotation, parallel};
 use hexterra_kernels::regions::keep_largest_pieces;
 use hexterra_kernels::{blur, distance, sort};
-use hexterra_stage::{Context, Result, Scene};
-use hexterra_tectonics::{History, Motion, Plate, PlateTable};
+use hexterra_stage::{Context, Result, Scene, Seed};
+use hexterra_tectonics::{History, Motion, Plate, PlateTable, Suture};
 
 use self::chart::{Chart, Log, SEAM};
 use self::course::{CYCLE, STRIDE, Tick};
@@ -106,22 +106,63 @@ pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) ->
         })?;
     }
 
-    let mut chart = log.chart(clock.now);
-    let mut sutures = sutures::between_blocks(atlas, &log, &chart, |tick| clock.since(tick));
+    let chart = log.chart(clock.now);
+    let continental = atlas.map(|cell| chart.nearest[cell].1 > -SEAM);
+    // Plates are mended and counted by one thread, so the others date the sea floor meanwhile.
+    let ((charted, table), history) = parallel::join(
+        || {
+            plates_today(
+                world,
+                &script,
+                &log,
+                chart.plates.clone(),
+                &clock,
+                (&sites, plates),
+                cx.seed,
+            )
+        },
+        || History {
+            divisions,
+            floor_ages: floor_ages(atlas, &log, &chart, &clock),
+            sutures: sutures(&script, &log, &chart, &clock),
+        },
+    );
+    params.check_overrides(table.0.len())?;
+    Ok(Today {
+        plates: enlarge::plates(world, &charted, cx.grid),
+        table,
+        crust: continents::crust(world, &charted, continental, params, cx.grid),
+        history,
+    })
+}
+
+fn sutures(script: &Script<'_>, log: &Log<'_>, chart: &Chart, clock: &Clock) -> Vec<Suture> {
+    let atlas = script.fleet.atlas;
+    let mut sutures = sutures::between_blocks(atlas, log, chart, |tick| clock.since(tick));
     if clock.assembly() > 0.0 {
         let age = |before: f64| clock.since(0) + before * clock.assembly();
-        sutures.extend(sutures::between_cratons(atlas, &log, &chart, &script.assembly, age));
+        sutures.extend(sutures::between_cratons(atlas, log, chart, &script.assembly, age));
     }
     sutures.retain(|suture| !suture.stitches.is_empty() && f64::from(suture.age) <= clock.duration);
-    let history =
-        History { divisions, floor_ages: floor_ages(atlas, &log, &chart, &clock), sutures };
+    sutures
+}
 
-    keep_largest_pieces(atlas, &mut chart.plates);
+/// The `charted` plates, each in one piece and with spares up to `count`, and their table.
+fn plates_today(
+    world: &Grid,
+    script: &Script<'_>,
+    log: &Log<'_>,
+    mut charted: Vec<u32>,
+    clock: &Clock,
+    (sites, count): (&[DVec3], usize),
+    seed: Seed,
+) -> (Vec<u32>, PlateTable) {
+    let atlas = script.fleet.atlas;
+    keep_largest_pieces(atlas, &mut charted);
     let actors = log.moment(clock.now).actors.len();
-    let mut by_size = renumber(&mut chart.plates);
+    let mut by_size = renumber(&mut charted);
     let is_oceanic = Vec::from_iter(by_size.iter().map(|&old| old >= actors));
-    for origin in spares::break_off(atlas, &mut chart.plates, &sites, plates, &is_oceanic, cx.seed)
-    {
+    for origin in spares::break_off(atlas, &mut charted, sites, count, &is_oceanic, seed) {
         by_size.push(by_size[origin]);
     }
     let plate = |(&old, centre): (&usize, DVec3)| {
@@ -137,15 +178,8 @@ pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) ->
         let spin = rate.dot(centre.normalize());
         Plate { motion: Motion::new(world.surface(), centre, rate.cross(centre), spin), buoyancy }
     };
-    let centres = motion::centres(world, &chart.plates, by_size.len());
-    params.check_overrides(by_size.len())?;
-    let continental = atlas.map(|cell| chart.nearest[cell].1 > -SEAM);
-    Ok(Today {
-        plates: enlarge::plates(world, &chart.plates, cx.grid),
-        table: PlateTable(by_size.iter().zip(centres).map(plate).collect()),
-        crust: continents::crust(world, &chart.plates, continental, params, cx.grid),
-        history,
-    })
+    let centres = motion::centres(world, &charted, by_size.len());
+    (charted, PlateTable(by_size.iter().zip(centres).map(plate).collect()))
 }
 
 /// In millions of years. A continent has the age of the floor at its nearest shore.

@@ -6,7 +6,7 @@ use hexterra_grid::{DQuat, DVec3, Grid, NONE, parallel};
 use hexterra_kernels::shape::ramp;
 use hexterra_stage::{Random, Seed};
 
-use super::aprons::{self, apron};
+use super::aprons::{self, Apron, apron};
 use super::assembly::Assembly;
 use super::block::{Block, Placed};
 use super::course::{PRIME, Tick};
@@ -32,7 +32,7 @@ pub struct Script<'a> {
     /// So many of the fleet's first blocks are pieces of the supercontinent.
     pub continents: usize,
     /// The aprons of the fleet's blocks.
-    aprons: Vec<Vec<f32>>,
+    aprons: Vec<Apron>,
     splinters: Vec<(Splinter, Block)>,
     pub assembly: Assembly<'a>,
 }
@@ -44,7 +44,7 @@ pub struct Actor<'a> {
     /// Its own number in the fleet, or that of the block that it is a splinter of.
     pub host: usize,
     pub leader: usize,
-    apron: Option<&'a [f32]>,
+    apron: Option<&'a Apron>,
 }
 
 /// All the blocks at one tick.
@@ -94,9 +94,17 @@ impl<'a> Script<'a> {
         });
         let splintered = params.fragments.fraction * cells;
         let splinters = sizes((splintered / FRAGMENT_CELLS).ceil() as usize, 5.0, splintered);
-        let splinters =
-            splinters::strand(&mut fleet, continents.len(), &splinters, &mut stream("splinters"));
-        let assembly = Assembly::new(atlas, &viewpoints, &mass, jigsaw.pieces, upright, seed);
+        let (splinters, assembly) = parallel::join(
+            || {
+                splinters::strand(
+                    &mut fleet,
+                    continents.len(),
+                    &splinters,
+                    &mut stream("splinters"),
+                )
+            },
+            || Assembly::new(atlas, &viewpoints, &mass, jigsaw.pieces, upright, seed),
+        );
         Self { fleet, continents: continents.len(), aprons, splinters, assembly }
     }
 
@@ -174,7 +182,7 @@ impl Moment<'_> {
         let points = Vec::from_iter(cells.iter().map(|&cell| self.atlas.position(cell)));
         let mut held = vec![false; cells.len()];
         for Actor { placed, apron, .. } in &self.actors {
-            let rolled_out = apron.map_or(0.0, |_| aprons::WIDEST - self.furled);
+            let rolled_out = apron.map_or(0.0, |apron| apron.width - self.furled);
             let least = -FORE_ARC.max(rolled_out);
             let near = passing(cells.len(), |i| !held[i] & placed.may_exceed(points[i], least));
             self.atlas.locate_each(
@@ -182,7 +190,7 @@ impl Moment<'_> {
                 |i| placed.turn.conjugate() * points[near[i]],
                 |i, around| {
                     held[near[i]] = around.blend(&placed.block.inland) > -FORE_ARC
-                        || apron.is_some_and(|apron| around.blend(apron) > self.furled);
+                        || apron.is_some_and(|apron| around.blend(&apron.inside) > self.furled);
                 },
             );
         }

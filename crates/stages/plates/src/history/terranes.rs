@@ -4,7 +4,7 @@
 //! the terranes, the contour wanders and keeps to their edges, so it has long stretches that meet
 //! at corners, as a rifted margin does. Both sides of a rift read the same, and so they fit.
 
-use hexterra_grid::{DVec3, Grid, Vec3};
+use hexterra_grid::{DVec3, Grid, Vec3, parallel};
 use hexterra_kernels::distance;
 use hexterra_kernels::noise::Warp;
 use hexterra_stage::Seed;
@@ -28,18 +28,20 @@ const BEND_GAIN: f32 = 0.5;
 
 /// For each cell of the atlas, the point at which fields are read.
 pub fn viewpoints(atlas: &Grid, seed: Seed) -> Vec<DVec3> {
-    let bends = Warp::new(seed.key("bends"), BENDS[0], BENDS[1], BEND_GAIN).on_cells(atlas);
-    let bent = atlas.map(|cell| {
-        grounded(atlas.position(cell) + Vec3::from(bends[cell]).as_dvec3() * BEND_DEPTH)
-    });
-    let mut points = bent.clone();
-    for (index, mosaic) in MOSAICS.iter().enumerate() {
+    let middles = parallel::map(MOSAICS.iter().enumerate(), |(index, mosaic)| {
         let mut random = seed.stream("terranes", index);
         let mut is_middle = vec![false; atlas.cells()];
         for _ in 0..(atlas.surface().area() / (mosaic.width * mosaic.width)) as usize {
             is_middle[random.index(atlas.cells())] = true;
         }
-        let middles = distance::nearest(atlas, |cell| is_middle[cell]).source;
+        distance::nearest(atlas, |cell| is_middle[cell]).source
+    });
+    let bends = Warp::new(seed.key("bends"), BENDS[0], BENDS[1], BEND_GAIN).on_cells(atlas);
+    let bent = atlas.map(|cell| {
+        grounded(atlas.position(cell) + Vec3::from(bends[cell]).as_dvec3() * BEND_DEPTH)
+    });
+    let mut points = bent.clone();
+    for (mosaic, middles) in MOSAICS.iter().zip(middles) {
         points = atlas.locate_all(
             atlas.cells(),
             |cell| bent[cell],
