@@ -40,7 +40,7 @@ impl Receipt {
 pub fn vouches_for(path: &Path, contents: &Blob, cache: &Cache) -> bool {
     let now = || state(&fs::metadata(path).ok()?, contents);
     let receipt = cache.note::<Hash>(&key(path)).filter(|&then| now() == Some(then));
-    receipt.inspect(|_| tracing::debug!(?path, "untouched since it was written")).is_some()
+    receipt.inspect(|_| tracing::info!(?path, "untouched since it was written")).is_some()
 }
 
 fn key(path: &Path) -> Hash {
