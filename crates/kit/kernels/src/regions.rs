@@ -17,8 +17,31 @@ pub struct Regions {
     pub area: Vec<f64>,
 }
 
-/// Joins neighbours that have the same value in `layer`.
-pub fn connected<T: PartialEq>(grid: &impl Mesh, layer: &[T]) -> Regions {
+/// Joins neighbours that have the same label.
+pub fn connected(grid: &Grid, labels: &[u32]) -> Regions {
+    let runs = Runs::of(grid, labels);
+    let mut regions =
+        Regions { piece: Vec::with_capacity(grid.cells()), first_cell: vec![], area: vec![] };
+    for (run, &first) in runs.piece.iter().enumerate() {
+        if first == run {
+            regions.first_cell.push(runs.starts[run]);
+            regions.area.push(0.0);
+        }
+        let newest = regions.area.len() as u32 - 1;
+        let number = regions.piece.get(runs.starts[first]).map_or(newest, |&number| number);
+        regions.area[number as usize] += runs.areas[run];
+        regions.piece.resize(runs.cells(run, grid).end, number);
+    }
+    regions
+}
+
+/// The same for the cells in a `mask`, and for those outside it.
+pub fn of_mask(grid: &Grid, mask: &[bool]) -> Regions {
+    connected(grid, &grid.map(|cell| mask[cell].into()))
+}
+
+/// As [`connected`], on any mesh, and more slowly.
+pub fn flooded<T: PartialEq>(grid: &impl Mesh, layer: &[T]) -> Regions {
     let mut regions = Regions { piece: vec![NONE; grid.cells()], first_cell: vec![], area: vec![] };
     let mut pending = Vec::new();
     for first in 0..grid.cells() {
@@ -109,31 +132,18 @@ impl Runs {
         };
         let starts = grid.cells_where(|cell| !goes_on(cell));
         let mut runs = Self { piece: (0..starts.len()).collect(), areas: Vec::new(), starts };
-        let survey = |run: usize| {
-            let mut touching = Vec::new();
-            let mut last = [const { 0..0 }; 6];
-            let mut area = 0.0;
-            for cell in runs.cells(run, grid) {
-                area += f64::from(grid.area(cell));
-                // Across each side, the run that the cell before touched is likely to go on.
-                for (other, last) in grid.ring(cell).into_iter().zip(&mut last) {
-                    if !last.contains(&other) {
-                        let found = runs.starts.partition_point(|&start| start <= other) - 1;
-                        touching.extend(
-                            (found < run && labels[other] == labels[cell]).then_some(found),
-                        );
-                        *last = runs.cells(found, grid);
-                    }
+        let area = |run: usize| runs.cells(run, grid).map(|cell| f64::from(grid.area(cell))).sum();
+        runs.areas = parallel::tabulate(runs.starts.len(), area);
+        // Of two runs that touch, an end of one touches the other.
+        for run in 0..runs.starts.len() {
+            let cells = runs.cells(run, grid);
+            let label = labels[cells.start];
+            for other in [cells.start, cells.end - 1].into_iter().flat_map(|end| grid.ring(end)) {
+                if labels[other] == label && !cells.contains(&other) {
+                    let found = runs.starts.partition_point(|&start| start <= other) - 1;
+                    let [a, b] = [run, found].map(|run| runs.root(run));
+                    runs.piece[a.max(b)] = a.min(b);
                 }
-            }
-            (area, touching)
-        };
-        let touching: Vec<Vec<usize>>;
-        (runs.areas, touching) = parallel::tabulate(runs.starts.len(), survey).into_iter().unzip();
-        for (run, others) in touching.into_iter().enumerate() {
-            for other in others {
-                let [a, b] = [run, other].map(|run| runs.root(run));
-                runs.piece[a.max(b)] = a.min(b);
             }
         }
         // A run is always joined to an earlier one, so one sweep flattens them all.
@@ -165,16 +175,22 @@ mod tests {
     fn runs_find_the_pieces_that_a_flood_does() {
         for spec in [
             GridSpec::globe(6e6, 4e5),
+            GridSpec::globe(6e6, 2e6),
+            GridSpec::flat(40, 30, 1.0),
             GridSpec::Flat { columns: 40, rows: 30, spacing: 1.0, wrap: true },
         ] {
             let grid = Grid::new(spec);
-            let labels = grid.map(|cell| (hash::unit(1, cell as u64 / 2) * 2.5) as u32);
-            let runs = Runs::of(&grid, &labels);
-            let flooded = connected(&grid, &labels);
-            for run in 0..runs.starts.len() {
-                let first = |cell: usize| flooded.first_cell[flooded.piece[cell] as usize];
+            for length in [1, 2, 7, 23, 60] {
+                let labels = grid.map(|cell| (hash::unit(1, cell as u64 / length) * 2.5) as u32);
+                let [by_runs, by_flood] = [connected(&grid, &labels), flooded(&grid, &labels)];
+                assert_eq!(by_runs.piece, by_flood.piece);
+                assert_eq!(by_runs.first_cell, by_flood.first_cell);
                 assert!(
-                    runs.cells(run, &grid).all(|cell| first(cell) == runs.starts[runs.piece[run]])
+                    by_runs
+                        .area
+                        .iter()
+                        .zip(by_flood.area)
+                        .all(|(a, b)| (a / b - 1.0).abs() < 1e-12)
                 );
             }
         }

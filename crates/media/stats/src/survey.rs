@@ -39,7 +39,7 @@ impl Survey {
         let heights: Vec<f32> = stations.places.iter().map(read).collect();
 
         let land: Vec<bool> = heights.iter().map(|&height| height > 0.0).collect();
-        let pieces = regions::connected(&stations, &land);
+        let pieces = regions::flooded(&stations, &land);
         let ocean = |station: usize| {
             !land[station] && pieces.area[pieces.piece[station] as usize] > 1e6 * SMALLEST_OCEAN_KM2
         };
@@ -74,10 +74,8 @@ impl Survey {
     pub fn elongation(&self, height: f32) -> f64 {
         const SMALLEST_PATCH_KM2: f64 = 19.5 * AREA_KM2;
         let high: Vec<bool> = self.heights.iter().map(|&here| here > height).collect();
-        let (patches, depth) = (
-            regions::connected(&self.stations, &high),
-            kilometres_to(&self.stations, |s| !high[s]),
-        );
+        let (patches, depth) =
+            (regions::flooded(&self.stations, &high), kilometres_to(&self.stations, |s| !high[s]));
         let mut widths = vec![0.0_f64; patches.area.len()];
         for station in (0..COUNT).filter(|&station| high[station]) {
             let width = &mut widths[patches.piece[station] as usize];

@@ -34,11 +34,13 @@ impl<'a> Going<'a> {
     }
 
     /// Whether `cell` is above the sea.
+    #[inline]
     pub fn is_land(&self, cell: usize) -> bool {
         self.heights[cell] > 0.0
     }
 
     /// The metres of level ground that are as hard as the step to a neighbour, if that is land.
+    #[inline]
     pub fn step(&self, from: usize, to: usize) -> Option<f32> {
         self.is_land(to).then(|| {
             let run = self.grid.distance(from, to);

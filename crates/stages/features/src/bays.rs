@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hexterra_geography::{Going, closeness};
 use hexterra_grid::NONE;
 use hexterra_kernels::distance;
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions;
 
 /// In metres on a world of Earth's size: the disc's radius, which is about half of the Gulf of Carpentaria's mouth.
 const DISC: f64 = 230e3;
@@ -21,13 +21,15 @@ pub fn open(going: &Going<'_>, offshore: &[f32], seas: &[u32]) -> Vec<u32> {
     let is_sheltered =
         |cell: usize| !going.is_land(cell) && from_open[cell] > disc + grid.spacing() as f32;
     let sheltered = grid.map(|cell| if is_sheltered(cell) { seas[cell] } else { NONE });
-    let bays = connected(grid, &sheltered).piece;
+    let bays = regions::connected(grid, &sheltered).piece;
     let is_way_out = |cell: usize, other: usize| !going.is_land(other) && bays[other] != bays[cell];
     let is_mouth = grid.map(|cell| {
         sheltered[cell] != NONE && grid.neighbours(cell).any(|other| is_way_out(cell, other))
     });
     let mut mouths: BTreeMap<u32, u32> = BTreeMap::new();
-    for cell in connected(grid, &is_mouth).first_cell.into_iter().filter(|&cell| is_mouth[cell]) {
+    for cell in
+        regions::of_mask(grid, &is_mouth).first_cell.into_iter().filter(|&cell| is_mouth[cell])
+    {
         *mouths.entry(bays[cell]).or_default() += 1;
     }
     let mut is_bay = vec![false; grid.cells()];

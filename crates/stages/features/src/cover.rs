@@ -3,7 +3,7 @@
 use hexterra_climate_model::BIOME;
 use hexterra_geography::{FeatureKind, Going, Smallest};
 use hexterra_grid::NONE;
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions;
 use hexterra_kernels::{distance, hash};
 
 use crate::found::Found;
@@ -53,7 +53,7 @@ fn heart(cells: &[usize], depth: &[f32]) -> usize {
 pub fn lakes(going: &Going<'_>, depths: &[f32]) -> Vec<Found> {
     let grid = going.grid;
     let is_lake = grid.map(|cell| going.is_land(cell) && depths[cell] > 0.0);
-    let pieces = connected(grid, &is_lake).piece.into_iter().zip(&is_lake);
+    let pieces = regions::of_mask(grid, &is_lake).piece.into_iter().zip(&is_lake);
     let labels = pieces.map(|(piece, &is_lake)| if is_lake { piece } else { NONE });
     let lake = |cells: Vec<usize>| {
         let lower = |a: usize, b: usize| if going.heights[b] < going.heights[a] { b } else { a };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use hexterra_geography::{EARTH_AREA, FeatureKind, Going, Smallest, closeness};
 use hexterra_grid::{NONE, Surface};
 use hexterra_kernels::distance;
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions;
 
 use crate::bays;
 use crate::found::{Found, area_of};
@@ -35,7 +35,7 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
     let grid = going.grid;
     let is_globe = matches!(grid.surface(), Surface::Sphere { .. });
     let scale = if is_globe { grid.surface().area() / EARTH_AREA } else { 1.0 };
-    let pieces = connected(grid, &grid.map(|cell| going.is_land(cell)));
+    let pieces = regions::of_mask(grid, &grid.map(|cell| going.is_land(cell)));
     let lands =
         (0..grid.cells()).map(|cell| if going.is_land(cell) { pieces.piece[cell] } else { NONE });
     let mut found = Vec::from_iter(ISLAND.groups(grid, lands).into_iter().map(|cells| {

@@ -3,7 +3,7 @@
 use hexterra_geography::{FeatureKind, Going, Smallest};
 use hexterra_grid::NONE;
 use hexterra_kernels::blur;
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions;
 
 use crate::found::Found;
 use crate::watershed::Watershed;
@@ -36,7 +36,7 @@ pub fn find(going: &Going<'_>, prominence: f32) -> Vec<Found> {
     let ranges = Watershed::new(grid, steepness, is_range, |most, gap| gap < GAP * most);
     let is_plateau =
         grid.map(|cell| going.is_land(cell) && is_level(cell) && heights[cell] > LOWEST_PLATEAU);
-    let plateaus = connected(grid, &is_plateau).piece.into_iter().zip(&is_plateau);
+    let plateaus = regions::of_mask(grid, &is_plateau).piece.into_iter().zip(&is_plateau);
     let plateaus = plateaus.map(|(piece, &is_plateau)| if is_plateau { piece } else { NONE });
 
     let mut found = Vec::new();

@@ -13,7 +13,7 @@ pub fn fill(grid: &Grid, heights: &mut Vec<f32>) {
         return;
     }
     let (nearest, pieces) =
-        (distance::nearest(grid, |cell| !void[cell]), regions::connected(grid, &void));
+        (distance::nearest(grid, |cell| !void[cell]), regions::of_mask(grid, &void));
     let mut outside = vec![false; pieces.area.len()];
     (0..grid.cells())
         .filter(|&cell| grid.on_edge(cell))

@@ -4,7 +4,7 @@ use hexterra_climate_model::{ICE, TEMPERATURE};
 use hexterra_flow::{Network, Outlets, Steering};
 use hexterra_geography::{Going, SMALLEST_RIVER};
 use hexterra_grid::{Grid, NONE};
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions;
 use hexterra_kernels::shape::ramp;
 use hexterra_stage::{Inputs, Result};
 use hexterra_terrain::{ALLUVIUM, ELEVATION};
@@ -64,7 +64,7 @@ impl<'a> Country<'a> {
             drained: network.accumulate(hexes),
             is_hollow: grid.map(|cell| going.is_land(cell) && brims[cell] > going.heights[cell]),
             grid,
-            landmass: connected(grid, &grid.map(|cell| going.is_land(cell))).piece,
+            landmass: regions::of_mask(grid, &grid.map(|cell| going.is_land(cell))).piece,
             going,
             fertility: Vec::new(),
             footings: Vec::new(),

@@ -1,8 +1,8 @@
 //! Plates weld and are swallowed, so a history may end with fewer than were asked for. The largest
 //! at sea then break in two and drift on together, as India's and Australia's do.
 
-use hexterra_grid::{DVec3, Grid};
-use hexterra_kernels::regions::connected;
+use hexterra_grid::{DVec3, Grid, NONE};
+use hexterra_kernels::regions::{connected, of_mask};
 use hexterra_stage::Seed;
 
 use crate::partition;
@@ -42,7 +42,8 @@ pub fn break_off(
 
 /// Gives a part of the plate `old` to `new`, if one of the `seams` crosses it. Each stays in one piece.
 fn split(atlas: &Grid, plates: &mut [u32], seams: &[u32], [old, new]: [u32; 2]) -> bool {
-    let parts = connected(atlas, &atlas.map(|cell| (plates[cell] == old).then_some(seams[cell])));
+    let parts =
+        connected(atlas, &atlas.map(|cell| if plates[cell] == old { seams[cell] } else { NONE }));
     let own =
         Vec::from_iter((0..parts.area.len()).filter(|&at| plates[parts.first_cell[at]] == old));
     let whole: f64 = own.iter().map(|&part| parts.area[part]).sum();
@@ -51,7 +52,7 @@ fn split(atlas: &Grid, plates: &mut [u32], seams: &[u32], [old, new]: [u32; 2]) 
     let Some(&part) = best.filter(|_| own.len() > 1) else { return false };
 
     let stays = atlas.map(|cell| plates[cell] == old && parts.piece[cell] != part as u32);
-    let rest = connected(atlas, &stays);
+    let rest = of_mask(atlas, &stays);
     let remnants = (0..rest.area.len()).filter(|&piece| stays[rest.first_cell[piece]]);
     let kept = remnants.max_by(|&a, &b| rest.area[a].total_cmp(&rest.area[b]));
     for (plate, &piece) in plates.iter_mut().zip(&rest.piece) {
