@@ -62,20 +62,19 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
             continue;
         };
         let own = point(node);
-        if !is_main {
-            end.heading = heading(own, end.point);
+        end.heading = heading(own, end.point);
+        let leaves = end.heading;
+        // A stream that has a main donor leaves its node along the line from that.
+        if is_main {
+            let below = &mut reaches[leaving[to] as usize];
+            end.heading = heading(own, below.to.point);
+            below.from.heading = end.heading;
         }
-        let source =
-            if main_donors[node] == NONE { own } else { point(main_donors[node] as usize) };
         let area = tree.areas[node] * plot.cell * plot.cell;
         let discharge = area * site.characters.near(nodes.place(node)).runoff;
         leaving[node] = reaches.len() as u32;
         reaches.push(Reach {
-            from: End {
-                point: own,
-                heading: heading(source, end.point),
-                bed: heights[node].max(end.bed),
-            },
+            from: End { point: own, heading: leaves, bed: heights[node].max(end.bed) },
             to: end,
             area: (area * 1e-6).min(most_area),
             discharge: discharge.min(most_discharge),
