@@ -6,6 +6,7 @@ import { test } from "node:test";
 import {
   PHONE,
   SMALL_PLANET,
+  answered,
   button,
   open,
   pixels,
@@ -126,6 +127,36 @@ test("on a phone the card leaves its hex in sight, and has every value", async (
   assert.ok(values.length > 14);
   const last = await values.at(-1).boundingBox();
   assert.ok(last.y + last.height <= Math.min(card.y + card.height, PHONE.height));
+});
+
+test("on a laptop the card of a hex on land has every row, and leaves the scale in sight", async (t) => {
+  const { page } = await open(t, {
+    builtin: "atlas",
+    edit: (text) => `${text}\n[set]\ngrid.spacing = "200 km"\n`,
+  });
+  for (const height of [768, 620]) {
+    await page.setViewportSize({ width: 1366, height });
+    await page.getByLabel("Find a name").hover();
+    await page.locator("#inspector").waitFor({ state: "hidden" });
+    const map = await page.locator("#map").boundingBox();
+    const koppen = page.locator("#inspector dt", { hasText: "koppen" });
+    for (let x = 40; !(await koppen.isVisible()); x += 40) {
+      assert.ok(x < map.width);
+      await answered(page, "hex?*", () => page.mouse.move(map.x + x, map.y + 0.6 * map.height));
+    }
+    await shoot(page, `card-${height}`);
+    const { rows, last, card, scale } = await page.evaluate(() => {
+      const values = document.querySelectorAll("#inspector dd");
+      const box = (element) => element.getBoundingClientRect();
+      return {
+        rows: values.length,
+        last: box(values[values.length - 1]).bottom,
+        card: box(document.getElementById("inspector")).bottom,
+        scale: box(document.getElementById("scale")).top,
+      };
+    });
+    assert.ok(rows > 30 && last <= card && card <= scale, `${rows} ${last} ${card} ${scale}`);
+  }
 });
 
 test("in a small window the card lies over the legend", async (t) => {

@@ -7,6 +7,8 @@ import { climateChart } from "./months.js";
 /** What a traveller would ask about goes first, after the layer on show. */
 const FIRST = ["elevation", "terrain", "biome", "koppen", "temperature", "precipitation"];
 const MARGIN = 40;
+/** Classes that are added in turn until every row fits. */
+const SQUEEZES = ["crowded", "doubled"];
 const NUMBERS = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
 /** @typedef {{layer: string, before: boolean, globe: boolean, at: api.Point}} Target */
@@ -25,6 +27,7 @@ export class Inspector {
     addEventListener("pointermove", ({ clientX }) => {
       this.#card.classList.toggle("aside", clientX > innerWidth - this.#card.offsetWidth - MARGIN);
     });
+    addEventListener("resize", () => this.#card.classList.remove(...SQUEEZES));
   }
 
   /** @param {Target | null} target */
@@ -66,7 +69,17 @@ export class Inspector {
       "×",
     );
     this.#card.replaceChildren(close, make("h2", {}, heading), ...chart, make("dl", {}, ...rows));
+    this.#squeeze();
   });
+
+  /** A squeeze stays, or the card would jump as the pointer crosses a coast. On a phone it scrolls instead. */
+  #squeeze() {
+    const card = this.#card;
+    if (getComputedStyle(card).overflowY !== "hidden") return;
+    for (const squeeze of SQUEEZES) {
+      if (card.scrollHeight > card.clientHeight) card.classList.add(squeeze);
+    }
+  }
 }
 
 /**
