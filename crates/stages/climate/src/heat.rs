@@ -51,7 +51,7 @@ const BARRIER: f32 = 1.84;
 const MIXING: Between = Between(23_100.0, 73_300.0);
 /// Warmth travels this many times as fast as the steering wind, which is that of the moist air below it.
 const CARRIED: f32 = 1.48;
-const SWEEPS: usize = 30;
+const SWEEPS: usize = 16;
 
 /// Dry ground spends no sunlight on evaporation. Degrees for each watt a square metre of it, in a desert and
 /// under the clouds of a rain forest, and the month's millimetres that are halfway.
@@ -140,7 +140,9 @@ impl<'a> Heat<'a> {
             [source, by_ice + by_water + by_land]
         });
         let [source, decay] = [0, 1].map(|part| globe.grid.map(|cell| surfaces[cell][part]));
-        let air = Transport::new(globe, &flow, &mixing, |_| 1.0).carry(&source, &decay, SWEEPS);
+        let guess = globe.grid.map(|cell| earlier[cell] - background[cell]);
+        let air =
+            Transport::new(globe, &flow, &mixing, |_| 1.0).carry_on(guess, &source, &decay, SWEEPS);
         self.levelled(globe.grid.map(|cell| air[cell] + background[cell]))
     }
 

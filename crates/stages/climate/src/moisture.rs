@@ -135,15 +135,20 @@ pub fn cycle(
             let factor = 1.0 + (risen - fallen) / (response + f32::MIN_POSITIVE);
             water.iter_mut().for_each(|water| *water = *water * factor.clamp(0.5, 2.0));
         }
-        transport.sweep(&mut water, SWEEPS, |cell, last, arriving, exchange| {
-            let Column { wringing, saturated, filling, .. } = &columns[cell];
-            // One step of Newton's method on the fourth power.
-            let last = last.map(|water| water.max(0.0));
-            let rate = last * last * last * *wringing;
-            let filling = *filling * sea_share(cell);
-            let gains = arriving + *saturated * filling + from_land[cell] + rate * last * 3.0;
-            gains / (exchange.leaving + filling + rate * 4.0 + 1e-6)
-        });
+        transport.sweep(
+            &mut water,
+            SWEEPS,
+            #[inline(always)]
+            |cell, last, arriving, exchange| {
+                let Column { wringing, saturated, filling, .. } = &columns[cell];
+                // One step of Newton's method on the fourth power.
+                let last = last.map(|water| water.max(0.0));
+                let rate = last * last * last * *wringing;
+                let filling = *filling * sea_share(cell);
+                let gains = arriving + *saturated * filling + from_land[cell] + rate * last * 3.0;
+                gains / (exchange.leaving + filling + rate * 4.0 + 1e-6)
+            },
+        );
         let fallen = grid.map(|cell| rain(&water, cell));
         if round % ROUNDS_TO_WARM == 0 {
             warmed = with_rain(&fallen);

@@ -3,6 +3,8 @@
 //! Finite volumes with the hybrid scheme of Spalding (1972), so that what leaves one cell enters the
 //! next, and the result hardly depends on the spacing. Over-relaxed Gauss-Seidel sweeps solve it, to and fro.
 
+use std::f32::consts::PI;
+
 use hexterra_grid::{parallel, widest};
 
 use crate::globe::{Globe, Vector};
@@ -17,6 +19,8 @@ const LEAST_MIXING: f32 = 0.1;
 const OVERSHOOT: f32 = 0.85;
 /// In kilometres. Counts of sweeps are for this spacing, and a coarser globe needs fewer.
 const USUAL_SPACING: f32 = 240.0;
+/// Each cell waits for the one before it, so a sweep goes along this many stretches of the cells in turn.
+const STRETCHES: usize = 5;
 const CELLS_PER_TASK: usize = 1024;
 
 pub struct Transport<'a, const N: usize> {
@@ -92,22 +96,26 @@ impl<'a, const N: usize> Transport<'a, N> {
     ) {
         let sweeps =
             (sweeps as f32 * (USUAL_SPACING / self.globe.spacing()).min(1.0) / 2.0).ceil() as usize;
-        let count = values.len();
+        let cells = &self.cells[..];
+        let stretch = cells.len().div_ceil(STRETCHES);
         widest(
             #[inline(always)]
-            || {
+            move || {
                 for sweep in 0..2 * sweeps {
-                    for step in 0..count {
-                        let cell = if sweep % 2 == 0 { step } else { count - 1 - step };
-                        let exchange = &self.cells[cell];
-                        let from = |side: usize| {
-                            exchange.from_sides[side] * values[exchange.others[side] as usize]
-                        };
-                        let arriving =
-                            (from(0) + from(1)) + (from(2) + from(3)) + (from(4) + from(5));
-                        let last = values[cell];
-                        values[cell] = last
-                            + (balance(cell, last, arriving, exchange) - last) * exchange.overshoot;
+                    for step in 0..stretch {
+                        let first = if sweep % 2 == 0 { step } else { stretch - 1 - step };
+                        for cell in (first..cells.len()).step_by(stretch) {
+                            let exchange = &cells[cell];
+                            let from = |side: usize| {
+                                exchange.from_sides[side] * values[exchange.others[side] as usize]
+                            };
+                            let arriving =
+                                (from(0) + from(1)) + (from(2) + from(3)) + (from(4) + from(5));
+                            let last = values[cell];
+                            values[cell] = last
+                                + (balance(cell, last, arriving, exchange) - last)
+                                    * exchange.overshoot;
+                        }
                     }
                 }
             },
@@ -116,28 +124,59 @@ impl<'a, const N: usize> Transport<'a, N> {
 
     /// A quality that gains `source` in a day and loses the share `decay`.
     pub fn carry(&self, source: &[Lanes<N>], decay: &[Lanes<N>], sweeps: usize) -> Vec<Lanes<N>> {
+        self.carry_on(vec![Lanes::default(); source.len()], source, decay, sweeps)
+    }
+
+    /// The same, from a guess at the `values`.
+    pub fn carry_on(
+        &self,
+        mut values: Vec<Lanes<N>>,
+        source: &[Lanes<N>],
+        decay: &[Lanes<N>],
+        sweeps: usize,
+    ) -> Vec<Lanes<N>> {
         let kept =
             self.globe.grid.map(|cell| Lanes::all(1.0) / (self.cells[cell].entering + decay[cell]));
-        let mut values = vec![Lanes::default(); source.len()];
-        self.sweep(&mut values, sweeps, |cell, _, arriving, _| {
-            (arriving + source[cell]) * kept[cell]
-        });
+        let kept = &kept[..];
+        self.sweep(
+            &mut values,
+            sweeps,
+            #[inline(always)]
+            move |cell, _, arriving, _| (arriving + source[cell]) * kept[cell],
+        );
         values
     }
 }
 
+/// Of the passes of a diffusion that spreads by `width`. They come in cycles, whose last passes are
+/// far too long to be stable alone, and so are few (fast explicit diffusion: Grewenig, Weickert and Bruhn 2010).
+fn rates(width: f32, spacing: f32) -> Vec<f32> {
+    /// The variance that the longest stable pass adds, in spacings squared.
+    const VARIANCE: f32 = 0.45;
+    /// One cycle is a box, and four are close to a bell.
+    const CYCLES: usize = 4;
+    let plain_passes = width * width / (VARIANCE * spacing * spacing) / CYCLES as f32;
+    let passes = ((3.0 * plain_passes + 0.25).sqrt() - 0.5).ceil();
+    let shortest = 0.75 * width * width / (CYCLES as f32 * (passes * passes + passes));
+    let rate = |pass: usize| {
+        let cosine = libm::cosf(PI * (pass as f32 + 0.5) / (2.0 * passes + 1.0));
+        shortest / (cosine * cosine)
+    };
+    Vec::from_iter((0..passes as usize).map(rate)).repeat(CYCLES)
+}
+
 /// `field`, blurred with a deviation of `width` kilometres.
-pub fn smoothed<const N: usize>(
+pub fn smoothed<const N: usize>(globe: &Globe, field: Vec<Lanes<N>>, width: f32) -> Vec<Lanes<N>> {
+    diffused(globe, field, &rates(width, globe.spacing()))
+}
+
+fn diffused<const N: usize>(
     globe: &Globe,
     mut field: Vec<Lanes<N>>,
-    width: f32,
+    rates: &[f32],
 ) -> Vec<Lanes<N>> {
-    /// The variance that a full pass adds, in spacings squared. It moves a cell most of the way to its neighbours.
-    const VARIANCE: f32 = 0.36;
-    let passes = (width * width / (VARIANCE * globe.spacing() * globe.spacing())).ceil();
-    let rate = width * width / passes / 2.0;
     let mut next = field.clone();
-    for _ in 0..passes as usize {
+    for rate in rates {
         parallel::in_parts(&mut next, CELLS_PER_TASK, |first, next| {
             widest(
                 #[inline(always)]
@@ -156,4 +195,36 @@ pub fn smoothed<const N: usize>(
         std::mem::swap(&mut field, &mut next);
     }
     field
+}
+
+#[cfg(test)]
+mod tests {
+    use hexterra_grid::{Grid, GridSpec};
+
+    use super::*;
+    use crate::globe::RADIUS;
+
+    #[test]
+    fn a_few_long_passes_spread_a_point_as_many_short_ones_do() {
+        let rotation = Default::default();
+        let grid = Grid::new(GridSpec::Globe { radius: 1000.0 * RADIUS, divisions: 28, rotation });
+        let nothing = vec![0.0; grid.cells()];
+        let globe = Globe::new(grid, nothing.clone(), &nothing);
+        // A pentagon, and a hexagon.
+        for (start, width) in [(0, 500.0), (0, 1200.0), (3000, 250.0), (3000, 1200.0)] {
+            let point = globe.grid.map(|cell| Lanes([f32::from(cell == start)]));
+            let spread = smoothed(&globe, point.clone(), width);
+            let plain = diffused(&globe, point, &[width * width / 2.0 / 300.0; 300]);
+            let moment = |field: &[Lanes<1>], power: i32| {
+                let away = |cell| globe.grid.position(cell).distance(globe.grid.position(start));
+                globe.mean(|cell| field[cell][0] * (away(cell) as f32).powi(power))
+            };
+            for power in [0, 2] {
+                let ratio = moment(&spread, power) / moment(&plain, power);
+                assert!((ratio - 1.0).abs() < 0.01, "{width}, {power}: {ratio}");
+            }
+            let bounds = -1e-3 * spread[start][0]..=spread[start][0];
+            assert!(spread.iter().all(|value| bounds.contains(&value[0])), "{width}");
+        }
+    }
 }
