@@ -103,6 +103,11 @@ def viewer() -> Iterator[Row]:
             page.first_picture("detail.variant", str(next(turns)))
             return page.screenful(lon, lat, 8)
 
+        def closer() -> float:
+            """As after a zoom, with the level above made."""
+            mountains()
+            return page.screenful(lon + 1, lat + 1, 9)
+
         def named_mountains() -> float:
             """After a change that leaves their ground alone."""
             mountains()
@@ -123,7 +128,8 @@ def viewer() -> Iterator[Row]:
             "After a change to `thermal`": value("thermal.passes"),
             "After a new seed": value("seed"),
             "20 new tiles at 305 m a pixel": mountains,
-            "The same again, after a change to the names": named_mountains,
+            "20 more, a level closer": closer,
+            "The first 20 again, after a change to the names": named_mountains,
         }
         yield from beside_the_first(works, rounds=ROUNDS)
 
