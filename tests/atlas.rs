@@ -6,7 +6,7 @@ use hexterra_atlas::{Colouring, Design, Style, Subject, compose};
 use hexterra_closeup::{Chart, Frame};
 use hexterra_geography::{FEATURES, PLACES, ROADS};
 use hexterra_grid::{Bounds, DVec2, GridSpec};
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions::flooded;
 use hexterra_page::{Page, Paper, Rect};
 use hexterra_render::Projection;
 use hexterra_stage::{Geometry, Table};
@@ -64,7 +64,7 @@ fn places_are_dry_and_by_water_and_roads_join_them_over_land() {
             let [kept, joined] = ends.map(|end| networks[end]);
             networks.iter_mut().filter(|one| **one == joined).for_each(|one| *one = kept);
         }
-        let landmasses = connected(grid, &grid.map(|cell| heights[cell] > 0.0)).piece;
+        let landmasses = flooded(grid, &grid.map(|cell| heights[cell] > 0.0)).piece;
         let mut served = BTreeMap::new();
         for id in of_kind(places, "city").chain(of_kind(places, "town")) {
             assert_eq!(*served.entry(landmasses[hex(id)]).or_insert(networks[id]), networks[id]);

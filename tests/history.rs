@@ -2,7 +2,7 @@
 
 use hexterra_grid::{DMat3, DQuat, DVec3, GridSpec};
 use hexterra_kernels::distance;
-use hexterra_kernels::regions::connected;
+use hexterra_kernels::regions::flooded;
 use hexterra_tectonics::{CRUST, CRUST_AGE, HISTORY, PLATE, PLATE_TABLE};
 use hexterra_terrain::{SOFTNESS, UPLIFT};
 
@@ -99,7 +99,7 @@ fn the_cycle_runs_from_one_supercontinent_to_the_next() {
         median((1..4).map(|seed| {
             let world = tectonics(seed, &[("cycle", cycle)]);
             let is_land = world.grid.map(|cell| world.get(&CRUST)[cell] > 0.5);
-            let masses = connected(&world.grid, &is_land);
+            let masses = flooded(&world.grid, &is_land);
             let land = masses
                 .area
                 .iter()
@@ -176,7 +176,7 @@ fn a_history_ends_with_as_many_plates_as_were_asked_for() {
     for (seed, count, cycle) in [(1, 12, "40%"), (2, 12, "100%"), (3, 5, "0%"), (4, 3, "70%")] {
         let world = tectonics(seed, &[("count", &count.to_string()), ("cycle", cycle)]);
         assert_eq!(
-            connected(&world.grid, world.get(&PLATE).as_slice()).area.len(),
+            flooded(&world.grid, world.get(&PLATE).as_slice()).area.len(),
             count,
             "seed {seed}"
         );

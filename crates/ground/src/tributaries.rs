@@ -62,9 +62,9 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
             continue;
         };
         let own = point(node);
-        end.heading = heading(own, end.point);
-        let leaves = end.heading;
-        // A stream that has a main donor leaves its node along the line from that.
+        let straight = heading(own, end.point);
+        end.heading = straight;
+        // The main stream passes a node along the line from the one before to the one after.
         if is_main {
             let below = &mut reaches[leaving[to] as usize];
             end.heading = heading(own, below.to.point);
@@ -74,7 +74,7 @@ pub fn of(site: &Site<'_>, nodes: &Nodes, tree: &Tree, heights: &Field, land: &L
         let discharge = area * site.characters.near(nodes.place(node)).runoff;
         leaving[node] = reaches.len() as u32;
         reaches.push(Reach {
-            from: End { point: own, heading: leaves, bed: heights[node].max(end.bed) },
+            from: End { point: own, heading: straight, bed: heights[node].max(end.bed) },
             to: end,
             area: (area * 1e-6).min(most_area),
             discharge: discharge.min(most_discharge),

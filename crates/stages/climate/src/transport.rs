@@ -215,11 +215,11 @@ mod tests {
             let point = globe.grid.map(|cell| Lanes([f32::from(cell == start)]));
             let spread = smoothed(&globe, point.clone(), width);
             let plain = diffused(&globe, point, &[width * width / 2.0 / 300.0; 300]);
-            let moment = |field: &[Lanes<1>], power: i32| {
+            let moment = |field: &[Lanes<1>], power: f32| {
                 let away = |cell| globe.grid.position(cell).distance(globe.grid.position(start));
-                globe.mean(|cell| field[cell][0] * (away(cell) as f32).powi(power))
+                globe.mean(|cell| field[cell][0] * libm::powf(away(cell) as f32, power))
             };
-            for power in [0, 2] {
+            for power in [0.0, 2.0] {
                 let ratio = moment(&spread, power) / moment(&plain, power);
                 assert!((ratio - 1.0).abs() < 0.01, "{width}, {power}: {ratio}");
             }

@@ -4,10 +4,11 @@ use hexterra_grid::Grid;
 use hexterra_kernels::shape::{lerp, ramp};
 use hexterra_tectonics::{USUAL_FLOOR_AGE, depth_at_age};
 
+use super::Clock;
 use super::chart::{Log, SEAM};
 use super::course::Tick;
+use super::ending::floor_ages;
 use super::script::Script;
-use super::{Clock, floor_ages};
 
 /// In metres: a continent's height, what each kilometre of overlap adds, and the most that it does.
 pub const PLATFORM: f32 = 350.0;

@@ -9,6 +9,7 @@ mod block;
 mod chart;
 mod course;
 mod drift;
+mod ending;
 mod film;
 mod gathering;
 mod old_ocean;
@@ -24,17 +25,17 @@ mod wanderers;
 use std::ops::RangeInclusive;
 
 use hexterra_grid::{DVec3, Grid, GridSpec, Rotation, parallel};
-use hexterra_kernels::regions::keep_largest_pieces;
-use hexterra_kernels::{blur, distance, sort};
-use hexterra_stage::{Context, Result, Scene, Seed};
-use hexterra_tectonics::{History, Motion, Plate, PlateTable, Suture};
+use hexterra_kernels::blur;
+use hexterra_stage::{Context, Result, Scene};
+use hexterra_tectonics::History;
 
-use self::chart::{Chart, Log, SEAM};
+use self::chart::{Log, SEAM};
 use self::course::{CYCLE, STRIDE, Tick};
+use self::ending::{Ending, floor_ages};
 pub use self::film::PLATFORM;
 use self::script::Script;
 use self::sphere::RADIUS;
-use crate::{Layout, Params, Today, continents, enlarge, motion};
+use crate::{Layout, Params, Today, continents, enlarge};
 
 /// In millions of years. Older sea floor is so heavy that it has sunk somewhere.
 const OLDEST_FLOOR: f64 = 190.0;
@@ -108,23 +109,14 @@ pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) ->
 
     let chart = log.chart(clock.now);
     let continental = atlas.map(|cell| chart.nearest[cell].1 > -SEAM);
-    // Plates are mended and counted by one thread, so the others date the sea floor meanwhile.
+    let ending = Ending { atlas, script: &script, log: &log, clock: &clock, chart: &chart };
+    // Plates are mended by one thread, so the others date the sea floor meanwhile.
     let ((charted, table), history) = parallel::join(
-        || {
-            plates_today(
-                world,
-                &script,
-                &log,
-                chart.plates.clone(),
-                &clock,
-                (&sites, plates),
-                cx.seed,
-            )
-        },
+        || ending.plates(world, &sites, plates, cx.seed),
         || History {
             divisions,
             floor_ages: floor_ages(atlas, &log, &chart, &clock),
-            sutures: sutures(&script, &log, &chart, &clock),
+            sutures: ending.sutures(),
         },
     );
     params.check_overrides(table.0.len())?;
@@ -134,72 +126,4 @@ pub fn play(world: &Grid, sites: &[DVec3], params: &Params, cx: &Context<'_>) ->
         crust: continents::crust(world, &charted, continental, params, cx.grid),
         history,
     })
-}
-
-fn sutures(script: &Script<'_>, log: &Log<'_>, chart: &Chart, clock: &Clock) -> Vec<Suture> {
-    let atlas = script.fleet.atlas;
-    let mut sutures = sutures::between_blocks(atlas, log, chart, |tick| clock.since(tick));
-    if clock.assembly() > 0.0 {
-        let age = |before: f64| clock.since(0) + before * clock.assembly();
-        sutures.extend(sutures::between_cratons(atlas, log, chart, &script.assembly, age));
-    }
-    sutures.retain(|suture| !suture.stitches.is_empty() && f64::from(suture.age) <= clock.duration);
-    sutures
-}
-
-/// The `charted` plates, each in one piece and with spares up to `count`, and their table.
-fn plates_today(
-    world: &Grid,
-    script: &Script<'_>,
-    log: &Log<'_>,
-    mut charted: Vec<u32>,
-    clock: &Clock,
-    (sites, count): (&[DVec3], usize),
-    seed: Seed,
-) -> (Vec<u32>, PlateTable) {
-    let atlas = script.fleet.atlas;
-    keep_largest_pieces(atlas, &mut charted);
-    let actors = log.moment(clock.now).actors.len();
-    let mut by_size = renumber(&mut charted);
-    let is_oceanic = Vec::from_iter(by_size.iter().map(|&old| old >= actors));
-    for origin in spares::break_off(atlas, &mut charted, sites, count, &is_oceanic, seed) {
-        by_size.push(by_size[origin]);
-    }
-    let plate = |(&old, centre): (&usize, DVec3)| {
-        // The larger continent overrides the smaller, and any overrides the old ocean.
-        let (rate, buoyancy) = match old.checked_sub(actors) {
-            Some(plate) => (log.old_ocean.rates[plate], 0.4 / (1.0 + plate as f32)),
-            None => (
-                script.fleet.courses[old].leg(clock.now.max(1)).rate,
-                0.5 + 0.5 / (1.0 + old as f32),
-            ),
-        };
-        let rate = rate / (1e6 * clock.tick);
-        let spin = rate.dot(centre.normalize());
-        Plate { motion: Motion::new(world.surface(), centre, rate.cross(centre), spin), buoyancy }
-    };
-    let centres = motion::centres(world, &charted, by_size.len());
-    (charted, PlateTable(by_size.iter().zip(centres).map(plate).collect()))
-}
-
-/// In millions of years. A continent has the age of the floor at its nearest shore.
-fn floor_ages(atlas: &Grid, log: &Log<'_>, chart: &Chart, clock: &Clock) -> Vec<f32> {
-    let ticks = log.ages(chart, clock.oldest());
-    let shores = distance::nearest(atlas, |cell| chart.nearest[cell].1 < -SEAM).source;
-    let ages = atlas.map(|cell| {
-        ticks.get(shores[cell] as usize).map_or(0.0, |ticks| ticks * clock.tick as f32)
-    });
-    blur::gaussian(atlas, &ages, 0.6 * atlas.spacing())
-}
-
-/// Numbers the `plates` by falling size, and returns the old number of each.
-fn renumber(plates: &mut [u32]) -> Vec<usize> {
-    let mut sizes = vec![0_u32; plates.iter().max().map_or(0, |&last| last as usize + 1)];
-    plates.iter().for_each(|&plate| sizes[plate as usize] += 1);
-    let mut by_size = Vec::from_iter((0..sizes.len()).filter(|&plate| sizes[plate] > 0));
-    sort::by(&mut by_size, |&plate| -f64::from(sizes[plate]));
-    let mut numbers = vec![0; sizes.len()];
-    by_size.iter().zip(0..).for_each(|(&old, number)| numbers[old] = number);
-    plates.iter_mut().for_each(|plate| *plate = numbers[*plate as usize]);
-    by_size
 }
