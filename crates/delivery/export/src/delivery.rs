@@ -164,11 +164,12 @@ impl<'a> Delivery<'a> {
     ) -> Result<()> {
         let format = self.export.format;
         let path = &self.path(part);
-        let mut receipt = None;
-        let kept = place::put_in_place(path, format.is_irreplaceable, |file| {
-            receipt = fill(file)?.and_then(|contents| Receipt::begin(file, contents));
+        let (receipt, kept) = place::put_in_place(path, format.is_irreplaceable, |file| {
+            let receipt = fill(file)?.and_then(|contents| Receipt::begin(file, contents));
             self.has_run.wait().then_some(()).ok_or(io::ErrorKind::Interrupted)?;
-            if format.is_irreplaceable { place::keep_the_old(path, file) } else { Ok(None) }
+            let kept =
+                if format.is_irreplaceable { place::keep_the_old(path, file)? } else { None };
+            Ok((receipt, kept))
         })?;
         if let Some(receipt) = receipt {
             receipt.keep(path, self.run.cache());

@@ -85,26 +85,23 @@ impl Globe {
 
     pub fn tables(&self) -> Tables {
         let n = self.n;
-        let steps = |width: usize| {
-            Hex::NEIGHBORS_COORDS.map(|step| (step.y * width as i32 + step.x + step.y) as isize)
-        };
-        let neighbours = |cell: usize| self.ring(cell);
         let mut tables = Tables::new(10 * n * n + 2, n);
         for row in (0..10 * n).map(|row| row % n) {
-            tables.push_row(row == 0 || row == n - 1, row * n, neighbours);
+            tables.push_row(row == 0 || row == n - 1, row * n, |cell| self.ring(cell));
         }
-        tables.push_row(true, n * n, neighbours);
+        tables.push_row(true, n * n, |cell| self.ring(cell));
 
         let position = |cell: usize| self.position(cell / (n * n), cell / n, cell % n);
+        let in_template = steps().map(|(down, along)| down * (n as isize + 1) + along);
         // One rhombus, and then the poles.
         tables.shapes = Shapes::new(n * n + 2, |index| {
             let cell = if index < n * n { index } else { index + 9 * n * n };
             if !self.on_rim(cell) {
                 let node = cell + cell / n;
-                let ring = steps(n + 1).map(|step| self.template[node.wrapping_add_signed(step)]);
+                let ring = in_template.map(|step| self.template[node.wrapping_add_signed(step)]);
                 return measure(self.template[node], &ring, self.radius);
             }
-            let ring = neighbours(cell);
+            let ring = self.ring(cell);
             let sides = if ring[5] == cell { 5 } else { 6 };
             measure(position(cell), &ring.map(position)[..sides], self.radius)
         });
@@ -131,12 +128,11 @@ impl Globe {
             pentagon.copy_from_slice(&[5, 6, 7, 8, 9].map(|round| self.cell(round, (n - 1, 0))));
             return ring;
         }
-        let steps = [(1, 2), (2, 2), (2, 1), (1, 0), (0, 0), (0, 1)];
-        let around = steps.into_iter().filter_map(|(down, along)| {
+        let around = steps().into_iter().filter_map(|(down, along)| {
             self.cell_in_margin(
                 rhombus,
-                (row + down).checked_sub(1),
-                (column + along).checked_sub(1),
+                row.checked_add_signed(down),
+                column.checked_add_signed(along),
             )
         });
         ring.iter_mut().zip(around).for_each(|(slot, other)| *slot = other);
@@ -161,6 +157,11 @@ impl Globe {
             (_, None, None) => return None,
         })
     }
+}
+
+/// The rows and columns from a lattice point to each of its neighbours, clockwise.
+fn steps() -> [(isize, isize); 6] {
+    Hex::NEIGHBORS_COORDS.map(|step| (step.y as isize, (step.x + step.y) as isize))
 }
 
 /// A cell's area is a third of each triangle round it, and its couplings are the cotangent weights.

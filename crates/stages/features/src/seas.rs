@@ -35,7 +35,7 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
     let grid = going.grid;
     let is_globe = matches!(grid.surface(), Surface::Sphere { .. });
     let scale = if is_globe { grid.surface().area() / EARTH_AREA } else { 1.0 };
-    let pieces = regions::of_mask(grid, &grid.map(|cell| going.is_land(cell)));
+    let pieces = regions::connected(grid, &grid.map(|cell| going.is_land(cell).into()));
     let lands =
         (0..grid.cells()).map(|cell| if going.is_land(cell) { pieces.piece[cell] } else { NONE });
     let mut found = Vec::from_iter(ISLAND.groups(grid, lands).into_iter().map(|cells| {

@@ -64,7 +64,7 @@ impl<'a> Country<'a> {
             drained: network.accumulate(hexes),
             is_hollow: grid.map(|cell| going.is_land(cell) && brims[cell] > going.heights[cell]),
             grid,
-            landmass: regions::of_mask(grid, &grid.map(|cell| going.is_land(cell))).piece,
+            landmass: regions::connected(grid, &grid.map(|cell| going.is_land(cell).into())).piece,
             going,
             fertility: Vec::new(),
             footings: Vec::new(),
