@@ -65,14 +65,13 @@ pub fn connect(grid: &Grid, heights: &[f32], pits: &[usize], receivers: &mut [u3
 fn label(receivers: &[u32], pits: &[usize]) -> Vec<u32> {
     // Basins are numbered after the cells here, and each leads to itself.
     let cells = receivers.len() as u32;
-    let mut ahead = vec![0; receivers.len() + 1 + pits.len()];
-    let (of_cells, of_basins) = ahead.split_at_mut(receivers.len());
-    parallel::in_parts(of_cells, PART, |first, ahead| {
-        for (ahead, &receiver) in ahead.iter_mut().zip(&receivers[first..]) {
+    let mut ahead = parallel::from_blocks(receivers.len() + 1 + pits.len(), &|first, ahead| {
+        let receivers = receivers.get(first..).unwrap_or_default();
+        for (ahead, &receiver) in ahead.iter_mut().zip(receivers) {
             *ahead = receiver.min(cells + DRAINED);
         }
     });
-    of_basins.iter_mut().zip(cells..).for_each(|(ahead, basin)| *ahead = basin);
+    ahead[receivers.len()..].iter_mut().zip(cells..).for_each(|(ahead, basin)| *ahead = basin);
     pits.iter().zip(cells + 1..).for_each(|(&pit, basin)| ahead[pit] = basin);
     let ahead = Vec::from_iter(ahead.into_iter().map(AtomicU32::new));
 

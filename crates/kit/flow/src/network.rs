@@ -1,6 +1,6 @@
 //! The tree of receivers that leads from every cell to an outlet, through depressions too.
 
-use hexterra_grid::{Grid, NONE, indices_where};
+use hexterra_grid::{Grid, NONE, indices_where, parallel};
 use hexterra_kernels::hash;
 
 use crate::basins;
@@ -122,7 +122,7 @@ fn descend(grid: &Grid, heights: &[f32], outlets: &Outlets, steering: Steering) 
         Steering::Wandering(key) => (key, 0),
     };
     let sea_level = outlets.sea_level;
-    let mut receivers = vec![NONE; grid.cells()];
+    let mut receivers = parallel::repeat(NONE, grid.cells());
     grid.stencil_where(
         (heights, |height| height > sea_level),
         &mut receivers,

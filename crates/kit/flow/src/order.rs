@@ -70,7 +70,8 @@ fn count_donors(grid: &Grid, receivers: &[u32]) -> Vec<u8> {
 fn within_band(first: u32, waiting_for: &mut [u8], receivers: &[u32]) -> (Vec<u32>, Vec<u32>) {
     // Each cell is written to the queue's end, and kept only if it is ready: a branch here would
     // be mispredicted half of the time.
-    let mut queue = vec![0; receivers.len() + 1];
+    let flowing = receivers.iter().map(|&receiver| u32::from(receiver != NONE)).sum::<u32>();
+    let mut queue = vec![0; flowing as usize + 1];
     let mut end = 0;
     let mut reached = Vec::new();
     let mut next = 0;

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 
 use glam::DVec3;
 
-use crate::locate::{Spread, in_tasks};
+use crate::locate::Spread;
 use crate::triangle::{BATCH, Triangles};
-use crate::{Grid, Span, Triangle, greater, lesser, widest};
+use crate::{Grid, Span, Triangle, greater, lesser, parallel, widest};
 
 /// A layer that can be read at any point. It passes through every cell's value.
 pub struct Smooth<'a> {
@@ -30,7 +30,7 @@ pub struct Slopes {
 impl Slopes {
     /// Of `values`, a layer on `grid`.
     pub fn new(grid: &Grid, values: &[f32]) -> Self {
-        let mut controls = vec![[0.0; 6]; grid.cells()];
+        let mut controls = parallel::repeat([0.0; 6], grid.cells());
         let range = crate::range(values);
         // The lowest cells are level, and in a mask they are nearly all.
         grid.stencil_where(
@@ -99,12 +99,12 @@ impl<'a> Smooth<'a> {
 
     /// As [`Self::fill`], for `count` points and in parallel.
     pub fn at_all(&self, count: usize, point: impl Fn(usize) -> DVec3 + Sync) -> Vec<f32> {
-        in_tasks(count, |first, out| self.fill(out, |i| point(first + i)))
+        parallel::from_blocks(count, &|first, out| self.fill(out, |i| point(first + i)))
     }
 
     /// The layer on `other`, a grid over the same ground.
     pub fn on(&self, other: &Grid) -> Vec<f32> {
-        in_tasks(other.cells(), |first, out| {
+        parallel::from_blocks(other.cells(), &|first, out| {
             self.grid.cells_in_batches(other, first, out, |_, triangles, out| {
                 self.patches().read(triangles, out)
             })

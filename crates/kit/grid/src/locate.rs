@@ -59,7 +59,7 @@ impl Grid {
         point: impl Fn(usize) -> DVec3 + Sync,
         value: impl Fn(usize, &Triangle) -> T + Sync,
     ) -> Vec<T> {
-        in_tasks(count, |first, out| {
+        parallel::from_blocks(count, &|first, out| {
             self.locate_each(out, |i| point(first + i), |i, triangle| value(first + i, triangle));
         })
     }
@@ -83,7 +83,9 @@ impl Grid {
         other: &Self,
         value: impl Fn(usize, &Triangle) -> T + Sync,
     ) -> Vec<T> {
-        in_tasks(other.cells(), |first, out| self.locate_cells(other, first, out, &value))
+        parallel::from_blocks(other.cells(), &|first, out| {
+            self.locate_cells(other, first, out, &value)
+        })
     }
 
     /// The same for `N` layers.
@@ -176,14 +178,4 @@ fn one_by_one<T>(
             out[i] = value(first + i, &triangles.get(i));
         }
     }
-}
-
-/// `count` items, which `fill` sets in parallel, given the first index of each part.
-pub(crate) fn in_tasks<T: Clone + Default + Send>(
-    count: usize,
-    fill: impl Fn(usize, &mut [T]) + Sync,
-) -> Vec<T> {
-    let mut items = vec![T::default(); count];
-    parallel::in_parts(&mut items, TASK, fill);
-    items
 }

@@ -50,12 +50,37 @@ pub fn tabulate<T: Clone + Default + Send>(
     if const { size_of::<T>() > LARGEST_CLEARED } {
         return from_parts(count, VALUES_PER_TASK, |indices| indices.map(&value));
     }
-    let mut values = vec![T::default(); count];
-    each_part(&mut values, VALUES_PER_TASK, &|first, part| {
-        for (offset, slot) in part.iter_mut().enumerate() {
+    from_blocks(count, &|first, block| {
+        for (offset, slot) in block.iter_mut().enumerate() {
             *slot = value(first + offset);
         }
+    })
+}
+
+/// As `vec![value; count]`. Each core writes the part that it is likely to work on next.
+pub fn repeat<T: Clone + Default + Send + Sync>(value: T, count: usize) -> Vec<T> {
+    from_blocks(count, &|_, block| block.fill(value.clone()))
+}
+
+/// `count` values, which `fill` sets a block at a time, given the index of its first. Each is cleared
+/// only then, and so by the core that fills it, and while it stays in that core's cache.
+pub fn from_blocks<T: Clone + Default + Send>(
+    count: usize,
+    fill: &(dyn Fn(usize, &mut [T]) + Sync),
+) -> Vec<T> {
+    if count <= VALUES_PER_TASK {
+        let mut values = vec![T::default(); count];
+        fill(0, &mut values);
+        return values;
+    }
+    let blocks = from_shards(count.div_ceil(VALUES_PER_TASK), 1, &|mut shard| {
+        let first = shard.output_offset() * VALUES_PER_TASK;
+        let block = shard.push(from_fn::<T, VALUES_PER_TASK, _>(|_| T::default()));
+        fill(first, &mut block[..VALUES_PER_TASK.min(count - first)]);
+        shard
     });
+    let mut values = blocks.into_flattened();
+    values.truncate(count);
     values
 }
 
@@ -94,7 +119,7 @@ pub fn columns<T: Copy + Default + Send, const N: usize>(
     length: usize,
     fill: impl Fn(usize, &mut [[T; N]]) + Sync,
 ) -> [Vec<T>; N] {
-    let mut columns = from_fn(|_| vec![T::default(); count]);
+    let mut columns = from_fn(|_| from_blocks(count, &|_, _| ()));
     let mut parts = columns.each_mut().map(|column| column.chunks_mut(length));
     let task =
         |first: usize| (first, parts.each_mut().map(|parts| parts.next().unwrap_or_default()));
@@ -153,6 +178,7 @@ mod tests {
             let pairs = from_parts(count, 5, |indices| indices.map(|index| [index; 2]));
             assert!(pairs.iter().map(|pair| pair[0]).eq(0..count));
             assert_eq!(tabulate(count, |index| [index; 2]), pairs);
+            assert_eq!(repeat(7, count), vec![7; count]);
             let fill = |first: usize, rows: &mut [[usize; 2]]| {
                 (first..).zip(rows).for_each(|(index, row)| *row = [index, index * index]);
             };

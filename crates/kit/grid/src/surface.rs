@@ -103,7 +103,13 @@ impl Surface {
     /// The part of `vector` that lies along the ground at `point`.
     #[inline]
     pub fn level(&self, point: DVec3, vector: DVec3) -> DVec3 {
-        vector.reject_from_normalized(self.up(point))
+        // This needs no unit normal, and so no root.
+        let up = match self {
+            Self::Sphere { .. } => point,
+            Self::Plane { .. } => DVec3::Z,
+            Self::Cylinder { .. } => point.with_z(0.0),
+        };
+        vector - up * (vector.dot(up) / up.length_squared().max(f64::MIN_POSITIVE))
     }
 
     /// Unit vectors east and north at `point`.

@@ -230,14 +230,12 @@ fn in_batches<T: Clone + Default + Send, F: Fn(usize) -> T>(
     grid: &Grid,
     read: impl Fn(&[[f32; BATCH]; 3], usize) -> F + Sync,
 ) -> Vec<T> {
-    let mut values = vec![T::default(); grid.cells()];
-    parallel::in_parts(&mut values, 16 * BATCH, |start, part| {
+    parallel::from_blocks(grid.cells(), &|start, part| {
         for (out, first) in part.chunks_mut(BATCH).zip((start..).step_by(BATCH)) {
             let value = read(&by_axis(out.len(), |i| grid.position(first + i)), out.len());
             out.iter_mut().enumerate().for_each(|(i, out)| *out = value(i));
         }
-    });
-    values
+    })
 }
 
 #[inline(always)]

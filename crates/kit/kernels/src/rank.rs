@@ -54,7 +54,8 @@ impl Target {
             || follow(sea.iter_mut().zip(sea_keys).rev(), sea_area, &self.depths, -1.0),
             || follow(land.iter_mut().zip(land_keys), land_area, &self.heights, 1.0),
         );
-        let heights = Vec::from_iter(vec![0; grid.cells()].into_iter().map(AtomicU32::new));
+        let heights =
+            Vec::from_iter(parallel::repeat(0, grid.cells()).into_iter().map(AtomicU32::new));
         parallel::in_parts(&mut ranked, 1 << 12, |first, ranked| {
             for (&key, height) in keys[first..].iter().zip(ranked) {
                 heights[key as u32 as usize].store(height.to_bits(), Relaxed);

@@ -44,7 +44,8 @@ pub fn keyed_cells(layer: &[f32]) -> Vec<u64> {
     // Atomics only let the threads write to places of their own in one array.
     let mut keys =
         Vec::from_iter(parallel::tabulate(layer.len(), key).into_iter().map(AtomicU64::new));
-    let mut spare = Vec::from_iter(vec![0; layer.len()].into_iter().map(AtomicU64::new));
+    let mut spare =
+        Vec::from_iter(parallel::repeat(0, layer.len()).into_iter().map(AtomicU64::new));
     let part = layer.len().div_ceil(2 * parallel::threads()).max(LEAST_PART);
     for shift in (32..64).step_by(DIGIT_BITS) {
         let digit = |key: u64| (key >> shift) as usize % DIGITS;

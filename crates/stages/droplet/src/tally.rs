@@ -17,6 +17,7 @@ const BANDS_PER_THREAD: usize = 6;
 
 /// Sums are read back in blocks of this many cells, and only where one has been added to.
 const BLOCK: usize = 64;
+const BLOCKS_PER_TASK: usize = 64;
 
 pub struct Tally {
     own: Vec<i64>,
@@ -41,8 +42,10 @@ impl Tally {
         let blocks = grid.cells().div_ceil(BLOCK);
         let share = grid.cells().div_ceil(BANDS_PER_THREAD * parallel::threads());
         Self {
-            own: grid.map(|_| 0),
-            strayed: Vec::from_iter(vec![0; grid.cells()].into_iter().map(AtomicI64::new)),
+            own: parallel::repeat(0, grid.cells()),
+            strayed: Vec::from_iter(
+                parallel::repeat(0, grid.cells()).into_iter().map(AtomicI64::new),
+            ),
             has_own: vec![false; blocks],
             has_strayed: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
             band: share.max(LEAST_ROWS * grid.cells().isqrt()).next_multiple_of(BLOCK),
@@ -64,24 +67,27 @@ impl Tally {
         let Self { own, has_own, strayed, has_strayed, .. } = self;
         let blocks =
             layer.chunks_mut(BLOCK).zip(own.chunks_mut(BLOCK)).zip(strayed.chunks_mut(BLOCK));
-        parallel::for_each(
-            blocks.zip(has_own.iter_mut().zip(has_strayed)).enumerate(),
-            |(block, (((layer, own), strayed), (has_own, has_strayed)))| {
-                if take(has_strayed.get_mut()) {
-                    own.iter_mut()
-                        .zip(strayed)
-                        .for_each(|(own, strayed)| *own += take(strayed.get_mut()));
-                    *has_own = true;
-                }
-                if take(has_own) {
-                    for (i, (item, sum)) in
-                        layer.iter_mut().zip(own).enumerate().filter(|(_, (_, sum))| **sum != 0)
-                    {
-                        apply(block * BLOCK + i, item, take(sum));
+        let mut touched = Vec::new();
+        for (block, (((layer, own), strayed), (has_own, has_strayed))) in
+            blocks.zip(has_own.iter_mut().zip(has_strayed)).enumerate()
+        {
+            let strayed = if take(has_strayed.get_mut()) { strayed } else { &mut [] };
+            if take(has_own) || !strayed.is_empty() {
+                touched.push((block * BLOCK, layer, own, strayed));
+            }
+        }
+        parallel::for_each(touched.chunks_mut(BLOCKS_PER_TASK), |blocks| {
+            for (first, layer, own, strayed) in blocks {
+                own.iter_mut()
+                    .zip(&mut **strayed)
+                    .for_each(|(own, more)| *own += take(more.get_mut()));
+                for (i, (item, sum)) in layer.iter_mut().zip(&mut **own).enumerate() {
+                    if *sum != 0 {
+                        apply(*first + i, item, take(sum));
                     }
                 }
-            },
-        );
+            }
+        });
     }
 }
 
