@@ -24,7 +24,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     pub fn new(grid: &Grid, network: &'a Network) -> Self {
         let mut tree = Self { cells: &network.order, below: Vec::new(), bands: &network.bands };
-        let mut reach_of = vec![NONE; grid.cells()];
+        let mut reach_of = parallel::repeat(NONE, grid.cells());
         let size = band_size(grid);
         let mut units = vec![(); tree.cells.len()];
         let (bands, (first, _)) = tree.split(&mut units);
@@ -78,6 +78,11 @@ impl<'a> Tree<'a> {
         let leaving = parallel::map(bands, sweep);
         leaving.into_iter().flatten().for_each(|(below, sent)| trunk[below - first] += sent);
         sweep((first, trunk));
+    }
+
+    /// Adds to each reach's amount all those above it.
+    pub fn accumulate(&self, amounts: &mut [f64]) {
+        self.descend(amounts, |_, amount| *amount);
     }
 
     /// From the mouths up: `visit` gets each reach with the one below it, if that is no outlet.
