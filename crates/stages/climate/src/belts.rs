@@ -46,7 +46,7 @@ pub fn latitudes(globe: &Globe, planet: Planet, air: &[Months]) -> Vec<Months> {
     };
     let warmest = air.iter().fold(Months::all(f32::MIN), |most, air| most.zip(*air, f32::max));
     let weights = globe.grid.map(|cell| {
-        (air[cell] - warmest).map(|cooler| libm::expf((cooler / WARMEST_WITHIN).max(-30.0)))
+        (air[cell] - warmest).map(|cooler| (cooler / WARMEST_WITHIN).max(-30.0)).exp()
             * globe.area[cell]
     });
     let mut sums = [[Months::default(); 2]; SECTORS];

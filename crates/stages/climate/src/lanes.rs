@@ -4,6 +4,7 @@ use std::array::from_fn;
 use std::ops::{Add, Div, Index, Mul, Sub};
 
 use hexterra_climate_model::MONTHS;
+use hexterra_kernels::exponential::exp;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Lanes<const N: usize>(pub [f32; N]);
@@ -24,6 +25,11 @@ impl<const N: usize> Lanes<N> {
     #[inline(always)]
     pub fn zip(self, other: Self, join: impl Fn(f32, f32) -> f32) -> Self {
         Self(from_fn(|lane| join(self.0[lane], other.0[lane])))
+    }
+
+    /// e to the power of each.
+    pub fn exp(self) -> Self {
+        self.map(|power| exp(power.into()) as f32)
     }
 
     #[inline(always)]

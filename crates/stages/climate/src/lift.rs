@@ -102,11 +102,11 @@ pub fn readiness(globe: &Globe, planet: Planet, causes: &Causes<'_>) -> Vec<Mont
         let all_year = side
             + water * LID.at(latitude) * LID_BY_THE_EQUATOR.at(latitude) * OVER_COLD_WATER
             + BY_HEIGHT * globe.height[cell];
-        Lanes(std::array::from_fn(|month| {
+        let logarithms = Lanes(std::array::from_fn(|month| {
             let away = belt[cell][month].abs();
             let pressure = thermal[cell][month];
             let air = causes.air[cell][month];
-            let sum = all_year
+            all_year
                 + has_belts * RAIN_BELT.at(away) * RAIN_BELT_OVER_LAND * inland
                 + has_belts * SUBSIDENCE.at(away) * (IN_SUBSIDENCE + SUBSIDENCE_OVER_LAND * inland)
                 + has_belts
@@ -126,9 +126,9 @@ pub fn readiness(globe: &Globe, planet: Planet, causes: &Causes<'_>) -> Vec<Mont
                 + land * BY_SUN * (causes.sunlight[cell][month].min(2.0 * USUAL_SUN) - USUAL_SUN)
                     / 100.0
                 + BY_COLD * (WARM - air).max(0.0) / 10.0
-                + BY_HEAT * (air - HOT).max(0.0);
-            libm::expf(sum.clamp(-WIDEST, WIDEST))
-        }))
+                + BY_HEAT * (air - HOT).max(0.0)
+        }));
+        logarithms.map(|sum| sum.clamp(-WIDEST, WIDEST)).exp()
     })
 }
 

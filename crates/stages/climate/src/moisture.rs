@@ -82,19 +82,20 @@ pub fn cycle(
     go_on: impl Fn() -> Result<()>,
 ) -> Result<Water> {
     let grid = &globe.grid;
-    let full = |degrees: f32| {
-        FULL_IN_THE_TROPICS * libm::expf(GROWTH * (degrees.clamp(BOUNDS[0], BOUNDS[1]) - TROPICS))
+    let full = |degrees: Months| {
+        let warmth = degrees.map(|degrees| degrees.clamp(BOUNDS[0], BOUNDS[1]) - TROPICS);
+        (warmth * GROWTH).exp() * FULL_IN_THE_TROPICS
     };
     let columns = grid.map(|cell| {
         let felt = air[cell]
             .zip(sea[cell], |air, sea| air - (1.0 - LAND_HEAT_COUNTS) * (air - sea).max(0.0));
-        let holds = felt.map(full) * libm::expf(-globe.height[cell].min(9.0) / SCALE_HEIGHT);
+        let holds = full(felt) * libm::expf(-globe.height[cell].min(9.0) / SCALE_HEIGHT);
         let [east, north] = circulation.surface[cell];
         let stirred = (east * east + north * north).map(|square| 1.0 + square.sqrt() / BRISK);
         let open = sea[cell].map(|water| 1.0 - (1.0 - THROUGH_ICE) * SEA_FREEZES.at(water));
         Column {
             wringing: readiness[cell] / (holds * holds * holds * DAYS_TO_RAIN),
-            saturated: sea[cell].map(full),
+            saturated: full(sea[cell]),
             filling: stirred * open / DAYS_TO_FILL,
         }
     });
