@@ -24,10 +24,11 @@ impl Line {
         let least = from.min(to) - reach / squash;
         let most = (from.max(to) + reach / squash).ceil();
         let along = (to - from) * squash;
+        let per_length = along / along.length_squared().max(1e-9);
         for y in least.y as usize..size[1].min(most.y as usize) {
             for x in least.x as usize..size[0].min(most.x as usize) {
                 let offset = (DVec2::new(x as f64, y as f64) + 0.5 - from) * squash;
-                let share = (offset.dot(along) / along.length_squared().max(1e-9)).clamp(0.0, 1.0);
+                let share = offset.dot(per_length).clamp(0.0, 1.0);
                 let cover = (reach - offset.distance(along * share)).min(1.0) * width.min(1.0);
                 if cover > 0.0 {
                     visit(x, y, cover as f32);

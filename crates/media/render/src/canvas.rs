@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 use hexterra_closeup::Line;
-use hexterra_grid::{DVec2, ROUNDER_F32, parallel};
+use hexterra_grid::{DVec2, ROUNDER_F32, parallel, stretches};
 
 use crate::colour::Colour;
 
@@ -54,14 +54,24 @@ impl Canvas {
     /// Lays `colour` over each pixel as thickly as `opacity` says, in parallel.
     pub(crate) fn wash(&mut self, colour: Colour, opacity: impl Fn(usize, usize) -> f32 + Sync) {
         parallel::for_each(self.rgb.chunks_mut(3 * self.size[0]).enumerate(), |(y, row)| {
-            for (x, pixel) in row.as_chunks_mut::<3>().0.iter_mut().enumerate() {
-                match opacity(x, y) {
-                    ..=0.0 => {}
-                    opacity => {
-                        *pixel =
-                            bytes(Colour::from_array(pixel.map(f32::from)).lerp(colour, opacity))
-                    }
-                }
+            for (x, pixel) in row.as_chunks_mut().0.iter_mut().enumerate() {
+                tint(pixel, colour, opacity(x, y));
+            }
+        });
+    }
+
+    /// The same where `cover`, in 255ths of each pixel, is mostly 0. `opacity` gets that as a share.
+    pub(crate) fn wash_where(
+        &mut self,
+        colour: Colour,
+        cover: &[u8],
+        opacity: impl Fn(usize, usize, f32) -> f32 + Sync,
+    ) {
+        let rows =
+            self.rgb.as_chunks_mut().0.chunks_mut(self.size[0]).zip(cover.chunks(self.size[0]));
+        parallel::for_each(rows.enumerate(), |(y, (row, cover))| {
+            for x in stretches(cover, |cover| cover > 0).flatten().filter(|&x| cover[x] > 0) {
+                tint(&mut row[x], colour, opacity(x, y, f32::from(cover[x]) / 255.0));
             }
         });
     }
@@ -113,6 +123,13 @@ impl Canvas {
 pub(crate) fn text_width(text: &str, height: f64) -> f64 {
     let font = FONT.as_scaled(height as f32);
     text.chars().map(|character| f64::from(font.h_advance(font.glyph_id(character)))).sum()
+}
+
+#[inline(always)]
+fn tint(pixel: &mut [u8; 3], colour: Colour, opacity: f32) {
+    if opacity > 0.0 {
+        *pixel = bytes(Colour::from_array(pixel.map(f32::from)).lerp(colour, opacity));
+    }
 }
 
 #[inline(always)]

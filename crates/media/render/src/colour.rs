@@ -108,7 +108,7 @@ pub fn distinct(id: u32) -> Colour {
 
 /// The tint of a height in metres, as red, green and blue.
 pub fn tint(height: f32) -> [u8; 3] {
-    hypsometric(height).to_array().map(|channel| channel.round() as u8)
+    hypsometric(height).to_array().map(|channel| (channel + 0.5) as u8)
 }
 
 /// The heights between which [`tint`] blends, each with its colour as `0xRRGGBB`.

@@ -1,6 +1,6 @@
 //! The pictures that know a model: they show several layers at once, or a record.
 
-use hexterra_grid::{DVec3, Grid};
+use hexterra_grid::{DVec3, Grid, parallel};
 use hexterra_stage::Layers;
 use hexterra_tectonics::{CRUST, HISTORY, PLATE, PLATE_TABLE, SITES};
 use hexterra_terrain::{ELEVATION, TARGET};
@@ -81,9 +81,15 @@ fn relief_with_water(view: &View, grid: &Grid, layers: &Layers) -> Drawn {
         lake_depth: LAKE_DEPTH.among(layers)?,
         kinds: WATER_KIND.among(layers).map(Vec::as_slice),
     };
-    let terrain = Terrain::new(view, grid, heights);
-    let mut canvas = terrain.tinted();
-    waters.draw(&mut canvas, view, grid, heights, &terrain);
+    // One thread draws the rivers, so the others have the ground meanwhile.
+    let (water, (mut canvas, terrain)) = parallel::join(
+        || waters.cover(view, grid, heights),
+        || {
+            let terrain = Terrain::new(view, grid, heights);
+            (terrain.tinted(), terrain)
+        },
+    );
+    canvas.wash_where(FRESH_WATER, &water, |x, y, cover| cover * terrain.land(x, y));
     Some((canvas, relief::legend("elevation, m".into()).with([("rivers and lakes", FRESH_WATER)])))
 }
 

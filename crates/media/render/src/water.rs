@@ -6,9 +6,7 @@ use hexterra_closeup::Line;
 use hexterra_grid::{DVec2, Grid, NONE, Smooth, parallel};
 use hexterra_water::WaterKind;
 
-use crate::colour::FRESH_WATER;
-use crate::relief::Terrain;
-use crate::{Canvas, View};
+use crate::View;
 
 /// The share of the land's cells that are drawn as river where a hex is one pixel, and at most.
 const RIVER_SHARE: f64 = 0.04;
@@ -32,21 +30,12 @@ pub struct Waters<'a> {
 }
 
 impl Waters<'_> {
-    pub fn draw(
-        &self,
-        canvas: &mut Canvas,
-        view: &View,
-        grid: &Grid,
-        elevation: &[f32],
-        terrain: &Terrain,
-    ) {
-        let (rivers, lakes) =
-            parallel::join(|| self.rivers(view, grid), || self.lakes(view, grid, elevation));
-        canvas.wash(FRESH_WATER, |x, y| {
-            let pixel = y * view.size[0] + x;
-            let cover = f32::from(rivers[pixel].max(lakes[pixel])) / 255.0;
-            if cover > 0.0 { cover * terrain.land(x, y) } else { 0.0 }
-        });
+    /// How much of each pixel they cover, in 255ths.
+    pub fn cover(&self, view: &View, grid: &Grid, elevation: &[f32]) -> Vec<u8> {
+        let mut cover = self.rivers(view, grid);
+        let lakes = self.lakes(view, grid, elevation);
+        cover.iter_mut().zip(lakes).for_each(|(river, lake)| *river = lake.max(*river));
+        cover
     }
 
     /// How much of each pixel the lakes cover, in 255ths. Only the squares that hold one are sampled.
