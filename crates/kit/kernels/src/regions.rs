@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use hexterra_grid::{Grid, NONE, parallel};
+use hexterra_grid::{Grid, NONE, indices_where, parallel};
 
 use crate::Mesh;
 
@@ -127,10 +127,21 @@ struct Runs {
 
 impl Runs {
     fn of(grid: &Grid, labels: &[u32]) -> Self {
-        let goes_on = |cell: usize| {
-            cell > 0 && labels[cell - 1] == labels[cell] && grid.across(cell - 1, 0) == cell
-        };
-        let starts = grid.cells_where(|cell| !goes_on(cell));
+        let mut is_last = vec![false; grid.cells()];
+        grid.stencil(
+            &mut is_last,
+            #[inline(always)]
+            |span, out| {
+                let is_apart = span.offsets()[0] != 1;
+                let pairs = span.own(labels).iter().zip(span.around(labels)[0]);
+                out.iter_mut()
+                    .zip(pairs)
+                    .for_each(|(out, (own, next))| *out = is_apart | (own != next));
+            },
+        );
+        // The last cell ends a run, and so the first starts one.
+        is_last.rotate_right(1);
+        let starts = indices_where(&is_last, |is_first| is_first);
         let mut runs = Self { piece: (0..starts.len()).collect(), areas: Vec::new(), starts };
         let area = |run: usize| runs.cells(run, grid).map(|cell| f64::from(grid.area(cell))).sum();
         runs.areas = parallel::tabulate(runs.starts.len(), area);

@@ -80,9 +80,16 @@ impl Hexes<'_> {
         let inside =
             |side: Side| self.across(side).filter(|&other| label(other) == label(side.cell));
         let (mut walked, mut outlines) = (vec![0_u8; self.0.cells()], Vec::new());
-        let labelled = (0..self.0.cells()).filter(|&cell| label(cell).is_some());
+        // This only spares most cells a look across each of their sides.
+        let may_wrap = matches!(self.0.surface(), Surface::Cylinder { .. });
+        let may_be_on_one = |&cell: &usize| {
+            let own = label(cell);
+            let is_other = |other: usize| other == cell || label(other) != own;
+            own.is_some() && (may_wrap || self.0.ring(cell).into_iter().any(is_other))
+        };
+        let cells = (0..self.0.cells()).filter(may_be_on_one);
         for mut side in
-            labelled.flat_map(|cell| self.sides(cell)).filter(|&side| inside(side).is_none())
+            cells.flat_map(|cell| self.sides(cell)).filter(|&side| inside(side).is_none())
         {
             let mut outline = Vec::new();
             while walked[side.cell] & 1 << side.index == 0 {

@@ -63,13 +63,15 @@ impl Lens {
             )
         };
         let ends = degrees(middle).zip(degrees(middle + DVec2::X));
-        let parallel =
-            ends.map(|(own, next)| (own.x, next.x - own.x, self.surface().parallel(own.y)));
+        let Some((own, next)) = ends else { return places.map(|_| None).collect() };
+        let east = |place: DVec2| (place.x - middle.x) * (next.x - own.x);
+        let parallel = self.surface().parallel(own.y);
+        // Turning each meridian from the last is far quicker than a sine and a cosine.
+        let turn = self.surface().meridian((next.x - own.x) * self.pixel);
+        let mut meridian = self.surface().meridian(own.x + east(self.map.least - 0.5 * self.pixel));
         let point = |place: DVec2| {
-            let (longitude, per_point, parallel) = parallel?;
-            let east = (place.x - middle.x) * per_point;
-            (east.abs() <= 180.0)
-                .then(|| self.surface().join(self.surface().meridian(longitude + east), parallel))
+            meridian = turn.rotate(meridian);
+            (east(place).abs() <= 180.0).then(|| self.surface().join(meridian, parallel))
         };
         places.map(point).collect()
     }

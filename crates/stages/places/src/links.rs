@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use hexterra_geography::{RoadKind, Spread};
-use hexterra_grid::{Grid, NONE};
+use hexterra_grid::{Grid, NONE, indices_where};
+use hexterra_kernels::regions::rims;
 
 #[derive(Clone, Copy)]
 pub struct Link {
@@ -35,7 +36,7 @@ pub fn between(grid: &Grid, spread: &Spread) -> Vec<Link> {
     let Spread { owner, cost, .. } = spread;
     let crosses = |cell: usize, other: usize| owner[cell] < owner[other] && owner[other] != NONE;
     let mut cheapest: BTreeMap<[usize; 2], Link> = BTreeMap::new();
-    for cell in grid.cells_where(|cell| grid.neighbours(cell).any(|other| crosses(cell, other))) {
+    for cell in indices_where(&rims(grid, owner), |is_rim| is_rim) {
         for other in grid.neighbours(cell).filter(|&other| crosses(cell, other)) {
             let link = Link {
                 ends: [cell, other].map(|cell| owner[cell] as usize),
