@@ -125,14 +125,21 @@ fn a_large_export_is_left_alone_until_it_is_altered_however_quietly() {
     let modified = || path.metadata().unwrap().modified().unwrap();
     sandbox.hexterra(&export);
     let (good, written) = (sandbox.read("map.tif"), modified());
-    let is_unread = || sandbox.hexterra(&export).stderr.contains("untouched since it was written");
+    let is_unread = || sandbox.hexterra(&export).stderr.contains("untouched, and so not read");
     assert_eq!(is_unread(), cfg!(unix));
+    assert_eq!(modified(), written);
+
+    let backdate =
+        || std::fs::File::options().write(true).open(&path).unwrap().set_modified(written);
+    backdate().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    assert_eq!([is_unread(), is_unread()], [false, cfg!(unix)]);
     assert_eq!(modified(), written);
 
     let mut altered = good.clone();
     altered[good.len() / 2] ^= 1;
     sandbox.write("map.tif", altered);
-    std::fs::File::options().write(true).open(&path).unwrap().set_modified(written).unwrap();
+    backdate().unwrap();
     assert!(!is_unread());
     assert!(sandbox.read("map.tif") == good);
 }
@@ -197,7 +204,11 @@ fn after_a_stroke_a_geotiff_compresses_only_the_tiles_that_it_touches() {
         let log = sandbox.hexterra(&format!("export earthlike map.tif {options} -v")).stderr;
         sandbox.hexterra(&format!("export earthlike cold.tif {options} --no-cache"));
         assert!(sandbox.read("map.tif") == sandbox.read("cold.tif"));
-        let counts = log.lines().find_map(|line| line.split_once("pieces reused=")).unwrap().1;
+        let counts = log
+            .lines()
+            .find_map(|line| line.split_once("pieces unchanged=false reused="))
+            .unwrap()
+            .1;
         counts.strip_suffix(&format!(" of={TILES}")).unwrap().parse::<usize>().unwrap()
     };
     assert_eq!(reused(900), 0);
@@ -208,6 +219,23 @@ fn after_a_stroke_a_geotiff_compresses_only_the_tiles_that_it_touches() {
     *damaged.last_mut().unwrap() ^= 1;
     sandbox.write(&format!("cache/hexterra-v1/blobs/{last}"), damaged);
     assert_eq!(reused(1100), 0);
+}
+
+#[test]
+fn a_geotiff_whose_layers_are_as_they_were_is_only_described_anew() {
+    let sandbox = Sandbox::new();
+    let is_unchanged = |options: &str| {
+        let export = |file: &str| format!("export earthlike {file} {COARSE} --width 600 {options}");
+        let log = sandbox.hexterra(&export("map.tif -v")).stderr;
+        sandbox.hexterra(&export("cold.tif --cache other"));
+        std::fs::remove_dir_all(sandbox.path("other/hexterra-v1/notes")).unwrap();
+        assert!(sandbox.read("map.tif") == sandbox.read("cold.tif"), "{options}");
+        log.contains("pieces unchanged=true reused=9 of=9")
+    };
+    assert!(!is_unchanged(""));
+    assert!(is_unchanged("--set climate.tilt=10deg"));
+    assert!(!is_unchanged("--set climate.tilt=10deg --layer temperature"));
+    assert!(!is_unchanged("--layer temperature"));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use hexterra_engine::{Lookup, Outcome, Run};
 use hexterra_grid::parallel;
 use hexterra_render::Canvas;
 use hexterra_stage::{Error, Result};
-use hexterra_store::{Blob, Hash};
+use hexterra_store::{Blob, Hash, KeyBuilder};
 
 use crate::format::Files;
 use crate::pieces::LastFile;
@@ -90,7 +90,7 @@ impl<'a> Delivery<'a> {
         for (part, blob) in blobs.iter().enumerate() {
             // Leaving an equal file alone spares whatever has it open a reload.
             let path = &self.path(part);
-            if !receipt::vouches_for(path, blob, cache) && !place::holds(path, blob) {
+            if !receipt::holds(path, blob, cache) {
                 let mut cached = match cache.open(blob) {
                     Ok(cached) => cached,
                     Err(miss) => return Ok(miss),
@@ -133,10 +133,13 @@ impl<'a> Delivery<'a> {
             match export.format.files {
                 Files::One(write) => put(&mut blobs, &mut |out| write(&job, out))?,
                 Files::Pieced(write) => {
-                    let last = LastFile::named(self.path(part).file_name(), run);
-                    let earlier = |hash: &Hash| last.piece(hash);
+                    let makings = export.makings(run).expect("its steps are settled");
+                    let makings = KeyBuilder::new("part").part(&(makings, part)).finish();
+                    let last = LastFile::named(self.path(part).file_name(), makings, run);
                     let mut index = Vec::new();
-                    put(&mut blobs, &mut |out| write(&job, &earlier, out).map(|own| index = own))?;
+                    put(&mut blobs, &mut |out| {
+                        last.lend(|earlier| write(&job, earlier, out)).map(|own| index = own)
+                    })?;
                     if let Some(contents) = blobs[part] {
                         last.replace(contents, index);
                     }

@@ -271,13 +271,19 @@ impl Export {
 
     /// All that its bytes depend on. `None` until the steps before it are settled.
     pub(crate) fn key(&self, run: &Run) -> Option<Hash> {
+        let parts = (self.makings(run)?, self.provenance(run.pipeline()));
+        Some(KeyBuilder::new("export").part(&parts).finish())
+    }
+
+    /// The same, without what its files say of where they came from.
+    pub(crate) fn makings(&self, run: &Run) -> Option<Hash> {
         let pipeline = run.pipeline();
         let Selection { step, layers, theme, is_close, fine } = &self.selection;
         let lists = ["bounds", "at", "size", "tiles", "month"].map(|key| self.request.list(key));
         let meanings: Vec<_> = layers.iter().map(|&layer| pipeline.steps.info(layer)).collect();
         let filmed =
             if self.format.extent == Extent::Frames { Some(run.key(*step)?) } else { None };
-        let key = KeyBuilder::new("export")
+        let key = KeyBuilder::new("makings of an export")
             .part(&pipeline.catalogue.writer_fingerprint)
             .part(&(
                 self.format.name,
@@ -286,7 +292,7 @@ impl Export {
                 pipeline.steps[*step].output_grid,
             ))
             .part(&format!("{:?}", (&self.request.options, lists, meanings, self.stated_name())))
-            .part(&(run.contents(self.inputs())?, filmed, self.provenance(pipeline)));
+            .part(&(run.contents(self.inputs())?, filmed));
         Some(key.finish())
     }
 

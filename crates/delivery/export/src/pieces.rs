@@ -10,14 +10,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
 use hexterra_engine::{Cache, Run, lock};
-use hexterra_formats::geotiff::Index;
+use hexterra_formats::geotiff::{Earlier, Index};
 use hexterra_grid::parallel;
 use hexterra_store::{Blob, Hash, KeyBuilder};
 
 pub struct LastFile<'a> {
     cache: &'a Cache,
     key: Hash,
+    /// All that decides the new file's pieces.
+    makings: Hash,
     contents: Option<Blob>,
+    /// The hashes of its pieces, if it had the same makings.
+    unchanged: Option<Vec<Hash>>,
     places: HashMap<Hash, Range<u64>>,
     /// Opening checks all of it, so that waits until a piece is wanted.
     file: OnceLock<Option<Mutex<File>>>,
@@ -26,19 +30,33 @@ pub struct LastFile<'a> {
 
 impl<'a> LastFile<'a> {
     /// That which these writers last made under this `name`, if any.
-    pub fn named(name: Option<&OsStr>, run: &'a Run) -> Self {
+    pub fn named(name: Option<&OsStr>, makings: Hash, run: &'a Run) -> Self {
         let key = KeyBuilder::new("last file")
             .part(&run.pipeline().catalogue.writer_fingerprint)
             .part(&name.map(OsStr::as_encoded_bytes))
             .finish();
         let cache = run.cache();
-        let (contents, index): (Option<Blob>, Option<Index>) = cache.note(&key).unzip();
-        let places = index.into_iter().flatten().collect();
-        Self { cache, key, contents, places, file: OnceLock::new(), reused: 0.into() }
+        let last: Option<(Blob, Hash, Index)> = cache.note(&key);
+        let same = last.as_ref().filter(|last| last.1 == makings);
+        Self {
+            cache,
+            key,
+            makings,
+            contents: last.as_ref().map(|last| last.0),
+            unchanged: same.map(|last| last.2.iter().map(|piece| piece.0).collect()),
+            places: last.into_iter().flat_map(|last| last.2).collect(),
+            file: OnceLock::new(),
+            reused: 0.into(),
+        }
+    }
+
+    /// Lets a writer take what it can.
+    pub fn lend<T>(&self, write: impl FnOnce(Earlier<'_>) -> T) -> T {
+        write(Earlier { tile: &|hash| self.piece(hash), unchanged: self.unchanged.as_deref() })
     }
 
     /// The one that was made from what has this `hash`.
-    pub fn piece(&self, hash: &Hash) -> Option<Vec<u8>> {
+    fn piece(&self, hash: &Hash) -> Option<Vec<u8>> {
         let place = self.places.get(hash)?;
         let open = || Some(self.cache.open(&self.contents?).ok()?.into());
         let mut file = lock(parallel::once(&self.file, open).as_ref()?);
@@ -50,7 +68,8 @@ impl<'a> LastFile<'a> {
 
     /// From now on it is the file with these `contents`, which are in the cache.
     pub fn replace(self, contents: Blob, index: Index) {
-        tracing::info!(reused = self.reused.into_inner(), of = index.len(), "pieces");
-        self.cache.keep_note(&self.key, &(contents, index));
+        let unchanged = self.unchanged.is_some();
+        tracing::info!(unchanged, reused = self.reused.into_inner(), of = index.len(), "pieces");
+        self.cache.keep_note(&self.key, &(contents, self.makings, index));
     }
 }

@@ -1,5 +1,6 @@
 //! Writers of GeoTIFFs and heightmaps.
 
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -108,7 +109,8 @@ pub fn geotiff(job: &Job, earlier: Earlier<'_>, out: &mut dyn Write) -> io::Resu
         return geotiff::write(out, &header, Pixels::Labels(&rows), earlier);
     }
     let mark = header.nodata.map_or(f32::NAN, |mark| mark as f32);
-    let yearly = reals(job);
+    let yearly = LazyCell::new(|| reals(job));
+    let yearly = |rows: Range<usize>| yearly(rows);
     let seasons = Seasonal::named(&info.name).zip(CLIMATE.among(&job.layers)).zip(job.month);
     let Some(((seasonal, climate), month)) = seasons else {
         return geotiff::write(out, &header, Pixels::Reals(&yearly, mark), earlier);
@@ -159,10 +161,9 @@ fn reals(job: &Job) -> impl Fn(Range<usize>) -> Vec<f32> + '_ {
 
 /// Without the legend, which would lie on the ground.
 pub fn picture(job: &Job, earlier: Earlier<'_>, out: &mut dyn Write) -> io::Result<Index> {
-    let canvas = job.draw(&job.window.view).0;
-    let pixels = canvas.rgb.as_chunks().0;
+    let canvas = LazyCell::new(|| job.draw(&job.window.view).0);
     let rows = |rows: Range<usize>| {
-        pixels[rows.start * canvas.size[0]..rows.end * canvas.size[0]].to_vec()
+        canvas.rgb.as_chunks().0[rows.start * canvas.size[0]..rows.end * canvas.size[0]].to_vec()
     };
     let items = metadata(job);
     geotiff::write(out, &header(job, &items), Pixels::Colours(&rows), earlier)

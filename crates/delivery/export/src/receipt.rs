@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use hexterra_engine::Cache;
 use hexterra_store::{Blob, Hash, KeyBuilder};
 
+use crate::place;
+
 /// A smaller file is as quick to read.
 const LEAST_BYTES: u64 = 1 << 20;
 
@@ -36,11 +38,36 @@ impl Receipt {
     }
 }
 
-/// Whether the file at `path` was given these `contents`, and nothing has touched it since.
-pub fn vouches_for(path: &Path, contents: &Blob, cache: &Cache) -> bool {
-    let now = || state(&fs::metadata(path).ok()?, contents);
-    let receipt = cache.note::<Hash>(&key(path)).filter(|&then| now() == Some(then));
-    receipt.inspect(|_| tracing::info!(?path, "untouched since it was written")).is_some()
+/// Whether the file at `path` has these `contents`. It is read only if something has touched it since that was last known.
+pub fn holds(path: &Path, contents: &Blob, cache: &Cache) -> bool {
+    let Ok(facts) = fs::metadata(path) else { return false };
+    let now = state(&facts, contents).filter(|_| contents.size >= LEAST_BYTES);
+    if now.is_some() && now == cache.note(&key(path)) {
+        tracing::info!(?path, "untouched, and so not read");
+        return true;
+    }
+    let renewal = now.filter(|_| would_show_a_change(&facts));
+    let holds = place::holds(path, contents);
+    if let Some(state) = renewal.filter(|_| holds) {
+        cache.keep_note(&key(path), &state);
+    }
+    holds
+}
+
+/// Whether its disk keeps fine times, and the system's clock has ticked since its last change.
+#[cfg(unix)]
+fn would_show_a_change(facts: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    use std::time::Duration;
+    const TICKS: Duration = Duration::from_millis(50);
+    let since_1970 = Duration::new(facts.ctime().max(0) as u64, facts.ctime_nsec() as u32);
+    let age = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().saturating_sub(since_1970);
+    facts.ctime_nsec() % 1_000_000 != 0 && age > TICKS
+}
+
+#[cfg(not(unix))]
+fn would_show_a_change(_: &Metadata) -> bool {
+    false
 }
 
 fn key(path: &Path) -> Hash {

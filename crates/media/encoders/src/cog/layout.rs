@@ -1,7 +1,7 @@
 //! The order that makes a TIFF cloud optimized: every directory, then their long values, then the
 //! tiles, smallest overview first.
 
-use std::io::{self, BufReader, Seek, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 
 use blake3::Hash;
@@ -18,7 +18,7 @@ pub type Index = Vec<(Hash, Range<u64>)>;
 /// Writes `levels`, the full image first. `describe` gives the tags of each.
 pub fn write(
     out: &mut dyn Write,
-    levels: &mut [Level],
+    levels: &[Level],
     big: bool,
     describe: impl Fn(usize, [usize; 2]) -> Vec<Field>,
 ) -> io::Result<Index> {
@@ -28,13 +28,12 @@ pub fn write(
     out.write_all(&head(levels, big, &describe, starts).concat())?;
     let mut index = Vec::new();
     let mut end = starts.tiles as u64;
-    for level in levels.iter_mut().rev() {
+    for level in levels.iter().rev() {
         for (&hash, &length) in level.hashes.iter().zip(&level.lengths) {
             index.push((hash, end..end + length as u64));
             end += length as u64;
         }
-        level.tiles.rewind()?;
-        io::copy(&mut BufReader::with_capacity(1 << 18, &mut level.tiles), out)?;
+        level.tiles.copy_to(out)?;
     }
     out.flush().map(|()| index)
 }

@@ -1,21 +1,25 @@
 //! Cuts an image and its overviews into compressed tiles.
 
-use std::io::{self, Write};
+use std::io;
 
 use blake3::Hash;
 use hexterra_grid::parallel;
 use libdeflater::{CompressionLvl, Compressor};
-use tempfile::SpooledTempFile;
 
 use super::pixels::{Pixels, Rows, TILE};
+use super::spool::Spool;
 
 /// About this many pixels are asked for at a time.
-const STRIP_PIXELS: usize = 1 << 21;
-/// The full image comes last in the file, so tiles must wait: on disk, beyond this many bytes.
-const HELD_IN_MEMORY: usize = 1 << 26;
+const STRIP_PIXELS: usize = 1 << 20;
 
-/// Gives a compressed tile that was made before, if there is one, from the hash of what was compressed.
-pub type Earlier<'a> = &'a (dyn Fn(&Hash) -> Option<Vec<u8>> + Sync);
+/// What can be had of a file that was written before.
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    /// Gives a compressed tile, if there is one, from the hash of what was compressed.
+    pub tile: &'a (dyn Fn(&Hash) -> Option<Vec<u8>> + Sync),
+    /// The hashes of all its tiles, in its order, if its pixels are known to be the same.
+    pub unchanged: Option<&'a [Hash]>,
+}
 
 /// The image at one resolution.
 pub struct Level {
@@ -24,7 +28,38 @@ pub struct Level {
     pub lengths: Vec<usize>,
     /// Of each before it was compressed.
     pub hashes: Vec<Hash>,
-    pub tiles: SpooledTempFile,
+    pub tiles: Spool,
+}
+
+impl Level {
+    /// The full image and its halvings down to one tile, as yet without their tiles.
+    fn all_of(size: [usize; 2]) -> Vec<Self> {
+        let halved = |size: &[usize; 2]| {
+            (size[0].max(size[1]) > TILE).then(|| size.map(|side| side.div_ceil(2)))
+        };
+        let level =
+            |size| Self { size, lengths: Vec::new(), hashes: Vec::new(), tiles: Spool::default() };
+        std::iter::successors(Some(size), halved).map(level).collect()
+    }
+
+    fn push(&mut self, hash: Hash, tile: Vec<u8>) -> io::Result<()> {
+        self.lengths.push(tile.len());
+        self.hashes.push(hash);
+        self.tiles.push(tile)
+    }
+}
+
+/// The levels of the earlier file, if they are unchanged and all there.
+fn copied(size: [usize; 2], earlier: Earlier<'_>) -> Option<Vec<Level>> {
+    let mut hashes = earlier.unchanged?.iter();
+    let mut levels = Level::all_of(size);
+    for level in levels.iter_mut().rev() {
+        for _ in 0..level.size.map(|side| side.div_ceil(TILE)).iter().product() {
+            let hash = hashes.next()?;
+            level.push(*hash, (earlier.tile)(hash)?).ok()?;
+        }
+    }
+    Some(levels)
 }
 
 /// The full image, and halvings of it down to one tile.
@@ -33,6 +68,9 @@ pub fn pyramid(
     pixels: Pixels<'_>,
     earlier: Earlier<'_>,
 ) -> io::Result<Vec<Level>> {
+    if let Some(levels) = copied(size, earlier) {
+        return Ok(levels);
+    }
     match pixels {
         Pixels::Reals(rows, nodata) => {
             levels(size, rows, earlier, mean, |row, out| predict_floats(row, nodata, out))
@@ -72,16 +110,7 @@ fn levels<T: Copy + Default + Send + Sync>(
     merge: impl Fn([T; 4]) -> T + Sync,
     predict: impl Fn(&mut [T; TILE], &mut [u8]) + Sync,
 ) -> io::Result<Vec<Level>> {
-    let halved = |size: &[usize; 2]| {
-        (size[0].max(size[1]) > TILE).then(|| size.map(|side| side.div_ceil(2)))
-    };
-    let level = |size| Level {
-        size,
-        lengths: Vec::new(),
-        hashes: Vec::new(),
-        tiles: SpooledTempFile::new(HELD_IN_MEMORY),
-    };
-    let mut levels: Vec<Level> = std::iter::successors(Some(size), halved).map(level).collect();
+    let mut levels = Level::all_of(size);
     // For each level, the rows that do not yet fill a row of tiles.
     let mut waiting = vec![Vec::new(); levels.len()];
     let strip = STRIP_PIXELS.div_ceil(size[0]).next_multiple_of(TILE);
@@ -94,9 +123,7 @@ fn levels<T: Copy + Default + Send + Sync>(
             *waiting = pixels
                 .split_off(pixels.len() - if is_last { 0 } else { pixels.len() % (width * TILE) });
             for (hash, tile) in compress(&pixels, width, earlier, &predict)? {
-                level.tiles.write_all(&tile)?;
-                level.lengths.push(tile.len());
-                level.hashes.push(hash);
+                level.push(hash, tile)?;
             }
             arriving = halve(&pixels, width, &merge);
         }
@@ -120,7 +147,7 @@ fn compress<T: Copy + Sync>(
             predict(&mut padded, out);
         }
         let hash = blake3::hash(&bytes);
-        Ok((hash, earlier(&hash).map_or_else(|| deflate(&bytes), Ok)?))
+        Ok((hash, (earlier.tile)(&hash).map_or_else(|| deflate(&bytes), Ok)?))
     };
     parallel::map(0..across * (pixels.len() / width).div_ceil(TILE), compress).into_iter().collect()
 }
