@@ -42,6 +42,12 @@ struct Octaves {
     amplitude: Lanes<f32>,
 }
 
+#[derive(Clone, Copy)]
+enum Ridges {
+    Wanted,
+    Unwanted,
+}
+
 impl Noise {
     /// Waves from `longest` down to `shortest` metres, each `gain` times as high as the one before.
     /// A smaller `shortest` adds detail and changes nothing else. The longest wave is always there.
@@ -97,7 +103,7 @@ impl Noise {
         points: &[[f32; COUNT]; 3],
         len: usize,
     ) -> [f32; COUNT] {
-        self.sums_at_each::<1, COUNT>(points, len).0[0]
+        self.sums_at_each::<1, COUNT>(points, len, Ridges::Unwanted).0[0]
     }
 
     /// The same for [`Self::ridged`].
@@ -106,7 +112,7 @@ impl Noise {
         points: &[[f32; COUNT]; 3],
         len: usize,
     ) -> [f32; COUNT] {
-        self.sums_at_each::<1, COUNT>(points, len).1
+        self.sums_at_each::<1, COUNT>(points, len, Ridges::Wanted).1
     }
 
     /// As [`Self::sums`], for [`Self::at_each`].
@@ -114,9 +120,10 @@ impl Noise {
         &self,
         points: &[[f32; COUNT]; 3],
         len: usize,
+        ridges: Ridges,
     ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
         const { assert!(COUNT.is_multiple_of(WIDEST)) };
-        dispatch!(simd_level(), simd => self.sums_abreast(simd, points, len.min(COUNT)))
+        dispatch!(simd_level(), simd => self.sums_abreast(simd, points, len.min(COUNT), ridges))
     }
 
     #[inline(always)]
@@ -125,6 +132,7 @@ impl Noise {
         simd: S,
         [x, y, z]: &[[f32; COUNT]; 3],
         len: usize,
+        ridges: Ridges,
     ) -> ([[f32; COUNT]; N], [f32; COUNT]) {
         let mut plain = [[0.0; COUNT]; N];
         let mut ridged = [0.0; COUNT];
@@ -155,7 +163,9 @@ impl Noise {
                     for (sums, wave) in plain.iter_mut().zip(waves) {
                         add(simd, &mut sums[run.clone()], wave * amplitude);
                     }
-                    add(simd, &mut ridged[run], fold(waves[0]) * amplitude);
+                    if let Ridges::Wanted = ridges {
+                        add(simd, &mut ridged[run], fold(waves[0]) * amplitude);
+                    }
                 }
             }
         }
@@ -165,7 +175,7 @@ impl Noise {
     /// [`Self::at`] and [`Self::ridged`] for every cell of `grid`.
     pub fn on_cells(&self, grid: &Grid) -> Vec<[f32; 2]> {
         in_batches(grid, |points, len| {
-            let ([plain], ridged) = self.sums_at_each(points, len);
+            let ([plain], ridged) = self.sums_at_each(points, len, Ridges::Wanted);
             move |i| [plain[i], ridged[i]]
         })
     }
@@ -200,7 +210,7 @@ impl Warp {
     /// [`Self::at`] for every cell of `grid`.
     pub fn on_cells(&self, grid: &Grid) -> Vec<[f32; 3]> {
         in_batches(grid, |points, len| {
-            let [x, y, z] = self.0.sums_at_each(points, len).0;
+            let [x, y, z] = self.0.sums_at_each(points, len, Ridges::Unwanted).0;
             move |i| [x[i], y[i], z[i]]
         })
     }
@@ -210,7 +220,7 @@ impl Warp {
         let mut vectors = Vec::with_capacity(points.len());
         for points in points.chunks(BATCH) {
             let axes = by_axis(points.len(), |i| points[i]);
-            let [x, y, z] = self.0.sums_at_each(&axes, points.len()).0;
+            let [x, y, z] = self.0.sums_at_each(&axes, points.len(), Ridges::Unwanted).0;
             vectors.extend((0..points.len()).map(|i| Vec3::new(x[i], y[i], z[i]).as_dvec3()));
         }
         vectors

@@ -6,6 +6,8 @@ use hexterra_grid::ROUNDER_F32;
 
 /// What a step along each axis adds to a lattice point's number.
 const STRIDES: [u32; 3] = [0x8da6_b343, 0xd816_3841, 0xcb1a_b31f];
+/// A lattice point's slopes are whole numbers of 32 bits.
+const STEEPEST: f32 = 2_147_483_648.0;
 
 /// A vector of any width. No lane depends on another, so all widths give the same bytes.
 pub trait Reals<S: Simd>:
@@ -70,6 +72,9 @@ impl<S: Simd, R: Reals<S>> Cube<S, R> {
             }
             add_ripples(&mut waves, lattice, offset);
         }
+        for wave in &mut waves {
+            *wave *= 1.0 / STEEPEST;
+        }
         waves
     }
 }
@@ -84,7 +89,7 @@ fn add_ripples<S: Simd, R: Reals<S>, const N: usize>(
     const STIRS: [u32; 3] = [0x297a_2d39, 0x85eb_ca6b, 0xc2b2_ae35];
     let stirred = (lattice ^ (lattice >> 15)) * 0x2c1b_3c6d;
     let outside = (x * x + y * y + (z * z - 0.5)).min(0.0);
-    let fade = (outside * outside) * (outside * outside) * (1.0 / 2_147_483_648.0);
+    let fade = (outside * outside) * (outside * outside);
     for noise in 0..N {
         let bits = ((stirred ^ (stirred >> 13)) * STIRS[noise]).cast_signed();
         let slope: [R; 3] = [bits.to_float(), (bits << 9).to_float(), (bits << 18).to_float()];

@@ -8,14 +8,14 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicI64};
 
-use hexterra_grid::{Grid, parallel};
+use hexterra_grid::{Grid, parallel, stretches};
 
 /// A band is at least about this many rows of a square map.
 const LEAST_ROWS: usize = 24;
 /// Some bands are all sea, so each thread has several.
 const BANDS_PER_THREAD: usize = 6;
 
-/// Sums are read back in blocks of this many cells, and only where one has been added to.
+/// Strays are read back in blocks of this many cells, and only where one has been added to.
 const BLOCK: usize = 64;
 const BLOCKS_PER_TASK: usize = 64;
 
@@ -23,7 +23,6 @@ pub struct Tally {
     own: Vec<i64>,
     strayed: Vec<AtomicI64>,
     /// By block.
-    has_own: Vec<bool>,
     has_strayed: Vec<AtomicBool>,
     band: usize,
 }
@@ -32,7 +31,6 @@ pub struct Tally {
 pub struct Band<'a> {
     first: usize,
     own: &'a mut [i64],
-    has_own: &'a mut [bool],
     strayed: &'a [AtomicI64],
     has_strayed: &'a [AtomicBool],
 }
@@ -46,44 +44,39 @@ impl Tally {
             strayed: Vec::from_iter(
                 parallel::repeat(0, grid.cells()).into_iter().map(AtomicI64::new),
             ),
-            has_own: vec![false; blocks],
             has_strayed: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
-            band: share.max(LEAST_ROWS * grid.cells().isqrt()).next_multiple_of(BLOCK),
+            band: share.max(LEAST_ROWS * grid.cells().isqrt()),
         }
     }
 
     /// Runs `task` on each band, and returns what each gave.
     pub fn fill<T: Send>(&mut self, task: impl Fn(&mut Band<'_>) -> T + Sync) -> Vec<T> {
-        let Self { own, has_own, strayed, has_strayed, band } = self;
-        let bands = own.chunks_mut(*band).zip(has_own.chunks_mut(*band / BLOCK));
-        parallel::map(bands.enumerate(), |(index, (own, has_own))| {
-            task(&mut Band { first: index * *band, own, has_own, strayed, has_strayed })
+        let Self { own, strayed, has_strayed, band } = self;
+        parallel::map(own.chunks_mut(*band).enumerate(), |(index, own)| {
+            task(&mut Band { first: index * *band, own, strayed, has_strayed })
         })
     }
 
     /// Hands each sum that is not 0 to `apply`, with its cell and that cell's item of `layer`, and
     /// starts afresh.
     pub fn drain<T: Send>(&mut self, layer: &mut [T], apply: impl Fn(usize, &mut T, i64) + Sync) {
-        let Self { own, has_own, strayed, has_strayed, .. } = self;
-        let blocks =
-            layer.chunks_mut(BLOCK).zip(own.chunks_mut(BLOCK)).zip(strayed.chunks_mut(BLOCK));
-        let mut touched = Vec::new();
-        for (block, (((layer, own), strayed), (has_own, has_strayed))) in
-            blocks.zip(has_own.iter_mut().zip(has_strayed)).enumerate()
-        {
-            let strayed = if take(has_strayed.get_mut()) { strayed } else { &mut [] };
-            if take(has_own) || !strayed.is_empty() {
-                touched.push((block * BLOCK, layer, own, strayed));
+        const PART: usize = BLOCKS_PER_TASK * BLOCK;
+        let Self { own, strayed, has_strayed, .. } = self;
+        let parts = layer.chunks_mut(PART).zip(own.chunks_mut(PART)).zip(strayed.chunks_mut(PART));
+        let parts = parts.zip(has_strayed.chunks_mut(BLOCKS_PER_TASK)).enumerate();
+        parallel::for_each(parts, |(part, (((layer, own), strayed), has_strayed))| {
+            let blocks = own.chunks_mut(BLOCK).zip(strayed.chunks_mut(BLOCK));
+            for ((own, strayed), has_strayed) in blocks.zip(has_strayed) {
+                if take(has_strayed.get_mut()) {
+                    own.iter_mut()
+                        .zip(strayed)
+                        .for_each(|(own, more)| *own += take(more.get_mut()));
+                }
             }
-        }
-        parallel::for_each(touched.chunks_mut(BLOCKS_PER_TASK), |blocks| {
-            for (first, layer, own, strayed) in blocks {
-                own.iter_mut()
-                    .zip(&mut **strayed)
-                    .for_each(|(own, more)| *own += take(more.get_mut()));
-                for (i, (item, sum)) in layer.iter_mut().zip(&mut **own).enumerate() {
-                    if *sum != 0 {
-                        apply(*first + i, item, take(sum));
+            for stretch in Vec::from_iter(stretches(own, |sum| sum != 0)) {
+                for i in stretch {
+                    if own[i] != 0 {
+                        apply(part * PART + i, &mut layer[i], take(&mut own[i]));
                     }
                 }
             }
@@ -101,7 +94,7 @@ impl Band<'_> {
     pub fn add(&mut self, cell: usize, amount: i64) {
         let within = cell.wrapping_sub(self.first);
         if let Some(sum) = self.own.get_mut(within) {
-            (*sum, self.has_own[within / BLOCK]) = (*sum + amount, true);
+            *sum += amount;
         } else {
             self.strayed[cell].fetch_add(amount, Relaxed);
             self.has_strayed[cell / BLOCK].store(true, Relaxed);
