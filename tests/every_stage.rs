@@ -141,12 +141,15 @@ fn assert_sound(stage: &Definition, result: Result<Outputs, Error>, case: &str) 
 #[derive(Default)]
 struct Recorder {
     frames: AtomicU32,
+    /// How often it was asked whether to go on.
+    asks: AtomicU32,
     cancels: bool,
 }
 
 impl Monitor for Recorder {
     fn proceed(&self, done: f64) -> bool {
         assert!((0.0..=1.0).contains(&done));
+        self.asks.fetch_add(1, Relaxed);
         !self.cancels
     }
 
@@ -175,7 +178,11 @@ fn a_stage_is_as_pure_as_it_declares() {
             assert_eq!(recorder.frames.into_inner() > 1, stage.iterates, "{name}");
             let cancelled =
                 bench.run(stage, &[], 1, Some(&Recorder { cancels: true, ..Recorder::default() }));
-            assert!(!stage.iterates || matches!(cancelled, Some(Err(Error::Cancelled))), "{name}");
+            let asks = recorder.asks.into_inner();
+            assert_eq!(matches!(cancelled, Some(Err(Error::Cancelled))), asks > 0, "{name}");
+            // The next stroke waits for the climate.
+            let fewest = if name == "climate" { 12 } else { u32::from(stage.iterates) };
+            assert!(asks >= fewest, "{name} asks {asks} times");
         }
     }
 }
