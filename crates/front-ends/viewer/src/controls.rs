@@ -1,6 +1,6 @@
 //! Describes a pipeline to the page: its steps, their layers, and a control for each parameter.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hexterra_closeup::follows_ground;
 use hexterra_grid::{GridSpec, Surface};
@@ -13,8 +13,25 @@ use serde_json::{Value, json};
 use crate::document::Checked;
 use crate::{downloads, implied};
 
-/// As text, since every state repeats it. Its lists may be long, so they stay out of `json!`, which copies what it is given.
-pub fn describe(checked: &Checked) -> Arc<RawValue> {
+/// It is written when it is first asked for, so that the world is growing meanwhile.
+pub struct Description {
+    checked: Checked,
+    text: OnceLock<Arc<RawValue>>,
+}
+
+impl Description {
+    pub fn of(checked: Checked) -> Arc<Self> {
+        Arc::new(Self { checked, text: OnceLock::new() })
+    }
+
+    /// As text, since every state repeats it.
+    pub fn text(&self) -> Arc<RawValue> {
+        self.text.get_or_init(|| describe(&self.checked)).clone()
+    }
+}
+
+/// Its lists may be long, so they stay out of `json!`, which copies what it is given.
+fn describe(checked: &Checked) -> Arc<RawValue> {
     let Checked { pipeline, exports, written, inherited, unsaved, file, is_new, .. } = checked;
     let idle = idle_grid_keys(matches!(pipeline.grid, GridSpec::Globe { .. }));
     let first = &pipeline.steps[0];

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use hexterra_engine::{CacheSettings, Run, Silent, lock};
 use hexterra_pipeline::{Pipeline, Stamps};
-use hexterra_stage::{Error, Mistake, Result};
+use hexterra_stage::{Error, Mistake, Provenance, Result};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::controls;
+use crate::controls::Description;
 use crate::document::{Checked, Document};
 use crate::history::Way;
 use crate::version::Edit;
@@ -34,7 +34,9 @@ pub struct State {
     /// Counts the pipelines that have been asked for.
     pub revision: u64,
     pub pipeline: Pipeline,
-    description: Arc<RawValue>,
+    /// Both are of that.
+    provenance: Provenance,
+    description: Arc<Description>,
     /// Of this revision's full run, by step.
     pub progress: BTreeMap<String, Progress>,
     /// Why that run stopped.
@@ -95,8 +97,9 @@ impl Studio {
             watched: checked.pipeline.catalogue.heights.into(),
             pictured: 0,
             revision: 1,
-            description: controls::describe(&checked),
-            pipeline: checked.pipeline,
+            pipeline: checked.pipeline.clone(),
+            provenance: checked.pipeline.provenance(),
+            description: Description::of(checked),
             progress: BTreeMap::new(),
             failure: None,
             notes: Vec::new(),
@@ -170,7 +173,9 @@ impl Studio {
             "progress": state.progress, "failure": state.failure, "fileProblem": state.file_problem, "notes": state.notes,
             "current": current, "before": before, "notice": state.notice, "filmed": state.filmed,
         });
-        Shown { pipeline: state.description.clone(), rest }
+        let description = state.description.clone();
+        drop(state);
+        Shown { pipeline: description.text(), rest }
     }
 
     /// One that `continues` the last, as in the drag of a slider, keeps the same world as "before".
@@ -240,12 +245,12 @@ impl Studio {
     }
 
     fn accept(&self, checked: Checked, continues: bool, file_is_good: bool) {
+        let provenance = checked.pipeline.provenance();
         self.update(|state| {
-            state.description = controls::describe(&checked);
             state.file_problem.take_if(|_| file_is_good);
-            let is_other = checked.pipeline.provenance() != state.pipeline.provenance();
+            let is_other = provenance != state.provenance;
             if is_other || checked.notice.is_some() {
-                state.notice = checked.notice;
+                state.notice = checked.notice.clone();
             }
             if is_other && !continues && state.failure.is_none() {
                 let is_it =
@@ -260,7 +265,9 @@ impl Studio {
                 (state.revision, state.failure, state.progress, state.notes) =
                     (state.revision + 1, None, BTreeMap::new(), Vec::new());
             }
-            state.pipeline = checked.pipeline;
+            state.pipeline = checked.pipeline.clone();
+            state.provenance = provenance;
+            state.description = Description::of(checked);
         });
     }
 }
