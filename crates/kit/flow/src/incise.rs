@@ -19,8 +19,8 @@ use crate::{Network, landslide};
 
 /// Rivers stop this many metres short of the sea's level, so that land stays land.
 const LOWEST_LAND: f64 = 0.01;
-/// Sweeps end once no height is out by this share of the step's largest change.
-const TOLERANCE: f64 = 2e-2;
+/// Sweeps end once no height moves by this share of the step's largest change.
+const TOLERANCE: f64 = 1e-2;
 const REACHES_PER_TASK: usize = 1 << 13;
 const MAX_SWEEPS: usize = 8;
 
@@ -58,8 +58,8 @@ struct Reach {
 #[derive(Clone, Copy, Default)]
 struct State {
     height: f64,
-    /// How far that is above what the sweep down the rivers took it to be.
-    missed: f64,
+    /// In the last sweep.
+    moved: f64,
     response: Linear,
 }
 
@@ -138,7 +138,7 @@ impl Law {
             }
         });
         let mut drained = parallel::tabulate(reaches.len(), |at| f64::from(reaches[at].area));
-        tree.accumulate(&mut drained);
+        tree.descend(&mut drained, |_, area| *area);
         parallel::in_parts(&mut reaches, REACHES_PER_TASK, |first, reaches| {
             for (reach, &drained) in reaches.iter_mut().zip(&drained[first..]) {
                 let cutting =
@@ -153,7 +153,7 @@ impl Law {
     fn solve_with_deposition(&self, tree: &Tree<'_>, reaches: &[Reach], floor: f64) -> Vec<f64> {
         let mut states = parallel::tabulate(reaches.len(), |at| State {
             height: reaches[at].raised.into(),
-            missed: 0.0,
+            moved: 0.0,
             response: self.response(
                 &reaches[at],
                 f64::from(reaches[at].raised) - f64::from(reaches[at].base),
@@ -163,19 +163,26 @@ impl Law {
             let supplies = supplies(tree, reaches, &states);
             tree.climb(&mut states, |at, state, below| {
                 let below = below.map(|below| below.height);
-                let (height, fall, response) =
-                    self.settle(&reaches[at], below, supplies[at], floor);
-                let missed = response.at(fall) - state.response.at(fall);
-                *state = State { height, missed, response };
+                let (height, response) = self.settle(&reaches[at], below, supplies[at], floor);
+                *state = State { height, moved: (height - state.height).abs(), response };
             });
-            if is_settled(tree, reaches, &states) {
+            let extent = |(state, reach): (&State, &Reach)| {
+                (state.moved, (state.height - f64::from(reach.raised)).abs())
+            };
+            let wider = |a: (f64, f64), b: (f64, f64)| (a.0.max(b.0), a.1.max(b.1));
+            let parts = states.chunks(REACHES_PER_TASK).zip(reaches.chunks(REACHES_PER_TASK));
+            let extents = parallel::map(parts, |(states, reaches)| {
+                states.iter().zip(reaches).map(extent).fold((0.0, 0.0), wider)
+            });
+            let (moved, changed) = extents.into_iter().fold((0.0, 0.0), wider);
+            if moved <= TOLERANCE * changed {
                 break;
             }
         }
         parallel::tabulate(states.len(), |at| states[at].height)
     }
 
-    /// A reach's height, its fall before erosion and its response, given the height below it and its `supply`. It is not
+    /// A reach's height and its response, given the height below it and its `supply`. It is not
     /// cut below `floor`.
     #[inline(always)]
     fn settle(
@@ -184,12 +191,12 @@ impl Law {
         below: Option<f64>,
         supply: Linear,
         floor: f64,
-    ) -> (f64, f64, Linear) {
+    ) -> (f64, Linear) {
         let raised = f64::from(reach.raised);
         let below = below.unwrap_or(reach.base.into());
         let fall = supply.at(below).max(raised) - below;
         let response = self.response(reach, fall);
-        ((below + response.at(fall)).max(floor.min(raised)), fall, response)
+        ((below + response.at(fall)).max(floor.min(raised)), response)
     }
 
     /// The fall that the step leaves, as a function of the fall before erosion, near `fall`.
@@ -255,25 +262,6 @@ fn supplies(tree: &Tree<'_>, reaches: &[Reach], states: &[State]) -> Vec<Linear>
         Linear { constant: inflow.constant + raised * area, slope: inflow.slope - area }.of(height)
     });
     terms
-}
-
-/// Whether the rock that the last sweep missed would have changed no height below by much. Finding that
-/// out is several times as quick as another sweep.
-fn is_settled(tree: &Tree<'_>, reaches: &[Reach], states: &[State]) -> bool {
-    let own = |at: usize| states[at].missed * f64::from(reaches[at].area);
-    let mut volumes = parallel::tabulate(reaches.len(), own);
-    tree.accumulate(&mut volumes);
-    let extent = |at: usize| {
-        let deposit = (volumes[at] - own(at)) * f64::from(reaches[at].settling);
-        let kept = deposit * states[at].response.slope;
-        [kept.abs(), (states[at].height - f64::from(reaches[at].raised)).abs()]
-    };
-    let wider = |a: [f64; 2], b: [f64; 2]| [a[0].max(b[0]), a[1].max(b[1])];
-    let extents = parallel::map((0..reaches.len()).step_by(REACHES_PER_TASK), |first| {
-        (first..reaches.len().min(first + REACHES_PER_TASK)).map(extent).fold([0.0; 2], wider)
-    });
-    let [error, change] = extents.into_iter().fold([0.0; 2], wider);
-    error <= TOLERANCE * change
 }
 
 #[cfg(test)]

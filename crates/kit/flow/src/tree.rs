@@ -80,11 +80,6 @@ impl<'a> Tree<'a> {
         sweep((first, trunk));
     }
 
-    /// Adds to each reach's amount all those above it.
-    pub fn accumulate(&self, amounts: &mut [f64]) {
-        self.descend(amounts, |_, amount| *amount);
-    }
-
     /// From the mouths up: `visit` gets each reach with the one below it, if that is no outlet.
     pub fn climb<T: Copy + Send + Sync>(
         &self,
