@@ -189,7 +189,7 @@ fn cog(pixels: &[f32], file: &str) -> std::io::Result<f64> {
         &mut BufWriter::new(File::create(file)?),
         &header,
         Pixels::Reals(&rows, f32::NAN),
-        &|_| None,
+        geotiff::Earlier::NOTHING,
     )?;
     Ok(fs::metadata(file)?.len() as f64)
 }

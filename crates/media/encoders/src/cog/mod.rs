@@ -41,15 +41,13 @@ mod tests {
 
     use super::*;
 
-    const NOTHING: Earlier<'_> = Earlier { tile: &|_| None, unchanged: None };
-
     #[test]
     fn both_kinds_of_tiff_read_back_with_their_overviews() {
         let size = [700, 300];
         let heights: Vec<f32> = (0..700 * 300).map(|i| (i % 977) as f32 * 1.5 - 400.0).collect();
         let rows = |rows: Range<usize>| heights[rows.start * 700..rows.end * 700].to_vec();
         let pixels = Pixels::Reals(&rows, f32::NAN);
-        let levels = tiles::pyramid(size, pixels, NOTHING).unwrap();
+        let levels = tiles::pyramid(size, pixels, Earlier::NOTHING).unwrap();
         for big in [false, true] {
             let mut file = Vec::new();
             let describe = |index, size| pixels.fields(size, index > 0);
@@ -85,7 +83,7 @@ mod tests {
                 write(&mut file, [700, 300], Pixels::Labels(&rows), earlier, &|_| Vec::new());
             (file, index.unwrap(), reads.take() > 0)
         };
-        let (file, index, _) = written(NOTHING);
+        let (file, index, _) = written(Earlier::NOTHING);
         let hashes = Vec::from_iter(index.iter().map(|tile| tile.0));
         for lost in [None, Some(hashes[4])] {
             let tile = |hash: &blake3::Hash| {

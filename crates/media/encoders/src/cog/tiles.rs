@@ -21,6 +21,11 @@ pub struct Earlier<'a> {
     pub unchanged: Option<&'a [Hash]>,
 }
 
+impl Earlier<'_> {
+    /// For a file that has no forerunner.
+    pub const NOTHING: Self = Self { tile: &|_| None, unchanged: None };
+}
+
 /// The image at one resolution.
 pub struct Level {
     pub size: [usize; 2],
