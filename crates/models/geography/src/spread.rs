@@ -86,7 +86,7 @@ mod tests {
     fn agrees_with_taking_the_cheapest_cell_each_time() {
         let grid = &Grid::new(GridSpec::flat(30, 24, 8.0));
         let sources = [(40, 0.0), (333, 9.0), (334, 0.0), (700, 0.0)];
-        let limit = 90.0;
+        let limit: f32 = 90.0;
         // Whole costs make many ties, and most are less than a band is wide.
         let step = |from: usize, to: usize| {
             let cost = hash::mix(from as u64, to as u64) % 12;
