@@ -1,6 +1,6 @@
 //! The pictures that know a model: they show several layers at once, or a record.
 
-use hexterra_grid::{DVec3, Grid, parallel};
+use hexterra_grid::{DVec3, Grid};
 use hexterra_stage::Layers;
 use hexterra_tectonics::{CRUST, HISTORY, PLATE, PLATE_TABLE, SITES};
 use hexterra_terrain::{ELEVATION, TARGET};
@@ -8,7 +8,7 @@ use hexterra_water::{DISCHARGE, LAKE_DEPTH, RECEIVER, WATER_KIND};
 
 use crate::colour::{FRESH_WATER, INK, NOTHING};
 use crate::legend::Legend;
-use crate::relief::{self, Terrain};
+use crate::relief;
 use crate::water::Waters;
 use crate::{Canvas, View, hypsometric_chart, plates, weather};
 
@@ -81,15 +81,7 @@ fn relief_with_water(view: &View, grid: &Grid, layers: &Layers) -> Drawn {
         lake_depth: LAKE_DEPTH.among(layers)?,
         kinds: WATER_KIND.among(layers).map(Vec::as_slice),
     };
-    // One thread draws the rivers, so the others have the ground meanwhile.
-    let (water, (mut canvas, terrain)) = parallel::join(
-        || waters.cover(view, grid, heights),
-        || {
-            let terrain = Terrain::new(view, grid, heights);
-            (terrain.tinted(), terrain)
-        },
-    );
-    canvas.wash_where(FRESH_WATER, &water, |x, y, cover| cover * terrain.land(x, y));
+    let canvas = waters.draw(view, grid, heights);
     Some((canvas, relief::legend("elevation, m".into()).with([("rivers and lakes", FRESH_WATER)])))
 }
 

@@ -6,7 +6,9 @@ use hexterra_closeup::Line;
 use hexterra_grid::{DVec2, Grid, NONE, Smooth, parallel};
 use hexterra_water::WaterKind;
 
-use crate::View;
+use crate::colour::FRESH_WATER;
+use crate::relief::Terrain;
+use crate::{Canvas, View};
 
 /// The share of the land's cells that are drawn as river where a hex is one pixel, and at most.
 const RIVER_SHARE: f64 = 0.04;
@@ -30,12 +32,20 @@ pub struct Waters<'a> {
 }
 
 impl Waters<'_> {
-    /// How much of each pixel they cover, in 255ths.
-    pub fn cover(&self, view: &View, grid: &Grid, elevation: &[f32]) -> Vec<u8> {
-        let mut cover = self.rivers(view, grid);
+    /// The relief of `elevation`, with them on it.
+    pub fn draw(&self, view: &View, grid: &Grid, elevation: &[f32]) -> Canvas {
         let lakes = self.lakes(view, grid, elevation);
+        // One thread draws the rivers, so the others have the ground meanwhile.
+        let (mut cover, (mut canvas, terrain)) = parallel::join(
+            || self.rivers(view, grid),
+            || {
+                let terrain = Terrain::new(view, grid, elevation);
+                (terrain.tinted(), terrain)
+            },
+        );
         cover.iter_mut().zip(lakes).for_each(|(river, lake)| *river = lake.max(*river));
-        cover
+        canvas.wash_where(FRESH_WATER, &cover, |x, y, cover| cover * terrain.land(x, y));
+        canvas
     }
 
     /// How much of each pixel the lakes cover, in 255ths. Only the squares that hold one are sampled.

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Seek, Write};
 
-/// Any more wait on disk.
+/// With any more, all wait on disk.
 const MOST_BYTES_HELD: usize = 1 << 26;
 
 /// Tiles stay in the buffers that they came in: one that grew would copy them again and again.
@@ -17,12 +17,13 @@ pub struct Spool {
 impl Spool {
     pub fn push(&mut self, tile: Vec<u8>) -> io::Result<()> {
         self.bytes += tile.len();
-        if self.bytes <= MOST_BYTES_HELD {
-            self.held.push(tile);
-            return Ok(());
+        self.held.push(tile);
+        if self.bytes > MOST_BYTES_HELD {
+            let file = self.overflow.take().map_or_else(tempfile::tempfile, Ok)?;
+            let file = self.overflow.insert(file);
+            self.held.drain(..).try_for_each(|tile| file.write_all(&tile))?;
         }
-        let file = self.overflow.take().map_or_else(tempfile::tempfile, Ok)?;
-        self.overflow.insert(file).write_all(&tile)
+        Ok(())
     }
 
     /// All the tiles, in order.
@@ -42,12 +43,14 @@ mod tests {
 
     #[test]
     fn tiles_come_back_in_order_from_memory_and_from_disk() {
-        let mut spool = Spool { bytes: MOST_BYTES_HELD - 5, ..Spool::default() };
-        for tile in ["one ", "two ", "3"] {
-            spool.push(tile.into()).unwrap();
+        for (room, held) in [(100, 3), (5, 0)] {
+            let mut spool = Spool { bytes: MOST_BYTES_HELD - room, ..Spool::default() };
+            for tile in ["one ", "two ", "3"] {
+                spool.push(tile.into()).unwrap();
+            }
+            let mut all = Vec::new();
+            spool.copy_to(&mut all).unwrap();
+            assert_eq!((&all[..], spool.held.len()), (&b"one two 3"[..], held));
         }
-        let mut all = Vec::new();
-        spool.copy_to(&mut all).unwrap();
-        assert_eq!((&all[..], spool.held.len()), (&b"one two 3"[..], 1));
     }
 }
