@@ -10,7 +10,7 @@ use hexterra_engine::{Lookup, Outcome, Run};
 use hexterra_grid::parallel;
 use hexterra_render::Canvas;
 use hexterra_stage::{Error, Result};
-use hexterra_store::{Blob, Hash, KeyBuilder};
+use hexterra_store::{Blob, Hash};
 
 use crate::format::Files;
 use crate::pieces::LastFile;
@@ -134,7 +134,6 @@ impl<'a> Delivery<'a> {
                 Files::One(write) => put(&mut blobs, &mut |out| write(&job, out))?,
                 Files::Pieced(write) => {
                     let makings = export.makings(run).expect("its steps are settled");
-                    let makings = KeyBuilder::new("part").part(&(makings, part)).finish();
                     let last = LastFile::named(self.path(part).file_name(), makings, run);
                     let mut index = Vec::new();
                     put(&mut blobs, &mut |out| {

@@ -17,7 +17,7 @@ use hexterra_store::{Blob, Hash, KeyBuilder};
 pub struct LastFile<'a> {
     cache: &'a Cache,
     key: Hash,
-    /// All that decides the new file's pieces.
+    /// All that decides the new file's pieces, beside its name, which tells the files of one export apart.
     makings: Hash,
     contents: Option<Blob>,
     /// The hashes of its pieces, if it had the same makings.

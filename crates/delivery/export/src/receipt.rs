@@ -40,8 +40,11 @@ impl Receipt {
 
 /// Whether the file at `path` has these `contents`. It is read only if something has touched it since that was last known.
 pub fn holds(path: &Path, contents: &Blob, cache: &Cache) -> bool {
+    if contents.size < LEAST_BYTES {
+        return place::holds(path, contents);
+    }
     let Ok(facts) = fs::metadata(path) else { return false };
-    let now = state(&facts, contents).filter(|_| contents.size >= LEAST_BYTES);
+    let now = state(&facts, contents);
     if now.is_some() && now == cache.note(&key(path)) {
         tracing::info!(?path, "untouched, and so not read");
         return true;

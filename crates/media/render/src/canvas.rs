@@ -55,7 +55,7 @@ impl Canvas {
     pub(crate) fn wash(&mut self, colour: Colour, opacity: impl Fn(usize, usize) -> f32 + Sync) {
         parallel::for_each(self.rgb.chunks_mut(3 * self.size[0]).enumerate(), |(y, row)| {
             for (x, pixel) in row.as_chunks_mut().0.iter_mut().enumerate() {
-                tint(pixel, colour, opacity(x, y));
+                lay_over(pixel, colour, opacity(x, y));
             }
         });
     }
@@ -71,7 +71,7 @@ impl Canvas {
             self.rgb.as_chunks_mut().0.chunks_mut(self.size[0]).zip(cover.chunks(self.size[0]));
         parallel::for_each(rows.enumerate(), |(y, (row, cover))| {
             for x in stretches(cover, |cover| cover > 0).flatten().filter(|&x| cover[x] > 0) {
-                tint(&mut row[x], colour, opacity(x, y, f32::from(cover[x]) / 255.0));
+                lay_over(&mut row[x], colour, opacity(x, y, f32::from(cover[x]) / 255.0));
             }
         });
     }
@@ -85,8 +85,7 @@ impl Canvas {
     /// Pixels beyond the edge are ignored, here and in all that follows.
     pub(crate) fn blend(&mut self, x: usize, y: usize, colour: Colour, opacity: f32) {
         if x < self.size[0] && y < self.size[1] {
-            let blended = bytes(self.pixel(x, y).lerp(colour, opacity));
-            self.rgb[3 * (y * self.size[0] + x)..][..3].copy_from_slice(&blended);
+            lay_over(&mut self.rgb.as_chunks_mut().0[y * self.size[0] + x], colour, opacity);
         }
     }
 
@@ -126,7 +125,7 @@ pub(crate) fn text_width(text: &str, height: f64) -> f64 {
 }
 
 #[inline(always)]
-fn tint(pixel: &mut [u8; 3], colour: Colour, opacity: f32) {
+fn lay_over(pixel: &mut [u8; 3], colour: Colour, opacity: f32) {
     if opacity > 0.0 {
         *pixel = bytes(Colour::from_array(pixel.map(f32::from)).lerp(colour, opacity));
     }
