@@ -4,7 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::ground::{PLANET, layer, with_planet};
+use crate::sandbox::{Sandbox, greatest};
 use crate::viewer_client::Server;
 
 const WORLD: &str = "# Mine\n[grid]\nspacing = '400 km'\n\n[[step]]\nstage = 'plasma'\n\n[[step]]\nstage = 'hypsometry'\nland = 0.3 # wet\n";
@@ -195,4 +196,34 @@ fn the_ground_is_grown_again_only_if_the_hexes_under_it_change() {
         let said = server.process.last_words().concat();
         assert_eq!(said.matches("growing the ground").count(), grounds, "{key}");
     }
+}
+
+#[test]
+fn a_stroke_remakes_only_the_ground_near_it_and_with_the_bytes_of_a_cold_run() {
+    let sandbox = with_planet();
+    sandbox.write("world.toml", PLANET);
+    let heights = layer(&sandbox, "elevation");
+    let far = heights.position(greatest(&heights));
+    let near = [far[0] - 180.0 * far[0].signum(), -far[1]];
+    let looks = |server: &Server, [x, y]: [f64; 2]| {
+        server.settled();
+        let bounds = format!("{},{},{},{}", x - 1.0, y - 1.0, x + 1.0, y + 1.0);
+        let frame = format!("layer=elevation&detail=true&width=128&height=128&bounds={bounds}");
+        ["heights", "picture"].map(|route| server.get(&format!("{route}?{frame}")).body)
+    };
+    let stroke = format!("[{{ tool = 'range', points = [{near:?}], width = '200 km' }}]");
+    sandbox.write("drawn.toml", format!("{PLANET}edit.strokes = {stroke}"));
+    let cold = Server::start(&sandbox, "drawn.toml");
+    let remade = [near, far].map(|place| {
+        let server = Server::start(&sandbox, "world.toml -vv");
+        let before = looks(&server, place);
+        assert_eq!(server.set("edit.strokes", &stroke), None);
+        let after = looks(&server, place);
+        assert!(after == looks(&cold, place) && (after[0] == before[0]) == (place == far));
+        let said = server.process.last_words().concat();
+        let since = said.rsplit("growing the ground").next().unwrap();
+        let [made, kept] = ["making a tile", "keeping a tile"].map(|it| since.matches(it).count());
+        made as f32 / (made + kept) as f32
+    });
+    assert!(remade[0] > 0.5 && remade[1] < 0.25, "{remade:?}");
 }

@@ -5,7 +5,7 @@ use std::iter::successors;
 
 use hexterra_geography::{RIVER_BASIN, main_donor};
 use hexterra_grid::DVec3;
-use hexterra_ground::Reach;
+use hexterra_ground::{Least, Reach};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, RECEIVER};
 
 use crate::patch::SAMPLES;
@@ -49,7 +49,7 @@ impl Countryside<'_> {
         let lattice = Lattice::new(self.grid.surface(), STRIDE * pixel);
         let points =
             Vec::from_iter(lattice.within(sight).into_iter().map(|square| lattice.middle(square)));
-        self.ground.survey(pixel, points).reaches(|reach| reach.area >= least)
+        self.ground.survey(pixel, points).reaches(Least { area: least, discharge: 0.0 })
     }
 
     /// In square kilometres.

@@ -67,6 +67,11 @@ impl Anchor {
         Some(Self { hexes, targets })
     }
 
+    /// Those of its hexes. All else in it follows from the grid.
+    pub fn heights(&self) -> impl Iterator<Item = f32> {
+        self.targets.iter().map(|target| target.0)
+    }
+
     /// `heights`, with the deep sea's floor making up what the hexes lack. No stream there needs its fall.
     pub fn settle_the_deep(&self, heights: &Field) -> Field {
         let short = self.shortfall(heights);

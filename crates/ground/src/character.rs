@@ -8,7 +8,6 @@ use hexterra_kernels::noise::Noise;
 use hexterra_kernels::shape::{lerp, ramp};
 
 use crate::country::Country;
-use crate::hexes::USUAL_RUNOFF;
 use crate::plot::{Field, Plot, SIDE, filled};
 
 /// The nodes from post to post: the first of these that is at most so many metres, or else the last.
@@ -80,8 +79,8 @@ pub struct Character {
     pub dip: f32,
     /// How widely rivers spread their floors, against the usual.
     pub floors: f32,
-    /// In metres a second.
-    pub runoff: f32,
+    /// The nearest.
+    pub hex: u32,
     /// How deep the hexes' valleys are, in metres.
     pub depth: f32,
     /// The squares of a step along a row and along a column, and their product, in cells.
@@ -111,7 +110,7 @@ impl Geology {
 }
 
 pub struct Characters {
-    posts: Vec<Character>,
+    pub posts: Vec<Character>,
     stride: usize,
     /// The posts in a row.
     count: usize,
@@ -192,6 +191,46 @@ fn between_posts<const STRIDE: usize>(posts: &[f32]) -> Field {
 }
 
 impl Character {
+    /// All of it, as bits.
+    pub fn words(&self) -> [u32; 16] {
+        let Self {
+            maturity,
+            dissection,
+            repose,
+            bumps,
+            drowned,
+            grain,
+            across_grain,
+            strata,
+            table,
+            dip,
+            floors,
+            hex,
+            depth,
+            metric: [xx, yy, xy],
+        } = *self;
+        let hex = f32::from_bits(hex);
+        [
+            maturity,
+            dissection,
+            repose,
+            bumps,
+            drowned,
+            grain,
+            across_grain,
+            strata,
+            table,
+            dip,
+            floors,
+            hex,
+            depth,
+            xx,
+            yy,
+            xy,
+        ]
+        .map(f32::to_bits)
+    }
+
     /// Among `hexes` whose smooth `surface` is so high, for cells of `cell` metres.
     fn at(
         country: &Country,
@@ -203,13 +242,12 @@ impl Character {
         let controls = &country.controls;
         let hex = country.grid.spacing() as f32;
         let rugged = hexes.blend(&country.ruggedness);
-        let runoff = hexes.blend(&country.runoff);
         let depth = hexes.blend(&country.depths);
 
         // Each of these runs from 0 to 1.
         let iced = hexes.blend(&country.glaciation);
         let scoured = iced * ramp(SCOURED_CELL[0], SCOURED_CELL[1], cell);
-        let wet = ramp(0.03, 1.0, runoff / USUAL_RUNOFF);
+        let wet = hexes.blend(&country.rain.wetness);
         let young = ramp(0.05, 0.6, rugged + 0.12 * age);
         let hard = ramp(-1.6, 1.6, hardness);
         let worn = ramp(-1.3, 0.7, age - 0.5 * hardness + 0.3);
@@ -254,7 +292,7 @@ impl Character {
             floors: controls.floors
                 * lerp(1.7, 0.4, hard)
                 * between(BASINS, sinking).max(iced * young * TROUGH_FLOORS),
-            runoff,
+            hex: hexes.nearest() as u32,
             depth,
             metric: [1.0, 1.0, 0.0],
         }

@@ -3,12 +3,15 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
-use hexterra_grid::{Grid, NONE, Slopes, Smooth, parallel, range};
+use hexterra_grid::{Grid, Slopes, Smooth, parallel, range};
 use hexterra_kernels::blur;
 use hexterra_kernels::shape::{lerp, ramp};
 
+use crate::channel::Channel;
 use crate::controls::Controls;
-use crate::hexes::{Drainage, Hexes, USUAL_RUNOFF};
+use crate::hexes::{Drainage, Hexes};
+use crate::rain::Rain;
+use crate::reach::Reach;
 use crate::tile::Spot;
 
 /// A smooth surface through the hexes' centres averages, over a hex, this much nearer to its neighbours.
@@ -64,8 +67,7 @@ pub struct Country {
     pub glaciation: Vec<f32>,
     /// The bed that its river has if it meets the sea.
     pub mouths: Vec<f32>,
-    /// In metres a second.
-    pub runoff: Vec<f32>,
+    pub rain: Rain,
     /// Metres across the grain of the rocks, from anywhere.
     pub across_grain: Option<Vec<f32>>,
     /// The surface of its lake, or [`NO_LAKE`].
@@ -134,13 +136,13 @@ impl Country {
             room * glaciation[cell] * ramp(CHANNELLED[0], CHANNELLED[1], relief[cell] / scale)
         });
         let sharpened = sharpened(&grid, heights);
-        let (beds, runoff) = parallel::join(
+        let (beds, rain) = parallel::join(
             || beds(&grid, heights, [&depths, &mouths, &troughs], &lake_levels, &drainage),
-            || runoff(&grid, &drainage),
+            || Rain::new(&grid, &drainage),
         );
         Self {
             beds,
-            runoff,
+            rain,
             across_grain: hexes.fault_distance.map(|km| grid.map(|cell| 1e3 * km[cell])),
             slopes: Slopes::new(&grid, &sharpened),
             heights: heights.to_vec(),
@@ -173,6 +175,12 @@ impl Country {
             flow: libm::log10f(1e6 * drained + 1.0),
             ..Spot::default()
         }
+    }
+
+    /// `channel`, with its water.
+    #[inline]
+    pub fn reach(&self, &Channel { from, to, area, source, .. }: &Channel) -> Reach {
+        Reach { from, to, area, discharge: self.rain.discharge(&self.drainage, source, area) }
     }
 
     /// Whether `point` is off a flat map, where water leaves it.
@@ -240,20 +248,4 @@ fn beds(
         beds[cell] = beds[cell].max(least);
     }
     beds
-}
-
-/// What each hex adds to its river, over its area.
-fn runoff(grid: &Grid, drainage: &Drainage) -> Vec<f32> {
-    let Drainage { receivers, discharge, areas, .. } = drainage;
-    let own = grid.map(|cell| {
-        if receivers[cell] == NONE {
-            return USUAL_RUNOFF;
-        }
-        let donors = grid.neighbours(cell).filter(|&other| receivers[other] == cell as u32);
-        let added = discharge[cell] - donors.map(|other| discharge[other]).sum::<f32>();
-        let mean = discharge[cell] / (1e6 * areas[cell]).max(grid.area(cell));
-        // Where a great river passes, rounding may be more than the hex adds.
-        (added / grid.area(cell)).clamp(0.0, 10.0 * USUAL_RUNOFF + mean)
-    });
-    blur::gaussian(grid, &own, 0.45 * grid.spacing())
 }

@@ -11,17 +11,19 @@ use hexterra_tectonics::{FAULT_DISTANCE, RUGGEDNESS};
 use hexterra_terrain::{ALLUVIUM, ELEVATION, FINE_RELIEF, GLACIATION};
 use hexterra_water::{DISCHARGE, DRAINAGE_AREA, LAKE_DEPTH, RECEIVER};
 
+use crate::channel::Channel;
 use crate::chart::Chart;
 use crate::controls::Controls;
 use crate::country::Country;
 use crate::faces::Faces;
-use crate::hexes::{Hexes, LAYERS_READ};
+use crate::hexes::{Drainage, Hexes, LAYERS_READ};
 use crate::imported;
 use crate::lakes::Lakes;
 use crate::parent::{Cutting, DETAIL, PARENT_GROUND, Parent};
-use crate::pyramid::Pyramid;
-use crate::reach::Reach;
-use crate::refine::{OVERHANG, Refiner, SMALLEST_VALLEY_CELL};
+use crate::plot::SMALLEST_VALLEY_CELL;
+use crate::pyramid::{Pyramid, Tiles};
+use crate::reach::{Least, Reach};
+use crate::refine::{OVERHANG, Refiner};
 use crate::tile::{FADE, Mosaic, Spot, each_once};
 use crate::trunks::Trunks;
 
@@ -105,6 +107,16 @@ impl Ground {
     ) -> Option<Self> {
         let country = Country::new(grid, &Hexes::among(layers)?, controls);
         Some(Self { pyramid: Pyramid::new(Refiner::new(country)), cutting })
+    }
+
+    /// Those that it holds, for a later world to go on with.
+    pub fn tiles(&self) -> Tiles {
+        self.pyramid.tiles()
+    }
+
+    /// The same ground, which makes none of the `earlier` tiles again unless it has to.
+    pub fn after(self, earlier: Tiles) -> Self {
+        Self { pyramid: self.pyramid.after(earlier), ..self }
     }
 
     /// For `points`, which should lie together in rows, about `pixel` metres apart.
@@ -195,19 +207,27 @@ impl Survey<'_> {
         levels
     }
 
-    /// Those that pass `test`, among all that come within a few pixels of the points, and maybe others.
-    pub fn reaches(&self, test: impl Fn(&Reach) -> bool) -> Vec<Reach> {
+    /// Those that are no smaller than `least`, among all that come within a few pixels of the points, and maybe others.
+    pub fn reaches(&self, least: Least) -> Vec<Reach> {
         let country = self.ground.country();
-        let mut reaches = self.mosaic(OVERHANG).as_ref().map_or_else(
-            || {
+        let passes = |area: f32, discharge: f32| area >= least.area && discharge >= least.discharge;
+        let channels = match self.mosaic(OVERHANG) {
+            Some(mosaic) => {
+                let is_large =
+                    |channel: &Channel| passes(channel.area, country.reach(channel).discharge);
+                each_once(mosaic.channels_where(is_large)).collect()
+            }
+            None => {
+                let Drainage { areas, discharge, .. } = &country.drainage;
                 let trunks = Trunks::new(country);
-                let mut reaches = Vec::new();
-                (0..country.grid.cells()).for_each(|hex| trunks.leaving(hex, &mut reaches));
-                reaches.retain(&test);
-                reaches
-            },
-            |mosaic| each_once(mosaic.reaches_where(&test)).into_iter().copied().collect(),
-        );
+                let mut channels = Vec::new();
+                for hex in country.grid.cells_where(|hex| passes(areas[hex], discharge[hex])) {
+                    trunks.leaving(hex, &mut channels);
+                }
+                channels
+            }
+        };
+        let mut reaches = Vec::from_iter(channels.iter().map(|channel| country.reach(channel)));
         if let Some(cutting) = self.ground.cutting {
             for end in reaches.iter_mut().flat_map(|reach| [&mut reach.from, &mut reach.to]) {
                 end.point = cutting.to_region(end.point);

@@ -2,11 +2,13 @@
 //!
 //! Internal to hexterra: use the `hexterra` crate.
 //!
-//! The coarsest level starts from the hexes' heights and rivers. Each finer one halves the reaches that it
-//! is handed, grows hillsides up from them, and hands its new valleys on as reaches too. A tile is a pure
-//! function of the world and its address, so no window can change it. `docs/detail.md` has the method.
+//! The coarsest level starts from the hexes' heights and rivers. Each finer one halves the channels that it
+//! is handed, grows hillsides up from them, and hands its new valleys on as channels too. A tile is a pure
+//! function of the world and its address, so no window can change it, and a changed world keeps those whose
+//! makings are the same. `docs/detail.md` has the method.
 
 mod anchor;
+mod channel;
 mod character;
 mod chart;
 mod controls;
@@ -16,10 +18,12 @@ mod ground;
 mod hexes;
 mod imported;
 mod lakes;
+mod makings;
 mod nodes;
 mod parent;
 mod plot;
 mod pyramid;
+mod rain;
 mod reach;
 mod refine;
 mod rocks;
@@ -31,11 +35,12 @@ mod tributaries;
 mod trunks;
 mod valleys;
 
+pub use channel::End;
 pub use chart::Chart;
 pub use controls::Controls;
 pub use ground::{COARSEST_PIXEL, Ground, Survey};
 pub use hexes::USUAL_RUNOFF;
 pub use parent::{DETAIL, LAYERS, PARENT_GROUND, Parent, digest};
-pub use pyramid::KEPT_BYTES;
-pub use reach::{End, Reach};
+pub use pyramid::{KEPT_BYTES, Tiles};
+pub use reach::{Least, Reach};
 pub use tile::Spot;

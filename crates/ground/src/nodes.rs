@@ -5,9 +5,9 @@ use fearless_simd::{dispatch, f32x8};
 use glam::Vec2;
 use hexterra_grid::{greater, simd_level, widest};
 
+use crate::channel::Channel;
 use crate::character::Characters;
 use crate::plot::{Field, SIDE, field, filled, home, is_rim, row, shifted, update};
-use crate::reach::Reach;
 use crate::site::{Land, Site};
 use crate::slopes::{AHEAD, UNREACHED};
 
@@ -73,9 +73,9 @@ impl Nodes {
         Vec2::new(self.x[node], self.y[node])
     }
 
-    /// The reach that `node` lies on.
-    pub fn reach<'a>(&self, site: &Site<'a>, node: usize) -> Option<&'a Reach> {
-        site.streams.get(self.streams[node] as usize).map(|stream| stream.reach)
+    /// The channel that `node` lies on.
+    pub fn channel<'a>(&self, site: &Site<'a>, node: usize) -> Option<&'a Channel> {
+        site.streams.get(self.streams[node] as usize).map(|stream| stream.channel)
     }
 
     /// From each node to those ahead, in cells.

@@ -14,6 +14,9 @@ pub const MARGIN: usize = 16;
 pub const SIDE: usize = TILE as usize + 2 * MARGIN;
 pub const NODES: usize = SIDE * SIDE;
 
+/// No level with finer cells than this many metres has new valleys. Real ones begin some 150 m below a crest.
+pub const SMALLEST_VALLEY_CELL: f32 = 55.0;
+
 /// The [`blur`] within which a level keeps the mean of the last: a deviation of 1.6 cells.
 pub const NEIGHBOURHOOD: &[usize] = &[1, 2];
 
@@ -90,7 +93,8 @@ pub struct Plot {
     pub cell: f32,
     /// The place of the first node on the face.
     pub corner: DVec2,
-    key: u64,
+    /// Of its random numbers.
+    pub key: u64,
 }
 
 impl Plot {
@@ -98,6 +102,10 @@ impl Plot {
         let key = hash::mix(key, u64::from(address.level) << 8 | u64::from(address.face));
         let corner = address.corner() - MARGIN as f64;
         Self { address, faces, cell: faces.cell() as f32, corner, key }
+    }
+
+    pub fn has_valleys(&self) -> bool {
+        self.cell > SMALLEST_VALLEY_CELL
     }
 
     pub fn point(&self, place: Vec2) -> DVec3 {

@@ -1,41 +1,27 @@
-//! Makes one tile, from the hexes or from the tiles of the level above. It is a pure function of the
-//! world and the tile's address.
+//! Gathers the makings of one tile, from the hexes and from the tiles of the level above.
 
 use std::collections::BTreeSet;
 
-use glam::{Vec2, Vec4};
-use hexterra_grid::{greater, lesser};
+use glam::Vec2;
 
 use crate::anchor::Anchor;
+use crate::channel::{Channel, LONGEST_CHANNEL};
 use crate::character::{Characters, Geology};
 use crate::country::{Country, NO_LAKE};
-use crate::faces::{Address, Faces, TILE};
+use crate::faces::{Address, Faces};
 use crate::lakes::Lakes;
-use crate::plot::{
-    Field, MARGIN, NEIGHBOURHOOD, NODES, Plot, SIDE, blur, field, filled, home, update,
-};
-use crate::reach::Reach;
-use crate::site::{Land, Site};
+use crate::makings::{Base, COARSE, Makings};
+use crate::plot::{Field, MARGIN, NODES, Plot, SIDE, filled, home};
 use crate::slopes::UNREACHED;
-use crate::streams;
-use crate::tile::{FADE, Mosaic, Spot, Tile, each_once};
+use crate::tile::{FADE, Mosaic, each_once};
 use crate::trunks::Trunks;
-use crate::valleys;
 
 /// The coarsest level has at least this many cells to a hex.
 const CELLS_PER_HEX: f64 = 2.25;
-/// No level with finer cells than this many metres has new valleys. Real ones begin some 150 m below a crest.
-pub const SMALLEST_VALLEY_CELL: f32 = 55.0;
-/// At those levels, a stream that drains fewer square kilometres than this is only a fold in the hillside.
+/// At levels without new valleys, a stream that drains fewer square kilometres than this is only a fold in the hillside.
 const SMALLEST_BROOK: f32 = 0.3;
-/// A reach is at most this many cells long.
-const LONGEST_REACH: f32 = 1.6;
 /// How many cells a new stream may reach beyond the tile in which it ends.
 pub const OVERHANG: f64 = MARGIN as f64;
-/// Ground between two dry nodes has at least this share of the lower's height, or a plain would dip under the sea at the foot of hills.
-const LEAST_SHARE: f32 = 0.7;
-/// Nodes of the level above along the side of a plot, with those to interpolate from.
-const COARSE: usize = SIDE / 2 + 3;
 
 pub struct Refiner {
     pub country: Country,
@@ -80,85 +66,37 @@ impl Refiner {
     }
 
     /// `above` has its parents, and may have other tiles.
-    pub fn make(&self, address: Address, above: &Mosaic) -> Tile {
-        let plot = &self.plot(address);
-        let is_first = address.level == self.first;
-        let parents = self.parents(address).into_iter().map(|at| (at, above.tiles[&at].clone()));
-        let parents = &Mosaic { faces: above.faces, tiles: parents.collect() };
-        let characters = &Characters::over(plot, &self.country, &self.geology);
-
-        let has_valleys = plot.cell > SMALLEST_VALLEY_CELL;
-        let counts = |reach: &Reach| has_valleys || reach.area > SMALLEST_BROOK;
-        let (spots, pieces) = if is_first {
-            let (spots, trunks) = self.of_hexes(plot, counts);
-            (spots, self.divided(plot, trunks.iter().collect(), has_valleys))
+    pub fn makings(&self, address: Address, above: &Mosaic) -> Makings {
+        let country = &self.country;
+        let plot = self.plot(address);
+        let counts = |channel: &Channel| plot.has_valleys() || channel.area > SMALLEST_BROOK;
+        let (base, mut channels) = if address.level == self.first {
+            self.of_hexes(&plot, counts)
         } else {
-            let handed = handed_down(plot, parents, counts);
-            (of_parents(plot, parents), self.divided(plot, handed, has_valleys))
+            let parents =
+                self.parents(address).into_iter().map(|at| (at, above.tiles[&at].clone()));
+            let parents = &Mosaic { faces: above.faces, tiles: parents.collect() };
+            let spots = parents.square(address.face, plot.corner / 2.0 - 1.0, COARSE);
+            (Base::Parents(spots), handed_down(&plot, parents, counts))
         };
-        let streams = streams::laid(&pieces, plot, characters);
-        let mut land = Land::new(
+        for channel in &mut channels {
+            *channel = channel.holding(country.reach(channel).width(), plot.cell);
+        }
+        let characters = Characters::over(&plot, country, &self.geology);
+        Makings {
+            waters: self.waters(&plot, &characters),
+            anchor: plot.has_valleys().then(|| Anchor::new(&plot, country)).flatten(),
+            ceiling: country.ceiling,
+            winding: country.controls.winding,
+            marks_streams: country.room > 0.0,
             plot,
-            &spots,
-            &streams::floors(&streams, plot.cell),
-            self.waters(plot, characters),
-        );
-        let wanted = field(|node| land.heights[node] + land.owed[node]);
-        let anchor = has_valleys.then(|| Anchor::new(plot, &self.country)).flatten();
-        let site = Site {
-            plot,
+            base,
+            channels,
             characters,
-            streams: &streams,
-            is_first,
-            anchor: anchor.as_ref(),
-            ceiling: self.country.ceiling,
-        };
-        let mut reaches = Vec::new();
-        if has_valleys {
-            reaches = valleys::cut(&site, &mut land);
-        } else {
-            valleys::roughen(&site, &mut land);
         }
-        if let Some(anchor) = &anchor {
-            land.heights = anchor.settle_the_deep(&land.heights);
-        }
-        // Hexes as fine as a gully have their streams' true beds already.
-        let marked = if self.country.room > 0.0 { &streams[..] } else { &[] };
-        update(&mut land.heights, |node, height| height.max(land.banks[node]));
-        streams::spread_fans(marked, plot.cell, &land.sediment, &mut land.heights);
-        let bank = if has_valleys { 1.0 } else { 1.8 };
-        streams::imprint(marked, plot.cell, bank, &land.water, &mut land.heights, &mut land.flow);
-        let lost =
-            || field(|node| (wanted[node] - land.heights[node]) * (1.0 - land.sediment[node]));
-        land.owed = anchor
-            .map_or_else(|| blur(lost(), NEIGHBOURHOOD), |anchor| anchor.shortfall(&land.heights));
-
-        let own = streams
-            .iter()
-            .filter(|stream| stream.touches(MARGIN as f32, MARGIN as f32 + TILE as f32));
-        reaches.reserve_exact(own.clone().count());
-        reaches.extend(own.map(|stream| *stream.reach));
-        reaches.shrink_to_fit();
-        Tile { spots: land.kept(), reaches }
     }
 
-    /// The reaches that are `handed` down, divided to suit `plot`.
-    fn divided(&self, plot: &Plot, handed: Vec<&Reach>, has_valleys: bool) -> Vec<Reach> {
-        let mut reaches = Vec::with_capacity(3 * handed.len());
-        for reach in handed {
-            // A steep stream has no room to wander once its valley is made.
-            let room = if has_valleys { 1.0 } else { 1.0 / (1.0 + 30.0 * reach.gradient()) };
-            let winding = room * self.country.controls.winding;
-            reach.divide(&plot.faces.surface, LONGEST_REACH * plot.cell, winding, &mut reaches);
-        }
-        reaches
-    }
-
-    fn of_hexes(
-        &self,
-        plot: &Plot,
-        counts: impl Fn(&Reach) -> bool,
-    ) -> (Box<[Vec4; NODES]>, Vec<Reach>) {
+    fn of_hexes(&self, plot: &Plot, counts: impl Fn(&Channel) -> bool) -> (Base, Vec<Channel>) {
         let points = plot.lattice(1, SIDE);
         let mut heights = filled(0.0);
         self.country.smooth().fill(&mut heights[..], |node| points[node]);
@@ -166,13 +104,12 @@ impl Refiner {
         let mut hexes = vec![[0; 3]; NODES];
         grid.locate_each(&mut hexes, |node| points[node], |_, triangle| triangle.cells);
         let trunks = Trunks::new(&self.country);
-        let mut reaches = Vec::new();
+        let mut channels = Vec::new();
         let mut hexes = hexes.into_flattened();
         hexes.dedup();
-        BTreeSet::from_iter(hexes).into_iter().for_each(|hex| trunks.leaving(hex, &mut reaches));
-        reaches.retain(counts);
-        let spots = heights.iter().map(|&height| Spot { height, ..Spot::default() }.lanes());
-        (spots.collect::<Vec<_>>().try_into().expect("there is one for each node"), reaches)
+        BTreeSet::from_iter(hexes).into_iter().for_each(|hex| trunks.leaving(hex, &mut channels));
+        channels.retain(counts);
+        (Base::Hexes(heights), channels)
     }
 
     /// For each node: the level below which it needs no receiver, and the height that a lake's bank needs.
@@ -212,46 +149,23 @@ impl Refiner {
     }
 }
 
-fn of_parents(plot: &Plot, parents: &Mosaic) -> Box<[Vec4; NODES]> {
-    let coarse = parents.square(plot.address.face, plot.corner / 2.0 - 1.0, COARSE);
-    // The four-point rule of Dubuc (1986), which is the tiles' own cubic.
-    let between = |[before, from, to, after]: [Vec4; 4]| {
-        let cubic = (from + to) * 0.5625 - (before + after) * 0.0625;
-        let lower = lesser(from.x, to.x);
-        if lower > 0.0 { cubic.with_x(greater(cubic.x, LEAST_SHARE * lower)) } else { cubic }
-    };
-    let mut rows = Vec::with_capacity(COARSE * SIDE);
-    for four in coarse.chunks(COARSE).flat_map(|row| row.windows(4)) {
-        rows.extend([four[1], between([four[0], four[1], four[2], four[3]])]);
-    }
-    let mut spots = Vec::with_capacity(NODES);
-    for four in rows.as_chunks::<SIDE>().0.windows(4) {
-        spots.extend_from_slice(&four[1]);
-        spots.extend((0..SIDE).map(|x| between([four[0][x], four[1][x], four[2][x], four[3][x]])));
-    }
-    spots.try_into().expect("there is one for each node")
-}
-
-/// The reaches of `parents` that may touch `plot` once they are divided, of those that `count`.
-fn handed_down<'a>(
-    plot: &Plot,
-    parents: &'a Mosaic,
-    counts: impl Fn(&Reach) -> bool,
-) -> Vec<&'a Reach> {
+/// The channels of `parents` that may touch `plot` once they are divided, of those that `count`.
+fn handed_down(plot: &Plot, parents: &Mosaic, counts: impl Fn(&Channel) -> bool) -> Vec<Channel> {
     /// The square of the way to a plot's corner over that to its side, with room for stretched cells.
     const TO_A_CORNER: f32 = 3.6;
     let middle = Vec2::splat(SIDE as f32 / 2.0);
     let centre = plot.point(middle);
-    let room = |reach: &Reach| middle.x + 2.0 * LONGEST_REACH + 2.0 + reach.width() / plot.cell;
+    let room =
+        |channel: &Channel| middle.x + 2.0 * LONGEST_CHANNEL + 2.0 + channel.width / plot.cell;
     // This only spares the placing of most.
-    let is_about = |reach: &Reach| {
-        let metres = room(reach) * plot.cell;
-        reach.from.point.distance_squared(centre) < f64::from(TO_A_CORNER * metres * metres)
+    let is_about = |channel: &Channel| {
+        let metres = room(channel) * plot.cell;
+        channel.from.point.distance_squared(centre) < f64::from(TO_A_CORNER * metres * metres)
     };
-    let about = parents.reaches_where(|reach| counts(reach) && is_about(reach));
-    let places = plot.places(about.iter().map(|reach| reach.from.point));
-    let within = |(reach, place): (_, Vec2)| {
-        ((place - middle).abs().max_element() < room(reach)).then_some(reach)
+    let about = parents.channels_where(|channel| counts(channel) && is_about(channel));
+    let places = plot.places(about.iter().map(|channel| channel.from.point));
+    let within = |(channel, place): (_, Vec2)| {
+        ((place - middle).abs().max_element() < room(channel)).then_some(channel)
     };
-    each_once(about.into_iter().zip(places).filter_map(within).collect())
+    each_once(about.into_iter().zip(places).filter_map(within).collect()).collect()
 }

@@ -1,4 +1,4 @@
-//! The reaches that a plot is handed, and their marks on its nodes.
+//! The channels that a plot is handed, and their marks on its nodes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8, mask32x8};
@@ -6,9 +6,9 @@ use glam::{UVec2, Vec2};
 use hexterra_grid::{lesser, simd_level};
 use hexterra_kernels::shape::lerp;
 
+use crate::channel::Channel;
 use crate::character::Characters;
 use crate::plot::{Field, MARGIN, Plot, SIDE, filled, update};
-use crate::reach::Reach;
 
 /// A floor wider than this many cells on each side was laid by a coarser level.
 const WIDEST_FLOOR: f32 = 3.0;
@@ -29,9 +29,9 @@ const ABREAST: usize = 8;
 /// Along a plot's side.
 const SQUARES: usize = SIDE / MARGIN;
 
-/// A reach as it lies on a plot.
+/// A channel as it lies on a plot.
 pub struct Stream<'a> {
-    pub reach: &'a Reach,
+    pub channel: &'a Channel,
     from: Vec2,
     chord: Vec2,
     /// At its two ends.
@@ -84,19 +84,24 @@ impl<S: Simd> Beside<S> {
 
 impl<'a> Stream<'a> {
     /// `from` and `to` are the places of its ends.
-    fn new(reach: &'a Reach, [from, to]: [Vec2; 2], plot: &Plot, characters: &Characters) -> Self {
+    fn new(
+        channel: &'a Channel,
+        [from, to]: [Vec2; 2],
+        plot: &Plot,
+        characters: &Characters,
+    ) -> Self {
         let chord = to - from;
         let floors = characters.near(from).floors;
         // Floors widen as the area to the power 0.375, and narrow where the stream is steep.
-        let root = reach.area.sqrt();
-        let room = 1.0 / (1.0 + reach.gradient() * NARROWING);
+        let root = channel.area.sqrt();
+        let room = 1.0 / (1.0 + channel.gradient() * NARROWING);
         let floor = FLOOR * floors * (root * root.sqrt()).sqrt() * room;
         Self {
-            reach,
+            channel,
             from,
             chord,
-            beds: [reach.from.bed, reach.to.bed],
-            water: 0.5 * reach.width() / plot.cell,
+            beds: [channel.from.bed, channel.to.bed],
+            water: 0.5 * channel.width / plot.cell,
             floor: floor / plot.cell,
         }
     }
@@ -143,17 +148,17 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// Those of `reaches` that touch `plot`. They come square by square, so that the nodes beside one are
+/// Those of `channels` that touch `plot`. They come square by square, so that the nodes beside one are
 /// still in the processor's cache for the next. Neighbouring plots have the same squares.
-pub fn laid<'a>(reaches: &'a [Reach], plot: &Plot, characters: &Characters) -> Vec<Stream<'a>> {
-    let froms = plot.places(reaches.iter().map(|reach| reach.from.point));
-    let tos = plot.places(reaches.iter().map(|reach| reach.to.point));
+pub fn laid<'a>(channels: &'a [Channel], plot: &Plot, characters: &Characters) -> Vec<Stream<'a>> {
+    let froms = plot.places(channels.iter().map(|channel| channel.from.point));
+    let tos = plot.places(channels.iter().map(|channel| channel.to.point));
     let mut squares = vec![Vec::new(); SQUARES * SQUARES];
     for (index, from) in froms.iter().enumerate() {
         let [x, y] = from.to_array().map(|cells| (cells as usize / MARGIN).min(SQUARES - 1));
         squares[y * SQUARES + x].push(index);
     }
-    let lay = |at: usize| Stream::new(&reaches[at], [froms[at], tos[at]], plot, characters);
+    let lay = |at: usize| Stream::new(&channels[at], [froms[at], tos[at]], plot, characters);
     let mut streams = Vec::from_iter(squares.concat().into_iter().map(lay));
     streams.retain(|stream| stream.touches(-1.0, SIDE as f32));
     streams
@@ -201,7 +206,7 @@ pub fn spread_fans(streams: &[Stream], cell: f32, sediment: &Field, heights: &mu
         |stream: &&Stream| stream.first_node().is_some_and(|node| sediment[node] > 0.5);
     dispatch!(simd_level(), simd => {
         for stream in streams.iter().filter(is_on_plain) {
-            let gradient = stream.reach.gradient();
+            let gradient = stream.channel.gradient();
             if (0.002..0.2).contains(&gradient) && stream.floor < FAN_RADIUS {
                 stream.beside(simd, FAN_RADIUS, #[inline(always)] |near| {
                     let own = near.read(heights);
@@ -231,9 +236,9 @@ pub fn imprint(
     dispatch!(simd_level(), simd => {
         for stream in streams {
             let level = stream.water.max(stream.floor.min(0.7));
-            let drained = f32x8::splat(simd, rough_log10(stream.reach.area * 1e6 + 1.0));
+            let drained = f32x8::splat(simd, rough_log10(stream.channel.area * 1e6 + 1.0));
             stream.beside(simd, level + bank, #[inline(always)] |near| {
-                // Within a wide river the nearest reach must still win.
+                // Within a wide river the nearest channel must still win.
                 let pull = (near.distance - level) * (-1.0 / bank) + 1.0;
                 near.set_where(pull.simd_gt(near.read(&pulls)), &mut beds, near.bed);
                 near.raise(&mut pulls, pull);

@@ -10,8 +10,8 @@ use glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles};
 use hexterra_grid::widest;
 use hexterra_kernels::shape::ramp;
 
+use crate::channel::Channel;
 use crate::faces::{Address, Faces, TILE};
-use crate::reach::Reach;
 
 /// Two tiles share this many cells on each side of their edge.
 pub const FADE: f64 = 4.0;
@@ -52,12 +52,14 @@ pub struct Tile {
     /// Row by row, from the corner of its apron.
     pub spots: Vec<Vec4>,
     /// Those handed down that touch it, and the new streams that end in it.
-    pub reaches: Vec<Reach>,
+    pub channels: Vec<Channel>,
+    /// Of its makings.
+    pub digest: u64,
 }
 
 impl Tile {
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.spots[..]) + size_of_val(&self.reaches[..])
+        size_of_val(&self.spots[..]) + size_of_val(&self.channels[..])
     }
 
     /// Adds to `spots` the ground at `places` of the face, on which its first cell is at `corner`.
@@ -206,18 +208,22 @@ impl Mosaic {
         sums
     }
 
-    /// Its reaches that pass `test`. One that touches several tiles comes several times.
-    pub fn reaches_where(&self, test: impl Fn(&Reach) -> bool) -> Vec<&Reach> {
-        self.tiles.values().flat_map(|tile| &tile.reaches).filter(|reach| test(reach)).collect()
+    /// Its channels that pass `test`. One that touches several tiles comes several times.
+    pub fn channels_where(&self, test: impl Fn(&Channel) -> bool) -> Vec<&Channel> {
+        self.tiles
+            .values()
+            .flat_map(|tile| &tile.channels)
+            .filter(|channel| test(channel))
+            .collect()
     }
 }
 
 /// In an order that no choice of tiles changes.
-pub fn each_once(reaches: Vec<&Reach>) -> Vec<&Reach> {
-    let mut by_id = Vec::from_iter(reaches.into_iter().map(|reach| (reach.id, reach)));
-    by_id.sort_unstable_by_key(|reach| reach.0);
-    by_id.dedup_by_key(|reach| reach.0);
-    by_id.into_iter().map(|reach| reach.1).collect()
+pub fn each_once(channels: Vec<&Channel>) -> impl Iterator<Item = Channel> {
+    let mut by_id = Vec::from_iter(channels.into_iter().map(|channel| (channel.id, channel)));
+    by_id.sort_unstable_by_key(|channel| channel.0);
+    by_id.dedup_by_key(|channel| channel.0);
+    by_id.into_iter().map(|channel| *channel.1)
 }
 
 #[cfg(test)]
@@ -235,7 +241,7 @@ mod tests {
         let tile = |address: Address| {
             let key = hash::mix(address.column as u64, address.row as u64);
             let spots = (0..KEPT * KEPT).map(|node| Vec4::splat(hash::unit(key, node as u64)));
-            (address, Arc::new(Tile { spots: spots.collect(), reaches: Vec::new() }))
+            (address, Arc::new(Tile { spots: spots.collect(), channels: Vec::new(), digest: key }))
         };
         let tiles = faces.tiles(0, corner, corner + SIDE as f64).map(tile).collect();
         let mosaic = Mosaic { faces, tiles };

@@ -1,11 +1,12 @@
-//! The rivers of the hexes, as the reaches that the coarsest tiles start from.
+//! The rivers of the hexes, as the channels that the coarsest tiles start from.
 
 use glam::{DVec3, Vec3};
 use hexterra_grid::{NONE, Smooth};
 use hexterra_kernels::hash;
 
+use crate::channel::{Channel, End};
 use crate::country::{Country, NO_LAKE};
-use crate::reach::{End, Reach};
+use crate::rain::{Role, Source};
 
 /// A hex that drains fewer hexes than this is left to grow its own streams.
 const LEAST_HEXES: f32 = 1.5;
@@ -24,8 +25,8 @@ impl<'a> Trunks<'a> {
         Self { country, smooth: country.smooth(), key: country.controls.key("trunks") }
     }
 
-    /// Adds the reaches that leave `hex`.
-    pub fn leaving(&self, hex: usize, reaches: &mut Vec<Reach>) {
+    /// Adds the channels that leave `hex`.
+    pub fn leaving(&self, hex: usize, channels: &mut Vec<Channel>) {
         let Country { grid, drainage, heights, beds, lake_levels, .. } = self.country;
         let is_source = drainage.areas[hex] * 1e6 < LEAST_HEXES * grid.area(hex);
         let to = self.receiver(hex);
@@ -35,8 +36,8 @@ impl<'a> Trunks<'a> {
         }
         let mut add = |from: End, to: End, part: u64| {
             let id = hash::mix(self.key, 2 * hex as u64 + part);
-            let (area, discharge) = (drainage.areas[hex], drainage.discharge[hex]);
-            reaches.push(Reach { from, to, area, discharge, id });
+            let source = Source { hex: hex as u32, role: Role::River };
+            channels.push(Channel { from, to, area: drainage.areas[hex], width: 0.0, source, id });
         };
         let from = End { point: self.vertex(hex), heading: self.heading(hex), bed: beds[hex] };
         let Some(to) = to else { return add(from, self.way_out(from), 0) };

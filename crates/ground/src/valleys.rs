@@ -5,9 +5,9 @@ use std::hint::select_unpredictable;
 
 use hexterra_kernels::shape::lerp;
 
+use crate::channel::Channel;
 use crate::nodes::Nodes;
 use crate::plot::{Field, NEIGHBOURHOOD, blur, field, filled, home, is_rim, rises};
-use crate::reach::Reach;
 use crate::site::{Land, Site};
 use crate::slopes::{Erosion, Slopes, Tree, UNREACHED};
 use crate::streams::rough_log10;
@@ -114,7 +114,7 @@ impl Beginning {
 }
 
 /// Erodes `land`, and returns the new streams that end in the plot's tile.
-pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Reach> {
+pub fn cut(site: &Site<'_>, land: &mut Land) -> Vec<Channel> {
     let Site { plot, characters, .. } = *site;
     let nodes = Nodes::new(site, land);
     let beginning = Beginning::new(site, land, &nodes);

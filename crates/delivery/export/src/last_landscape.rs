@@ -31,7 +31,7 @@ struct Bedrock {
 }
 
 impl LastLandscape {
-    /// For a later run, which goes on with this ground unless the hexes under it have changed.
+    /// For a later run, which goes on with this ground, or with the tiles that its changes leave alone.
     pub fn handed_on(&self) -> Self {
         let bare = |kept: &Kept| Kept {
             layers: Vec::new(),
@@ -62,10 +62,9 @@ impl LastLandscape {
             Some(kept) if kept.layers == *ids && kept.month == month => kept.landscape.clone(),
             Some(kept) if kept.bedrock == bedrock => Arc::new(kept.landscape.with(layers.clone())),
             _ => {
-                // The old one's tiles go first.
-                *last = None;
+                let tiles = last.take().map(|kept| kept.landscape.tiles());
                 tracing::info!("growing the ground");
-                Arc::new(Landscape::new(grid, layers.clone())?)
+                Arc::new(Landscape::new(grid, layers.clone(), tiles)?)
             }
         };
         *last = Some(Kept { layers: ids.clone(), month, bedrock, landscape: landscape.clone() });

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use hexterra_countryside_model::{Countryside, LAYERS_READ, Seen, Sight};
 use hexterra_grid::parallel::once;
 use hexterra_grid::{DVec2, DVec3, Grid, Slopes, Smooth};
-use hexterra_ground::Ground;
+use hexterra_ground::{Ground, Tiles};
 use hexterra_stage::Layers;
 
 use crate::air::Air;
@@ -42,10 +42,15 @@ impl Landscape {
         Some(Countryside::new(&self.grid, &self.layers, &self.ground)?.look(sight))
     }
 
-    /// `None` unless `layers` have `elevation`.
-    pub fn new(grid: Arc<Grid>, layers: Layers) -> Option<Self> {
-        let ground = Arc::new(Ground::new(grid.clone(), &layers)?);
-        Some(Self::on(ground, grid, layers))
+    /// `None` unless `layers` have `elevation`. It takes over those of the `earlier` tiles that still hold.
+    pub fn new(grid: Arc<Grid>, layers: Layers, earlier: Option<Tiles>) -> Option<Self> {
+        let ground = earlier.into_iter().fold(Ground::new(grid.clone(), &layers)?, Ground::after);
+        Some(Self::on(ground.into(), grid, layers))
+    }
+
+    /// Those of its ground.
+    pub fn tiles(&self) -> Tiles {
+        self.ground.tiles()
     }
 
     /// The same ground under other `layers` of the same world.

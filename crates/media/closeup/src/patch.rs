@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use hexterra_grid::{DVec2, DVec3, Triangle, parallel};
-use hexterra_ground::{Reach, Spot, Survey, USUAL_RUNOFF};
+use hexterra_ground::{Least, Reach, Spot, Survey, USUAL_RUNOFF};
 
 use crate::frame::Frame;
 use crate::landscape::Landscape;
@@ -131,7 +131,7 @@ impl<'a> Patch<'a> {
         let frame = &self.frame;
         let size = DVec2::new(frame.size[0] as f64, frame.size[1] as f64);
         let mut rivers = Vec::new();
-        for reach in self.survey.reaches(|reach| reach.discharge >= discharge) {
+        for reach in self.survey.reaches(Least { area: 0.0, discharge }) {
             let starts = [0.0, size.x].map(|near| frame.pixel_of(reach.from.point, near));
             let count = if (starts[0].x - starts[1].x).abs() > 1.0 { 2 } else { 1 };
             for from in starts.into_iter().take(count) {

@@ -5,7 +5,7 @@
 
 use hexterra_flow::{Network, Outlets, Steering};
 use hexterra_grid::{Grid, NONE};
-use hexterra_ground::{Ground, Reach, USUAL_RUNOFF};
+use hexterra_ground::{Ground, Least, Reach, USUAL_RUNOFF};
 use hexterra_kernels::shape::lerp;
 use hexterra_stage::{Context, Result};
 use hexterra_water::Courses;
@@ -44,7 +44,7 @@ pub fn hexes(
         let survey = ground.survey(pixel, points);
         heights.extend(survey.spots().iter().map(|spot| spot.height));
         lakes.extend(survey.lake_levels());
-        survey.reaches(|_| true).iter().for_each(|reach| follow(grid, reach, &mut exits));
+        survey.reaches(Least::default()).iter().for_each(|reach| follow(grid, reach, &mut exits));
     }
     let lake_depth = grid.map(|cell| match lakes[cell] {
         Some(level) if heights[cell] > 0.0 => (level - heights[cell]).max(0.0),
