@@ -1,11 +1,8 @@
 //! What the page needs to label a world, and to search it.
 
-use std::collections::BTreeMap;
-
 use hexterra_closeup::Sight;
-use hexterra_geography::{COVER, FEATURES, LAND_OR_SEA, PLACES, UPLAND, centre};
-use hexterra_grid::{DVec2, Grid, NONE};
-use hexterra_kernels::distance;
+use hexterra_geography::{COVER, FEATURES, LAND_OR_SEA, PLACES, UPLAND, hearts};
+use hexterra_grid::DVec2;
 use hexterra_pipeline::Steps;
 use hexterra_stage::{Geometry, Mistake, Result, Table};
 use serde::Deserialize;
@@ -42,7 +39,7 @@ pub fn describe(world: &Grown, near: &Near) -> Result<Value> {
         Near { x: None, y: None, radius: None, .. } => {
             let areas =
                 [&LAND_OR_SEA, &UPLAND, &COVER].into_iter().filter_map(|port| port.among(&layers));
-            let hearts = BTreeMap::from_iter(areas.flat_map(|labels| hearts(&grid, labels)));
+            let hearts = hearts(&grid, &Vec::from_iter(areas.map(Vec::as_slice)));
             let tables = [&PLACES, &FEATURES].into_iter().filter_map(|port| port.among(&layers));
             let names =
                 tables.flat_map(|table| labels(table, |id| hearts.get(&(id as u32)).copied()));
@@ -120,18 +117,4 @@ fn labels(
             size: people.or(extent).unwrap_or(height).round(),
         })
     })
-}
-
-/// For each of `labels`, the place that is furthest from its edge.
-fn hearts(grid: &Grid, labels: &[u32]) -> impl Iterator<Item = (u32, DVec2)> {
-    let is_edge = |cell: usize| {
-        grid.on_edge(cell) || grid.neighbours(cell).any(|other| labels[other] != labels[cell])
-    };
-    let depths = distance::nearest(grid, |cell| labels[cell] == NONE || is_edge(cell)).distance;
-    let mut deepest: BTreeMap<u32, usize> = BTreeMap::new();
-    for cell in (0..grid.cells()).filter(|&cell| labels[cell] != NONE) {
-        let known = deepest.entry(labels[cell]).or_insert(cell);
-        *known = if depths[cell] > depths[*known] { cell } else { *known };
-    }
-    deepest.into_iter().map(|(label, cell)| (label, centre(grid, cell)))
 }

@@ -78,7 +78,7 @@ impl Growth {
         let run = Run::new(pipeline, Some(studio.cache.clone()), reporter.clone());
         let full = studio.state().latest_full();
         let earlier = cancelled.or(full.as_ref().map(|world| &world.run));
-        Self { run: earlier.into_iter().fold(run, Run::after), reporter, last }
+        Self { run: run.after(earlier), reporter, last }
     }
 
     /// Shows the world, or why it failed. If it is outdated meanwhile, it gives back its run.

@@ -2,7 +2,7 @@
 
 use hexterra_grid::Grid;
 
-use crate::{Checkpoints, Error, Result, Seed};
+use crate::{Checkpoints, Error, Part, Parts, Result, Seed};
 
 /// Whoever runs a stage.
 pub trait Monitor: Sync {
@@ -56,18 +56,34 @@ pub struct Context<'a> {
     pub seed: Seed,
     /// If the run has a cache.
     pub checkpoints: Option<&'a dyn Checkpoints>,
+    /// If the run follows others, or may be followed.
+    pub earlier_parts: Option<&'a Parts>,
     monitor: Option<&'a dyn Monitor>,
 }
 
 impl<'a> Context<'a> {
     /// A context that nobody watches.
     pub fn new(grid: &'a Grid, seed: Seed) -> Self {
-        Self { grid, seed, checkpoints: None, monitor: None }
+        Self { grid, seed, checkpoints: None, earlier_parts: None, monitor: None }
     }
 
     /// The same, reporting to `monitor`.
     pub fn watched_by(self, monitor: &'a dyn Monitor) -> Self {
         Self { monitor: Some(monitor), ..self }
+    }
+
+    /// `count` parts of the work. `make` is asked for those, by number, whose `makings` the step's last run
+    /// did not have. Those must hold all that a part takes from the inputs.
+    pub fn parts<M: Part + Ord, T: Part>(
+        &self,
+        count: usize,
+        makings: impl Fn(usize) -> M,
+        make: impl FnOnce(&[usize]) -> Vec<T>,
+    ) -> Vec<T> {
+        match self.earlier_parts {
+            Some(parts) => parts.renew((0..count).map(makings).collect(), make),
+            None => make(&Vec::from_iter(0..count)),
+        }
     }
 
     /// Reports that `done` of `total` parts are finished. Fails once the run is cancelled.

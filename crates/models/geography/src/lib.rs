@@ -3,6 +3,7 @@
 //! Internal to hexterra: use the `hexterra` crate.
 
 mod going;
+mod hearts;
 mod kinds;
 mod languages;
 mod naming;
@@ -17,6 +18,7 @@ use hexterra_outlines::{Hexes, of_labels};
 use hexterra_stage::{Geometry, Look, Table, layers};
 
 pub use going::Going;
+pub use hearts::hearts;
 pub use kinds::{FeatureKind, PlaceKind, RoadKind};
 pub use languages::Languages;
 pub use naming::{Naming, Renaming};

@@ -10,6 +10,7 @@ mod observer;
 mod outputs;
 mod plan;
 mod recipe;
+mod revision;
 mod run;
 mod sync;
 

@@ -75,6 +75,11 @@ impl Recipe {
         Self { parameters: Vec::new(), ..self }.key()
     }
 
+    /// What stays of it when the inputs do.
+    pub fn key_of_parts(&self) -> Hash {
+        Self { inputs: Vec::new(), ..self.clone() }.key()
+    }
+
     /// What differs from `before`. Inputs are named only if nothing else does.
     pub fn change_from(&self, before: &Self) -> Option<String> {
         let inputs: Vec<&str> =

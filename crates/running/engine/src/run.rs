@@ -16,6 +16,7 @@ use crate::checkpoints::Cached;
 use crate::observer::{Audience, Camera, Observer, Outcome};
 use crate::outputs::{blame, declared_values};
 use crate::recipe::Recipe;
+use crate::revision::Revision;
 use crate::{lock, memory};
 
 /// The first thread may be left waiting for one, so it takes two to be sure of two steps at once.
@@ -35,6 +36,7 @@ pub struct Run {
     turns: Vec<Mutex<()>>,
     state: Mutex<State>,
     grids: Mutex<Vec<Arc<Grid>>>,
+    revision: Option<Revision>,
 }
 
 #[derive(Default)]
@@ -72,11 +74,16 @@ impl Run {
             observer,
             state: Mutex::default(),
             grids: Mutex::default(),
+            revision: None,
         }
     }
 
-    /// The same, with the grids and the layers that `earlier` has in memory, so that it need not make or load those again.
-    pub fn after(self, earlier: &Self) -> Self {
+    /// The same as one of a series, with the grids, the layers and the steps' parts that the `earlier` has in
+    /// memory, so that it need not make or load those again.
+    pub fn after(self, earlier: Option<&Self>) -> Self {
+        let revision = earlier.and_then(|earlier| earlier.revision.as_ref());
+        let revision = Some(revision.map(|it| it.next(&self.pipeline.steps)).unwrap_or_default());
+        let Some(earlier) = earlier else { return Self { revision, ..self } };
         let is_used = |grid: &&Arc<Grid>| {
             self.pipeline.steps.iter().any(|step| step.output_grid == grid.spec())
         };
@@ -89,7 +96,12 @@ impl Run {
             is_output(settled, &one.0) && own.clone().all(|held| held.0 != one.0)
         };
         let inherited = own.clone().chain(inherited.iter().filter(is_unread).cloned()).collect();
-        Self { grids: grids.into(), state: State { inherited, ..State::default() }.into(), ..self }
+        Self {
+            revision,
+            grids: grids.into(),
+            state: State { inherited, ..State::default() }.into(),
+            ..self
+        }
     }
 
     /// What is being run.
@@ -359,10 +371,12 @@ impl Run {
         };
         let recipe = self.recipe(index).expect("its inputs were just read");
         let key = recipe.key();
+        let parts = self.revision.as_ref().map(|revision| revision.parts(step, &recipe));
         let cached =
             Cached { cache: &self.cache, key: recipe.key_of_checkpoints(), cells: grid.cells() };
         let mut context = Context::new(&grid, seed).watched_by(&audience);
         context.checkpoints = self.cache.is_on().then_some(&cached);
+        context.earlier_parts = parts.as_deref();
         let (values, notes) =
             parallel::busy(|| (step.stage.run)(&step.settings, &inputs, &context))
                 .and_then(|outputs| Ok((declared_values(step, &outputs)?, outputs.notes)))

@@ -1,10 +1,11 @@
 //! One feature, and its figures.
 
-use hexterra_geography::{FeatureKind, Going, centre};
-use hexterra_grid::Grid;
+use hexterra_geography::{EARTH_AREA, FeatureKind, Going, centre};
+use hexterra_grid::{Grid, Surface};
 use hexterra_stage::{Field, Geometry};
 
 /// Lengths are in metres.
+#[derive(Clone)]
 pub struct Found {
     pub kind: FeatureKind,
     /// The cell that its name is drawn from. It is chosen by the ground, which the weather does not move.
@@ -78,6 +79,12 @@ impl Found {
             _ => Geometry::Point(centre(grid, self.anchor)),
         }
     }
+}
+
+/// Multiplies the areas that make a continent or an ocean: a small globe has small ones.
+pub fn scale(grid: &Grid) -> f64 {
+    let is_globe = matches!(grid.surface(), Surface::Sphere { .. });
+    if is_globe { grid.surface().area() / EARTH_AREA } else { 1.0 }
 }
 
 /// In square metres.

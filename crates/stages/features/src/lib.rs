@@ -5,6 +5,7 @@
 mod bays;
 mod cover;
 mod found;
+mod lands;
 mod rivers;
 mod seas;
 mod uplands;
@@ -15,7 +16,7 @@ use hexterra_geography::{
     COVER, FEATURES, FeatureKind, Going, LAND_OR_SEA, UPLAND, feature_columns, shapes,
 };
 use hexterra_grid::{NONE, parallel};
-use hexterra_kernels::sort;
+use hexterra_kernels::{regions, sort};
 use hexterra_stage::{
     Context, Inputs, Length, Outputs, Ports, Result, Shape, Stage, Table, parameters,
 };
@@ -63,9 +64,10 @@ impl Stage for Features {
         let lakes = inputs.optional(&LAKE_DEPTH)?;
         let biomes = inputs.optional(&BIOME)?;
         let drainage = Drainage::among(inputs)?;
+        let pieces = regions::of_mask(grid, &grid.map(|cell| going.is_land(cell)));
         let finders: [&(dyn Fn() -> Vec<Found> + Sync); 5] = [
-            &|| seas::landmasses_and_seas(&going),
-            &|| uplands::find(&going, params.prominence.metres as f32),
+            &|| seas::find(&going, &pieces, cx),
+            &|| lands::find(&going, &pieces, params.prominence.metres as f32, cx),
             &|| biomes.map_or(Vec::new(), |biomes| cover::wilds(&going, biomes, lakes)),
             &|| lakes.map_or(Vec::new(), |depths| cover::lakes(&going, depths)),
             &|| drainage.as_ref().map_or(Vec::new(), |drainage| drainage.rivers(&going)),
@@ -83,7 +85,9 @@ impl Stage for Features {
                 found.cells.iter().for_each(|&cell| layers[layer][cell] = id);
             }
         }
-        let traced = parallel::map(&layers, |labels| Vec::from_iter(shapes(grid, labels)));
+        let trace = |&layer: &usize| Vec::from_iter(shapes(grid, &layers[layer]));
+        let traced =
+            cx.parts(layers.len(), |layer| layers[layer].clone(), |due| parallel::map(due, trace));
         for (id, polygons) in traced.into_iter().flatten() {
             table.rows[id].geometry = Some(polygons);
         }

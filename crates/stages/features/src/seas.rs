@@ -1,23 +1,20 @@
-//! Landmasses, and the waters between them. A sea ends where it narrows.
+//! The waters between the landmasses. A sea ends where it narrows.
 
 use std::collections::BTreeMap;
 
-use hexterra_geography::{EARTH_AREA, FeatureKind, Going, Smallest, closeness};
-use hexterra_grid::{NONE, Surface};
+use hexterra_geography::{FeatureKind, Going, Smallest, closeness};
 use hexterra_kernels::distance;
-use hexterra_kernels::regions;
+use hexterra_kernels::regions::Regions;
+use hexterra_stage::Context;
 
 use crate::bays;
-use crate::found::{Found, area_of};
+use crate::found::{Found, area_of, scale};
 use crate::watershed::Watershed;
 
-const ISLAND: Smallest = Smallest(2_500.0, 1.5);
-/// Smaller islands, as Hawaii is, lie in a sea and do not divide it.
+/// Smaller islands than this, as Hawaii is, lie in a sea and do not divide it.
 const DIVIDING: Smallest = Smallest(20_000.0, 1.5);
 const BAY: Smallest = Smallest(12_000.0, 5.0);
-/// In square metres, on a globe of Earth's size or on a flat map: between Greenland and Australia,
-/// the Arctic Ocean, and the Adriatic.
-const CONTINENT: f64 = 3.5e12;
+/// In square metres, on a globe of Earth's size or on a flat map: the Arctic Ocean, and the Adriatic.
 const OCEAN: f64 = 1.4e13;
 const SEA: f64 = 1.5e11;
 /// Water is a sea of its own if its mouth is at most this share as wide as it is: a small one, and
@@ -31,22 +28,22 @@ const NARROWEST: f32 = 1.6;
 /// In metres from either shore, as in the Taiwan Strait.
 const WIDEST_STRAIT: f64 = 9e4;
 
-pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
-    let grid = going.grid;
-    let is_globe = matches!(grid.surface(), Surface::Sphere { .. });
-    let scale = if is_globe { grid.surface().area() / EARTH_AREA } else { 1.0 };
-    let pieces = regions::connected(grid, &grid.map(|cell| going.is_land(cell).into()));
-    let lands =
-        (0..grid.cells()).map(|cell| if going.is_land(cell) { pieces.piece[cell] } else { NONE });
-    let mut found = Vec::from_iter(ISLAND.groups(grid, lands).into_iter().map(|cells| {
-        let is_continent = area_of(grid, &cells) >= CONTINENT * scale;
-        Found::area(
-            if is_continent { FeatureKind::Continent } else { FeatureKind::Island },
-            going,
-            cells,
-        )
-    }));
+/// `pieces` are those of land and sea.
+pub fn find(going: &Going<'_>, pieces: &Regions, cx: &Context<'_>) -> Vec<Found> {
+    let coasts = |_| going.grid.map(|cell| going.is_land(cell));
+    let waters = cx.parts(1, coasts, |_| vec![divided(going, pieces)]);
+    let measured = |(kind, cells): (FeatureKind, Vec<usize>)| match kind {
+        FeatureKind::Strait => Found::point(kind, going, cells[0]),
+        _ => Found::area(kind, going, cells),
+    };
+    waters.into_iter().flatten().map(measured).collect()
+}
 
+/// The cells of each, which depend on the coasts alone.
+fn divided(going: &Going<'_>, pieces: &Regions) -> Vec<(FeatureKind, Vec<usize>)> {
+    let grid = going.grid;
+    let scale = scale(grid);
+    let mut found = Vec::new();
     let dividing = DIVIDING.on(grid);
     let divides =
         |cell: usize| going.is_land(cell) && pieces.area[pieces.piece[cell] as usize] >= dividing;
@@ -68,7 +65,7 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
     for cells in BAY.groups(grid, bays::open(going, &offshore, &waters.labels).into_iter()) {
         if sizes.get(&waters.labels[cells[0]]).is_some_and(|&sea| sea > SEA_PER_BAY * cells.len()) {
             cells.iter().for_each(|&cell| is_in_bay[cell] = true);
-            found.push(Found::area(FeatureKind::Bay, going, cells));
+            found.push((FeatureKind::Bay, cells));
         }
     }
     for mut cells in sea_areas {
@@ -81,12 +78,12 @@ pub fn landmasses_and_seas(going: &Going<'_>) -> Vec<Found> {
         };
         is_sea[number] = kind != FeatureKind::Bay;
         cells.retain(|&cell| !is_in_bay[cell]);
-        found.extend((!cells.is_empty()).then(|| Found::area(kind, going, cells)));
+        found.extend((!cells.is_empty()).then_some((kind, cells)));
     }
     let widest = (WIDEST_STRAIT * closeness(grid)).max(1.1 * grid.spacing()) as f32;
     for (pair, &cell) in &waters.saddles {
         if offshore[cell] < widest && pair.iter().all(|&number| is_sea[number as usize]) {
-            found.push(Found::point(FeatureKind::Strait, going, cell));
+            found.push((FeatureKind::Strait, vec![cell]));
         }
     }
     found

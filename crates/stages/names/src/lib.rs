@@ -13,7 +13,7 @@ use hexterra_geography::{
     REALM_KIND, REALMS, Renaming, Subject,
 };
 use hexterra_grid::GridSpec;
-use hexterra_languages::{FEWEST_WORDS, Theme};
+use hexterra_languages::{FEWEST_WORDS, Theme, fingerprint};
 use hexterra_stage::{
     Context, Field, Inputs, Mistake, Outputs, Points, Port, Ports, Result, SavedGrid, Stage, Table,
     Text, Words, did_you_mean, parameters,
@@ -131,7 +131,9 @@ impl Stage for Names {
         let mut subjects =
             Vec::from_iter(tables.iter().flat_map(|(_, table)| Subject::all_of(table, grid)));
         let say = |cell: usize, theme: Theme, luck: u64| languages.word(spoken(cell), theme, luck);
-        register::name(&mut subjects, say, naming.key.into());
+        let taught = fingerprint(&format!("{:?}", naming.word_lists));
+        let language = |cell: usize| (naming.key, taught, spoken(cell));
+        register::name(&mut subjects, language, say, naming.key.into(), cx);
         let mut outputs = Outputs::default();
         for Rename { from, to, kind } in &params.renames {
             let kind = kind.as_ref().map(|kind| kind.0.to_lowercase());

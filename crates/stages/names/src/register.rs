@@ -6,22 +6,36 @@ use hexterra_geography::{Renaming, Subject};
 use hexterra_grid::parallel;
 use hexterra_kernels::hash;
 use hexterra_languages::{Theme, fingerprint};
+use hexterra_stage::{Context, Part};
 
 /// The kinds that the countryside has too, whose names are made only when they are looked at.
 const RUSTIC: [&str; 4] = ["village", "hamlet", "hill", "stream"];
 /// A short word list may run out of names. After this many clashes they are numbered.
 const MOST_CLASHES: u64 = 40;
 
-/// Those that have a name keep it. `say` gives a word of a cell's language, by its luck.
-pub fn name(subjects: &mut [Subject], say: impl Fn(usize, Theme, u64) -> String + Sync, key: u64) {
+/// Those that have a name keep it. `say` gives a word of a cell's language, by its luck, and `language`
+/// tells that from any other that it might have.
+pub fn name<L: Part + Ord>(
+    subjects: &mut [Subject],
+    language: impl Fn(usize) -> L,
+    say: impl Fn(usize, Theme, u64) -> String + Sync,
+    key: u64,
+    cx: &Context<'_>,
+) {
     let luck =
         |subject: &Subject, cell: usize| hash::mix(key ^ fingerprint(subject.group()), cell as u64);
     let word = |subject: &Subject, cell: usize, clashes: u64| {
         say(cell, subject.theme(), hash::mix(luck(subject, cell), clashes))
     };
-    let first_words = parallel::tabulate(subjects.len(), |index| {
+    let makings = |index: usize| {
         let subject = &subjects[index];
-        subject.cell.map(|cell| word(subject, cell, 0)).unwrap_or_default()
+        subject.cell.map(|cell| (language(cell), subject.theme() as u8, luck(subject, cell)))
+    };
+    let first_words = cx.parts(subjects.len(), makings, |due| {
+        parallel::tabulate(due.len(), |turn| {
+            let subject = &subjects[due[turn]];
+            subject.cell.map(|cell| word(subject, cell, 0)).unwrap_or_default()
+        })
     });
     let entry = |subject: &Subject, name: &str| (subject.group().to_owned(), name.to_lowercase());
     let mut taken = BTreeSet::from_iter(

@@ -1,0 +1,59 @@
+//! For a stage whose work falls into parts: one that is made of the same as in the step's last run is
+//! not made again.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// Those of one step, in memory, for one grid, seed and set of parameters.
+#[derive(Default)]
+pub struct Parts(Mutex<BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>>);
+
+/// A part, or what one is made of.
+pub trait Part: Clone + Send + Sync + 'static {}
+
+impl<T: Clone + Send + Sync + 'static> Part for T {}
+
+impl Parts {
+    /// As [`Context::parts`](crate::Context::parts). They replace the earlier ones of their types.
+    pub(crate) fn renew<M: Part + Ord, T: Part>(
+        &self,
+        makings: Vec<M>,
+        make: impl FnOnce(&[usize]) -> Vec<T>,
+    ) -> Vec<T> {
+        let shelves = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let kind = TypeId::of::<BTreeMap<M, T>>();
+        let shelf = shelves().get(&kind).cloned();
+        let earlier = shelf.as_ref().and_then(|shelf| shelf.downcast_ref::<BTreeMap<M, T>>());
+        let kept = Vec::from_iter(makings.iter().map(|makings| earlier?.get(makings).cloned()));
+        let missing = Vec::from_iter((0..kept.len()).filter(|&index| kept[index].is_none()));
+        tracing::debug!(made = missing.len(), of = kept.len(), "parts");
+        let mut made = if missing.is_empty() { Vec::new() } else { make(&missing) }.into_iter();
+        let all = Vec::from_iter(kept.into_iter().filter_map(|kept| kept.or_else(|| made.next())));
+        let shelf = BTreeMap::from_iter(makings.into_iter().zip(all.iter().cloned()));
+        shelves().insert(kind, Arc::new(shelf));
+        all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_the_last_run_lacked_is_made() {
+        let parts = Parts::default();
+        let squares = |numbers: &[u32]| {
+            let mut made = Vec::new();
+            let squares = parts.renew(numbers.to_vec(), |missing| {
+                made.extend(missing.iter().map(|&index| numbers[index]));
+                made.iter().map(|number| number * number).collect()
+            });
+            (squares, made)
+        };
+        assert_eq!(squares(&[1, 2, 3]), (vec![1, 4, 9], vec![1, 2, 3]));
+        assert_eq!(parts.renew(vec![3_u32], |_| vec!["another type"]), ["another type"]);
+        assert_eq!(squares(&[3, 5, 1]), (vec![9, 25, 1], vec![5]));
+        assert_eq!(squares(&[2, 5]), (vec![4, 25], vec![2]));
+    }
+}
