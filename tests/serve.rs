@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use hexterra::Pipeline;
 use serde_json::{Value, json};
 
 use crate::ground::{PLANET, layer, with_planet};
@@ -196,6 +197,44 @@ fn the_ground_is_grown_again_only_if_the_hexes_under_it_change() {
         let said = server.process.last_words().concat();
         assert_eq!(said.matches("growing the ground").count(), grounds, "{key}");
     }
+}
+
+#[test]
+fn a_stroke_inland_leaves_the_seas_and_other_lands_surveyed_and_named() {
+    let sandbox = Sandbox::new();
+    let world = "extends = 'atlas'\n[set]\ngrid.spacing = '200 km'\n";
+    sandbox.write("world.toml", world);
+    let heights = Pipeline::parse(world).unwrap().run().unwrap().layer("elevation").unwrap();
+    let is_land = |hex: usize| heights.amounts().unwrap()[hex] > 0.0;
+    let mut inland = Vec::from_iter((0..heights.cells()).map(is_land));
+    for _ in 0..4 {
+        inland =
+            (0..inland.len()).map(|hex| heights.neighbours(hex).all(|it| inland[it])).collect();
+    }
+    let place = heights.position(inland.iter().position(|&is_inland| is_inland).unwrap());
+    let stroke = format!("[{{ tool = 'range', points = [{place:?}], width = '400 km' }}]");
+    sandbox.write("drawn.toml", format!("{world}edit.strokes = {stroke}"));
+    let names = |server: &Server| {
+        server.settled();
+        server.get("names").json()
+    };
+
+    let server = Server::start(&sandbox, "world.toml -vv");
+    let before = names(&server);
+    assert_eq!(server.set("edit.strokes", &stroke), None);
+    let after = names(&server);
+    assert!(after != before && after == names(&Server::start(&sandbox, "drawn.toml --cache cold")));
+    let said = server.process.last_words();
+    let counts =
+        said.iter().filter_map(|line| line.split_once("parts made=")?.1.split_once(" of="));
+    let counts = Vec::from_iter(
+        counts.map(|(made, all)| [made, all].map(|n| n.trim().parse::<u32>().unwrap())),
+    );
+    // The seas and the lands in either order, the three layers' outlines, and the words.
+    let &[.., one, other, outlines, [words, subjects]] = &counts[..] else { panic!("{said:?}") };
+    let [seas, lands] = [one.min(other), one.max(other)];
+    assert!(seas == [0, 1] && lands[0] == 1 && lands[1] > 10 && outlines[0] < 3, "{counts:?}");
+    assert!(20 * words < subjects, "{counts:?}");
 }
 
 #[test]

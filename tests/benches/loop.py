@@ -36,6 +36,11 @@ def strokes(count: int) -> list[str]:
     return [stroke(number) for number in range(count)]
 
 
+def short_range(lon: float, lat: float) -> str:
+    points = [[lon, lat], [lon + 2, lat + 2]]
+    return f"{{ tool = 'range', points = {points}, width = '300 km' }}"
+
+
 def drawn(count: int) -> str:
     """The file of `earthlike` with so many strokes."""
     lines = ",\n".join(strokes(count))
@@ -80,8 +85,9 @@ def summit() -> tuple[float, float]:
 
 def viewer() -> Iterator[Row]:
     lon, lat = summit()
+    afar = (lon % 360 - 180, -lat)
     turns = itertools.count(1)
-    with serving(HEXTERRA) as page:
+    with serving(HEXTERRA, "earthlike") as page, serving(HEXTERRA, "atlas") as named:
 
         def draw(drawing: list[str]) -> float:
             return page.first_picture("edit.strokes", f"[{', '.join(drawing)}]")
@@ -117,6 +123,27 @@ def viewer() -> Iterator[Row]:
             page.settle()
             return seconds
 
+        def around(level: int, stroke: tuple[float, float] | None) -> float:
+            """A view about the summit, or the same again after a range is drawn there."""
+            side = 180 / 2**level
+            view = (lon - 2 * side, lat - 1.5 * side, level)
+            page.first_picture("seed", "1")
+            page.first_picture("detail.variant", str(next(turns)))
+            seconds = page.screenful(*view)
+            if stroke:
+                draw([short_range(*stroke)])
+                seconds = page.screenful(*view)
+                draw([])
+            return seconds
+
+        def labels() -> float:
+            """From a stroke to the whole world's names."""
+            started = time.perf_counter()
+            stroke = short_range(lon + next(turns) / 100, lat)
+            named.first_picture("edit.strokes", f"[{stroke}]")
+            named.ask("names")
+            return time.perf_counter() - started
+
         def value(key: str) -> Callable[[], float]:
             return lambda: page.first_picture(key, str(20 + next(turns)))
 
@@ -130,6 +157,10 @@ def viewer() -> Iterator[Row]:
             "20 new tiles at 305 m a pixel": mountains,
             "20 more, a level closer": closer,
             "The first 20 again, after a change to the names": named_mountains,
+            "20 at 305 m, after a stroke across the planet": lambda: around(8, afar),
+            "20 new tiles at 4.9 km a pixel": lambda: around(4, None),
+            "The same, after a stroke among them": lambda: around(4, (lon, lat)),
+            "All of `atlas`'s names after a stroke": labels,
         }
         yield from beside_the_first(works, rounds=ROUNDS)
 

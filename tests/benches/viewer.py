@@ -77,9 +77,9 @@ class Viewer:
 
 
 @contextmanager
-def serving(binary: str) -> Iterator[Viewer]:
-    """Of `earthlike`, once that is grown."""
-    command = [binary, "serve", "--port", "0", "--cache", "served", "-q"]
+def serving(binary: str, source: str) -> Iterator[Viewer]:
+    """Once the world is grown."""
+    command = [binary, "serve", source, "--port", "0", "--cache", "served", "-q"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout

@@ -1,6 +1,6 @@
 //! The places of a sight: the hexes' own, each on the best site of its hex, and the small ones between them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use hexterra_geography::{REALM, RoadKind, centre, place_columns, road_columns};
 use hexterra_grid::{DVec3, NONE};
@@ -36,8 +36,8 @@ impl Countryside<'_> {
         };
         let ids = Vec::from_iter((0..self.places.rows.len()).filter(is_wanted));
         let mut places = self.settled(&ids);
-        let numbers = BTreeMap::from_iter(ids.into_iter().zip(0..));
-        roads.iter_mut().for_each(|road| road.ends = road.ends.map(|id| numbers[&id]));
+        let number = |id: usize| ids.partition_point(|&other| other < id);
+        roads.iter_mut().for_each(|road| road.ends = road.ends.map(number));
         self.route(&places, &mut roads);
 
         for (found, depth) in searched.iter().zip(1..) {

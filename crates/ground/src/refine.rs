@@ -107,7 +107,9 @@ impl Refiner {
         let mut channels = Vec::new();
         let mut hexes = hexes.into_flattened();
         hexes.dedup();
-        BTreeSet::from_iter(hexes).into_iter().for_each(|hex| trunks.leaving(hex, &mut channels));
+        hexes.sort_unstable();
+        hexes.dedup();
+        hexes.into_iter().for_each(|hex| trunks.leaving(hex, &mut channels));
         channels.retain(counts);
         (Base::Hexes(heights), channels)
     }

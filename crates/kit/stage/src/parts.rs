@@ -30,7 +30,8 @@ impl Parts {
         tracing::debug!(made = missing.len(), of = kept.len(), "parts");
         let mut made = if missing.is_empty() { Vec::new() } else { make(&missing) }.into_iter();
         let all = Vec::from_iter(kept.into_iter().filter_map(|kept| kept.or_else(|| made.next())));
-        let shelf = BTreeMap::from_iter(makings.into_iter().zip(all.iter().cloned()));
+        let mut shelf = BTreeMap::new();
+        shelf.extend(makings.into_iter().zip(all.iter().cloned()));
         shelves().insert(kind, Arc::new(shelf));
         all
     }

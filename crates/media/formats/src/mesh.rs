@@ -54,14 +54,13 @@ pub fn write_gltf(
     let levels: [f32; 256] = std::array::from_fn(linear);
     let colours =
         colours.iter().map(|colour| Vec3::from(colour.map(|level| levels[level as usize])));
-    let floats = positions
-        .iter()
-        .copied()
-        .chain(normals)
-        .chain(colours)
-        .flat_map(|vector| vector.to_array());
-    let mut data: Vec<u8> = floats.flat_map(f32::to_le_bytes).collect();
-    data.extend(mesh.triangles.as_flattened().iter().flat_map(|index| index.to_le_bytes()));
+    let mut data = Vec::new();
+    for vector in positions.iter().copied().chain(normals).chain(colours) {
+        data.extend_from_slice(vector.to_array().map(f32::to_le_bytes).as_flattened());
+    }
+    for triangle in &mesh.triangles {
+        data.extend_from_slice(triangle.map(u32::to_le_bytes).as_flattened());
+    }
 
     let (count, size) = (positions.len(), 12 * positions.len());
     let [least, most] = [Vec3::min, Vec3::max]

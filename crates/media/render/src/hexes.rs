@@ -17,9 +17,9 @@ pub fn outline_hexes(canvas: &mut Canvas, view: &View, grid: &Grid) {
     if opacity > 0.0 {
         // On a side, the two nearest centres weigh the same.
         let pixels_from_a_side = |triangle: &Triangle| {
-            let mut weights = triangle.weights;
-            weights.sort_by(f32::total_cmp);
-            (weights[2] - weights[1]) * zoom / 2.0
+            let [a, b, c] = triangle.weights;
+            let next = a.min(b).max(a.max(b).min(c));
+            (a.max(b).max(c) - next) * zoom / 2.0
         };
         let away = view.located_rows(grid, 0..view.size[1], pixels_from_a_side);
         canvas.wash(INK, |x, y| opacity * (1.0 - away[y * view.size[0] + x]));

@@ -75,7 +75,7 @@ pub fn write(sheet: &Sheet<'_>, seats: &BTreeMap<usize, PlaceKind>) -> [Group; 2
                 .enumerate()
                 .filter(|hex| !sheet.is_water(*hex.1) && sheet.is_known[*hex.1]),
         );
-        along.sort_by_key(|hex| hex.0.abs_diff(3 * river.hexes.len() / 5));
+        sort::by(&mut along, |hex| hex.0.abs_diff(3 * river.hexes.len() / 5) as f64);
         labeller.write(
             &name,
             pen,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use hexterra_grid::{DVec2, ROW_PITCH};
-use hexterra_kernels::hash;
+use hexterra_kernels::{hash, sort};
 use hexterra_page::{Figure, Group, rounded};
 use hexterra_stage::{Field, Geometry};
 
@@ -88,7 +88,7 @@ pub fn coast(sheet: &Sheet<'_>) -> Group {
 pub fn roads(sheet: &Sheet<'_>) -> Group {
     let mut group = Group::named("roads");
     let mut roads = Vec::from_iter(&sheet.roads);
-    roads.sort_by_key(|road| road.kind);
+    sort::by(&mut roads, |road| (road.kind as u8).into());
     let mut trodden = BTreeSet::new();
     for road in roads {
         let steps = road

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hexterra_geography::{centre, shapes};
 use hexterra_grid::NONE;
+use hexterra_kernels::sort;
 use hexterra_stage::{Geometry, Table};
 
 use crate::window::Window;
@@ -35,7 +36,7 @@ pub fn features(
             _ => {}
         }
     }
-    parts.sort_by_key(|part| part.0);
+    sort::by(&mut parts, |part| part.0 as f64);
     let (table, ids) = rows_of(seen, parts);
     (table, labels.map(|labels| renumbered(&labels, &ids)))
 }

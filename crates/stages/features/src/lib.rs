@@ -74,7 +74,7 @@ impl Stage for Features {
         ];
         let mut all = Vec::from_iter(parallel::map(finders, |find| find()).into_iter().flatten());
         sort::by(&mut all, |found| -found.size());
-        all.sort_by_key(|found| found.kind);
+        sort::by(&mut all, |found| (found.kind as u8).into());
         cx.progress(1, 2)?;
 
         let mut table = Table::new(Shape::Mixed, feature_columns());

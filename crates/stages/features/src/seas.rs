@@ -1,7 +1,5 @@
 //! The waters between the landmasses. A sea ends where it narrows.
 
-use std::collections::BTreeMap;
-
 use hexterra_geography::{FeatureKind, Going, Smallest, closeness};
 use hexterra_kernels::distance;
 use hexterra_kernels::regions::Regions;
@@ -60,10 +58,13 @@ fn divided(going: &Going<'_>, pieces: &Regions) -> Vec<(FeatureKind, Vec<usize>)
     let mut is_sea = vec![false; waters.summits.len()];
     let mut is_in_bay = vec![false; grid.cells()];
     let sea_areas = BAY.groups(grid, waters.labels.iter().copied());
-    let sizes =
-        BTreeMap::from_iter(sea_areas.iter().map(|cells| (waters.labels[cells[0]], cells.len())));
+    let mut sizes = vec![0; waters.summits.len()];
+    sea_areas.iter().for_each(|cells| sizes[waters.labels[cells[0]] as usize] = cells.len());
     for cells in BAY.groups(grid, bays::open(going, &offshore, &waters.labels).into_iter()) {
-        if sizes.get(&waters.labels[cells[0]]).is_some_and(|&sea| sea > SEA_PER_BAY * cells.len()) {
+        if sizes
+            .get(waters.labels[cells[0]] as usize)
+            .is_some_and(|&sea| sea > SEA_PER_BAY * cells.len())
+        {
             cells.iter().for_each(|&cell| is_in_bay[cell] = true);
             found.push((FeatureKind::Bay, cells));
         }

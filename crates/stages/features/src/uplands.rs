@@ -2,8 +2,7 @@
 
 use hexterra_geography::{FeatureKind, Going, Smallest};
 use hexterra_grid::NONE;
-use hexterra_kernels::blur;
-use hexterra_kernels::regions;
+use hexterra_kernels::{blur, regions, sort};
 
 use crate::found::Found;
 use crate::watershed::Watershed;
@@ -75,7 +74,7 @@ impl<'a> Relief<'a> {
         found.extend(peaks.map(|&cell| Found::point(FeatureKind::Peak, going, cell)));
         let mut passes =
             Vec::from_iter(massifs.saddles.into_values().filter(|&cell| is_range(cell)));
-        passes.sort_unstable();
+        sort::by(&mut passes, |&cell| cell as f64);
         passes.dedup();
         found.extend(passes.into_iter().map(|cell| Found::point(FeatureKind::Pass, going, cell)));
         found

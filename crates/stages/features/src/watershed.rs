@@ -41,9 +41,9 @@ impl Watershed {
                 continue;
             };
             for other in above().filter(|&other| labels[other] != labels[highest]) {
-                let mut pair = [highest, other].map(|cell| root(&mut swallowers, labels[cell]));
-                pair.sort_unstable();
-                let [higher, lower] = pair;
+                let [one, another] =
+                    [highest, other].map(|cell| root(&mut swallowers, labels[cell]));
+                let pair @ [higher, lower] = [one.min(another), one.max(another)];
                 if higher != lower && stands_out(field[summits[lower as usize]], field[cell]) {
                     saddles.entry(pair).or_insert(cell);
                 } else {

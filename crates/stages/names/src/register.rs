@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hexterra_geography::{Renaming, Subject};
 use hexterra_grid::parallel;
-use hexterra_kernels::hash;
+use hexterra_kernels::{hash, sort};
 use hexterra_languages::{Theme, fingerprint};
 use hexterra_stage::{Context, Part};
 
@@ -38,13 +38,13 @@ pub fn name<L: Part + Ord>(
         })
     });
     let entry = |subject: &Subject, name: &str| (subject.group().to_owned(), name.to_lowercase());
-    let mut taken = BTreeSet::from_iter(
-        subjects.iter().filter_map(|subject| Some(entry(subject, subject.name.as_ref()?))),
-    );
+    let mut taken = BTreeSet::new();
+    taken
+        .extend(subjects.iter().filter_map(|subject| Some(entry(subject, subject.name.as_ref()?))));
     // By hex, since ids go by size, which the weather changes.
     let mut unnamed =
         Vec::from_iter(subjects.iter_mut().zip(first_words).filter(|one| one.0.name.is_none()));
-    unnamed.sort_by_key(|one| one.0.cell);
+    sort::by(&mut unnamed, |one| one.0.cell.unwrap_or(0) as f64);
     for (subject, mut proposed) in unnamed {
         let Some(cell) = subject.cell else { continue };
         for clashes in 1.. {
