@@ -192,43 +192,14 @@ fn between_posts<const STRIDE: usize>(posts: &[f32]) -> Field {
 
 impl Character {
     /// All of it, as bits.
-    pub fn words(&self) -> [u32; 16] {
-        let Self {
-            maturity,
-            dissection,
-            repose,
-            bumps,
-            drowned,
-            grain,
-            across_grain,
-            strata,
-            table,
-            dip,
-            floors,
-            hex,
-            depth,
-            metric: [xx, yy, xy],
-        } = *self;
-        let hex = f32::from_bits(hex);
-        [
-            maturity,
-            dissection,
-            repose,
-            bumps,
-            drowned,
-            grain,
-            across_grain,
-            strata,
-            table,
-            dip,
-            floors,
-            hex,
-            depth,
-            xx,
-            yy,
-            xy,
-        ]
-        .map(f32::to_bits)
+    pub fn words(&self) -> [u32; size_of::<Self>() / size_of::<u32>()] {
+        let numbers = [
+            [self.maturity, self.dissection, self.repose, self.bumps],
+            [self.drowned, self.grain, self.across_grain, self.strata],
+            [self.table, self.dip, self.floors, self.depth],
+            [self.metric[0], self.metric[1], self.metric[2], f32::from_bits(self.hex)],
+        ];
+        bytemuck::cast::<_, [u32; 16]>(numbers)
     }
 
     /// Among `hexes` whose smooth `surface` is so high, for cells of `cell` metres.

@@ -1,5 +1,7 @@
 //! What a running stage may ask of its surroundings. Only the grid and the seed affect results.
 
+use std::panic::Location;
+
 use hexterra_grid::Grid;
 
 use crate::{Checkpoints, Error, Part, Parts, Result, Seed};
@@ -74,6 +76,7 @@ impl<'a> Context<'a> {
 
     /// `count` parts of the work. `make` is asked for those, by number, whose `makings` the step's last run
     /// did not have. Those must hold all that a part takes from the inputs.
+    #[track_caller]
     pub fn parts<M: Part + Ord, T: Part>(
         &self,
         count: usize,
@@ -81,7 +84,7 @@ impl<'a> Context<'a> {
         make: impl FnOnce(&[usize]) -> Vec<T>,
     ) -> Vec<T> {
         match self.earlier_parts {
-            Some(parts) => parts.renew((0..count).map(makings).collect(), make),
+            Some(parts) => parts.renew(Location::caller(), (0..count).map(makings).collect(), make),
             None => make(&Vec::from_iter(0..count)),
         }
     }
