@@ -241,8 +241,8 @@ fn a_stroke_inland_leaves_the_seas_and_other_lands_surveyed_and_named() {
 fn a_stroke_remakes_only_the_ground_near_it_and_with_the_bytes_of_a_cold_run() {
     let sandbox = with_planet();
     sandbox.write("world.toml", PLANET);
-    let heights = layer(&sandbox, "elevation");
-    let far = heights.position(greatest(&heights));
+    let flows = layer(&sandbox, "discharge");
+    let far = flows.position(greatest(&flows));
     let near = [far[0] - 180.0 * far[0].signum(), -far[1]];
     let looks = |server: &Server, [x, y]: [f64; 2]| {
         server.settled();
@@ -250,7 +250,9 @@ fn a_stroke_remakes_only_the_ground_near_it_and_with_the_bytes_of_a_cold_run() {
         let frame = format!("layer=elevation&detail=true&width=128&height=128&bounds={bounds}");
         ["heights", "picture"].map(|route| server.get(&format!("{route}?{frame}")).body)
     };
-    let stroke = format!("[{{ tool = 'range', points = [{near:?}], width = '200 km' }}]");
+    // It is the world's new summit too.
+    let stroke =
+        format!("[{{ tool = 'range', points = [{near:?}], width = '200 km', height = '9 km' }}]");
     sandbox.write("drawn.toml", format!("{PLANET}edit.strokes = {stroke}"));
     let cold = Server::start(&sandbox, "drawn.toml");
     let remade = [near, far].map(|place| {

@@ -138,6 +138,15 @@ fn numbers<T, Word, const N: usize>(things: &[T], of: impl Fn(&T) -> [Word; N]) 
 }
 
 impl Base {
+    pub fn highest(&self) -> f32 {
+        match self {
+            Self::Hexes(heights) => heights.iter().copied().fold(f32::MIN, greater),
+            Self::Parents(spots) => {
+                spots.iter().map(|&spot| Spot::of(spot).height).fold(f32::MIN, greater)
+            }
+        }
+    }
+
     /// For each node.
     fn spots(&self) -> Box<[Vec4; NODES]> {
         let level = |&height: &f32| Spot { height, ..Spot::default() }.lanes();

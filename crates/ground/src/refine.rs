@@ -20,6 +20,8 @@ use crate::trunks::Trunks;
 const CELLS_PER_HEX: f64 = 2.25;
 /// At levels without new valleys, a stream that drains fewer square kilometres than this is only a fold in the hillside.
 const SMALLEST_BROOK: f32 = 0.3;
+/// A plot knows the ceiling only if it comes within this share of it, so that a new summit leaves lower ones as they are.
+const LOFTY: f32 = 0.5;
 /// How many cells a new stream may reach beyond the tile in which it ends.
 pub const OVERHANG: f64 = MARGIN as f64;
 
@@ -83,10 +85,11 @@ impl Refiner {
             *channel = channel.holding(country.reach(channel).width(), plot.cell);
         }
         let characters = Characters::over(&plot, country, &self.geology);
+        let is_lofty = country.ceiling - base.highest() < LOFTY * country.ceiling.abs();
         Makings {
             waters: self.waters(&plot, &characters),
             anchor: plot.has_valleys().then(|| Anchor::new(&plot, country)).flatten(),
-            ceiling: country.ceiling,
+            ceiling: if is_lofty { country.ceiling } else { UNREACHED },
             winding: country.controls.winding,
             marks_streams: country.room > 0.0,
             plot,
