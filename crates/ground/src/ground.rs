@@ -215,7 +215,7 @@ impl Survey<'_> {
             Some(mosaic) => {
                 let is_large =
                     |channel: &Channel| passes(channel.area, country.reach(channel).discharge);
-                each_once(mosaic.channels_where(is_large)).collect()
+                each_once(mosaic.channels_where(is_large))
             }
             None => {
                 let Drainage { areas, discharge, .. } = &country.drainage;

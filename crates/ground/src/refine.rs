@@ -172,5 +172,5 @@ fn handed_down(plot: &Plot, parents: &Mosaic, counts: impl Fn(&Channel) -> bool)
     let within = |(channel, place): (_, Vec2)| {
         ((place - middle).abs().max_element() < room(channel)).then_some(channel)
     };
-    each_once(about.into_iter().zip(places).filter_map(within).collect()).collect()
+    each_once(about.into_iter().zip(places).filter_map(within).collect())
 }

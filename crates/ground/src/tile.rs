@@ -219,11 +219,11 @@ impl Mosaic {
 }
 
 /// In an order that no choice of tiles changes.
-pub fn each_once(channels: Vec<&Channel>) -> impl Iterator<Item = Channel> {
+pub fn each_once(channels: Vec<&Channel>) -> Vec<Channel> {
     let mut by_id = Vec::from_iter(channels.into_iter().map(|channel| (channel.id, channel)));
     by_id.sort_unstable_by_key(|channel| channel.0);
     by_id.dedup_by_key(|channel| channel.0);
-    by_id.into_iter().map(|channel| *channel.1)
+    by_id.into_iter().map(|channel| *channel.1).collect()
 }
 
 #[cfg(test)]

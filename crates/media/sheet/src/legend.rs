@@ -1,8 +1,9 @@
 //! What stands round the map: its title, its legend and its scale.
 
+use std::collections::BTreeSet;
+
 use hexterra_closeup::Chart;
 use hexterra_geo::{Crs, PLACEMENT};
-use hexterra_geography::{PlaceKind, RoadKind};
 use hexterra_grid::{DVec2, GridSpec};
 use hexterra_page::{Face, Figure, Group, Page, Pen, Rect, rounded};
 use hexterra_stage::Layers;
@@ -29,9 +30,9 @@ pub fn add(sheet: &Sheet<'_>, page: &mut Page, title: Option<&str>) -> Rect {
         at
     };
     let known = (0..sheet.board.grid.cells()).filter(|&hex| sheet.is_known[hex]);
-    let shown = Vec::from_iter(known.filter_map(|hex| sheet.class(hex)));
-    let classes = (0..sheet.classes.len()).filter(|class| shown.contains(class));
-    let stamped = Vec::from_iter(classes.map(|class| (2 * class, entry(sheet.classes[class].0))));
+    let classes = BTreeSet::from_iter(known.filter_map(|hex| sheet.class(hex)));
+    let stamped =
+        Vec::from_iter(classes.into_iter().map(|class| (2 * class, entry(sheet.classes[class].0))));
     let sample = |at: DVec2| {
         rounded(
             [[-0.45, 0.0], [-0.15, -0.2], [0.15, 0.2], [0.45, 0.0]]
@@ -41,13 +42,10 @@ pub fn add(sheet: &Sheet<'_>, page: &mut Page, title: Option<&str>) -> Rect {
         )
     };
     let mut figures = vec![Figure::line(sample(entry("river")), WATER, 1.5)];
-    for &kind in RoadKind::ALL.iter().filter(|&&kind| sheet.roads.iter().any(|it| it.kind == kind))
-    {
+    for kind in BTreeSet::from_iter(sheet.roads.iter().map(|road| road.kind)) {
         figures.push(symbols::road(kind, sample(entry(kind.word()))));
     }
-    for &kind in
-        PlaceKind::ALL.iter().filter(|&&kind| sheet.places.iter().any(|it| it.kind == kind))
-    {
+    for kind in BTreeSet::from_iter(sheet.places.iter().map(|place| place.kind)) {
         figures.extend(symbols::place(kind, entry(kind.word())));
     }
     let bar = page.size.y + (0.9 + ENTRY.y * group.texts.len().div_ceil(across) as f64) * HEX;

@@ -64,7 +64,7 @@ impl Stage for Features {
         let lakes = inputs.optional(&LAKE_DEPTH)?;
         let biomes = inputs.optional(&BIOME)?;
         let drainage = Drainage::among(inputs)?;
-        let pieces = regions::of_mask(grid, &grid.map(|cell| going.is_land(cell)));
+        let pieces = regions::connected(grid, &grid.map(|cell| going.is_land(cell).into()));
         let finders: [&(dyn Fn() -> Vec<Found> + Sync); 5] = [
             &|| seas::find(&going, &pieces, cx),
             &|| lands::find(&going, &pieces, params.prominence.metres as f32, cx),

@@ -61,10 +61,7 @@ fn divided(going: &Going<'_>, pieces: &Regions) -> Vec<(FeatureKind, Vec<usize>)
     let mut sizes = vec![0; waters.summits.len()];
     sea_areas.iter().for_each(|cells| sizes[waters.labels[cells[0]] as usize] = cells.len());
     for cells in BAY.groups(grid, bays::open(going, &offshore, &waters.labels).into_iter()) {
-        if sizes
-            .get(waters.labels[cells[0]] as usize)
-            .is_some_and(|&sea| sea > SEA_PER_BAY * cells.len())
-        {
+        if sizes[waters.labels[cells[0]] as usize] > SEA_PER_BAY * cells.len() {
             cells.iter().for_each(|&cell| is_in_bay[cell] = true);
             found.push((FeatureKind::Bay, cells));
         }
