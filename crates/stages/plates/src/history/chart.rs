@@ -11,9 +11,10 @@ use hexterra_kernels::blur;
 use hexterra_kernels::shape::ramp;
 use hexterra_stage::Seed;
 
+use super::cloud::Cloud;
 use super::course::{CYCLE, PRIME, Tick};
 use super::old_ocean::OldOcean;
-use super::script::{Moment, Probe, Script, nearest};
+use super::script::{Moment, Script};
 
 /// In kilometres. Blocks that lie side by side leave no gap wider than twice this between their rasters.
 pub const SEAM: f32 = 60.0;
@@ -25,7 +26,7 @@ const WAKE_SMOOTHING: f64 = 230.0;
 /// ticks its trenches close in from so many kilometres offshore.
 const FOUNDERING: [Tick; 2] = [CYCLE * 5 / 8, CYCLE * 7 / 8];
 const FIRST_TRENCHES: f32 = 5000.0;
-const CELLS_PER_TASK: usize = 512;
+const CELLS_PER_TASK: usize = 1024;
 
 /// What all charts of one history share.
 pub struct Log<'a> {
@@ -58,16 +59,9 @@ impl<'a> Log<'a> {
         let atlas = script.fleet.atlas;
         let last = end.max(PRIME);
         let moments = parallel::map(0..=last, |tick| script.moment(tick));
-        let mut overrun = vec![Tick::MAX; atlas.cells()];
-        parallel::in_parts(&mut overrun, CELLS_PER_TASK, |first, overrun| {
-            let mut open = Vec::from_iter(first..first + overrun.len());
-            for tick in (0..last).step_by(STEP as usize).chain([last]) {
-                let held = moments[tick as usize].holds(&open);
-                for (cell, _) in open.iter().zip(held).filter(|&(_, is_held)| is_held) {
-                    overrun[cell - first] = tick;
-                }
-                open.retain(|cell| overrun[cell - first] == Tick::MAX);
-            }
+        let overrun = by_task(atlas, |cells| {
+            let ticks = (0..last).step_by(STEP as usize).chain([last]);
+            first_held(&positions(atlas, cells), ticks.map(|tick| (tick, &moments[tick as usize])))
         });
         let prime = &moments[PRIME as usize].actors[..script.fleet.blocks.len()];
         let drifting = prime.iter().filter(|actor| actor.leader == actor.host).count();
@@ -85,16 +79,15 @@ impl<'a> Log<'a> {
         let atlas = self.atlas;
         let moment = self.moment(tick);
         let nearest = by_task(atlas, |cells| {
-            let probe = |cell: usize| Probe { moment, point: atlas.position(cell), guess: 0 };
-            nearest(atlas, &Vec::from_iter(cells.map(probe)))
+            moment.nearest(&positions(atlas, cells.clone()), &vec![0; cells.len()])
         });
         let wake = atlas.map(|cell| f32::from(self.overrun[cell] <= tick));
         let wake = blur::gaussian(atlas, &wake, WAKE_SMOOTHING);
         let afloat = FIRST_TRENCHES * ramp(FOUNDERING[1] as f32, FOUNDERING[0] as f32, tick as f32);
         let in_wake =
             |cell: usize| wake[cell] > 0.5 && (tick < FOUNDERING[0] || -nearest[cell].1 < afloat);
-        let held = by_task(atlas, |cells| moment.holds(&Vec::from_iter(cells)));
-        let plates = atlas.map(|cell| match in_wake(cell) || held[cell] {
+        let held = by_task(atlas, |cells| first_held(&positions(atlas, cells), [(tick, moment)]));
+        let plates = atlas.map(|cell| match in_wake(cell) || held[cell] == tick {
             true => moment.actors[nearest[cell].0].leader as u32,
             false => moment.actors.len() as u32 + self.old_ocean.plates[cell],
         });
@@ -104,77 +97,85 @@ impl<'a> Log<'a> {
     /// The ticks since each cell's floor was made, and at most `oldest`. A continent has 0.
     pub fn ages(&self, chart: &Chart, oldest: Tick) -> Vec<f32> {
         let actors = self.moment(chart.tick).actors.len();
-        let backwards = |rate: &DVec3| {
-            Vec::from_iter((0..=oldest).map(|ago| DQuat::from_scaled_axis(*rate * f64::from(-ago))))
-        };
-        let turns = Vec::from_iter(self.old_ocean.rates.iter().map(backwards));
         by_task(self.atlas, |cells| {
             let at_sea = cells.clone().filter(|&cell| chart.nearest[cell].1 <= 0.0);
             let (old, new): (Vec<_>, Vec<_>) =
                 at_sea.partition(|&cell| chart.plates[cell] as usize >= actors);
-            let old =
-                lifetimes(old, oldest, &|floors| self.were_in_old_ocean(chart, &turns, floors));
-            let new = lifetimes(new, oldest, &|floors| self.were_beside_blocks(chart, floors));
             let mut ages = vec![0.0; cells.len()];
-            old.into_iter().chain(new).for_each(|(cell, age)| ages[cell - cells.start] = age);
+            let mut date = |cell: usize, age: Tick| ages[cell - cells.start] = age as f32;
+            let in_old_ocean =
+                |floors: &[usize], ago: Tick| self.were_in_old_ocean(chart, floors, ago);
+            follow_back(old, oldest, &in_old_ocean, &mut date);
+            follow_back(
+                new,
+                oldest,
+                &|floors, ago| self.were_beside_blocks(chart, floors, ago),
+                &mut date,
+            );
             ages
         })
     }
 
-    /// `turns` carry each of its plates back by each number of ticks.
-    fn were_in_old_ocean(
-        &self,
-        chart: &Chart,
-        turns: &[Vec<DQuat>],
-        floors: &[Floor],
-    ) -> Vec<bool> {
+    /// Of the `floors` that are at these cells now, so many ticks `ago`.
+    fn were_in_old_ocean(&self, chart: &Chart, floors: &[usize], ago: Tick) -> Vec<bool> {
         let now = chart.tick;
         let actors = self.moment(now).actors.len();
-        let plate = |i: usize| chart.plates[floors[i].cell] as usize - actors;
+        let backwards = |rate: &DVec3| DQuat::from_scaled_axis(*rate * f64::from(-ago));
+        let turns = Vec::from_iter(self.old_ocean.rates.iter().map(backwards));
+        let plate = |i: usize| chart.plates[floors[i]] as usize - actors;
         let mut were = vec![false; floors.len()];
         self.atlas.locate_each(
             &mut were,
-            |i| turns[plate(i)][floors[i].ago as usize] * self.atlas.position(floors[i].cell),
+            |i| turns[plate(i)] * self.atlas.position(floors[i]),
             |i, around| {
                 let cell = around.nearest();
                 self.old_ocean.plates[cell] as usize == plate(i)
-                    && (now >= FOUNDERING[0]
-                        || self.overrun[cell] > (now - floors[i].ago - STEP).max(0))
+                    && (now >= FOUNDERING[0] || self.overrun[cell] > (now - ago - STEP).max(0))
             },
         );
         were
     }
 
-    fn were_beside_blocks(&self, chart: &Chart, floors: &[Floor]) -> Vec<bool> {
-        let now = self.moment(chart.tick);
-        let carried_back = |&Floor { cell, ago }: &Floor| {
-            let host = now.actors[chart.nearest[cell].0].host;
-            let moment = self.moment(chart.tick - ago);
+    fn were_beside_blocks(&self, chart: &Chart, floors: &[usize], ago: Tick) -> Vec<bool> {
+        let [now, then] = [chart.tick, chart.tick - ago].map(|tick| self.moment(tick));
+        let hosts =
+            Vec::from_iter(floors.iter().map(|&cell| now.actors[chart.nearest[cell].0].host));
+        let carried_back = |(&cell, &host): (&usize, &usize)| {
             let own = now.actors[host].placed.turn.conjugate() * self.atlas.position(cell);
-            Probe { moment, point: moment.actors[host].placed.turn * own, guess: host }
+            then.actors[host].placed.turn * own
         };
-        let probes = Vec::from_iter(floors.iter().map(carried_back));
-        let nearest = nearest(self.atlas, &probes);
+        let points = Vec::from_iter(floors.iter().zip(&hosts).map(carried_back));
+        let nearest = then.nearest(&points, &hosts);
         let mut were = vec![false; floors.len()];
         self.atlas.locate_each(
             &mut were,
-            |i| probes[i].point,
+            |i| points[i],
             |i, around| {
-                let Probe { moment, guess: host, .. } = probes[i];
                 let (actor, inland) = nearest[i];
                 inland < 0.0
-                    && moment.actors[actor].leader == moment.actors[host].leader
-                    && self.overrun[around.nearest()] <= (chart.tick - floors[i].ago).max(0) + STEP
+                    && then.actors[actor].leader == then.actors[hosts[i]].leader
+                    && self.overrun[around.nearest()] <= (chart.tick - ago).max(0) + STEP
             },
         );
         were
     }
 }
 
-/// The floor that is at a cell now, so many ticks ago.
-struct Floor {
-    cell: usize,
-    ago: Tick,
+fn positions(atlas: &Grid, cells: Range<usize>) -> Vec<DVec3> {
+    cells.map(|cell| atlas.position(cell)).collect()
+}
+
+/// For each of `points`, the tick of the first of the `moments` that holds it, or else [`Tick::MAX`].
+fn first_held<'a>(
+    points: &[DVec3],
+    moments: impl IntoIterator<Item = (Tick, &'a Moment<'a>)>,
+) -> Vec<Tick> {
+    let mut cloud = Cloud::new(points);
+    let mut ticks = vec![Tick::MAX; points.len()];
+    for (tick, moment) in moments {
+        moment.take(points, &mut cloud, &mut |point| ticks[point] = tick);
+    }
+    ticks
 }
 
 /// A layer, from the `values` of runs of its cells.
@@ -186,31 +187,24 @@ fn by_task<T: Clone + Send>(
     parallel::map((0..atlas.cells()).step_by(CELLS_PER_TASK), run).concat()
 }
 
-/// Each of `cells`, with the ticks for which its floor has `existed` without a break, up to `oldest`.
-/// It steps back until the floor is gone, and then halves the last step.
-fn lifetimes(
-    cells: Vec<usize>,
+/// Tells `date` the ticks for which each of the `floors` has `existed` without a break, up to `oldest`.
+/// It steps back until the floor is gone, and then halves the last step. Those of one age go together.
+fn follow_back(
+    floors: Vec<usize>,
     oldest: Tick,
-    existed: &dyn Fn(&[Floor]) -> Vec<bool>,
-) -> Vec<(usize, f32)> {
-    // Each with when it was last seen, and when it was gone.
-    let mut open = Vec::from_iter(cells.into_iter().map(|cell| (cell, 0, None)));
-    let mut found = Vec::new();
-    while !open.is_empty() {
-        let next = |&(cell, seen, gone): &(usize, Tick, Option<Tick>)| Floor {
-            cell,
-            ago: gone.map_or(oldest.min(seen + STEP), |gone| seen.midpoint(gone)),
-        };
-        let floors = Vec::from_iter(open.iter().map(next));
-        for (((_, seen, gone), floor), existed) in
-            open.iter_mut().zip(&floors).zip(existed(&floors))
-        {
-            if existed { *seen = floor.ago } else { *gone = Some(floor.ago) }
+    existed: &dyn Fn(&[usize], Tick) -> Vec<bool>,
+    date: &mut dyn FnMut(usize, Tick),
+) {
+    // Each group with when it was last seen, and when it was gone.
+    let mut groups = vec![(floors, 0, None)];
+    while let Some((floors, seen, gone)) = groups.pop() {
+        if floors.is_empty() || gone.map_or(seen == oldest, |gone: Tick| gone - seen <= 1) {
+            floors.into_iter().for_each(|floor| date(floor, seen));
+            continue;
         }
-        let is_settled = |&mut (_, seen, gone): &mut (usize, Tick, Option<Tick>)| {
-            gone.map_or(seen == oldest, |gone| gone - seen <= 1)
-        };
-        found.extend(open.extract_if(.., is_settled).map(|(cell, seen, _)| (cell, seen as f32)));
+        let ago = gone.map_or(oldest.min(seen + STEP), |gone| seen.midpoint(gone));
+        let mut answers = existed(&floors, ago).into_iter();
+        let (older, younger) = floors.into_iter().partition(|_| answers.next() == Some(true));
+        groups.extend([(older, ago, gone), (younger, seen, Some(ago))]);
     }
-    found
 }

@@ -7,6 +7,7 @@ mod aprons;
 mod assembly;
 mod block;
 mod chart;
+mod cloud;
 mod course;
 mod drift;
 mod ending;

@@ -9,6 +9,7 @@ use hexterra_stage::{Random, Seed};
 use super::aprons::{self, Apron, apron};
 use super::assembly::Assembly;
 use super::block::{Block, Placed};
+use super::cloud::Cloud;
 use super::course::{PRIME, Tick};
 use super::drift::{Fleet, schedule};
 use super::sphere::RADIUS;
@@ -127,74 +128,55 @@ impl<'a> Script<'a> {
     }
 }
 
-/// A point at some moment, and the actor that is likely to be nearest to it.
-#[derive(Clone, Copy)]
-pub struct Probe<'a> {
-    pub moment: &'a Moment<'a>,
-    pub point: DVec3,
-    pub guess: usize,
-}
-
-/// For each of `probes`, the number of the actor that it lies deepest in or nearest to, and how far
-/// inside that. It is quickest if they lie together.
-pub fn nearest(atlas: &Grid, probes: &[Probe<'_>]) -> Vec<(usize, f32)> {
-    let mut best = vec![(0, f32::MIN); probes.len()];
-    let try_out = |trials: &[(usize, usize)], best: &mut [(usize, f32)]| {
-        let placed = |i: usize| &probes[trials[i].0].moment.actors[trials[i].1].placed;
-        atlas.locate_each(
-            &mut vec![(); trials.len()],
-            |i| placed(i).turn.conjugate() * probes[trials[i].0].point,
-            |i, around| {
-                let (probe, actor) = trials[i];
-                let inland = around.blend(&placed(i).block.inland);
-                best[probe] = if inland > best[probe].1 { (actor, inland) } else { best[probe] };
-            },
-        );
-    };
-    try_out(&Vec::from_iter(probes.iter().map(|probe| probe.guess).enumerate()), &mut best);
-    for actor in 0..probes.first().map_or(0, |probe| probe.moment.actors.len()) {
-        let may_be_nearer = |index: usize| {
-            let Probe { moment, point, guess } = probes[index];
-            (actor != guess) & moment.actors[actor].placed.may_exceed(point, best[index].1)
-        };
-        let trials = passing(probes.len(), may_be_nearer).into_iter().map(|index| (index, actor));
-        try_out(&Vec::from_iter(trials), &mut best);
-    }
-    best
-}
-
-/// The numbers below `count` that pass `test`. Each is written and kept only if it does, so no branch is mispredicted.
-#[inline]
-fn passing(count: usize, test: impl Fn(usize) -> bool) -> Vec<usize> {
-    let mut kept = vec![0; count];
-    let mut end = 0;
-    for index in 0..count {
-        kept[end] = index;
-        end += usize::from(test(index));
-    }
-    kept.truncate(end);
-    kept
-}
-
 impl Moment<'_> {
-    /// Whether each of `cells` is on a block or on its apron. It is quickest if they lie together.
-    pub fn holds(&self, cells: &[usize]) -> Vec<bool> {
-        let points = Vec::from_iter(cells.iter().map(|&cell| self.atlas.position(cell)));
-        let mut held = vec![false; cells.len()];
+    /// For each of `points`, the number of the actor that it lies deepest in or nearest to, and how far
+    /// inside that. It is quickest if they lie together, and if the `guesses` are often right.
+    pub fn nearest(&self, points: &[DVec3], guesses: &[usize]) -> Vec<(usize, f32)> {
+        let mut best = vec![(0, f32::MIN); points.len()];
+        let mut cloud = Cloud::new(points);
+        let mut try_out = |trials: &[(usize, usize)], cloud: &mut Cloud| {
+            let placed = |i: usize| &self.actors[trials[i].1].placed;
+            self.atlas.locate_each(
+                &mut vec![(); trials.len()],
+                |i| placed(i).turn.conjugate() * points[trials[i].0],
+                |i, around| {
+                    let (point, actor) = trials[i];
+                    let inland = around.blend(&placed(i).block.inland);
+                    best[point] =
+                        if inland > best[point].1 { (actor, inland) } else { best[point] };
+                    cloud.set_margin(point, best[point].1);
+                },
+            );
+        };
+        try_out(&Vec::from_iter(guesses.iter().copied().enumerate()), &mut cloud);
+        for (actor, Actor { placed, .. }) in self.actors.iter().enumerate() {
+            let mut near = cloud.within(placed.centre, placed.block.reach as f32);
+            near.retain(|&point| guesses[point] != actor);
+            try_out(&Vec::from_iter(near.into_iter().map(|point| (point, actor))), &mut cloud);
+        }
+        best
+    }
+
+    /// Calls `hold` with each of `points` that is on a block or on its apron, and shuts it out of their
+    /// `cloud`. It is quickest if they lie together.
+    pub fn take(&self, points: &[DVec3], cloud: &mut Cloud, hold: &mut dyn FnMut(usize)) {
         for Actor { placed, apron, .. } in &self.actors {
             let rolled_out = apron.map_or(0.0, |apron| apron.width - self.furled);
-            let least = -FORE_ARC.max(rolled_out);
-            let near = passing(cells.len(), |i| !held[i] & placed.may_exceed(points[i], least));
+            let reach = placed.block.reach as f32 + FORE_ARC.max(rolled_out);
+            let near = cloud.within(placed.centre, reach);
             self.atlas.locate_each(
                 &mut vec![(); near.len()],
                 |i| placed.turn.conjugate() * points[near[i]],
                 |i, around| {
-                    held[near[i]] = around.blend(&placed.block.inland) > -FORE_ARC
-                        || apron.is_some_and(|apron| around.blend(&apron.inside) > self.furled);
+                    if around.blend(&placed.block.inland) > -FORE_ARC
+                        || apron.is_some_and(|apron| around.blend(&apron.inside) > self.furled)
+                    {
+                        cloud.set_margin(near[i], f32::INFINITY);
+                        hold(near[i]);
+                    }
                 },
             );
         }
-        held
     }
 }
 
