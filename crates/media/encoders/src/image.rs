@@ -28,6 +28,8 @@ pub fn write_png(
     } else {
         png::Compression::Fast
     });
+    // Trying every filter on each row saves next to nothing on a map.
+    encoder.set_filter(png::Filter::Paeth);
     if frames.len() > 1 {
         encoder.set_animated(frames.len() as u32, 0)?;
     }

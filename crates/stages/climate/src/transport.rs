@@ -20,7 +20,8 @@ const OVERSHOOT: f32 = 0.85;
 /// In kilometres. Counts of sweeps are for this spacing, and a coarser globe needs fewer.
 const USUAL_SPACING: f32 = 240.0;
 /// Each cell waits for the one before it, so a sweep goes along this many stretches of the cells in turn.
-const STRETCHES: usize = 5;
+/// Five would lie whole pages apart on the usual globe, and the processor would take one for another.
+const STRETCHES: usize = 3;
 const CELLS_PER_TASK: usize = 1024;
 
 pub struct Transport<'a, const N: usize> {
