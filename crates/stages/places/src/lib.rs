@@ -127,7 +127,7 @@ impl Stage for Places {
         links.iter_mut().for_each(|link| link.ends = link.ends.map(|end| ids[end]));
         cx.progress(2, 3)?;
 
-        let ((realms, holders), lanes) = parallel::join(
+        let ((realms, holders), ways) = parallel::join(
             || {
                 realms::grow(
                     &country,
@@ -136,10 +136,12 @@ impl Stage for Places {
                     cx.seed.key("realms"),
                 )
             },
-            || lanes::open(&country, &places),
+            || {
+                let mut ways = roads::build(&places, links, &hinterlands);
+                ways.extend(lanes::open(&country, &places));
+                ways
+            },
         );
-        let mut ways = roads::build(&places, links, &hinterlands);
-        ways.extend(lanes);
         Ok(Outputs { notes, ..Outputs::of(&PLACES, table_of_places(&places, &holders)) }
             .and(&ROADS, table_of_roads(grid, &ways))
             .and(&REALMS, realms)

@@ -1,9 +1,10 @@
 //! Where places stand. The best site of each neighbourhood is taken first.
 
 use hexterra_geography::{SMALLEST_RIVER, centre};
-use hexterra_grid::{DVec2, DVec3, NONE};
+use hexterra_grid::{DVec2, DVec3, NONE, parallel};
+use hexterra_kernels::hash;
+use hexterra_kernels::rank::ascending;
 use hexterra_kernels::shape::ramp;
-use hexterra_kernels::{hash, sort};
 
 use crate::country::Country;
 
@@ -96,11 +97,11 @@ pub fn found(country: &Country<'_>, spacing: f64, key: u64, places: &mut Vec<Pla
         }
     };
     places.iter().for_each(|pin| claim(&mut claims, pin.cell));
-    let mut sites = grid.cells_where(|cell| country.is_always_dry(cell));
-    sort::by(&mut sites, |&cell| {
-        -f64::from(worth(country, cell) + LUCK * hash::unit(key, cell as u64))
-    });
-    for site in sites {
+    let sites = grid.cells_where(|cell| country.is_always_dry(cell));
+    let drawback =
+        |at: usize| -(worth(country, sites[at]) + LUCK * hash::unit(key, sites[at] as u64));
+    let best_first = ascending(&parallel::tabulate(sites.len(), drawback));
+    for site in best_first.into_iter().map(|at| sites[at as usize]) {
         if claims[site] == NONE {
             // One under ice still holds its ground, so that the ice's edge moves no other.
             claim(&mut claims, site);
