@@ -1,6 +1,7 @@
 //! What is worth a name, on a world of any size.
 
 use hexterra_grid::{Grid, NONE};
+use hexterra_kernels::regions;
 
 /// In square metres.
 pub const EARTH_AREA: f64 = 5.1e14;
@@ -25,6 +26,12 @@ impl Smallest {
     pub fn on(self, grid: &Grid) -> f64 {
         let hex = grid.surface().area() / grid.cells() as f64;
         (1e6 * self.0 * closeness(grid) * closeness(grid)).max(self.1 * hex)
+    }
+
+    /// The cells of each piece of `mask` that is this large.
+    pub fn pieces(self, grid: &Grid, mask: &[bool]) -> Vec<Vec<usize>> {
+        let pieces = regions::of_mask(grid, mask).piece.into_iter().zip(mask);
+        self.groups(grid, pieces.map(|(piece, &is_within)| if is_within { piece } else { NONE }))
     }
 
     /// The cells of each of `labels` that is this large.

@@ -2,8 +2,6 @@
 
 use hexterra_climate_model::BIOME;
 use hexterra_geography::{FeatureKind, Going, Smallest};
-use hexterra_grid::NONE;
-use hexterra_kernels::regions;
 use hexterra_kernels::{distance, hash};
 
 use crate::found::Found;
@@ -53,13 +51,11 @@ fn heart(cells: &[usize], depth: &[f32]) -> usize {
 pub fn lakes(going: &Going<'_>, depths: &[f32]) -> Vec<Found> {
     let grid = going.grid;
     let is_lake = grid.map(|cell| going.is_land(cell) && depths[cell] > 0.0);
-    let pieces = regions::of_mask(grid, &is_lake).piece.into_iter().zip(&is_lake);
-    let labels = pieces.map(|(piece, &is_lake)| if is_lake { piece } else { NONE });
     let lake = |cells: Vec<usize>| {
         let lower = |a: usize, b: usize| if going.heights[b] < going.heights[a] { b } else { a };
         let anchor = cells.iter().copied().fold(cells[0], lower);
         let height = going.heights[anchor] + depths[anchor];
         Found { anchor, height, ..Found::area(FeatureKind::Lake, going, cells) }
     };
-    LAKE.groups(grid, labels).into_iter().map(lake).collect()
+    LAKE.pieces(grid, &is_lake).into_iter().map(lake).collect()
 }

@@ -1,8 +1,7 @@
 //! Ranges, plateaus, peaks and passes.
 
 use hexterra_geography::{FeatureKind, Going, Smallest};
-use hexterra_grid::NONE;
-use hexterra_kernels::{blur, regions, sort};
+use hexterra_kernels::{blur, sort};
 
 use crate::found::Found;
 use crate::watershed::Watershed;
@@ -57,13 +56,11 @@ impl<'a> Relief<'a> {
         let ranges = Watershed::new(grid, steepness, is_range, |most, gap| gap < GAP * most);
         let is_plateau =
             grid.map(|cell| within(cell) && is_level(cell) && heights[cell] > LOWEST_PLATEAU);
-        let plateaus = regions::of_mask(grid, &is_plateau).piece.into_iter().zip(&is_plateau);
-        let plateaus = plateaus.map(|(piece, &is_plateau)| if is_plateau { piece } else { NONE });
 
         let mut found = Vec::new();
         for (kind, groups) in [
             (FeatureKind::Range, RANGE.groups(grid, ranges.labels.iter().copied())),
-            (FeatureKind::Plateau, PLATEAU.groups(grid, plateaus)),
+            (FeatureKind::Plateau, PLATEAU.pieces(grid, &is_plateau)),
         ] {
             found.extend(groups.into_iter().map(|cells| Found::area(kind, going, cells)));
         }
