@@ -1,5 +1,6 @@
-//! Dependencies point down the floors of `docs/architecture.md`.
+//! Dependencies point down the floors of `docs/architecture.md`, and no crate's tests are left out.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -44,11 +45,15 @@ const WALLS: &[(&str, &[&str])] = &[
     ("kit/store", &["kit"]),
 ];
 
-#[test]
-fn dependencies_point_one_way() {
+fn metadata() -> Value {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(workspace()).args(["metadata", "--no-deps", "--format-version=1"]);
-    let metadata: Value = serde_json::from_slice(&cargo.output().unwrap().stdout).unwrap();
+    serde_json::from_slice(&cargo.output().unwrap().stdout).unwrap()
+}
+
+#[test]
+fn dependencies_point_one_way() {
+    let metadata = metadata();
     let folder = |path: &Value| {
         Some(Path::new(path.as_str()?).strip_prefix(workspace().join("crates")).ok()?.to_owned())
     };
@@ -76,4 +81,23 @@ fn dependencies_point_one_way() {
         }
     }
     assert!(checked > 50);
+}
+
+fn has_tests(path: &Path) -> bool {
+    match fs::read_dir(path) {
+        Ok(mut entries) => entries.any(|entry| has_tests(&entry.unwrap().path())),
+        Err(_) => String::from_utf8_lossy(&fs::read(path).unwrap()).contains("#[cfg(test)]"),
+    }
+}
+
+/// An empty program of tests takes as long to link as any other.
+#[test]
+fn a_crates_own_tests_are_built_if_and_only_if_it_has_some() {
+    for package in metadata()["packages"].as_array().unwrap() {
+        let targets = package["targets"].as_array().unwrap();
+        for library in targets.iter().filter(|target| target["kind"][0] == "lib") {
+            let source = Path::new(library["src_path"].as_str().unwrap()).parent().unwrap();
+            assert_eq!(library["test"], has_tests(source), "`test` of {}", package["name"]);
+        }
+    }
 }

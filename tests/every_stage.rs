@@ -109,6 +109,12 @@ impl Bench {
         Some((stage.run)(&settings, &inputs, &monitor.map_or(cx, |monitor| cx.watched_by(monitor))))
     }
 
+    fn feeds_amounts_to(&self, stage: &Definition) -> bool {
+        let mut amounts = self.layers.iter().filter(|layer| matches!(layer.1, Value::Reals(_)));
+        let reads = stage.usual_ports().reads;
+        amounts.any(|layer| reads.iter().any(|input| input.name == layer.0))
+    }
+
     fn values(
         &self,
         stage: &Definition,
@@ -245,7 +251,8 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                     *reals = vec![level; bench.grid.cells()].into();
                 }
             }
-            for stage in stages() {
+            // The others read no amounts, so they would only do the same again.
+            for stage in stages().filter(|stage| level == 0.0 || bench.feeds_amounts_to(stage)) {
                 let choices = stage
                     .parameters
                     .iter()

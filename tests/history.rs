@@ -38,12 +38,24 @@ fn run_back(world: &Alone, [a, b]: [u32; 2]) -> [f64; 2] {
         let then = turns[myr as usize] * grid.position(cell);
         -f64::from(inside_a[grid.locate(then).nearest()]) / 1000.0
     };
-    let overlaps =
-        |&myr: &u32| 30 * land.iter().filter(|&&cell| gap(cell, myr) < 0.0).count() > land.len();
+    // Nothing moves faster than this many kilometres in a million years, so a cell far off is
+    // left alone until it could have arrived. A hex's depth is up to a hex out, then and now.
+    let speed = rate.length() * 1e6 * 6371.0;
+    let slack = 3.0 * grid.spacing() / 1000.0;
+    let mut due = vec![0.0; land.len()];
+    let mut overlaps = |myr: u32| {
+        let mut under = 0;
+        for (due, &cell) in due.iter_mut().zip(&land).filter(|(due, _)| **due <= f64::from(myr)) {
+            let gap = gap(cell, myr);
+            under += usize::from(gap < 0.0);
+            *due = f64::from(myr) + (gap - slack).max(0.0) / (speed + 1e-9);
+        }
+        30 * under > land.len()
+    };
     let joined_at = |myr: u32| {
         Vec::from_iter(coast.iter().copied().filter(|&cell| gap(cell, myr).abs() < 100.0))
     };
-    let times = (0..250).step_by(2).take_while(|myr| !overlaps(myr));
+    let times = (0..250).step_by(2).take_while(|&myr| !overlaps(myr));
     let joined = times.map(joined_at).max_by_key(Vec::len).unwrap_or_default();
     if joined.is_empty() {
         return [0.0; 2];
