@@ -103,15 +103,10 @@ impl<'a> Log<'a> {
                 at_sea.partition(|&cell| chart.plates[cell] as usize >= actors);
             let mut ages = vec![0.0; cells.len()];
             let mut date = |cell: usize, age: Tick| ages[cell - cells.start] = age as f32;
-            let in_old_ocean =
-                |floors: &[usize], ago: Tick| self.were_in_old_ocean(chart, floors, ago);
-            follow_back(old, oldest, &in_old_ocean, &mut date);
-            follow_back(
-                new,
-                oldest,
-                &|floors, ago| self.were_beside_blocks(chart, floors, ago),
-                &mut date,
-            );
+            let in_ocean = |floors: &[usize], ago| self.were_in_old_ocean(chart, floors, ago);
+            let in_wake = |floors: &[usize], ago| self.were_beside_blocks(chart, floors, ago);
+            follow_back(old, oldest, &in_ocean, &mut date);
+            follow_back(new, oldest, &in_wake, &mut date);
             ages
         })
     }
