@@ -11,10 +11,9 @@ use hexterra_kernels::blur;
 use hexterra_kernels::shape::ramp;
 use hexterra_stage::Seed;
 
-use super::cloud::Cloud;
 use super::course::{CYCLE, PRIME, Tick};
 use super::old_ocean::OldOcean;
-use super::script::{Moment, Script};
+use super::script::{Moment, Script, first_held};
 
 /// In kilometres. Blocks that lie side by side leave no gap wider than twice this between their rasters.
 pub const SEAM: f32 = 60.0;
@@ -158,19 +157,6 @@ impl<'a> Log<'a> {
 
 fn positions(atlas: &Grid, cells: Range<usize>) -> Vec<DVec3> {
     cells.map(|cell| atlas.position(cell)).collect()
-}
-
-/// For each of `points`, the tick of the first of the `moments` that holds it, or else [`Tick::MAX`].
-fn first_held<'a>(
-    points: &[DVec3],
-    moments: impl IntoIterator<Item = (Tick, &'a Moment<'a>)>,
-) -> Vec<Tick> {
-    let mut cloud = Cloud::new(points);
-    let mut ticks = vec![Tick::MAX; points.len()];
-    for (tick, moment) in moments {
-        moment.take(points, &mut cloud, &mut |point| ticks[point] = tick);
-    }
-    ticks
 }
 
 /// A layer, from the `values` of runs of its cells.

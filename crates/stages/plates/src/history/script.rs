@@ -156,28 +156,37 @@ impl Moment<'_> {
         }
         best
     }
+}
 
-    /// Calls `hold` with each of `points` that is on a block or on its apron, and shuts it out of their
-    /// `cloud`. It is quickest if they lie together.
-    pub fn take(&self, points: &[DVec3], cloud: &mut Cloud, hold: &mut dyn FnMut(usize)) {
-        for Actor { placed, apron, .. } in &self.actors {
-            let rolled_out = apron.map_or(0.0, |apron| apron.width - self.furled);
+/// For each of `points`, the tick of the first of the `moments` at which it is on a block or on its
+/// apron, or else [`Tick::MAX`]. It is quickest if they lie together.
+pub fn first_held<'a>(
+    points: &[DVec3],
+    moments: impl IntoIterator<Item = (Tick, &'a Moment<'a>)>,
+) -> Vec<Tick> {
+    let mut cloud = Cloud::new(points);
+    let mut ticks = vec![Tick::MAX; points.len()];
+    for (tick, Moment { atlas, actors, furled }) in moments {
+        for Actor { placed, apron, .. } in actors {
+            let rolled_out = apron.map_or(0.0, |apron| apron.width - furled);
             let reach = placed.block.reach as f32 + FORE_ARC.max(rolled_out);
             let near = cloud.within(placed.centre, reach);
-            self.atlas.locate_each(
+            atlas.locate_each(
                 &mut vec![(); near.len()],
                 |i| placed.turn.conjugate() * points[near[i]],
                 |i, around| {
                     if around.blend(&placed.block.inland) > -FORE_ARC
-                        || apron.is_some_and(|apron| around.blend(&apron.inside) > self.furled)
+                        || apron.is_some_and(|apron| around.blend(&apron.inside) > *furled)
                     {
+                        ticks[near[i]] = tick;
+                        // No later block is to find it.
                         cloud.set_margin(near[i], f32::INFINITY);
-                        hold(near[i]);
                     }
                 },
             );
         }
     }
+    ticks
 }
 
 /// A turn of the whole globe that leaves little land round the poles, where it is hard to draw and
