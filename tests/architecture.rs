@@ -86,7 +86,7 @@ fn dependencies_point_one_way() {
 fn has_tests(path: &Path) -> bool {
     match fs::read_dir(path) {
         Ok(mut entries) => entries.any(|entry| has_tests(&entry.unwrap().path())),
-        Err(_) => String::from_utf8_lossy(&fs::read(path).unwrap()).contains("#[cfg(test)]"),
+        Err(_) => String::from_utf8_lossy(&fs::read(path).unwrap()).contains("#[test]"),
     }
 }
 

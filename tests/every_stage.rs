@@ -109,9 +109,9 @@ impl Bench {
         Some((stage.run)(&settings, &inputs, &monitor.map_or(cx, |monitor| cx.watched_by(monitor))))
     }
 
-    fn feeds_amounts_to(&self, stage: &Definition) -> bool {
+    fn feeds_amounts_to(&self, stage: &Definition, changes: &[(&str, &str)]) -> bool {
         let mut amounts = self.layers.iter().filter(|layer| matches!(layer.1, Value::Reals(_)));
-        let reads = stage.usual_ports().reads;
+        let reads = (stage.ports)(&self.settings(stage, changes)).reads;
         amounts.any(|layer| reads.iter().any(|input| input.name == layer.0))
     }
 
@@ -251,8 +251,7 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                     *reals = vec![level; bench.grid.cells()].into();
                 }
             }
-            // The others read no amounts, so they would only do the same again.
-            for stage in stages().filter(|stage| level == 0.0 || bench.feeds_amounts_to(stage)) {
+            for stage in stages() {
                 let choices = stage
                     .parameters
                     .iter()
@@ -260,7 +259,11 @@ fn all_land_all_sea_and_level_ground_are_survived() {
                 let cases =
                     choices.flat_map(|p| extremes(p).into_iter().map(|word| (p.name, word)));
                 for (name, word) in cases.chain([("", String::new())]) {
-                    if let Some(result) = bench.run(stage, &[(name, &word)], 1, None) {
+                    let changes = [(name, word.as_str())];
+                    // A case that reads no amounts is the same at every level.
+                    if (level == 0.0 || bench.feeds_amounts_to(stage, &changes))
+                        && let Some(result) = bench.run(stage, &changes, 1, None)
+                    {
                         assert_sound(stage, result, &format!("{name} = {word} at {level}"));
                     }
                 }
